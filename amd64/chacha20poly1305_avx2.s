@@ -36,2076 +36,2076 @@
 qk_chacha20poly1305_seal_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:53) */
+	pushq %r12                                  /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:53) */
+	pushq %r13                                  /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:53) */
+	pushq %r14                                  /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:53) */
+	pushq %r15                                  /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:53) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:53) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $936, %rsp                             /* entry  (avx2.q:53) */
-	andq $-32, %rsp                             /* entry  (avx2.q:53) */
-	movq %r11, 928(%rsp)                        /* entry  (avx2.q:53) */
+	subq $936, %rsp                             /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
+	movq %r11, 928(%rsp)                        /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x07, 0x06, 0x23, 0x30
-	movq 48(%r11), %rax                         /* entry  (avx2.q:53) */
-	movq 56(%r11), %r10                         /* entry  (avx2.q:53) */
-	movq %r8, 0(%rsp)                           /* ad_start = ad  (avx2.q:41) */
-	movq %r9, 8(%rsp)                           /* ad_length = adlen  (avx2.q:42) */
-	movl (%rax), %r8d                           /* t = mem32[nonce]  (avx2.q:43) */
-	shl $32, %r8                                /* t <<= 32  (avx2.q:44) */
-	movq %r8, 80(%rsp)                          /* block_0[0] = t  (avx2.q:45) */
-	movq 4(%rax), %r8                           /* t = mem64[nonce + 4]  (avx2.q:46) */
-	movq %r8, 88(%rsp)                          /* block_0[1] = t  (avx2.q:47) */
-	lea 80(%rsp), %r8                           /* position = &block_0  (avx2.q:48) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:21) */
-	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:22) */
-	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
-	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
-	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
-	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
-	movq 0(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
-	movq %r9, 400(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
-	movq 8(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
-	movq %r9, 408(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
-	movq %rsi, 16(%rsp)                         /* saved_tag = tag  (../poly1305/avx2-fused.qi:121) */
-	movq %rcx, 24(%rsp)                         /* length = len  (../poly1305/avx2-fused.qi:122) */
-	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:123) */
-	mov %rcx, %rdx                              /* limit = len  (../poly1305/avx2-fused.qi:124) */
-	and $-16, %rdx                              /* limit &= -16  (../poly1305/avx2-fused.qi:125) */
-	add %rdi, %rdx                              /* limit += ciphertext  (../poly1305/avx2-fused.qi:126) */
-	movq %rdx, 32(%rsp)                         /* blocks_end = limit  (../poly1305/avx2-fused.qi:127) */
-	cmp $320, %rcx                              /* unsigned>? len - {384 - KEY_BYTES}  (../poly1305/avx2-fused.qi:42) */
-	jbe .Lbegin                                 /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:43) */
-	mov $0x79622d32, %edx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	movl 8(%r10), %r9d                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 24(%r10), %eax                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 8(%r8), %r11d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	mov $0x6b206574, %r12d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	movl 12(%r10), %r13d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 28(%r10), %r10d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 12(%r8), %r8d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $16, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $12, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $8, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $7, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	movl %edx, 128(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r9d, 132(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %eax, 136(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r11d, 140(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r12d, 144(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r13d, 148(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r10d, 152(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r8d, 156(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movq 48(%r11), %rax                         /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
+	movq 56(%r11), %r10                         /* entry  (avx2.q:qk_chacha20poly1305_seal_avx2+0) */
+	movq %r8, 0(%rsp)                           /* ad_start = ad  (avx2.q:chacha20poly1305+3) */
+	movq %r9, 8(%rsp)                           /* ad_length = adlen  (avx2.q:chacha20poly1305+4) */
+	movl (%rax), %r8d                           /* t = mem32[nonce]  (avx2.q:chacha20poly1305+5) */
+	shl $32, %r8                                /* t <<= 32  (avx2.q:chacha20poly1305+6) */
+	movq %r8, 80(%rsp)                          /* block_0[0] = t  (avx2.q:chacha20poly1305+7) */
+	movq 4(%rax), %r8                           /* t = mem64[nonce + 4]  (avx2.q:chacha20poly1305+8) */
+	movq %r8, 88(%rsp)                          /* block_0[1] = t  (avx2.q:chacha20poly1305+9) */
+	lea 80(%rsp), %r8                           /* position = &block_0  (avx2.q:chacha20poly1305+10) */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+3) */
+	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+4) */
+	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+6) */
+	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+6) */
+	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+7) */
+	movq 0(%r8), %r9                            /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+10) */
+	movq %r9, 400(%rsp)                         /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+11) */
+	movq 8(%r8), %r9                            /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+10) */
+	movq %r9, 408(%rsp)                         /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+11) */
+	movq %rsi, 16(%rsp)                         /* saved_tag = tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+5) */
+	movq %rcx, 24(%rsp)                         /* length = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+6) */
+	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:encrypt_and_hash+7) */
+	mov %rcx, %rdx                              /* limit = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+8) */
+	and $-16, %rdx                              /* limit &= -16  (../poly1305/avx2-fused.qi:encrypt_and_hash+9) */
+	add %rdi, %rdx                              /* limit += out  (../poly1305/avx2-fused.qi:encrypt_and_hash+10) */
+	movq %rdx, 32(%rsp)                         /* blocks_end = limit  (../poly1305/avx2-fused.qi:encrypt_and_hash+11) */
+	cmp $320, %rcx                              /* unsigned>? len - 320  (../poly1305/avx2-fused.qi:first_pass+3) */
+	jbe .Lbegin                                 /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:first_pass+4) */
+	mov $0x79622d32, %edx                       /* word[2] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
+	movl 8(%r10), %r9d                          /* word[6] = mem32[key + 8]  (../stream/avx2-block.qi:load_word+4) */
+	movl 24(%r10), %eax                         /* word[10] = mem32[key + 24]  (../stream/avx2-block.qi:load_word+4) */
+	movl 8(%r8), %r11d                          /* word[14] = mem32[position + 8]  (../stream/avx2-block.qi:load_word+6) */
+	mov $0x6b206574, %r12d                      /* word[3] = 0x6b206574  (../stream/avx2-block.qi:load_word+2) */
+	movl 12(%r10), %r13d                        /* word[7] = mem32[key + 12]  (../stream/avx2-block.qi:load_word+4) */
+	movl 28(%r10), %r10d                        /* word[11] = mem32[key + 28]  (../stream/avx2-block.qi:load_word+4) */
+	movl 12(%r8), %r8d                          /* word[15] = mem32[position + 12]  (../stream/avx2-block.qi:load_word+6) */
+	add %r9d, %edx                              /* (uint32) word[2] += word[6]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r11d                             /* (uint32) word[14] ^= word[2]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r11d                              /* (uint32) word[14] <<<= 16  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r13d, %r12d                            /* (uint32) word[3] += word[7]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %r12d, %r8d                             /* (uint32) word[15] ^= word[3]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r8d                               /* (uint32) word[15] <<<= 16  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r11d, %eax                             /* (uint32) word[10] += word[14]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %eax, %r9d                              /* (uint32) word[6] ^= word[10]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r9d                               /* (uint32) word[6] <<<= 12  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %r10d                             /* (uint32) word[11] += word[15]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %r10d, %r13d                            /* (uint32) word[7] ^= word[11]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r13d                              /* (uint32) word[7] <<<= 12  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r9d, %edx                              /* (uint32) word[2] += word[6]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r11d                             /* (uint32) word[14] ^= word[2]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r11d                               /* (uint32) word[14] <<<= 8  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r13d, %r12d                            /* (uint32) word[3] += word[7]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %r12d, %r8d                             /* (uint32) word[15] ^= word[3]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r8d                                /* (uint32) word[15] <<<= 8  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r11d, %eax                             /* (uint32) word[10] += word[14]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %eax, %r9d                              /* (uint32) word[6] ^= word[10]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r9d                                /* (uint32) word[6] <<<= 7  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %r10d                             /* (uint32) word[11] += word[15]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %r10d, %r13d                            /* (uint32) word[7] ^= word[11]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r13d                               /* (uint32) word[7] <<<= 7  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	movl %edx, 128(%rsp)                        /* mem32[&ahead + 0] = word[2]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r9d, 132(%rsp)                        /* mem32[&ahead + 4] = word[6]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %eax, 136(%rsp)                        /* mem32[&ahead + 8] = word[10]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r11d, 140(%rsp)                       /* mem32[&ahead + 12] = word[14]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r12d, 144(%rsp)                       /* mem32[&ahead + 16] = word[3]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r13d, 148(%rsp)                       /* mem32[&ahead + 20] = word[7]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r10d, 152(%rsp)                       /* mem32[&ahead + 24] = word[11]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r8d, 156(%rsp)                        /* mem32[&ahead + 28] = word[15]  (../stream/avx2-block.qi:run_ahead+6) */
 .Lbegin:
-	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:46) */
-	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:47) */
-	lea 64(%rcx), %r11                          /* pass_bytes = len + KEY_BYTES  (../poly1305/avx2-fused.qi:60) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:144) */
-	ja .Lwide                                   /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:145) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:146) */
-	jmp .Ldone_4                                /* goto done  (../poly1305/avx2-passes.qi:147) */
+	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:first_pass+7) */
+	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:first_pass+8) */
+	lea 64(%rcx), %r11                          /* pass_bytes = len + 64  (../poly1305/avx2-fused.qi:first_pass+21) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:buffered_pass+1) */
+	ja .Lwide                                   /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:buffered_pass+2) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:buffered_pass+3) */
+	jmp .Ldone_4                                /* goto done_4  (../poly1305/avx2-passes.qi:buffered_pass+4) */
 .Lwide:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:149) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:150) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:buffered_pass+6) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:buffered_pass+7) */
 .Ldone_4:
-	movq 416(%rsp), %rdx                        /* low = mem64[address]  (../poly1305/amd64-scalar.qi:35) */
-	movq 424(%rsp), %r8                         /* high = mem64[address + 8]  (../poly1305/amd64-scalar.qi:36) */
-	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:37) */
-	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:38) */
-	movq %rdx, 40(%rsp)                         /* r0 = low  (../poly1305/amd64-scalar.qi:24) */
-	movq %r8, 48(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:25) */
-	mov %r8, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:26) */
-	shr $2, %rdx                                /* quarter unsigned>>= 2  (../poly1305/amd64-scalar.qi:27) */
-	add %rdx, %r8                               /* high += quarter  (../poly1305/amd64-scalar.qi:28) */
-	movq %r8, 56(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:29) */
-	vmovdqu 432(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:68) */
-	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:69) */
-	xor %edx, %edx                              /* h0 ^= h0  (../poly1305/amd64-scalar.qi:43) */
-	xor %eax, %eax                              /* h1 ^= h1  (../poly1305/amd64-scalar.qi:44) */
-	xor %r10d, %r10d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:45) */
-	movq 0(%rsp), %r8                           /* next = ad_start  (avx2.q:23) */
-	movq 8(%rsp), %r9                           /* limit = ad_length  (avx2.q:24) */
-	and $-16, %r9                               /* limit &= -16  (avx2.q:25) */
-	add %r8, %r9                                /* limit += next  (avx2.q:26) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
-	movq 8(%rsp), %r9                           /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
-	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone_5                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
-	jb .Lbytewise                               /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
-	movq (%r8), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
-	movq -8(%r8,%r9), %r8                       /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
-	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
-	shrx %r9, %r8, %r13                         /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
-	jmp .Lloaded                                /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
+	movq 416(%rsp), %rdx                        /* low = mem64[&keystream]  (../poly1305/amd64-scalar.qi:clamp_r+2) */
+	movq 424(%rsp), %r8                         /* high = mem64[&keystream + 8]  (../poly1305/amd64-scalar.qi:clamp_r+3) */
+	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:clamp_r+5) */
+	movq %rdx, 40(%rsp)                         /* r0 = low  (../poly1305/amd64-scalar.qi:keep_r+2) */
+	movq %r8, 48(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:keep_r+3) */
+	mov %r8, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:keep_r+4) */
+	shr $2, %rdx                                /* quarter unsigned>>= 2  (../poly1305/amd64-scalar.qi:keep_r+5) */
+	add %rdx, %r8                               /* high += quarter  (../poly1305/amd64-scalar.qi:keep_r+6) */
+	movq %r8, 56(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:keep_r+7) */
+	vmovdqu 432(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:start_mac+3) */
+	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:start_mac+4) */
+	xor %edx, %edx                              /* h0 ^= h0  (../poly1305/amd64-scalar.qi:clear_h+1) */
+	xor %eax, %eax                              /* h1 ^= h1  (../poly1305/amd64-scalar.qi:clear_h+2) */
+	xor %r10d, %r10d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:clear_h+3) */
+	movq 0(%rsp), %r8                           /* next = ad_start  (avx2.q:hash_prefix+1) */
+	movq 8(%rsp), %r9                           /* limit = ad_length  (avx2.q:hash_prefix+2) */
+	and $-16, %r9                               /* limit &= -16  (avx2.q:hash_prefix+3) */
+	add %r8, %r9                                /* limit += next  (avx2.q:hash_prefix+4) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+2) */
+	movq 8(%rsp), %r9                           /* rest = ad_length  (../poly1305/avx2-passes.qi:hash_to_end+3) */
+	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+4) */
+	je .Ldone_5                                 /* goto done_5 if =  (../poly1305/avx2-passes.qi:hash_to_end+5) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise                               /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+3) */
+	movq (%r8), %r12                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+4) */
+	movq -8(%r8,%r9), %r8                       /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+5) */
+	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+6) */
+	xor $15, %r9                                /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %r8, %r13                         /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded                                /* goto loaded  (../poly1305/amd64-scalar.qi:load_partial+14) */
 .Lbytewise:
-	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
+	mov $0, %r12d                               /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+16) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+17) */
 .Lnext_byte:
-	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
-	jne .Lnext_byte                             /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
+	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+19) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+20) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte                             /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:load_partial+23) */
 .Lloaded:
-	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 48(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 40(%rsp), %rax, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 56(%rsp), %r8                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %r12, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 56(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %r8, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %r8                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %r8                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	mulx 48(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:step+3) */
+	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	mulx 40(%rsp), %rax, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	imul 56(%rsp), %r8                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %r12, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	mulx 56(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	add %r8, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r8                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	shr $2, %r8                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	add %r9, %rdx                               /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add %r8, %rdx                               /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 .Ldone_5:
-	mov %rdi, %r8                               /* next = ciphertext  (../poly1305/avx2-fused.qi:131) */
-	sub $64, %r11                               /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:132) */
-	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:133) */
-	ja .Lmore_passes                            /* goto more_passes if unsigned>  (../poly1305/avx2-fused.qi:134) */
-	mov $64, %r11d                              /* offset = KEY_BYTES  (../poly1305/avx2-fused.qi:135) */
-	jmp .Lfinish                                /* goto finish  (../poly1305/avx2-fused.qi:136) */
+	mov %rdi, %r8                               /* next = out  (../poly1305/avx2-fused.qi:encrypt_and_hash+14) */
+	sub $64, %r11                               /* pass_bytes -= 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+15) */
+	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:encrypt_and_hash+16) */
+	ja .Lmore_passes                            /* goto more_passes if unsigned>  (../poly1305/avx2-fused.qi:encrypt_and_hash+17) */
+	mov $64, %r11d                              /* offset = 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+18) */
+	jmp .Lfinish                                /* goto finish  (../poly1305/avx2-fused.qi:encrypt_and_hash+19) */
 .Lmore_passes:
-	sub %r11, %rcx                              /* len -= pass_bytes  (../poly1305/avx2-fused.qi:139) */
-	lea 480(%rsp), %r9                          /* from = &keystream + KEY_BYTES  (../poly1305/avx2-fused.qi:144) */
-	jmp .Lcheck_2                               /* goto check  (../poly1305/avx2-fused.qi:27) */
+	sub %r11, %rcx                              /* len -= pass_bytes  (../poly1305/avx2-fused.qi:encrypt_and_hash+21) */
+	lea 480(%rsp), %r9                          /* from = &keystream + 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+26) */
+	jmp .Lcheck_2                               /* goto check_2  (../poly1305/avx2-fused.qi:xor_pieces+2) */
 .Lagain_2:
-	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:31) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+4) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+6) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 .Lcheck_2:
-	sub $32, %r11                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain_2                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	jmp .Lcheck_3                               /* goto check  (../poly1305/avx2-fused.qi:75) */
+	sub $32, %r11                               /* unsigned<? pass_bytes -= 32  (../poly1305/avx2-fused.qi:xor_pieces+9) */
+	jae .Lagain_2                               /* goto again_2 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+10) */
+	jmp .Lcheck_3                               /* goto check_3  (../poly1305/avx2-fused.qi:whole_passes+1) */
 .Lagain_3:
-	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:80) */
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:82) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:83) */
-	vpbroadcastd 352(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 356(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 360(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 364(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm3, %ymm1, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm12, %ymm8, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm12, %ymm8, %ymm8             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm7, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm3, %ymm7, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm8, %ymm1, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm8, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpbroadcastd 368(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 372(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 376(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm5, %ymm4, %ymm8              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm13, %ymm9, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm13, %ymm9, %ymm9             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm8, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm9, %ymm4, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm9, %ymm4, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vpxor 0(%rsi), %ymm9, %ymm9                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm13, %ymm13              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm13, 64(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 256(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 448(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vmovdqa 256(%rsp), %ymm7                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
-	vpbroadcastd 388(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm7, %ymm6, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm7, %ymm6, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm15, %ymm10, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm15, %ymm10, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpaddd 160(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpbroadcastd 408(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 412(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm14, %ymm11, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm14, %ymm11, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vpxor 32(%rsi), %ymm9, %ymm9                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm13, %ymm13              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm13, 96(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 480(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	addq $8, 400(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	add $512, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $512, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:87) */
+	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:whole_passes+6) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:whole_passes+8) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:whole_passes+9) */
+	vpbroadcastd 352(%rsp), %ymm7               /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 356(%rsp), %ymm7               /* 8x first = mem32[&start + 4]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x lane[1] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 360(%rsp), %ymm7               /* 8x first = mem32[&start + 8]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm8, %ymm8                  /* 8x lane[2] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 364(%rsp), %ymm7               /* 8x first = mem32[&start + 12]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm12, %ymm12                /* 8x lane[3] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm3, %ymm1, %ymm7              /* t[0] = unpack low dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[1] = unpack high dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm12, %ymm8, %ymm3             /* t[2] = unpack low dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm12, %ymm8, %ymm8             /* t[3] = unpack high dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm7, %ymm12            /* lane[0] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm7, %ymm3             /* lane[1] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm8, %ymm1, %ymm7             /* lane[2] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm8, %ymm1, %ymm1             /* lane[3] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpbroadcastd 368(%rsp), %ymm8               /* 8x first = mem32[&start + 16]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x lane[4] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 372(%rsp), %ymm8               /* 8x first = mem32[&start + 20]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x lane[5] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 376(%rsp), %ymm8               /* 8x first = mem32[&start + 24]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm9, %ymm9                  /* 8x lane[6] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + 28]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm13, %ymm13                /* 8x lane[7] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm5, %ymm4, %ymm8              /* t[0] = unpack low dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[1] = unpack high dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm13, %ymm9, %ymm5             /* t[2] = unpack low dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm13, %ymm9, %ymm9             /* t[3] = unpack high dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm5, %ymm8, %ymm13            /* lane[4] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm9, %ymm4, %ymm8             /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm9, %ymm4, %ymm4             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[7] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vpxor 0(%rsi), %ymm9, %ymm9                 /* piece[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm9, 0(%rdi)                      /* mem256[out + 0] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm13, %ymm13              /* piece[1] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm13, 64(%rdi)                    /* mem256[out + 64] = piece[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece[2] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + 128] = piece[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm8, %ymm8               /* piece[3] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 192(%rdi)                    /* mem256[out + 192] = piece[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 256(%rsi), %ymm12, %ymm12             /* piece[4] ^= mem256[in + 256]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 256(%rdi)                   /* mem256[out + 256] = piece[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 320(%rsi), %ymm3, %ymm3               /* piece[5] ^= mem256[in + 320]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + 320] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 384(%rsi), %ymm7, %ymm7               /* piece[6] ^= mem256[in + 384]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 384(%rdi)                    /* mem256[out + 384] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 448(%rsi), %ymm1, %ymm1               /* piece[7] ^= mem256[in + 448]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + 448] = piece[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + 32]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[8] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vmovdqa 256(%rsp), %ymm7                    /* lane[9] = lane_aside[9]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
+	vpbroadcastd 388(%rsp), %ymm1               /* 8x first = mem32[&start + 36]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm7, %ymm7                  /* 8x lane[9] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + 40]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[10] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + 44]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[11] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm7, %ymm6, %ymm1              /* t[0] = unpack low dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm7, %ymm6, %ymm3              /* t[1] = unpack high dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm15, %ymm10, %ymm4            /* t[2] = unpack low dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm15, %ymm10, %ymm5            /* t[3] = unpack high dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm6             /* lane[8] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm7             /* lane[9] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* lane[10] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* lane[11] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpaddd 160(%rsp), %ymm2, %ymm2              /* 8x lane[12] += lane_counter[0]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x lane[13] += lane_counter[1]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpbroadcastd 408(%rsp), %ymm1               /* 8x first = mem32[&start + 56]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[14] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 412(%rsp), %ymm1               /* 8x first = mem32[&start + 60]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[15] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[0] = unpack low dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[1] = unpack high dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm14, %ymm11, %ymm2            /* t[2] = unpack low dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm14, %ymm11, %ymm3            /* t[3] = unpack high dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* lane[12] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm11            /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[7] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vpxor 32(%rsi), %ymm9, %ymm9                /* piece[0] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm9, 32(%rdi)                     /* mem256[out + 32] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm13, %ymm13              /* piece[1] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm13, 96(%rdi)                    /* mem256[out + 96] = piece[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm5, %ymm5               /* piece[2] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 160(%rdi)                    /* mem256[out + 160] = piece[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm8, %ymm8               /* piece[3] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 224(%rdi)                    /* mem256[out + 224] = piece[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 288(%rsi), %ymm12, %ymm12             /* piece[4] ^= mem256[in + 288]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 288(%rdi)                   /* mem256[out + 288] = piece[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 352(%rsi), %ymm3, %ymm3               /* piece[5] ^= mem256[in + 352]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + 352] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 416(%rsi), %ymm7, %ymm7               /* piece[6] ^= mem256[in + 416]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 416(%rdi)                    /* mem256[out + 416] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 480(%rsi), %ymm1, %ymm1               /* piece[7] ^= mem256[in + 480]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 480(%rdi)                    /* mem256[out + 480] = piece[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	addq $8, 400(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
+	add $512, %rdi                              /* out += 512  (../stream/avx2-tail.qi:step_over+1) */
+	add $512, %rsi                              /* in += 512  (../stream/avx2-tail.qi:step_over+2) */
+	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:whole_passes+13) */
 .Lcheck_3:
-	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:89) */
-	jae .Lagain_3                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:90) */
-	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:147) */
-	je .Lno_more_passes                         /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:148) */
-	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:152) */
-	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:154) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:144) */
-	ja .Lwide_2                                 /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:145) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:146) */
-	jmp .Ldone_6                                /* goto done  (../poly1305/avx2-passes.qi:147) */
+	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:whole_passes+15) */
+	jae .Lagain_3                               /* goto again_3 if !unsigned<  (../poly1305/avx2-fused.qi:whole_passes+16) */
+	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:encrypt_and_hash+29) */
+	je .Lno_more_passes                         /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:encrypt_and_hash+30) */
+	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:encrypt_and_hash+34) */
+	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+36) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:buffered_pass+1) */
+	ja .Lwide_2                                 /* goto wide_2 if unsigned>  (../poly1305/avx2-passes.qi:buffered_pass+2) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:buffered_pass+3) */
+	jmp .Ldone_6                                /* goto done_6  (../poly1305/avx2-passes.qi:buffered_pass+4) */
 .Lwide_2:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:149) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:150) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:buffered_pass+6) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:buffered_pass+7) */
 .Ldone_6:
 .Lno_more_passes:
-	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:157) */
+	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:encrypt_and_hash+39) */
 .Lfinish:
-	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:97) */
-	lea 416(%rsp), %r12                         /* from = &keystream  (../poly1305/avx2-fused.qi:101) */
-	add %r11, %r12                              /* from += offset  (../poly1305/avx2-fused.qi:102) */
-	jmp .Lcheck_4                               /* goto check  (../poly1305/avx2-fused.qi:27) */
+	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:last_bytes+3) */
+	lea 416(%rsp), %r12                         /* from = &keystream  (../poly1305/avx2-fused.qi:last_bytes+7) */
+	add %r11, %r12                              /* from += offset  (../poly1305/avx2-fused.qi:last_bytes+8) */
+	jmp .Lcheck_4                               /* goto check_4  (../poly1305/avx2-fused.qi:xor_pieces+2) */
 .Lagain_4:
-	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %r12                               /* from += 32  (../poly1305/avx2-fused.qi:31) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+4) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $32, %r12                               /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+6) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 .Lcheck_4:
-	sub $32, %rcx                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain_4                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:104) */
-	je .Lwritten                                /* goto written if =  (../poly1305/avx2-fused.qi:105) */
-	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:106) */
-	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:72) */
-	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:73) */
-	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:74) */
-	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:75) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:76) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm0, %xmm1               /* rest = piece[1]  (../stream/avx2-tail.qi:78) */
+	sub $32, %rcx                               /* unsigned<? len -= 32  (../poly1305/avx2-fused.qi:xor_pieces+9) */
+	jae .Lagain_4                               /* goto again_4 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+10) */
+	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:last_bytes+10) */
+	je .Lwritten                                /* goto written if =  (../poly1305/avx2-fused.qi:last_bytes+11) */
+	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:last_bytes+12) */
+	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
+	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
+	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
+	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:xor_part_of_piece+6) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:xor_part_of_piece+7) */
+	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
+	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+	vextracti128 $1, %ymm0, %xmm1               /* rest = piece[1]  (../stream/avx2-tail.qi:xor_part_of_piece+9) */
 .Lbelow16:
-	vmovq %xmm1, %r11                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:80) */
-	vpextrq $1, %xmm1, %r12                     /* words[1] = rest[1]  (../stream/avx2-tail.qi:81) */
-	test $8, %rcx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r12, %r11                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	vmovq %xmm1, %r11                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:xor_part_of_piece+11) */
+	vpextrq $1, %xmm1, %r12                     /* words[1] = rest[1]  (../stream/avx2-tail.qi:xor_part_of_piece+12) */
+	test $8, %rcx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %r11                           /* words[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r11, 0(%rdi)                          /* mem64[out + 0] = words[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
+	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r12, %r11                              /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip:
-	test $7, %rcx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone_7                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r12d                          /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %r11, %r12                              /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r12d, (%rdi)                          /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %r11                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $7, %rcx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
+	je .Ldone_7                                 /* goto done_7 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	test $4, %rcx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_2                                 /* goto skip_2 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movl (%rsi), %r12d                          /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
+	xor %r11, %r12                              /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
+	movl %r12d, (%rdi)                          /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
+	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
+	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
+	shr $32, %r11                               /* words[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_2:
-	test $2, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r12d                        /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %r11, %r12                              /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r12w, (%rdi)                          /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %r11                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $2, %rcx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_3                                 /* goto skip_3 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzwl (%rsi), %r12d                        /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
+	xor %r11, %r12                              /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
+	movw %r12w, (%rdi)                          /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
+	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
+	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
+	shr $16, %r11                               /* words[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_3:
-	test $1, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r12d                        /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %r11, %r12                              /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r12b, (%rdi)                          /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	test $1, %rcx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_4                                 /* goto skip_4 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzbl (%rsi), %r12d                        /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
+	xor %r11, %r12                              /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
+	movb %r12b, (%rdi)                          /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_4:
 .Ldone_7:
 .Lwritten:
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
-	movq 24(%rsp), %rdi                         /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
-	and $15, %rdi                               /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone_8                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
-	cmp $8, %rdi                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
-	jb .Lbytewise_2                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
-	movq (%r8), %rsi                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
-	movq -8(%r8,%rdi), %rcx                     /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
-	shr $8, %rcx                                /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
-	xor $15, %rdi                               /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
-	shl $3, %rdi                                /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
-	shrx %rdi, %rcx, %rcx                       /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
-	jmp .Lloaded_2                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+2) */
+	movq 24(%rsp), %rdi                         /* rest = length  (../poly1305/avx2-passes.qi:hash_to_end+3) */
+	and $15, %rdi                               /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+4) */
+	je .Ldone_8                                 /* goto done_8 if =  (../poly1305/avx2-passes.qi:hash_to_end+5) */
+	cmp $8, %rdi                                /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_2                             /* goto bytewise_2 if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+3) */
+	movq (%r8), %rsi                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+4) */
+	movq -8(%r8,%rdi), %rcx                     /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+5) */
+	shr $8, %rcx                                /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+6) */
+	xor $15, %rdi                               /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+11) */
+	shl $3, %rdi                                /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+12) */
+	shrx %rdi, %rcx, %rcx                       /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_2                              /* goto loaded_2  (../poly1305/amd64-scalar.qi:load_partial+14) */
 .Lbytewise_2:
-	mov $0, %esi                                /* low = marker  (../poly1305/amd64-scalar.qi:126) */
-	xor %ecx, %ecx                              /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
+	mov $0, %esi                                /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+16) */
+	xor %ecx, %ecx                              /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_2:
-	movzbl -1(%r8,%rdi), %r9d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
-	shl $8, %rsi                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
-	or %r9, %rsi                                /* low |= t  (../poly1305/amd64-scalar.qi:131) */
-	sub $1, %rdi                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
-	jne .Lnext_byte_2                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
+	movzbl -1(%r8,%rdi), %r9d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+19) */
+	shl $8, %rsi                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+20) */
+	or %r9, %rsi                                /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+21) */
+	sub $1, %rdi                                /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_2                           /* goto next_byte_2 if !=  (../poly1305/amd64-scalar.qi:load_partial+23) */
 .Lloaded_2:
-	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 40(%rsp), %r8, %r9                     /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 48(%rsp), %r11, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add %rsi, %r8                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc %rcx, %r11                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 40(%rsp), %rax, %rsi                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rsi, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 56(%rsp), %rdx, %rsi                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %rsi, %r9                               /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %rdi, %r9                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r9, %rax                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	mulx 40(%rsp), %r8, %r9                     /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	mulx 48(%rsp), %r11, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	add %rsi, %r8                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:step+3) */
+	adc %rcx, %r11                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	mulx 40(%rsp), %rax, %rsi                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %rsi, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	mulx 56(%rsp), %rdx, %rsi                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %rsi, %r9                               /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	add %rdi, %r9                               /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	add %r8, %rdx                               /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add %rdi, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r9, %rax                               /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 .Ldone_8:
-	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 48(%rsp), %r8, %rdx                    /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add 8(%rsp), %rsi                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc 24(%rsp), %r8                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 40(%rsp), %rax, %r9                    /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %r9, %r10                               /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 56(%rsp), %rdx, %r9                    /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %r9, %rcx                               /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %rcx, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 48(%rsp), %r8, %r9                     /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 40(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 56(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (../poly1305/amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:163) */
-	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:140) */
-	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:141) */
-	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:142) */
-	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:143) */
-	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:144) */
-	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:145) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:146) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:147) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:148) */
-	add 64(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:158) */
-	adc 72(%rsp), %rax                          /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:159) */
-	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:160) */
-	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:161) */
+	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	mulx 48(%rsp), %r8, %rdx                    /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	add 8(%rsp), %rsi                           /* carry? bottom += ad_length  (../poly1305/amd64-scalar.qi:step+3) */
+	adc 24(%rsp), %r8                           /* carry? middle += length + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	mulx 40(%rsp), %rax, %r9                    /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %r9, %r10                               /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	mulx 56(%rsp), %rdx, %r9                    /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %r9, %rcx                               /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r8, %rax                               /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add %rdi, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %rcx, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	mulx 48(%rsp), %r8, %r9                     /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	mulx 40(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %r11, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	mulx 56(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %r11, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	add %rsi, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r8, %rax                               /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc %r9, %r10                               /* h2 += top + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add %rcx, %rax                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:multiply+5) */
+	adc $0, %r10                                /* h2 += carry  (../poly1305/amd64-scalar.qi:multiply+6) */
+	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	add %rdi, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+44) */
+	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+2) */
+	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+3) */
+	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+4) */
+	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+5) */
+	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+6) */
+	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+7) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+8) */
+	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+9) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+10) */
+	add 64(%rsp), %rdx                          /* carry? h0 += mem64[&pad]  (../poly1305/amd64-scalar.qi:write_tag+2) */
+	adc 72(%rsp), %rax                          /* h1 += mem64[&pad + 8] + carry  (../poly1305/amd64-scalar.qi:write_tag+3) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:write_tag+4) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:write_tag+5) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %r9d, %r9d                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %eax, %eax                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %r10d, %r10d                           /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %r11d, %r11d                           /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 40(%rsp)                     /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %xmm0, 72(%rsp)                     /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovq %xmm0, 88(%rsp)                       /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 368(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 400(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 432(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 464(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 496(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 528(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 560(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 592(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 624(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 656(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 688(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 720(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 752(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 784(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 816(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 848(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %xmm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	movq 928(%rsp), %rsp                        /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %r9d, %r9d                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %eax, %eax                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %r10d, %r10d                           /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %r11d, %r11d                           /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 40(%rsp)                     /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %xmm0, 72(%rsp)                     /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovq %xmm0, 88(%rsp)                       /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 368(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 400(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 432(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 464(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 496(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 528(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 560(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 592(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 624(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 656(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 688(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 720(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 752(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 784(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 816(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 848(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %xmm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	movq 928(%rsp), %rsp                        /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %r15                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %r14                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %r13                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %r12                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../poly1305/avx2-fused.qi:165) */
-	ret                                         /* return  (../poly1305/avx2-fused.qi:165) */
+	vzeroupper                                  /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	ret                                         /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lrows_pass:
 	.cfi_startproc
-	lea 376(%rsp), %r12                         /* key = &start + KEY  (../poly1305/avx2-passes.qi:114) */
-	lea 408(%rsp), %r13                         /* position = &start + COUNTER  (../poly1305/avx2-passes.qi:115) */
-	cmp $128, %r11                              /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:118) */
-	ja .Lwider                                  /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:119) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:116) */
-	vpbroadcastq 0(%r12), %ymm1                 /* 4x x = mem64[key + at]  (../chacha/avx2-cipher.qi:100) */
-	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (../chacha/avx2-cipher.qi:102) */
-	vpbroadcastq 16(%r12), %ymm2                /* 4x x = mem64[key + at]  (../chacha/avx2-cipher.qi:100) */
-	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (../chacha/avx2-cipher.qi:102) */
-	vpbroadcastd 0(%r13), %ymm3                 /* 8x x = mem32[position + at]  (../chacha/avx2-cipher.qi:108) */
-	vpbroadcastd 4(%r13), %ymm4                 /* 8x upper = mem32[position + {at + 4}]  (../chacha/avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (../chacha/avx2-cipher.qi:110) */
-	vpbroadcastd 8(%r13), %ymm4                 /* 8x x = mem32[position + at]  (../chacha/avx2-cipher.qi:108) */
-	vpbroadcastd 12(%r13), %ymm5                /* 8x upper = mem32[position + {at + 4}]  (../chacha/avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (../chacha/avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:123) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (../chacha/avx2-cipher.qi:131) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
+	lea 376(%rsp), %r12                         /* key = &start + 16  (../poly1305/avx2-passes.qi:rows_pass+2) */
+	lea 408(%rsp), %r13                         /* position = &start + 48  (../poly1305/avx2-passes.qi:rows_pass+3) */
+	cmp $128, %r11                              /* unsigned>? pass_bytes - 128  (../poly1305/avx2-passes.qi:rows_pass+6) */
+	ja .Lwider                                  /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:rows_pass+7) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (../chacha/avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%r12), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (../chacha/avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + 8]  (../chacha/avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (../chacha/avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%r12), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (../chacha/avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + 24]  (../chacha/avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (../chacha/avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%r13), %ymm3                 /* 8x counter = mem32[position + 0]  (../chacha/avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%r13), %ymm4                 /* 8x upper = mem32[position + 4]  (../chacha/avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (../chacha/avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%r13), %ymm4                 /* 8x nonce = mem32[position + 8]  (../chacha/avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%r13), %ymm5                /* 8x upper = mem32[position + 12]  (../chacha/avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (../chacha/avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (../chacha/avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:load_rows+10) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low_bits[0] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
+	vmovdqa %ymm0, 168(%rsp)                    /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 200(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 232(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 264(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:rows_rounds+2) */
 .Lhashing_2:
-	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
-	ja .Lplain_2                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	add 32(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc 40(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
-	jne .Lhashing_2                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
-	jmp .Ldone                                  /* goto done  (../poly1305/avx2-passes.qi:67) */
+	lea 48(%r8), %r12                           /* after = next + 48  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
+	ja .Lplain_2                                /* goto plain_2 if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	add 16(%r8), %r13                           /* carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
+	adc 24(%r8), %r15                           /* carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add 32(%r8), %r13                           /* carry? bottom += mem64[next + 32]  (../poly1305/amd64-scalar.qi:step+3) */
+	adc 40(%r8), %r15                           /* carry? middle += mem64[next + 40] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:rows_rounds+10) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+11) */
+	jne .Lhashing_2                             /* goto hashing_2 if !=  (../poly1305/avx2-passes.qi:rows_rounds+12) */
+	jmp .Ldone                                  /* goto done  (../poly1305/avx2-passes.qi:rows_rounds+13) */
 .Lplain_2:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
-	jne .Lplain_2                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+16) */
+	jne .Lplain_2                               /* goto plain_2 if !=  (../poly1305/avx2-passes.qi:rows_rounds+17) */
 .Ldone:
-	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 264(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqu %ymm4, 424(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	addq $2, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	mov $128, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:128) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:129) */
+	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 264(%rsp), %ymm3, %ymm3              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vmovdqu %ymm4, 424(%rsp)                    /* mem256[&keystream + 0] = stream[0]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + 32] = stream[1]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + 64] = stream[2]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + 96] = stream[3]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	addq $2, 408(%rsp)                          /* mem64[&start + 48] += 2  (../stream/avx2-state.qi:advance+1) */
+	mov $128, %r11d                             /* pass_bytes = 128  (../poly1305/avx2-passes.qi:rows_pass+16) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:rows_pass+17) */
 .Lwider:
-	cmp $256, %r11                              /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:118) */
-	ja .Lwider_2                                /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:119) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:116) */
-	vpbroadcastq 0(%r12), %ymm1                 /* 4x x = mem64[key + at]  (../chacha/avx2-cipher.qi:100) */
-	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (../chacha/avx2-cipher.qi:102) */
-	vpbroadcastq 16(%r12), %ymm2                /* 4x x = mem64[key + at]  (../chacha/avx2-cipher.qi:100) */
-	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (../chacha/avx2-cipher.qi:102) */
-	vpbroadcastd 0(%r13), %ymm3                 /* 8x x = mem32[position + at]  (../chacha/avx2-cipher.qi:108) */
-	vpbroadcastd 4(%r13), %ymm4                 /* 8x upper = mem32[position + {at + 4}]  (../chacha/avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (../chacha/avx2-cipher.qi:110) */
-	vpbroadcastd 8(%r13), %ymm4                 /* 8x x = mem32[position + at]  (../chacha/avx2-cipher.qi:108) */
-	vpbroadcastd 12(%r13), %ymm5                /* 8x upper = mem32[position + {at + 4}]  (../chacha/avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (../chacha/avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:123) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:123) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:127) */
-	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:127) */
-	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:127) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (../chacha/avx2-cipher.qi:131) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (../chacha/avx2-cipher.qi:131) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
+	cmp $256, %r11                              /* unsigned>? pass_bytes - 256  (../poly1305/avx2-passes.qi:rows_pass+6) */
+	ja .Lwider_2                                /* goto wider_2 if unsigned>  (../poly1305/avx2-passes.qi:rows_pass+7) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (../chacha/avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%r12), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (../chacha/avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + 8]  (../chacha/avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (../chacha/avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%r12), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (../chacha/avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + 24]  (../chacha/avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (../chacha/avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%r13), %ymm3                 /* 8x counter = mem32[position + 0]  (../chacha/avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%r13), %ymm4                 /* 8x upper = mem32[position + 4]  (../chacha/avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (../chacha/avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%r13), %ymm4                 /* 8x nonce = mem32[position + 8]  (../chacha/avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%r13), %ymm5                /* 8x upper = mem32[position + 12]  (../chacha/avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (../chacha/avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (../chacha/avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:load_rows+10) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x row[1][3] = counter + mem256[row_numbers + 32]  (../chacha/avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[1][3] = blend dwords of row[1][3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:load_rows+10) */
+	vmovdqa %ymm0, %ymm4                        /* row[1][0] = row[0][0]  (../chacha/avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm6                        /* row[1][1] = row[0][1]  (../chacha/avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm2, %ymm7                        /* row[1][2] = row[0][2]  (../chacha/avx2-cipher.qi:load_rows+14) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* low_bits[0] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* low_bits[1] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
+	vmovdqa %ymm0, 168(%rsp)                    /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 200(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 232(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 264(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 296(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:rows_rounds+2) */
 .Lhashing_3:
-	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
-	ja .Lplain_3                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	add 32(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	adc 40(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
-	jne .Lhashing_3                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
-	jmp .Ldone_2                                /* goto done  (../poly1305/avx2-passes.qi:67) */
+	lea 48(%r8), %r12                           /* after = next + 48  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
+	ja .Lplain_3                                /* goto plain_3 if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	add 16(%r8), %r13                           /* carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	adc 24(%r8), %r15                           /* carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add 32(%r8), %r13                           /* carry? bottom += mem64[next + 32]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	adc 40(%r8), %r15                           /* carry? middle += mem64[next + 40] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:rows_rounds+10) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+11) */
+	jne .Lhashing_3                             /* goto hashing_3 if !=  (../poly1305/avx2-passes.qi:rows_rounds+12) */
+	jmp .Ldone_2                                /* goto done_2  (../poly1305/avx2-passes.qi:rows_rounds+13) */
 .Lplain_3:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
-	jne .Lplain_3                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+16) */
+	jne .Lplain_3                               /* goto plain_3 if !=  (../poly1305/avx2-passes.qi:rows_rounds+17) */
 .Ldone_2:
-	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 296(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqu %ymm8, 424(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm6, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm3, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	addq $4, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	mov $256, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:128) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:129) */
+	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 296(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x row[1][1] += low_bits[1]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vmovdqu %ymm8, 424(%rsp)                    /* mem256[&keystream + 0] = stream[0]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + 32] = stream[1]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + 64] = stream[2]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + 96] = stream[3]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + 128] = stream[4]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm6, 584(%rsp)                    /* mem256[&keystream + 160] = stream[5]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + 192] = stream[6]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm3, 648(%rsp)                    /* mem256[&keystream + 224] = stream[7]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	addq $4, 408(%rsp)                          /* mem64[&start + 48] += 4  (../stream/avx2-state.qi:advance+1) */
+	mov $256, %r11d                             /* pass_bytes = 256  (../poly1305/avx2-passes.qi:rows_pass+16) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:rows_pass+17) */
 .Lwider_2:
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:116) */
-	vpbroadcastq 0(%r12), %ymm1                 /* 4x x = mem64[key + at]  (../chacha/avx2-cipher.qi:100) */
-	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (../chacha/avx2-cipher.qi:102) */
-	vpbroadcastq 16(%r12), %ymm2                /* 4x x = mem64[key + at]  (../chacha/avx2-cipher.qi:100) */
-	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (../chacha/avx2-cipher.qi:102) */
-	vpbroadcastd 0(%r13), %ymm3                 /* 8x x = mem32[position + at]  (../chacha/avx2-cipher.qi:108) */
-	vpbroadcastd 4(%r13), %ymm4                 /* 8x upper = mem32[position + {at + 4}]  (../chacha/avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (../chacha/avx2-cipher.qi:110) */
-	vpbroadcastd 8(%r13), %ymm4                 /* 8x x = mem32[position + at]  (../chacha/avx2-cipher.qi:108) */
-	vpbroadcastd 12(%r13), %ymm5                /* 8x upper = mem32[position + {at + 4}]  (../chacha/avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (../chacha/avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:123) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:123) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:123) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:127) */
-	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:127) */
-	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:127) */
-	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:127) */
-	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:127) */
-	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:127) */
-	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (../chacha/avx2-cipher.qi:131) */
-	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (../chacha/avx2-cipher.qi:131) */
-	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (../chacha/avx2-cipher.qi:131) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm6, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 328(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (../chacha/avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%r12), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (../chacha/avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + 8]  (../chacha/avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (../chacha/avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%r12), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (../chacha/avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + 24]  (../chacha/avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (../chacha/avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%r13), %ymm3                 /* 8x counter = mem32[position + 0]  (../chacha/avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%r13), %ymm4                 /* 8x upper = mem32[position + 4]  (../chacha/avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (../chacha/avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%r13), %ymm4                 /* 8x nonce = mem32[position + 8]  (../chacha/avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%r13), %ymm5                /* 8x upper = mem32[position + 12]  (../chacha/avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (../chacha/avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (../chacha/avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:load_rows+10) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x row[1][3] = counter + mem256[row_numbers + 32]  (../chacha/avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm6, %ymm6          /* row[1][3] = blend dwords of row[1][3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:load_rows+10) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x row[2][3] = counter + mem256[row_numbers + 64]  (../chacha/avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[2][3] = blend dwords of row[2][3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:load_rows+10) */
+	vmovdqa %ymm0, %ymm4                        /* row[1][0] = row[0][0]  (../chacha/avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm7                        /* row[1][1] = row[0][1]  (../chacha/avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm2, %ymm8                        /* row[1][2] = row[0][2]  (../chacha/avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm0, %ymm9                        /* row[2][0] = row[0][0]  (../chacha/avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm10                       /* row[2][1] = row[0][1]  (../chacha/avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm2, %ymm11                       /* row[2][2] = row[0][2]  (../chacha/avx2-cipher.qi:load_rows+14) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low_bits[0] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
+	vpxor %xmm13, %xmm13, %xmm13                /* low_bits[1] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
+	vpxor %xmm14, %xmm14, %xmm14                /* low_bits[2] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
+	vmovdqa %ymm0, 168(%rsp)                    /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 200(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 232(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 264(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm6, 296(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 328(%rsp)                    /* first_row[2][3] = row[2][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:rows_rounds+2) */
 .Lhashing_4:
-	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
-	ja .Lplain_4                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	add 32(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	adc 40(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
-	jne .Lhashing_4                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
-	jmp .Ldone_3                                /* goto done  (../poly1305/avx2-passes.qi:67) */
+	lea 48(%r8), %r12                           /* after = next + 48  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
+	ja .Lplain_4                                /* goto plain_4 if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	add 16(%r8), %r13                           /* carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	adc 24(%r8), %r15                           /* carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x row[2][0] = row[2][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x row[2][2] = row[2][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add 32(%r8), %r13                           /* carry? bottom += mem64[next + 32]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	adc 40(%r8), %r15                           /* carry? middle += mem64[next + 40] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x row[2][0] = row[2][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:rows_rounds+10) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+11) */
+	jne .Lhashing_4                             /* goto hashing_4 if !=  (../poly1305/avx2-passes.qi:rows_rounds+12) */
+	jmp .Ldone_3                                /* goto done_3  (../poly1305/avx2-passes.qi:rows_rounds+13) */
 .Lplain_4:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:145) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:146) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:147) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
-	jne .Lplain_4                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x row[2][0] = row[2][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x row[2][2] = row[2][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x row[2][0] = row[2][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+16) */
+	jne .Lplain_4                               /* goto plain_4 if !=  (../poly1305/avx2-passes.qi:rows_rounds+17) */
 .Ldone_3:
-	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 296(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 168(%rsp), %ymm9, %ymm9              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm10, %ymm10            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 328(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqu %ymm12, 424(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm7, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm6, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm8, 680(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm10, 712(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm9, 744(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	vmovdqu %ymm3, 776(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
-	addq $6, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	mov $384, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:128) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:129) */
+	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x row[0][1] += low_bits[0]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 200(%rsp), %ymm7, %ymm7              /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 232(%rsp), %ymm8, %ymm8              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 296(%rsp), %ymm6, %ymm6              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x row[1][1] += low_bits[1]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 168(%rsp), %ymm9, %ymm9              /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 200(%rsp), %ymm10, %ymm10            /* 8x row[2][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 232(%rsp), %ymm11, %ymm11            /* 8x row[2][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 328(%rsp), %ymm3, %ymm3              /* 8x row[2][3] += first_row[2][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x row[2][1] += low_bits[2]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vmovdqu %ymm12, 424(%rsp)                   /* mem256[&keystream + 0] = stream[0]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + 32] = stream[1]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + 64] = stream[2]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + 96] = stream[3]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + 128] = stream[4]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm7, 584(%rsp)                    /* mem256[&keystream + 160] = stream[5]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + 192] = stream[6]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm6, 648(%rsp)                    /* mem256[&keystream + 224] = stream[7]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm8, 680(%rsp)                    /* mem256[&keystream + 256] = stream[8]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm10, 712(%rsp)                   /* mem256[&keystream + 288] = stream[9]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm9, 744(%rsp)                    /* mem256[&keystream + 320] = stream[10]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	vmovdqu %ymm3, 776(%rsp)                    /* mem256[&keystream + 352] = stream[11]  (../poly1305/avx2-passes.qi:rows_pass+13) */
+	addq $6, 408(%rsp)                          /* mem64[&start + 48] += 6  (../stream/avx2-state.qi:advance+1) */
+	mov $384, %r11d                             /* pass_bytes = 384  (../poly1305/avx2-passes.qi:rows_pass+16) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:rows_pass+17) */
 	.cfi_endproc
 
 	.p2align 4
 .Llanes_rounds:
 	.cfi_startproc
-	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:87) */
-	vpbroadcastq 408(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:18) */
-	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:19) */
-	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:20) */
-	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:21) */
-	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:22) */
-	vmovdqa %ymm2, 168(%rsp)                    /* lane_counter[0] = low  (../stream/avx2-lanes.qi:23) */
-	vmovdqa %ymm0, 200(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:24) */
-	vpbroadcastd 360(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 364(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 376(%rsp), %ymm4               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 380(%rsp), %ymm5               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 392(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 396(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
-	vpxor %ymm6, %ymm4, %ymm4                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
-	vpslld $12, %ymm4, %ymm8                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm8, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
-	vpslld $12, %ymm5, %ymm8                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm8, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
-	vpxor %ymm6, %ymm4, %ymm4                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm8, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
-	vpslld $7, %ymm5, %ymm8                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm8, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpbroadcastd 136(%rsp), %ymm8               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 140(%rsp), %ymm9               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 144(%rsp), %ymm10              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 148(%rsp), %ymm11              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 152(%rsp), %ymm12              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 156(%rsp), %ymm13              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 160(%rsp), %ymm14              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vmovdqa %ymm14, 232(%rsp)                   /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:29) */
-	vpbroadcastd 164(%rsp), %ymm14              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	lea 32(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
-	ja .Lplain_entry                            /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	jmp .Lhashing_entry                         /* goto hashing_entry  (../poly1305/avx2-passes.qi:90) */
+	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:lanes_rounds+2) */
+	vpbroadcastq 408(%rsp), %ymm0               /* 4x first = mem64[&start + 48]  (../stream/avx2-lanes.qi:count_lanes+3) */
+	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:count_lanes+4) */
+	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:count_lanes+5) */
+	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x lane[12] = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:count_lanes+6) */
+	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x lane[13] = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:count_lanes+7) */
+	vmovdqa %ymm2, 168(%rsp)                    /* lane_counter[0] = lane[12]  (../stream/avx2-lanes.qi:count_lanes+8) */
+	vmovdqa %ymm0, 200(%rsp)                    /* lane_counter[1] = lane[13]  (../stream/avx2-lanes.qi:count_lanes+9) */
+	vpbroadcastd 360(%rsp), %ymm1               /* 8x lane[0] = mem32[&start + 0]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 364(%rsp), %ymm3               /* 8x lane[1] = mem32[&start + 4]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 376(%rsp), %ymm4               /* 8x lane[4] = mem32[&start + 16]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 380(%rsp), %ymm5               /* 8x lane[5] = mem32[&start + 20]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 392(%rsp), %ymm6               /* 8x lane[8] = mem32[&start + 32]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 396(%rsp), %ymm7               /* 8x lane[9] = mem32[&start + 36]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:vector_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:vector_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:vector_step+3) */
+	vpslld $12, %ymm4, %ymm8                    /* 8x high = lane[4] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm8, %ymm4, %ymm4                    /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x lane[9] += lane[13]  (../chacha/avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:vector_step+3) */
+	vpslld $12, %ymm5, %ymm8                    /* 8x high = lane[5] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm8, %ymm5, %ymm5                    /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:vector_step+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:vector_step+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = lane[4] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm8, %ymm4, %ymm4                    /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x lane[9] += lane[13]  (../chacha/avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm5, %ymm8                     /* 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm8, %ymm5, %ymm5                    /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpbroadcastd 136(%rsp), %ymm8               /* 8x lane[2] = mem32[&ahead + 0]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 140(%rsp), %ymm9               /* 8x lane[6] = mem32[&ahead + 4]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 144(%rsp), %ymm10              /* 8x lane[10] = mem32[&ahead + 8]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 148(%rsp), %ymm11              /* 8x lane[14] = mem32[&ahead + 12]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 152(%rsp), %ymm12              /* 8x lane[3] = mem32[&ahead + 16]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 156(%rsp), %ymm13              /* 8x lane[7] = mem32[&ahead + 20]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 160(%rsp), %ymm14              /* 8x lane[11] = mem32[&ahead + 24]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vmovdqa %ymm14, 232(%rsp)                   /* lane_aside[11] = lane[11]  (../stream/avx2-lanes.qi:set_lane_aside+2) */
+	vpbroadcastd 164(%rsp), %ymm14              /* 8x lane[15] = mem32[&ahead + 28]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	lea 32(%r8), %r12                           /* after = next + 32  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
+	ja .Lplain_entry                            /* goto plain_entry if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
+	jmp .Lhashing_entry                         /* goto hashing_entry  (../poly1305/avx2-passes.qi:lanes_rounds+5) */
 	.p2align 5
 .Lhashing:
-	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
-	ja .Lplain                                  /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpxor %ymm12, %ymm14, %ymm14                /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm8, %ymm11, %ymm11                 /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpaddd %ymm14, %ymm15, %ymm15               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:73) */
-	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpxor %ymm15, %ymm13, %ymm13                /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm6, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpaddd 264(%rsp), %ymm0, %ymm7              /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:64) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpaddd %ymm11, %ymm10, %ymm10               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpslld $12, %ymm13, %ymm15                  /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpor %ymm15, %ymm13, %ymm13                 /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $12, %ymm4, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm4, %ymm4                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpslld $12, %ymm5, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpor %ymm15, %ymm5, %ymm5                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $12, %ymm9, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpor %ymm15, %ymm9, %ymm9                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpxor %ymm12, %ymm14, %ymm14                /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm8, %ymm11, %ymm11                 /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd 232(%rsp), %ymm14, %ymm15            /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:64) */
-	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:73) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpxor %ymm15, %ymm13, %ymm13                /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm6, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm11, %ymm10, %ymm10               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpslld $7, %ymm13, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpor %ymm15, %ymm13, %ymm13                 /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $7, %ymm4, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm4, %ymm4                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpslld $7, %ymm5, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpor %ymm15, %ymm5, %ymm5                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $7, %ymm9, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm15, %ymm9, %ymm9                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	add $16, %r8                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:81) */
+	lea 48(%r8), %r12                           /* after = next + 48  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
+	ja .Lplain                                  /* goto plain if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x lane[3] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm12, %ymm14, %ymm14                /* lane[15] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x lane[2] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm11, %ymm11                 /* lane[14] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm14, %ymm15, %ymm15               /* 8x lane[11] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[11] = lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpxor %ymm15, %ymm13, %ymm13                /* lane[7] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpaddd 264(%rsp), %ymm0, %ymm7              /* 8x lane[9] = lane[13] + lane_aside[9]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpaddd %ymm11, %ymm10, %ymm10               /* 8x lane[10] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpslld $12, %ymm13, %ymm15                  /* 8x high = lane[7] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpor %ymm15, %ymm13, %ymm13                 /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm4, %ymm15                   /* 8x high = lane[4] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm4, %ymm4                   /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* lane[6] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpslld $12, %ymm5, %ymm15                   /* 8x high = lane[5] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpor %ymm15, %ymm5, %ymm5                   /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm9, %ymm15                   /* 8x high = lane[6] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpor %ymm15, %ymm9, %ymm9                   /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x lane[3] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm12, %ymm14, %ymm14                /* lane[15] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x lane[2] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm11, %ymm11                 /* lane[14] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpaddd 232(%rsp), %ymm14, %ymm15            /* 8x lane[11] = lane[15] + lane_aside[11]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[11] = lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpxor %ymm15, %ymm13, %ymm13                /* lane[7] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x lane[9] += lane[13]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpaddd %ymm11, %ymm10, %ymm10               /* 8x lane[10] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpslld $7, %ymm13, %ymm15                   /* 8x high = lane[7] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpor %ymm15, %ymm13, %ymm13                 /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm4, %ymm15                    /* 8x high = lane[4] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm4, %ymm4                   /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* lane[6] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpslld $7, %ymm5, %ymm15                    /* 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpor %ymm15, %ymm5, %ymm5                   /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm9, %ymm15                    /* 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm15, %ymm9, %ymm9                   /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add $16, %r8                                /* next += 16  (../poly1305/avx2-passes.qi:lanes_hashing+6) */
 .Lhashing_entry:
-	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm4, %ymm12, %ymm12                /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm12, %ymm11, %ymm11                /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpaddd %ymm0, %ymm6, %ymm6                  /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm6, 264(%rsp)                    /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:73) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm6, %ymm13, %ymm13                 /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpaddd 232(%rsp), %ymm2, %ymm15             /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:64) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpslld $12, %ymm13, %ymm6                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpor %ymm6, %ymm13, %ymm13                  /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $12, %ymm4, %ymm6                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm6, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpslld $12, %ymm5, %ymm6                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm6, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm6, %ymm9, %ymm9                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm4, %ymm12, %ymm12                /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm12, %ymm11, %ymm11                /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpaddd 264(%rsp), %ymm0, %ymm6              /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:64) */
-	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vmovdqa %ymm7, 264(%rsp)                    /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:73) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm6, %ymm13, %ymm13                 /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpor %ymm7, %ymm13, %ymm13                  /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $7, %ymm4, %ymm7                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm7, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpslld $7, %ymm5, %ymm7                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm7, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpslld $7, %ymm9, %ymm7                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm7, %ymm9, %ymm9                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	add $32, %r8                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:81) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:97) */
-	jne .Lhashing                               /* goto hashing if !=  (../poly1305/avx2-passes.qi:98) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:99) */
+	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[2] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm4, %ymm12, %ymm12                /* 8x lane[3] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* lane[13] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm12, %ymm11, %ymm11                /* lane[14] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x lane[0] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x lane[1] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* lane[15] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* lane[12] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpaddd %ymm0, %ymm6, %ymm6                  /* 8x lane[8] += lane[13]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm6, 264(%rsp)                    /* lane_aside[8] = lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x lane[9] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm6, %ymm13, %ymm13                 /* lane[7] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* lane[4] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x lane[10] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpaddd 232(%rsp), %ymm2, %ymm15             /* 8x lane[11] = lane[12] + lane_aside[11]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpslld $12, %ymm13, %ymm6                   /* 8x high = lane[7] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpor %ymm6, %ymm13, %ymm13                  /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm4, %ymm6                    /* 8x high = lane[4] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm6, %ymm4, %ymm4                    /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* lane[5] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* lane[6] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpslld $12, %ymm5, %ymm6                    /* 8x high = lane[5] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm6, %ymm5, %ymm5                    /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x high = lane[6] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm6, %ymm9, %ymm9                    /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[2] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm4, %ymm12, %ymm12                /* 8x lane[3] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* lane[13] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm12, %ymm11, %ymm11                /* lane[14] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x lane[0] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x lane[1] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	add 16(%r8), %r13                           /* carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc 24(%r8), %r15                           /* carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* lane[15] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* lane[12] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpaddd 264(%rsp), %ymm0, %ymm6              /* 8x lane[8] = lane[13] + lane_aside[8]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x lane[9] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vmovdqa %ymm7, 264(%rsp)                    /* lane_aside[9] = lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm6, %ymm13, %ymm13                 /* lane[7] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* lane[4] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x lane[10] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* 8x lane[11] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x high = lane[7] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpor %ymm7, %ymm13, %ymm13                  /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm4, %ymm7                     /* 8x high = lane[4] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm7, %ymm4, %ymm4                    /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* lane[5] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* lane[6] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpslld $7, %ymm5, %ymm7                     /* 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm5, %ymm5                    /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpslld $7, %ymm9, %ymm7                     /* 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm7, %ymm9, %ymm9                    /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add $32, %r8                                /* next += 32  (../poly1305/avx2-passes.qi:lanes_hashing+6) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:lanes_rounds+12) */
+	jne .Lhashing                               /* goto hashing if !=  (../poly1305/avx2-passes.qi:lanes_rounds+13) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_rounds+14) */
 	.p2align 5
 .Lplain:
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpxor %ymm12, %ymm14, %ymm14                /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm8, %ymm11, %ymm11                 /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd %ymm14, %ymm15, %ymm15               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:73) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm15, %ymm13, %ymm13                /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm6, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpaddd 264(%rsp), %ymm0, %ymm7              /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:64) */
-	vpaddd %ymm11, %ymm10, %ymm10               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpslld $12, %ymm13, %ymm15                  /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm13, %ymm13                 /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $12, %ymm4, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm4, %ymm4                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpslld $12, %ymm5, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm5, %ymm5                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $12, %ymm9, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm9, %ymm9                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpxor %ymm12, %ymm14, %ymm14                /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm8, %ymm11, %ymm11                 /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd 232(%rsp), %ymm14, %ymm15            /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:64) */
-	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:73) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm15, %ymm13, %ymm13                /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm6, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpaddd %ymm11, %ymm10, %ymm10               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpslld $7, %ymm13, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm13, %ymm13                 /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $7, %ymm4, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm4, %ymm4                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpslld $7, %ymm5, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm5, %ymm5                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $7, %ymm9, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm9, %ymm9                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x lane[3] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm12, %ymm14, %ymm14                /* lane[15] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x lane[2] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm11, %ymm11                 /* lane[14] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm14, %ymm15, %ymm15               /* 8x lane[11] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[11] = lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm15, %ymm13, %ymm13                /* lane[7] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpaddd 264(%rsp), %ymm0, %ymm7              /* 8x lane[9] = lane[13] + lane_aside[9]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	vpaddd %ymm11, %ymm10, %ymm10               /* 8x lane[10] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpslld $12, %ymm13, %ymm15                  /* 8x high = lane[7] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm13, %ymm13                 /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm4, %ymm15                   /* 8x high = lane[4] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm4, %ymm4                   /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* lane[6] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpslld $12, %ymm5, %ymm15                   /* 8x high = lane[5] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm5, %ymm5                   /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm9, %ymm15                   /* 8x high = lane[6] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm9, %ymm9                   /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x lane[3] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm12, %ymm14, %ymm14                /* lane[15] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x lane[2] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm11, %ymm11                 /* lane[14] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd 232(%rsp), %ymm14, %ymm15            /* 8x lane[11] = lane[15] + lane_aside[11]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[11] = lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm15, %ymm13, %ymm13                /* lane[7] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x lane[9] += lane[13]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpaddd %ymm11, %ymm10, %ymm10               /* 8x lane[10] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpslld $7, %ymm13, %ymm15                   /* 8x high = lane[7] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm13, %ymm13                 /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm4, %ymm15                    /* 8x high = lane[4] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm4, %ymm4                   /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* lane[6] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpslld $7, %ymm5, %ymm15                    /* 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm5, %ymm5                   /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm9, %ymm15                    /* 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm9, %ymm9                   /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
 .Lplain_entry:
-	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm4, %ymm12, %ymm12                /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm12, %ymm11, %ymm11                /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd %ymm0, %ymm6, %ymm6                  /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm6, 264(%rsp)                    /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:73) */
-	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm6, %ymm13, %ymm13                 /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpaddd 232(%rsp), %ymm2, %ymm15             /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:64) */
-	vpslld $12, %ymm13, %ymm6                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm6, %ymm13, %ymm13                  /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $12, %ymm4, %ymm6                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm6, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpslld $12, %ymm5, %ymm6                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm6, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm6, %ymm9, %ymm9                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm4, %ymm12, %ymm12                /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm12, %ymm11, %ymm11                /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:60) */
-	vpaddd 264(%rsp), %ymm0, %ymm6              /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:64) */
-	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm7, 264(%rsp)                    /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:73) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpxor %ymm6, %ymm13, %ymm13                 /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x c += d  (../chacha/avx2-cipher.qi:66) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm7, %ymm13, %ymm13                  /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $7, %ymm4, %ymm7                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm7, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* b ^= c  (../chacha/avx2-cipher.qi:68) */
-	vpslld $7, %ymm5, %ymm7                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm7, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	vpslld $7, %ymm9, %ymm7                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
-	vpor %ymm7, %ymm9, %ymm9                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:105) */
-	jne .Lplain                                 /* goto plain if !=  (../poly1305/avx2-passes.qi:106) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:85) */
+	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[2] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm4, %ymm12, %ymm12                /* 8x lane[3] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* lane[13] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm12, %ymm11, %ymm11                /* lane[14] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x lane[0] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x lane[1] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* lane[15] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* lane[12] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm0, %ymm6, %ymm6                  /* 8x lane[8] += lane[13]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm6, 264(%rsp)                    /* lane_aside[8] = lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x lane[9] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm6, %ymm13, %ymm13                 /* lane[7] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* lane[4] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x lane[10] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpaddd 232(%rsp), %ymm2, %ymm15             /* 8x lane[11] = lane[12] + lane_aside[11]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	vpslld $12, %ymm13, %ymm6                   /* 8x high = lane[7] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm6, %ymm13, %ymm13                  /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm4, %ymm6                    /* 8x high = lane[4] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm6, %ymm4, %ymm4                    /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* lane[5] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* lane[6] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpslld $12, %ymm5, %ymm6                    /* 8x high = lane[5] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm6, %ymm5, %ymm5                    /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x high = lane[6] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm6, %ymm9, %ymm9                    /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[2] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm4, %ymm12, %ymm12                /* 8x lane[3] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* lane[13] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm12, %ymm11, %ymm11                /* lane[14] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x lane[0] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x lane[1] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* lane[15] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* lane[12] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd 264(%rsp), %ymm0, %ymm6              /* 8x lane[8] = lane[13] + lane_aside[8]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x lane[9] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm7, 264(%rsp)                    /* lane_aside[9] = lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm6, %ymm13, %ymm13                 /* lane[7] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* lane[4] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x lane[10] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* 8x lane[11] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x high = lane[7] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm13, %ymm13                  /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm4, %ymm7                     /* 8x high = lane[4] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm4, %ymm4                    /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* lane[5] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* lane[6] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpslld $7, %ymm5, %ymm7                     /* 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm5, %ymm5                    /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm9, %ymm7                     /* 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm9, %ymm9                    /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:lanes_rounds+20) */
+	jne .Lplain                                 /* goto plain if !=  (../poly1305/avx2-passes.qi:lanes_rounds+21) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_rounds+0) */
 	.cfi_endproc
 
 	.p2align 4
 .Llanes_to_buffer:
 	.cfi_startproc
-	lea 424(%rsp), %r9                          /* to = &keystream  (../poly1305/avx2-passes.qi:136) */
-	vpbroadcastd 360(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 364(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 368(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 372(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm3, %ymm1, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm12, %ymm8, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm12, %ymm8, %ymm8             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm7, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm3, %ymm7, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm8, %ymm1, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm8, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpbroadcastd 376(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 384(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 388(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm5, %ymm4, %ymm8              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm13, %ymm9, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm13, %ymm9, %ymm9             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm8, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm9, %ymm4, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm9, %ymm4, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vmovdqu %ymm9, 0(%r9)                       /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm13, 64(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm5, 128(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm8, 192(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm12, 256(%r9)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm3, 320(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm7, 384(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm1, 448(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vmovdqa 264(%rsp), %ymm7                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
-	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 400(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 404(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm7, %ymm6, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm7, %ymm6, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm15, %ymm10, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm15, %ymm10, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpaddd 168(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpaddd 200(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpbroadcastd 416(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 420(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm14, %ymm11, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm14, %ymm11, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vmovdqu %ymm9, 32(%r9)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm13, 96(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm5, 160(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm8, 224(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm12, 288(%r9)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm3, 352(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm7, 416(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	vmovdqu %ymm1, 480(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
-	addq $8, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	mov $512, %r11d                             /* pass_bytes = 512  (../poly1305/avx2-passes.qi:139) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:134) */
+	lea 424(%rsp), %r9                          /* to = &keystream  (../poly1305/avx2-passes.qi:lanes_to_buffer+2) */
+	vpbroadcastd 360(%rsp), %ymm7               /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 364(%rsp), %ymm7               /* 8x first = mem32[&start + 4]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x lane[1] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 368(%rsp), %ymm7               /* 8x first = mem32[&start + 8]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm8, %ymm8                  /* 8x lane[2] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 372(%rsp), %ymm7               /* 8x first = mem32[&start + 12]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm12, %ymm12                /* 8x lane[3] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm3, %ymm1, %ymm7              /* t[0] = unpack low dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[1] = unpack high dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm12, %ymm8, %ymm3             /* t[2] = unpack low dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm12, %ymm8, %ymm8             /* t[3] = unpack high dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm7, %ymm12            /* lane[0] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm7, %ymm3             /* lane[1] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm8, %ymm1, %ymm7             /* lane[2] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm8, %ymm1, %ymm1             /* lane[3] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpbroadcastd 376(%rsp), %ymm8               /* 8x first = mem32[&start + 16]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x lane[4] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + 20]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x lane[5] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 384(%rsp), %ymm8               /* 8x first = mem32[&start + 24]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm9, %ymm9                  /* 8x lane[6] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 388(%rsp), %ymm8               /* 8x first = mem32[&start + 28]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm13, %ymm13                /* 8x lane[7] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm5, %ymm4, %ymm8              /* t[0] = unpack low dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[1] = unpack high dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm13, %ymm9, %ymm5             /* t[2] = unpack low dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm13, %ymm9, %ymm9             /* t[3] = unpack high dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm5, %ymm8, %ymm13            /* lane[4] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm9, %ymm4, %ymm8             /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm9, %ymm4, %ymm4             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[7] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vmovdqu %ymm9, 0(%r9)                       /* mem256[to + 0] = piece[0]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm13, 64(%r9)                     /* mem256[to + 64] = piece[1]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm5, 128(%r9)                     /* mem256[to + 128] = piece[2]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm8, 192(%r9)                     /* mem256[to + 192] = piece[3]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm12, 256(%r9)                    /* mem256[to + 256] = piece[4]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm3, 320(%r9)                     /* mem256[to + 320] = piece[5]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm7, 384(%r9)                     /* mem256[to + 384] = piece[6]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm1, 448(%r9)                     /* mem256[to + 448] = piece[7]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + 32]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[8] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vmovdqa 264(%rsp), %ymm7                    /* lane[9] = lane_aside[9]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
+	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + 36]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm7, %ymm7                  /* 8x lane[9] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 400(%rsp), %ymm1               /* 8x first = mem32[&start + 40]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[10] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 404(%rsp), %ymm1               /* 8x first = mem32[&start + 44]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[11] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm7, %ymm6, %ymm1              /* t[0] = unpack low dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm7, %ymm6, %ymm3              /* t[1] = unpack high dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm15, %ymm10, %ymm4            /* t[2] = unpack low dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm15, %ymm10, %ymm5            /* t[3] = unpack high dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm6             /* lane[8] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm7             /* lane[9] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* lane[10] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* lane[11] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpaddd 168(%rsp), %ymm2, %ymm2              /* 8x lane[12] += lane_counter[0]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpaddd 200(%rsp), %ymm0, %ymm0              /* 8x lane[13] += lane_counter[1]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpbroadcastd 416(%rsp), %ymm1               /* 8x first = mem32[&start + 56]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[14] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 420(%rsp), %ymm1               /* 8x first = mem32[&start + 60]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[15] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[0] = unpack low dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[1] = unpack high dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm14, %ymm11, %ymm2            /* t[2] = unpack low dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm14, %ymm11, %ymm3            /* t[3] = unpack high dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* lane[12] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm11            /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[7] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vmovdqu %ymm9, 32(%r9)                      /* mem256[to + 32] = piece[0]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm13, 96(%r9)                     /* mem256[to + 96] = piece[1]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm5, 160(%r9)                     /* mem256[to + 160] = piece[2]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm8, 224(%r9)                     /* mem256[to + 224] = piece[3]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm12, 288(%r9)                    /* mem256[to + 288] = piece[4]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm3, 352(%r9)                     /* mem256[to + 352] = piece[5]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm7, 416(%r9)                     /* mem256[to + 416] = piece[6]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vmovdqu %ymm1, 480(%r9)                     /* mem256[to + 480] = piece[7]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	addq $8, 408(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
+	mov $512, %r11d                             /* pass_bytes = 512  (../poly1305/avx2-passes.qi:lanes_to_buffer+5) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_to_buffer+0) */
 	.cfi_endproc
 
 	.p2align 4
 .Lhash_to_limit:
 	.cfi_startproc
-	jmp .Lcheck                                 /* goto check  (../poly1305/avx2-passes.qi:24) */
+	jmp .Lcheck                                 /* goto check  (../poly1305/avx2-passes.qi:hash_to_limit+1) */
 .Lagain:
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add $16, %r8                                /* next += 16  (../poly1305/avx2-passes.qi:27) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add $16, %r8                                /* next += 16  (../poly1305/avx2-passes.qi:hash_to_limit+4) */
 .Lcheck:
-	cmp %r9, %r8                                /* unsigned<? next - limit  (../poly1305/avx2-passes.qi:29) */
-	jb .Lagain                                  /* goto again if unsigned<  (../poly1305/avx2-passes.qi:30) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:23) */
+	cmp %r9, %r8                                /* unsigned<? next - limit  (../poly1305/avx2-passes.qi:hash_to_limit+6) */
+	jb .Lagain                                  /* goto again if unsigned<  (../poly1305/avx2-passes.qi:hash_to_limit+7) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:hash_to_limit+0) */
 	.cfi_endproc
 	.size qk_chacha20poly1305_seal_avx2, . - qk_chacha20poly1305_seal_avx2
 
@@ -2115,578 +2115,578 @@ qk_chacha20poly1305_seal_avx2:
 qk_chacha20poly1305_open_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:67) */
+	pushq %r12                                  /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:67) */
+	pushq %r13                                  /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:67) */
+	pushq %r14                                  /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:67) */
+	pushq %r15                                  /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:67) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:67) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $936, %rsp                             /* entry  (avx2.q:67) */
-	andq $-32, %rsp                             /* entry  (avx2.q:67) */
-	movq %r11, 928(%rsp)                        /* entry  (avx2.q:67) */
+	subq $936, %rsp                             /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
+	movq %r11, 928(%rsp)                        /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x07, 0x06, 0x23, 0x30
-	movq 48(%r11), %rax                         /* entry  (avx2.q:67) */
-	movq 56(%r11), %r10                         /* entry  (avx2.q:67) */
-	movq %r8, 0(%rsp)                           /* ad_start = ad  (avx2.q:41) */
-	movq %r9, 8(%rsp)                           /* ad_length = adlen  (avx2.q:42) */
-	movl (%rax), %r8d                           /* t = mem32[nonce]  (avx2.q:43) */
-	shl $32, %r8                                /* t <<= 32  (avx2.q:44) */
-	movq %r8, 96(%rsp)                          /* block_0[0] = t  (avx2.q:45) */
-	movq 4(%rax), %r8                           /* t = mem64[nonce + 4]  (avx2.q:46) */
-	movq %r8, 104(%rsp)                         /* block_0[1] = t  (avx2.q:47) */
-	lea 96(%rsp), %r8                           /* position = &block_0  (avx2.q:48) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:21) */
-	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:22) */
-	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
-	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
-	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
-	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
-	movq 0(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
-	movq %r9, 400(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
-	movq 8(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
-	movq %r9, 408(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
-	movq %rsi, 16(%rsp)                         /* saved_tag = tag  (../poly1305/avx2-fused.qi:121) */
-	movq %rcx, 24(%rsp)                         /* length = len  (../poly1305/avx2-fused.qi:122) */
-	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:123) */
-	mov %rcx, %r9                               /* limit = len  (../poly1305/avx2-fused.qi:124) */
-	and $-16, %r9                               /* limit &= -16  (../poly1305/avx2-fused.qi:125) */
-	add %rsi, %r9                               /* limit += ciphertext  (../poly1305/avx2-fused.qi:126) */
-	movq %r9, 32(%rsp)                          /* blocks_end = limit  (../poly1305/avx2-fused.qi:127) */
-	cmp $320, %rcx                              /* unsigned>? len - {384 - KEY_BYTES}  (../poly1305/avx2-fused.qi:42) */
-	jbe .Lbegin_2                               /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:43) */
-	mov $0x79622d32, %edx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	movl 8(%r10), %r9d                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 24(%r10), %eax                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 8(%r8), %r11d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	mov $0x6b206574, %r12d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	movl 12(%r10), %r13d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 28(%r10), %r10d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 12(%r8), %r8d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $16, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $12, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $8, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
-	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
-	rol $7, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
-	movl %edx, 128(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r9d, 132(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %eax, 136(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r11d, 140(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r12d, 144(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r13d, 148(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r10d, 152(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r8d, 156(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movq 48(%r11), %rax                         /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
+	movq 56(%r11), %r10                         /* entry  (avx2.q:qk_chacha20poly1305_open_avx2+0) */
+	movq %r8, 0(%rsp)                           /* ad_start = ad  (avx2.q:chacha20poly1305+3) */
+	movq %r9, 8(%rsp)                           /* ad_length = adlen  (avx2.q:chacha20poly1305+4) */
+	movl (%rax), %r8d                           /* t = mem32[nonce]  (avx2.q:chacha20poly1305+5) */
+	shl $32, %r8                                /* t <<= 32  (avx2.q:chacha20poly1305+6) */
+	movq %r8, 96(%rsp)                          /* block_0[0] = t  (avx2.q:chacha20poly1305+7) */
+	movq 4(%rax), %r8                           /* t = mem64[nonce + 4]  (avx2.q:chacha20poly1305+8) */
+	movq %r8, 104(%rsp)                         /* block_0[1] = t  (avx2.q:chacha20poly1305+9) */
+	lea 96(%rsp), %r8                           /* position = &block_0  (avx2.q:chacha20poly1305+10) */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+3) */
+	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+4) */
+	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+6) */
+	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+6) */
+	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+7) */
+	movq 0(%r8), %r9                            /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+10) */
+	movq %r9, 400(%rsp)                         /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+11) */
+	movq 8(%r8), %r9                            /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+10) */
+	movq %r9, 408(%rsp)                         /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+11) */
+	movq %rsi, 16(%rsp)                         /* saved_tag = tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+5) */
+	movq %rcx, 24(%rsp)                         /* length = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+6) */
+	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:encrypt_and_hash+7) */
+	mov %rcx, %r9                               /* limit = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+8) */
+	and $-16, %r9                               /* limit &= -16  (../poly1305/avx2-fused.qi:encrypt_and_hash+9) */
+	add %rsi, %r9                               /* limit += in  (../poly1305/avx2-fused.qi:encrypt_and_hash+10) */
+	movq %r9, 32(%rsp)                          /* blocks_end = limit  (../poly1305/avx2-fused.qi:encrypt_and_hash+11) */
+	cmp $320, %rcx                              /* unsigned>? len - 320  (../poly1305/avx2-fused.qi:first_pass+3) */
+	jbe .Lbegin_2                               /* goto begin_2 if !unsigned>  (../poly1305/avx2-fused.qi:first_pass+4) */
+	mov $0x79622d32, %edx                       /* word[2] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
+	movl 8(%r10), %r9d                          /* word[6] = mem32[key + 8]  (../stream/avx2-block.qi:load_word+4) */
+	movl 24(%r10), %eax                         /* word[10] = mem32[key + 24]  (../stream/avx2-block.qi:load_word+4) */
+	movl 8(%r8), %r11d                          /* word[14] = mem32[position + 8]  (../stream/avx2-block.qi:load_word+6) */
+	mov $0x6b206574, %r12d                      /* word[3] = 0x6b206574  (../stream/avx2-block.qi:load_word+2) */
+	movl 12(%r10), %r13d                        /* word[7] = mem32[key + 12]  (../stream/avx2-block.qi:load_word+4) */
+	movl 28(%r10), %r10d                        /* word[11] = mem32[key + 28]  (../stream/avx2-block.qi:load_word+4) */
+	movl 12(%r8), %r8d                          /* word[15] = mem32[position + 12]  (../stream/avx2-block.qi:load_word+6) */
+	add %r9d, %edx                              /* (uint32) word[2] += word[6]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r11d                             /* (uint32) word[14] ^= word[2]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r11d                              /* (uint32) word[14] <<<= 16  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r13d, %r12d                            /* (uint32) word[3] += word[7]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %r12d, %r8d                             /* (uint32) word[15] ^= word[3]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r8d                               /* (uint32) word[15] <<<= 16  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r11d, %eax                             /* (uint32) word[10] += word[14]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %eax, %r9d                              /* (uint32) word[6] ^= word[10]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r9d                               /* (uint32) word[6] <<<= 12  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %r10d                             /* (uint32) word[11] += word[15]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %r10d, %r13d                            /* (uint32) word[7] ^= word[11]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r13d                              /* (uint32) word[7] <<<= 12  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r9d, %edx                              /* (uint32) word[2] += word[6]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r11d                             /* (uint32) word[14] ^= word[2]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r11d                               /* (uint32) word[14] <<<= 8  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r13d, %r12d                            /* (uint32) word[3] += word[7]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %r12d, %r8d                             /* (uint32) word[15] ^= word[3]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r8d                                /* (uint32) word[15] <<<= 8  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r11d, %eax                             /* (uint32) word[10] += word[14]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %eax, %r9d                              /* (uint32) word[6] ^= word[10]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r9d                                /* (uint32) word[6] <<<= 7  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %r10d                             /* (uint32) word[11] += word[15]  (../chacha/avx2-cipher.qi:scalar_step+2) */
+	xor %r10d, %r13d                            /* (uint32) word[7] ^= word[11]  (../chacha/avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r13d                               /* (uint32) word[7] <<<= 7  (../chacha/avx2-cipher.qi:scalar_step+4) */
+	movl %edx, 128(%rsp)                        /* mem32[&ahead + 0] = word[2]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r9d, 132(%rsp)                        /* mem32[&ahead + 4] = word[6]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %eax, 136(%rsp)                        /* mem32[&ahead + 8] = word[10]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r11d, 140(%rsp)                       /* mem32[&ahead + 12] = word[14]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r12d, 144(%rsp)                       /* mem32[&ahead + 16] = word[3]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r13d, 148(%rsp)                       /* mem32[&ahead + 20] = word[7]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r10d, 152(%rsp)                       /* mem32[&ahead + 24] = word[11]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r8d, 156(%rsp)                        /* mem32[&ahead + 28] = word[15]  (../stream/avx2-block.qi:run_ahead+6) */
 .Lbegin_2:
-	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:46) */
-	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:47) */
-	lea 63(%rcx), %r11                          /* pass_bytes = len + {KEY_BYTES - 1}  (../poly1305/avx2-fused.qi:52) */
-	and $511, %r11                              /* pass_bytes &= 511  (../poly1305/avx2-fused.qi:53) */
-	add $1, %r11                                /* pass_bytes += 1  (../poly1305/avx2-fused.qi:54) */
-	mov $128, %r12d                             /* pair_bytes = 128  (../poly1305/avx2-fused.qi:55) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-fused.qi:56) */
-	cmova %r12, %r11                            /* pass_bytes = pair_bytes if unsigned>  (../poly1305/avx2-fused.qi:57) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-fused.qi:58) */
-	movq 416(%rsp), %rdx                        /* low = mem64[address]  (../poly1305/amd64-scalar.qi:35) */
-	movq 424(%rsp), %r8                         /* high = mem64[address + 8]  (../poly1305/amd64-scalar.qi:36) */
-	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:37) */
-	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:38) */
-	movq %rdx, 40(%rsp)                         /* r0 = low  (../poly1305/amd64-scalar.qi:24) */
-	movq %r8, 48(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:25) */
-	mov %r8, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:26) */
-	shr $2, %rdx                                /* quarter unsigned>>= 2  (../poly1305/amd64-scalar.qi:27) */
-	add %rdx, %r8                               /* high += quarter  (../poly1305/amd64-scalar.qi:28) */
-	movq %r8, 56(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:29) */
-	vmovdqu 432(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:68) */
-	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:69) */
-	xor %edx, %edx                              /* h0 ^= h0  (../poly1305/amd64-scalar.qi:43) */
-	xor %eax, %eax                              /* h1 ^= h1  (../poly1305/amd64-scalar.qi:44) */
-	xor %r10d, %r10d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:45) */
-	movq 0(%rsp), %r8                           /* next = ad_start  (avx2.q:23) */
-	movq 8(%rsp), %r9                           /* limit = ad_length  (avx2.q:24) */
-	and $-16, %r9                               /* limit &= -16  (avx2.q:25) */
-	add %r8, %r9                                /* limit += next  (avx2.q:26) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
-	movq 8(%rsp), %r9                           /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
-	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone_9                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
-	jb .Lbytewise_3                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
-	movq (%r8), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
-	movq -8(%r8,%r9), %r8                       /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
-	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
-	shrx %r9, %r8, %r13                         /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
-	jmp .Lloaded_3                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
+	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:first_pass+7) */
+	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:first_pass+8) */
+	lea 63(%rcx), %r11                          /* pass_bytes = len + 63  (../poly1305/avx2-fused.qi:first_pass+13) */
+	and $511, %r11                              /* pass_bytes &= 511  (../poly1305/avx2-fused.qi:first_pass+14) */
+	add $1, %r11                                /* pass_bytes += 1  (../poly1305/avx2-fused.qi:first_pass+15) */
+	mov $128, %r12d                             /* pair_bytes = 128  (../poly1305/avx2-fused.qi:first_pass+16) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-fused.qi:first_pass+17) */
+	cmova %r12, %r11                            /* pass_bytes = pair_bytes if unsigned>  (../poly1305/avx2-fused.qi:first_pass+18) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-fused.qi:first_pass+19) */
+	movq 416(%rsp), %rdx                        /* low = mem64[&keystream]  (../poly1305/amd64-scalar.qi:clamp_r+2) */
+	movq 424(%rsp), %r8                         /* high = mem64[&keystream + 8]  (../poly1305/amd64-scalar.qi:clamp_r+3) */
+	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:clamp_r+5) */
+	movq %rdx, 40(%rsp)                         /* r0 = low  (../poly1305/amd64-scalar.qi:keep_r+2) */
+	movq %r8, 48(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:keep_r+3) */
+	mov %r8, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:keep_r+4) */
+	shr $2, %rdx                                /* quarter unsigned>>= 2  (../poly1305/amd64-scalar.qi:keep_r+5) */
+	add %rdx, %r8                               /* high += quarter  (../poly1305/amd64-scalar.qi:keep_r+6) */
+	movq %r8, 56(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:keep_r+7) */
+	vmovdqu 432(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:start_mac+3) */
+	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:start_mac+4) */
+	xor %edx, %edx                              /* h0 ^= h0  (../poly1305/amd64-scalar.qi:clear_h+1) */
+	xor %eax, %eax                              /* h1 ^= h1  (../poly1305/amd64-scalar.qi:clear_h+2) */
+	xor %r10d, %r10d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:clear_h+3) */
+	movq 0(%rsp), %r8                           /* next = ad_start  (avx2.q:hash_prefix+1) */
+	movq 8(%rsp), %r9                           /* limit = ad_length  (avx2.q:hash_prefix+2) */
+	and $-16, %r9                               /* limit &= -16  (avx2.q:hash_prefix+3) */
+	add %r8, %r9                                /* limit += next  (avx2.q:hash_prefix+4) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+2) */
+	movq 8(%rsp), %r9                           /* rest = ad_length  (../poly1305/avx2-passes.qi:hash_to_end+3) */
+	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+4) */
+	je .Ldone_9                                 /* goto done_9 if =  (../poly1305/avx2-passes.qi:hash_to_end+5) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_3                             /* goto bytewise_3 if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+3) */
+	movq (%r8), %r12                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+4) */
+	movq -8(%r8,%r9), %r8                       /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+5) */
+	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+6) */
+	xor $15, %r9                                /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %r8, %r13                         /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_3                              /* goto loaded_3  (../poly1305/amd64-scalar.qi:load_partial+14) */
 .Lbytewise_3:
-	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
+	mov $0, %r12d                               /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+16) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_3:
-	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
-	jne .Lnext_byte_3                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
+	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+19) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+20) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_3                           /* goto next_byte_3 if !=  (../poly1305/amd64-scalar.qi:load_partial+23) */
 .Lloaded_3:
-	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 48(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 40(%rsp), %rax, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 56(%rsp), %r8                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %r12, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 56(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %r8, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %r8                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %r8                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	mulx 48(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:step+3) */
+	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	mulx 40(%rsp), %rax, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	imul 56(%rsp), %r8                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %r12, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	mulx 56(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	add %r8, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r8                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	shr $2, %r8                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	add %r9, %rdx                               /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add %r8, %rdx                               /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 .Ldone_9:
-	mov %rsi, %r8                               /* next = ciphertext  (../poly1305/avx2-fused.qi:131) */
-	sub $64, %r11                               /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:132) */
-	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:133) */
-	ja .Lmore_passes_2                          /* goto more_passes if unsigned>  (../poly1305/avx2-fused.qi:134) */
-	mov $64, %r11d                              /* offset = KEY_BYTES  (../poly1305/avx2-fused.qi:135) */
-	jmp .Lfinish_2                              /* goto finish  (../poly1305/avx2-fused.qi:136) */
+	mov %rsi, %r8                               /* next = in  (../poly1305/avx2-fused.qi:encrypt_and_hash+14) */
+	sub $64, %r11                               /* pass_bytes -= 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+15) */
+	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:encrypt_and_hash+16) */
+	ja .Lmore_passes_2                          /* goto more_passes_2 if unsigned>  (../poly1305/avx2-fused.qi:encrypt_and_hash+17) */
+	mov $64, %r11d                              /* offset = 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+18) */
+	jmp .Lfinish_2                              /* goto finish_2  (../poly1305/avx2-fused.qi:encrypt_and_hash+19) */
 .Lmore_passes_2:
-	sub %r11, %rcx                              /* len -= pass_bytes  (../poly1305/avx2-fused.qi:139) */
-	lea (%rsi,%r11), %r9                        /* limit = in + pass_bytes  (../poly1305/avx2-fused.qi:141) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:142) */
-	lea 480(%rsp), %r9                          /* from = &keystream + KEY_BYTES  (../poly1305/avx2-fused.qi:144) */
-	jmp .Lcheck_5                               /* goto check  (../poly1305/avx2-fused.qi:27) */
+	sub %r11, %rcx                              /* len -= pass_bytes  (../poly1305/avx2-fused.qi:encrypt_and_hash+21) */
+	lea (%rsi,%r11), %r9                        /* limit = in + pass_bytes  (../poly1305/avx2-fused.qi:encrypt_and_hash+23) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:encrypt_and_hash+24) */
+	lea 480(%rsp), %r9                          /* from = &keystream + 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+26) */
+	jmp .Lcheck_5                               /* goto check_5  (../poly1305/avx2-fused.qi:xor_pieces+2) */
 .Lagain_5:
-	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:31) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+4) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+6) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 .Lcheck_5:
-	sub $32, %r11                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain_5                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	jmp .Lcheck_6                               /* goto check  (../poly1305/avx2-fused.qi:75) */
+	sub $32, %r11                               /* unsigned<? pass_bytes -= 32  (../poly1305/avx2-fused.qi:xor_pieces+9) */
+	jae .Lagain_5                               /* goto again_5 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+10) */
+	jmp .Lcheck_6                               /* goto check_6  (../poly1305/avx2-fused.qi:whole_passes+1) */
 .Lagain_6:
-	lea 512(%rsi), %r9                          /* limit = in + 512  (../poly1305/avx2-fused.qi:78) */
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:82) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:83) */
-	vpbroadcastd 352(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 356(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 360(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 364(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm3, %ymm1, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm12, %ymm8, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm12, %ymm8, %ymm8             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm7, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm3, %ymm7, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm8, %ymm1, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm8, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpbroadcastd 368(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 372(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 376(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm8, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm5, %ymm4, %ymm8              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm13, %ymm9, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm13, %ymm9, %ymm9             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm8, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm9, %ymm4, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm9, %ymm4, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vpxor 0(%rsi), %ymm9, %ymm9                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm13, %ymm13              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm13, 64(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 256(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 448(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vmovdqa 256(%rsp), %ymm7                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
-	vpbroadcastd 388(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm7, %ymm6, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm7, %ymm6, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm15, %ymm10, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm15, %ymm10, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpaddd 160(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpbroadcastd 408(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 412(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm14, %ymm11, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm14, %ymm11, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vpxor 32(%rsi), %ymm9, %ymm9                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm13, %ymm13              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm13, 96(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 480(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	addq $8, 400(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	add $512, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $512, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:87) */
+	lea 512(%rsi), %r9                          /* limit = in + 512  (../poly1305/avx2-fused.qi:whole_passes+4) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:whole_passes+8) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:whole_passes+9) */
+	vpbroadcastd 352(%rsp), %ymm7               /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 356(%rsp), %ymm7               /* 8x first = mem32[&start + 4]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x lane[1] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 360(%rsp), %ymm7               /* 8x first = mem32[&start + 8]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm8, %ymm8                  /* 8x lane[2] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 364(%rsp), %ymm7               /* 8x first = mem32[&start + 12]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm12, %ymm12                /* 8x lane[3] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm3, %ymm1, %ymm7              /* t[0] = unpack low dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[1] = unpack high dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm12, %ymm8, %ymm3             /* t[2] = unpack low dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm12, %ymm8, %ymm8             /* t[3] = unpack high dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm7, %ymm12            /* lane[0] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm7, %ymm3             /* lane[1] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm8, %ymm1, %ymm7             /* lane[2] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm8, %ymm1, %ymm1             /* lane[3] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpbroadcastd 368(%rsp), %ymm8               /* 8x first = mem32[&start + 16]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x lane[4] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 372(%rsp), %ymm8               /* 8x first = mem32[&start + 20]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x lane[5] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 376(%rsp), %ymm8               /* 8x first = mem32[&start + 24]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm9, %ymm9                  /* 8x lane[6] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + 28]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm8, %ymm13, %ymm13                /* 8x lane[7] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm5, %ymm4, %ymm8              /* t[0] = unpack low dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[1] = unpack high dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm13, %ymm9, %ymm5             /* t[2] = unpack low dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm13, %ymm9, %ymm9             /* t[3] = unpack high dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm5, %ymm8, %ymm13            /* lane[4] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm9, %ymm4, %ymm8             /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm9, %ymm4, %ymm4             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[7] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vpxor 0(%rsi), %ymm9, %ymm9                 /* piece[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm9, 0(%rdi)                      /* mem256[out + 0] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm13, %ymm13              /* piece[1] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm13, 64(%rdi)                    /* mem256[out + 64] = piece[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece[2] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + 128] = piece[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm8, %ymm8               /* piece[3] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 192(%rdi)                    /* mem256[out + 192] = piece[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 256(%rsi), %ymm12, %ymm12             /* piece[4] ^= mem256[in + 256]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 256(%rdi)                   /* mem256[out + 256] = piece[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 320(%rsi), %ymm3, %ymm3               /* piece[5] ^= mem256[in + 320]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + 320] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 384(%rsi), %ymm7, %ymm7               /* piece[6] ^= mem256[in + 384]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 384(%rdi)                    /* mem256[out + 384] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 448(%rsi), %ymm1, %ymm1               /* piece[7] ^= mem256[in + 448]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + 448] = piece[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + 32]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[8] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vmovdqa 256(%rsp), %ymm7                    /* lane[9] = lane_aside[9]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
+	vpbroadcastd 388(%rsp), %ymm1               /* 8x first = mem32[&start + 36]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm7, %ymm7                  /* 8x lane[9] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + 40]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[10] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + 44]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[11] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm7, %ymm6, %ymm1              /* t[0] = unpack low dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm7, %ymm6, %ymm3              /* t[1] = unpack high dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm15, %ymm10, %ymm4            /* t[2] = unpack low dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm15, %ymm10, %ymm5            /* t[3] = unpack high dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm6             /* lane[8] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm7             /* lane[9] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* lane[10] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* lane[11] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpaddd 160(%rsp), %ymm2, %ymm2              /* 8x lane[12] += lane_counter[0]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x lane[13] += lane_counter[1]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpbroadcastd 408(%rsp), %ymm1               /* 8x first = mem32[&start + 56]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[14] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 412(%rsp), %ymm1               /* 8x first = mem32[&start + 60]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[15] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[0] = unpack low dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[1] = unpack high dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm14, %ymm11, %ymm2            /* t[2] = unpack low dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm14, %ymm11, %ymm3            /* t[3] = unpack high dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* lane[12] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm11            /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[7] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vpxor 32(%rsi), %ymm9, %ymm9                /* piece[0] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm9, 32(%rdi)                     /* mem256[out + 32] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm13, %ymm13              /* piece[1] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm13, 96(%rdi)                    /* mem256[out + 96] = piece[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm5, %ymm5               /* piece[2] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 160(%rdi)                    /* mem256[out + 160] = piece[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm8, %ymm8               /* piece[3] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 224(%rdi)                    /* mem256[out + 224] = piece[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 288(%rsi), %ymm12, %ymm12             /* piece[4] ^= mem256[in + 288]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 288(%rdi)                   /* mem256[out + 288] = piece[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 352(%rsi), %ymm3, %ymm3               /* piece[5] ^= mem256[in + 352]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + 352] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 416(%rsi), %ymm7, %ymm7               /* piece[6] ^= mem256[in + 416]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 416(%rdi)                    /* mem256[out + 416] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 480(%rsi), %ymm1, %ymm1               /* piece[7] ^= mem256[in + 480]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 480(%rdi)                    /* mem256[out + 480] = piece[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	addq $8, 400(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
+	add $512, %rdi                              /* out += 512  (../stream/avx2-tail.qi:step_over+1) */
+	add $512, %rsi                              /* in += 512  (../stream/avx2-tail.qi:step_over+2) */
+	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:whole_passes+13) */
 .Lcheck_6:
-	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:89) */
-	jae .Lagain_6                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:90) */
-	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:147) */
-	je .Lno_more_passes_2                       /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:148) */
-	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:150) */
-	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:154) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:144) */
-	ja .Lwide_3                                 /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:145) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:146) */
-	jmp .Ldone_10                               /* goto done  (../poly1305/avx2-passes.qi:147) */
+	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:whole_passes+15) */
+	jae .Lagain_6                               /* goto again_6 if !unsigned<  (../poly1305/avx2-fused.qi:whole_passes+16) */
+	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:encrypt_and_hash+29) */
+	je .Lno_more_passes_2                       /* goto no_more_passes_2 if =  (../poly1305/avx2-fused.qi:encrypt_and_hash+30) */
+	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:encrypt_and_hash+32) */
+	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+36) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:buffered_pass+1) */
+	ja .Lwide_3                                 /* goto wide_3 if unsigned>  (../poly1305/avx2-passes.qi:buffered_pass+2) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:buffered_pass+3) */
+	jmp .Ldone_10                               /* goto done_10  (../poly1305/avx2-passes.qi:buffered_pass+4) */
 .Lwide_3:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:149) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:150) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:buffered_pass+6) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:buffered_pass+7) */
 .Ldone_10:
 .Lno_more_passes_2:
-	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:157) */
+	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:encrypt_and_hash+39) */
 .Lfinish_2:
-	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:97) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
-	movq 24(%rsp), %r9                          /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
-	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone_11                                /* goto done if =  (../poly1305/avx2-passes.qi:39) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
-	jb .Lbytewise_4                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
-	movq (%r8), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
-	movq -8(%r8,%r9), %r8                       /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
-	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
-	shrx %r9, %r8, %r13                         /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
-	jmp .Lloaded_4                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
+	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:last_bytes+3) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+2) */
+	movq 24(%rsp), %r9                          /* rest = length  (../poly1305/avx2-passes.qi:hash_to_end+3) */
+	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+4) */
+	je .Ldone_11                                /* goto done_11 if =  (../poly1305/avx2-passes.qi:hash_to_end+5) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_4                             /* goto bytewise_4 if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+3) */
+	movq (%r8), %r12                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+4) */
+	movq -8(%r8,%r9), %r8                       /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+5) */
+	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+6) */
+	xor $15, %r9                                /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %r8, %r13                         /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_4                              /* goto loaded_4  (../poly1305/amd64-scalar.qi:load_partial+14) */
 .Lbytewise_4:
-	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
+	mov $0, %r12d                               /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+16) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_4:
-	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
-	jne .Lnext_byte_4                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
+	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+19) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+20) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_4                           /* goto next_byte_4 if !=  (../poly1305/amd64-scalar.qi:load_partial+23) */
 .Lloaded_4:
-	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 48(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 40(%rsp), %rax, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 56(%rsp), %r8                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %r12, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 56(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %r8, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %r8                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %r8                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	mulx 48(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:step+3) */
+	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	mulx 40(%rsp), %rax, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	imul 56(%rsp), %r8                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %r12, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	mulx 56(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	add %r8, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r8                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	shr $2, %r8                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	add %r9, %rdx                               /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add %r8, %rdx                               /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 .Ldone_11:
-	lea 416(%rsp), %r8                          /* from = &keystream  (../poly1305/avx2-fused.qi:101) */
-	add %r11, %r8                               /* from += offset  (../poly1305/avx2-fused.qi:102) */
-	jmp .Lcheck_7                               /* goto check  (../poly1305/avx2-fused.qi:27) */
+	lea 416(%rsp), %r8                          /* from = &keystream  (../poly1305/avx2-fused.qi:last_bytes+7) */
+	add %r11, %r8                               /* from += offset  (../poly1305/avx2-fused.qi:last_bytes+8) */
+	jmp .Lcheck_7                               /* goto check_7  (../poly1305/avx2-fused.qi:xor_pieces+2) */
 .Lagain_7:
-	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %r8                                /* from += 32  (../poly1305/avx2-fused.qi:31) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+4) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $32, %r8                                /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+6) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 .Lcheck_7:
-	sub $32, %rcx                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain_7                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:104) */
-	je .Lwritten_2                              /* goto written if =  (../poly1305/avx2-fused.qi:105) */
-	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:106) */
-	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:72) */
-	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:73) */
-	je .Lbelow16_2                              /* goto below16 if =  (../stream/avx2-tail.qi:74) */
-	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:75) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:76) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm0, %xmm1               /* rest = piece[1]  (../stream/avx2-tail.qi:78) */
+	sub $32, %rcx                               /* unsigned<? len -= 32  (../poly1305/avx2-fused.qi:xor_pieces+9) */
+	jae .Lagain_7                               /* goto again_7 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+10) */
+	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:last_bytes+10) */
+	je .Lwritten_2                              /* goto written_2 if =  (../poly1305/avx2-fused.qi:last_bytes+11) */
+	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:last_bytes+12) */
+	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
+	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
+	je .Lbelow16_2                              /* goto below16_2 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
+	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:xor_part_of_piece+6) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:xor_part_of_piece+7) */
+	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
+	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+	vextracti128 $1, %ymm0, %xmm1               /* rest = piece[1]  (../stream/avx2-tail.qi:xor_part_of_piece+9) */
 .Lbelow16_2:
-	vmovq %xmm1, %r8                            /* words[0] = rest[0]  (../stream/avx2-tail.qi:80) */
-	vpextrq $1, %xmm1, %r9                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:81) */
-	test $8, %rcx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip_5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r9, %r8                                /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	vmovq %xmm1, %r8                            /* words[0] = rest[0]  (../stream/avx2-tail.qi:xor_part_of_piece+11) */
+	vpextrq $1, %xmm1, %r9                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:xor_part_of_piece+12) */
+	test $8, %rcx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_5                                 /* goto skip_5 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %r8                            /* words[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r8, 0(%rdi)                           /* mem64[out + 0] = words[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
+	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r9, %r8                                /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_5:
-	test $7, %rcx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone_12                                /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_6                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r9d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %r8, %r9                                /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r9d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $7, %rcx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
+	je .Ldone_12                                /* goto done_12 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	test $4, %rcx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_6                                 /* goto skip_6 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movl (%rsi), %r9d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
+	xor %r8, %r9                                /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
+	movl %r9d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
+	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
+	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
+	shr $32, %r8                                /* words[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_6:
-	test $2, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_7                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r9d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %r8, %r9                                /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r9w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $2, %rcx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_7                                 /* goto skip_7 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzwl (%rsi), %r9d                         /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
+	xor %r8, %r9                                /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
+	movw %r9w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
+	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
+	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
+	shr $16, %r8                                /* words[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_7:
-	test $1, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r9d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %r8, %r9                                /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r9b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	test $1, %rcx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_8                                 /* goto skip_8 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzbl (%rsi), %r9d                         /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
+	xor %r8, %r9                                /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
+	movb %r9b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_8:
 .Ldone_12:
 .Lwritten_2:
-	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 48(%rsp), %r8, %rdx                    /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add 8(%rsp), %rsi                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc 24(%rsp), %r8                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 40(%rsp), %rax, %r9                    /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %r9, %r10                               /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 56(%rsp), %rdx, %r9                    /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %r9, %rcx                               /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %rcx, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 48(%rsp), %r8, %r9                     /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 40(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 56(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (../poly1305/amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:163) */
-	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:140) */
-	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:141) */
-	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:142) */
-	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:143) */
-	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:144) */
-	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:145) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:146) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:147) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:148) */
-	add 64(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:158) */
-	adc 72(%rsp), %rax                          /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:159) */
-	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:160) */
-	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:161) */
+	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	mulx 48(%rsp), %r8, %rdx                    /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	add 8(%rsp), %rsi                           /* carry? bottom += ad_length  (../poly1305/amd64-scalar.qi:step+3) */
+	adc 24(%rsp), %r8                           /* carry? middle += length + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	mulx 40(%rsp), %rax, %r9                    /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %r9, %r10                               /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	mulx 56(%rsp), %rdx, %r9                    /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %r9, %rcx                               /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r8, %rax                               /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add %rdi, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %rcx, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	mulx 48(%rsp), %r8, %r9                     /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	mulx 40(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %r11, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	mulx 56(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %r11, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	add %rsi, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r8, %rax                               /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc %r9, %r10                               /* h2 += top + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	add %rcx, %rax                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:multiply+5) */
+	adc $0, %r10                                /* h2 += carry  (../poly1305/amd64-scalar.qi:multiply+6) */
+	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	add %rdi, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+44) */
+	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+2) */
+	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+3) */
+	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+4) */
+	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+5) */
+	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+6) */
+	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+7) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+8) */
+	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+9) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+10) */
+	add 64(%rsp), %rdx                          /* carry? h0 += mem64[&pad]  (../poly1305/amd64-scalar.qi:write_tag+2) */
+	adc 72(%rsp), %rax                          /* h1 += mem64[&pad + 8] + carry  (../poly1305/amd64-scalar.qi:write_tag+3) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:write_tag+4) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:write_tag+5) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:165) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %r9d, %r9d                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %eax, %eax                             /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %r10d, %r10d                           /* return  (../poly1305/avx2-fused.qi:165) */
-	xorl %r11d, %r11d                           /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 40(%rsp)                     /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovq %xmm0, 72(%rsp)                       /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 368(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 400(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 432(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 464(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 496(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 528(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 560(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 592(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 624(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 656(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 688(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 720(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 752(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 784(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 816(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 848(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	vmovups %xmm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
-	movq 928(%rsp), %rsp                        /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %r9d, %r9d                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %eax, %eax                             /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %r10d, %r10d                           /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	xorl %r11d, %r11d                           /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 40(%rsp)                     /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovq %xmm0, 72(%rsp)                       /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 368(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 400(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 432(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 464(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 496(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 528(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 560(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 592(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 624(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 656(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 688(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 720(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 752(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 784(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 816(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 848(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	vmovups %xmm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	movq 928(%rsp), %rsp                        /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %r15                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %r14                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %r13                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../poly1305/avx2-fused.qi:165) */
+	popq %r12                                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../poly1305/avx2-fused.qi:165) */
-	ret                                         /* return  (../poly1305/avx2-fused.qi:165) */
+	vzeroupper                                  /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
+	ret                                         /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha20poly1305_open_avx2, . - qk_chacha20poly1305_open_avx2

@@ -34,2336 +34,2336 @@
 qk_chacha_xor_avx2:
 	.cfi_startproc
 	endbr64
-	cmpq $128, %rdx                             /* when len > 128  (avx2.q:36) */
-	ja .Lqk_chacha_xor_avx2_when                /* when len > 128  (avx2.q:36) */
-	movq %rsp, %r11                             /* entry  (avx2.q:27) */
+	cmpq $128, %rdx                             /* when len > 128  (avx2.q:qk_chacha_xor_avx2+7) */
+	ja .Lqk_chacha_xor_avx2_when                /* when len > 128  (avx2.q:qk_chacha_xor_avx2+7) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_chacha_xor_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $168, %rsp                             /* entry  (avx2.q:27) */
-	andq $-32, %rsp                             /* entry  (avx2.q:27) */
-	movq %r11, 160(%rsp)                        /* entry  (avx2.q:27) */
+	subq $168, %rsp                             /* entry  (avx2.q:qk_chacha_xor_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_chacha_xor_avx2+0) */
+	movq %r11, 160(%rsp)                        /* entry  (avx2.q:qk_chacha_xor_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x01, 0x06, 0x23, 0x08
-	movl %r9d, %r9d                             /* entry  (avx2.q:27) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:181) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:116) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastd 0(%r8), %ymm3                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpbroadcastd 8(%r8), %ymm4                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:131) */
-	vmovdqa %ymm0, 32(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	movl %r9d, %r9d                             /* entry  (avx2.q:qk_chacha_xor_avx2+0) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:short_walk+1) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + 24]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%r8), %ymm3                  /* 8x counter = mem32[position + 0]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + 4]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%r8), %ymm4                  /* 8x nonce = mem32[position + 8]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + 12]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
+	vmovdqa %ymm0, 32(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 64(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 96(%rsp)                     /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 128(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
 	.p2align 5
 .Ldouble_round:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 64(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqa %ymm4, %ymm3                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm1, %ymm1                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
-	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Ldone                                  /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	vpxor 0(%rsi), %ymm3, %ymm3                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	vmovdqa %ymm0, %ymm3                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm2, %ymm1                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 64(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vmovdqa %ymm4, %ymm3                        /* last[0] = stream[0]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm1, %ymm1                        /* last[1] = stream[1]  (../stream/avx2-walk.qi:keep_last+2) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Ldone                                  /* goto done if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	vpxor 0(%rsi), %ymm3, %ymm3                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
+	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+	vmovdqa %ymm0, %ymm3                        /* last[0] = stream[2]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm2, %ymm1                        /* last[1] = stream[3]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:80) */
-	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:81) */
-	vpxor 0(%rsi), %ymm3, %ymm3                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+1) */
+	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:end_with_last+2) */
+	vpxor 0(%rsi), %ymm3, %ymm3                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:84) */
-	ret                                         /* return  (../stream/avx2-walk.qi:84) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_restore_state
 .Lpartial:
-	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:87) */
-	je .Lbelow32                                /* goto below32 if =  (../stream/avx2-tail.qi:88) */
-	vpxor 0(%rsi), %ymm3, %ymm3                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm1, %ymm3                        /* first = second  (../stream/avx2-tail.qi:91) */
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part+1) */
+	je .Lbelow32                                /* goto below32 if =  (../stream/avx2-tail.qi:xor_part+2) */
+	vpxor 0(%rsi), %ymm3, %ymm3                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
+	vmovdqa %ymm1, %ymm3                        /* last[0] = last[1]  (../stream/avx2-tail.qi:xor_part+5) */
 .Lbelow32:
-	vmovdqa %xmm3, %xmm0                        /* rest = piece[0]  (../stream/avx2-tail.qi:72) */
-	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:73) */
-	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:74) */
-	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:75) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:76) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm3, %xmm0               /* rest = piece[1]  (../stream/avx2-tail.qi:78) */
+	vmovdqa %xmm3, %xmm0                        /* rest = last[0][0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
+	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
+	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:xor_part_of_piece+6) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:xor_part_of_piece+7) */
+	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
+	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+	vextracti128 $1, %ymm3, %xmm0               /* rest = last[0][1]  (../stream/avx2-tail.qi:xor_part_of_piece+9) */
 .Lbelow16:
-	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:80) */
-	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:81) */
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:xor_part_of_piece+11) */
+	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:xor_part_of_piece+12) */
+	test $8, %rdx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* words[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = words[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
+	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r8, %rcx                               /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone_2                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
+	je .Ldone_2                                 /* goto done_2 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_2                                 /* goto skip_2 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
+	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
+	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
+	shr $32, %rcx                               /* words[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_2:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $2, %rdx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_3                                 /* goto skip_3 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
+	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
+	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
+	shr $16, %rcx                               /* words[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_3:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	test $1, %rdx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_4                                 /* goto skip_4 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_4:
 .Ldone_2:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:87) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:87) */
-	ret                                         /* return  (../stream/avx2-walk.qi:87) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_chacha_xor_avx2_when:
 	.cfi_startproc
-	pushq %r12                                  /* entry  (avx2.q:36) */
+	pushq %r12                                  /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:36) */
+	pushq %r13                                  /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:36) */
+	pushq %r14                                  /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:36) */
+	pushq %r15                                  /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:36) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:36) */
+	pushq %rbp                                  /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
 	.cfi_def_cfa_offset 56
 	.cfi_offset %rbp, -56
-	movq %rsp, %r11                             /* entry  (avx2.q:36) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
 	.cfi_def_cfa_register %r11
-	subq $328, %rsp                             /* entry  (avx2.q:36) */
-	andq $-32, %rsp                             /* entry  (avx2.q:36) */
-	movq %r11, 320(%rsp)                        /* entry  (avx2.q:36) */
+	subq $328, %rsp                             /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
+	movq %r11, 320(%rsp)                        /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x02, 0x06, 0x23, 0x38
-	movl %r9d, %r9d                             /* entry  (avx2.q:36) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:188) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:21) */
-	vmovdqu %xmm0, 256(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:22) */
-	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
-	vmovdqu %xmm0, 272(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
-	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
-	vmovdqu %xmm0, 288(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
-	movq 0(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
-	movq %rax, 304(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
-	movq 8(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
-	movq %rax, 312(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
-	cmp $448, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Llast_pass                             /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:191) */
-	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:25) */
-	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
-	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
-	mov $0x79622d32, %edi                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	movl 8(%rcx), %esi                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 24(%rcx), %edx                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 8(%r8), %r9d                           /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	mov $0x6b206574, %eax                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	movl 12(%rcx), %r10d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 28(%rcx), %ecx                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 12(%r8), %r8d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edi, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r10d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r9d, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %ecx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edi, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r10d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r9d, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %ecx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	movl %edi, 64(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %esi, 68(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %edx, 72(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r9d, 76(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %eax, 80(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r10d, 84(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %ecx, 88(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r8d, 92(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r9d, %r9d                             /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:walk+2) */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+3) */
+	vmovdqu %xmm0, 256(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+4) */
+	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+6) */
+	vmovdqu %xmm0, 272(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+6) */
+	vmovdqu %xmm0, 288(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+7) */
+	movq 0(%r8), %rax                           /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+10) */
+	movq %rax, 304(%rsp)                        /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+11) */
+	movq 8(%r8), %rax                           /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+10) */
+	movq %rax, 312(%rsp)                        /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+11) */
+	cmp $448, %rdx                              /* unsigned>? len - 448  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Llast_pass                             /* goto last_pass if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:walk+5) */
+	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
+	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
+	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+	mov $0x79622d32, %edi                       /* word[2] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
+	movl 8(%rcx), %esi                          /* word[6] = mem32[key + 8]  (../stream/avx2-block.qi:load_word+4) */
+	movl 24(%rcx), %edx                         /* word[10] = mem32[key + 24]  (../stream/avx2-block.qi:load_word+4) */
+	movl 8(%r8), %r9d                           /* word[14] = mem32[position + 8]  (../stream/avx2-block.qi:load_word+6) */
+	mov $0x6b206574, %eax                       /* word[3] = 0x6b206574  (../stream/avx2-block.qi:load_word+2) */
+	movl 12(%rcx), %r10d                        /* word[7] = mem32[key + 12]  (../stream/avx2-block.qi:load_word+4) */
+	movl 28(%rcx), %ecx                         /* word[11] = mem32[key + 28]  (../stream/avx2-block.qi:load_word+4) */
+	movl 12(%r8), %r8d                          /* word[15] = mem32[position + 12]  (../stream/avx2-block.qi:load_word+6) */
+	add %esi, %edi                              /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edi, %r9d                              /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r9d                               /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %eax                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	xor %eax, %r8d                              /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r8d                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %r9d, %edx                              /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %esi                              /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %esi                               /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %ecx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %r10d                             /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r10d                              /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %edi                              /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edi, %r9d                              /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r9d                                /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %eax                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	xor %eax, %r8d                              /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r8d                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %r9d, %edx                              /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %esi                              /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %esi                                /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %ecx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %r10d                             /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r10d                               /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	movl %edi, 64(%rsp)                         /* mem32[&ahead + 0] = word[2]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %esi, 68(%rsp)                         /* mem32[&ahead + 4] = word[6]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %edx, 72(%rsp)                         /* mem32[&ahead + 8] = word[10]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r9d, 76(%rsp)                         /* mem32[&ahead + 12] = word[14]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %eax, 80(%rsp)                         /* mem32[&ahead + 16] = word[3]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r10d, 84(%rsp)                        /* mem32[&ahead + 20] = word[7]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %ecx, 88(%rsp)                         /* mem32[&ahead + 24] = word[11]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r8d, 92(%rsp)                         /* mem32[&ahead + 28] = word[15]  (../stream/avx2-block.qi:run_ahead+6) */
 .Lnext_nine:
-	vpbroadcastq 304(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:18) */
-	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:19) */
-	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:20) */
-	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:21) */
-	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:22) */
-	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = low  (../stream/avx2-lanes.qi:23) */
-	vmovdqa %ymm0, 128(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:24) */
-	vpbroadcastd 256(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 260(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 272(%rsp), %ymm4               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 276(%rsp), %ymm5               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 288(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 292(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpaddd %ymm4, %ymm1, %ymm15                 /* 8x x += y  (avx2-cipher.qi:36) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= x  (avx2-cipher.qi:37) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:36) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (avx2-cipher.qi:37) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x x += y  (avx2-cipher.qi:36) */
-	vpxor %ymm6, %ymm4, %ymm4                   /* z ^= x  (avx2-cipher.qi:37) */
-	vpslld $12, %ymm4, %ymm8                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm8, %ymm4, %ymm4                    /* x |= high  (avx2-cipher.qi:30) */
-	vpaddd %ymm0, %ymm7, %ymm12                 /* 8x x += y  (avx2-cipher.qi:36) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= x  (avx2-cipher.qi:37) */
-	vpslld $12, %ymm5, %ymm8                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm8, %ymm5, %ymm5                    /* x |= high  (avx2-cipher.qi:30) */
-	vpaddd %ymm4, %ymm15, %ymm11                /* 8x x += y  (avx2-cipher.qi:36) */
-	vpxor %ymm11, %ymm2, %ymm2                  /* z ^= x  (avx2-cipher.qi:37) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm3, %ymm14                 /* 8x x += y  (avx2-cipher.qi:36) */
-	vpxor %ymm14, %ymm0, %ymm0                  /* z ^= x  (avx2-cipher.qi:37) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm1, %ymm6, %ymm3                  /* 8x x += y  (avx2-cipher.qi:36) */
-	vpxor %ymm3, %ymm4, %ymm4                   /* z ^= x  (avx2-cipher.qi:37) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm8, %ymm4, %ymm15                   /* x |= high  (avx2-cipher.qi:30) */
-	vpaddd %ymm13, %ymm12, %ymm9                /* 8x x += y  (avx2-cipher.qi:36) */
-	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:37) */
-	vpslld $7, %ymm5, %ymm8                     /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm8, %ymm5, %ymm7                    /* x |= high  (avx2-cipher.qi:30) */
-	vpbroadcastd 64(%rsp), %ymm12               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 68(%rsp), %ymm5                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 72(%rsp), %ymm0                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 76(%rsp), %ymm2                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 80(%rsp), %ymm8                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 84(%rsp), %ymm10               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 88(%rsp), %ymm6                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vmovdqa %ymm6, 160(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:29) */
-	vpbroadcastd 92(%rsp), %ymm6                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	addq $8, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	movl 256(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 272(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 288(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 304(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 260(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 276(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 292(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 308(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	movl 64(%rsp), %r11d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 68(%rsp), %r12d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 72(%rsp), %r13d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 76(%rsp), %r14d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 80(%rsp), %r15d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 84(%rsp), %ebx                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 88(%rsp), %ebp                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl %ebp, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 92(%rsp), %ebp                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:152) */
+	vpbroadcastq 304(%rsp), %ymm0               /* 4x first = mem64[&start + 48]  (../stream/avx2-lanes.qi:count_lanes+3) */
+	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:count_lanes+4) */
+	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:count_lanes+5) */
+	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x lane[12] = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:count_lanes+6) */
+	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x lane[13] = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:count_lanes+7) */
+	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = lane[12]  (../stream/avx2-lanes.qi:count_lanes+8) */
+	vmovdqa %ymm0, 128(%rsp)                    /* lane_counter[1] = lane[13]  (../stream/avx2-lanes.qi:count_lanes+9) */
+	vpbroadcastd 256(%rsp), %ymm1               /* 8x lane[0] = mem32[&start + 0]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 260(%rsp), %ymm3               /* 8x lane[1] = mem32[&start + 4]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 272(%rsp), %ymm4               /* 8x lane[4] = mem32[&start + 16]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 276(%rsp), %ymm5               /* 8x lane[5] = mem32[&start + 20]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 288(%rsp), %ymm6               /* 8x lane[8] = mem32[&start + 32]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 292(%rsp), %ymm7               /* 8x lane[9] = mem32[&start + 36]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpaddd %ymm4, %ymm1, %ymm15                 /* 8x lane[0] += lane[4]  (avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm15, %ymm2, %ymm2                  /* lane[12] ^= lane[0]  (avx2-cipher.qi:vector_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x lane[1] += lane[5]  (avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* lane[13] ^= lane[1]  (avx2-cipher.qi:vector_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[8] += lane[12]  (avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $12, %ymm4, %ymm8                    /* 8x high = lane[4] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm8, %ymm4, %ymm4                    /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm0, %ymm7, %ymm12                 /* 8x lane[9] += lane[13]  (avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* lane[5] ^= lane[9]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $12, %ymm5, %ymm8                    /* 8x high = lane[5] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm8, %ymm5, %ymm5                    /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm4, %ymm15, %ymm11                /* 8x lane[0] += lane[4]  (avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm11, %ymm2, %ymm2                  /* lane[12] ^= lane[0]  (avx2-cipher.qi:vector_step+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm1 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm3, %ymm14                 /* 8x lane[1] += lane[5]  (avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm14, %ymm0, %ymm0                  /* lane[13] ^= lane[1]  (avx2-cipher.qi:vector_step+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm13 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm1, %ymm6, %ymm3                  /* 8x lane[8] += lane[12]  (avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm3, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = lane[4] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm8, %ymm4, %ymm15                   /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm13, %ymm12, %ymm9                /* 8x lane[9] += lane[13]  (avx2-cipher.qi:vector_step+2) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* lane[5] ^= lane[9]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm5, %ymm8                     /* 8x high = lane[5] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm8, %ymm5, %ymm7                    /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpbroadcastd 64(%rsp), %ymm12               /* 8x lane[2] = mem32[&ahead + 0]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 68(%rsp), %ymm5                /* 8x lane[6] = mem32[&ahead + 4]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 72(%rsp), %ymm0                /* 8x lane[10] = mem32[&ahead + 8]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 76(%rsp), %ymm2                /* 8x lane[14] = mem32[&ahead + 12]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 80(%rsp), %ymm8                /* 8x lane[3] = mem32[&ahead + 16]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 84(%rsp), %ymm10               /* 8x lane[7] = mem32[&ahead + 20]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 88(%rsp), %ymm6                /* 8x lane[11] = mem32[&ahead + 24]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vmovdqa %ymm6, 160(%rsp)                    /* lane_aside[11] = lane[11]  (../stream/avx2-lanes.qi:set_lane_aside+2) */
+	vpbroadcastd 92(%rsp), %ymm6                /* 8x lane[15] = mem32[&ahead + 28]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	addq $8, 304(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
+	movl 256(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 272(%rsp), %r8d                        /* word[4] = mem32[&start + 16]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 288(%rsp), %r9d                        /* word[8] = mem32[&start + 32]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 304(%rsp), %eax                        /* word[12] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 260(%rsp), %edi                        /* word[1] = mem32[&start + 4]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 276(%rsp), %esi                        /* word[5] = mem32[&start + 20]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 292(%rsp), %edx                        /* word[9] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 308(%rsp), %r10d                       /* word[13] = mem32[&start + 52]  (../stream/avx2-block.qi:load_kept_word+1) */
+	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	movl 64(%rsp), %r11d                        /* word[2] = mem32[&ahead + 0]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 68(%rsp), %r12d                        /* word[6] = mem32[&ahead + 4]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 72(%rsp), %r13d                        /* word[10] = mem32[&ahead + 8]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 76(%rsp), %r14d                        /* word[14] = mem32[&ahead + 12]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 80(%rsp), %r15d                        /* word[3] = mem32[&ahead + 16]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 84(%rsp), %ebx                         /* word[7] = mem32[&ahead + 20]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 88(%rsp), %ebp                         /* word[11] = mem32[&ahead + 24]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl %ebp, 40(%rsp)                         /* word_aside[11] = word[11]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 92(%rsp), %ebp                         /* word[15] = mem32[&ahead + 28]  (../stream/avx2-block.qi:block_first_round+6) */
+	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:pass_of_nine+5) */
 	.p2align 5
 .Lfirst_round:
-	vpaddd %ymm10, %ymm8, %ymm8                 /* 8x a += b  (avx2-cipher.qi:58) */
-	vpaddd %ymm15, %ymm11, %ymm11               /* 8x a += b  (avx2-cipher.qi:58) */
-	vpxor %ymm8, %ymm6, %ymm13                  /* d ^= a  (avx2-cipher.qi:60) */
-	vpxor %ymm11, %ymm14, %ymm6                 /* d ^= a  (avx2-cipher.qi:60) */
-	vpaddd %ymm5, %ymm12, %ymm14                /* 8x a += b  (avx2-cipher.qi:58) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x a += b  (avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm12 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm14, %ymm4, %ymm4                  /* d ^= a  (avx2-cipher.qi:60) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (avx2-cipher.qi:60) */
-	vpaddd %ymm13, %ymm3, %ymm6                 /* 8x c += d  (avx2-cipher.qi:66) */
-	vmovdqa %ymm6, 160(%rsp)                    /* lane_aside[quarter[2]] = c  (avx2-cipher.qi:73) */
-	vpaddd %ymm12, %ymm9, %ymm3                 /* 8x c += d  (avx2-cipher.qi:66) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm4, %ymm4 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpxor %ymm6, %ymm10, %ymm6                  /* b ^= c  (avx2-cipher.qi:68) */
-	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm3, %ymm15, %ymm15                 /* b ^= c  (avx2-cipher.qi:68) */
-	vpaddd 192(%rsp), %ymm4, %ymm9              /* 8x c = d + lane_aside[quarter[2]]  (avx2-cipher.qi:64) */
-	vpaddd %ymm2, %ymm0, %ymm0                  /* 8x c += d  (avx2-cipher.qi:66) */
-	vpslld $12, %ymm6, %ymm10                   /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm10, %ymm6, %ymm10                  /* x |= high  (avx2-cipher.qi:30) */
-	vpslld $12, %ymm15, %ymm6                   /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm15, %ymm15                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm6, %ymm15, %ymm15                  /* x |= high  (avx2-cipher.qi:30) */
-	vpxor %ymm9, %ymm5, %ymm6                   /* b ^= c  (avx2-cipher.qi:68) */
-	vpxor %ymm0, %ymm7, %ymm5                   /* b ^= c  (avx2-cipher.qi:68) */
-	vpslld $12, %ymm6, %ymm7                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm7, %ymm6, %ymm7                    /* x |= high  (avx2-cipher.qi:30) */
-	vpslld $12, %ymm5, %ymm6                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm6, %ymm5, %ymm5                    /* x |= high  (avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm8, %ymm8                 /* 8x a += b  (avx2-cipher.qi:58) */
-	vpaddd %ymm15, %ymm11, %ymm11               /* 8x a += b  (avx2-cipher.qi:58) */
-	vpxor %ymm8, %ymm13, %ymm6                  /* d ^= a  (avx2-cipher.qi:60) */
-	vpxor %ymm11, %ymm12, %ymm13                /* d ^= a  (avx2-cipher.qi:60) */
-	vpaddd %ymm7, %ymm14, %ymm14                /* 8x a += b  (avx2-cipher.qi:58) */
-	vpaddd %ymm5, %ymm1, %ymm12                 /* 8x a += b  (avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl 44(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpxor %ymm14, %ymm4, %ymm13                 /* d ^= a  (avx2-cipher.qi:60) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* d ^= a  (avx2-cipher.qi:60) */
-	vpaddd 160(%rsp), %ymm6, %ymm4              /* 8x c = d + lane_aside[quarter[2]]  (avx2-cipher.qi:64) */
-	vmovdqa %ymm4, 160(%rsp)                    /* lane_aside[quarter[2]] = c  (avx2-cipher.qi:73) */
-	vpaddd %ymm1, %ymm3, %ymm3                  /* 8x c += d  (avx2-cipher.qi:66) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm4, %ymm10, %ymm10                 /* b ^= c  (avx2-cipher.qi:68) */
-	vpxor %ymm3, %ymm15, %ymm15                 /* b ^= c  (avx2-cipher.qi:68) */
-	vpaddd %ymm13, %ymm9, %ymm9                 /* 8x c += d  (avx2-cipher.qi:66) */
-	vpaddd %ymm2, %ymm0, %ymm0                  /* 8x c += d  (avx2-cipher.qi:66) */
-	vpslld $7, %ymm10, %ymm4                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm4, %ymm10, %ymm10                  /* x |= high  (avx2-cipher.qi:30) */
-	vpslld $7, %ymm15, %ymm4                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpsrld $25, %ymm15, %ymm15                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm4, %ymm15, %ymm15                  /* x |= high  (avx2-cipher.qi:30) */
-	vpxor %ymm9, %ymm7, %ymm4                   /* b ^= c  (avx2-cipher.qi:68) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* b ^= c  (avx2-cipher.qi:68) */
-	vpslld $7, %ymm4, %ymm7                     /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm7, %ymm4, %ymm7                    /* x |= high  (avx2-cipher.qi:30) */
-	vpslld $7, %ymm5, %ymm4                     /* 8x high = x << n  (avx2-cipher.qi:28) */
-	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm4, %ymm5, %ymm5                    /* x |= high  (avx2-cipher.qi:30) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm10, %ymm8, %ymm8                 /* 8x lane[3] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm15, %ymm11, %ymm11               /* 8x lane[0] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm8, %ymm6, %ymm13                  /* lane[15] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm11, %ymm14, %ymm6                 /* lane[12] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm12, %ymm14                /* 8x lane[1] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[2] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm12 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm14, %ymm4, %ymm4                  /* lane[13] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* lane[14] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm13, %ymm3, %ymm6                 /* 8x lane[11] += lane[15]  (avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm6, 160(%rsp)                    /* lane_aside[11] = lane[11]  (avx2-cipher.qi:half_round_tick+18) */
+	vpaddd %ymm12, %ymm9, %ymm3                 /* 8x lane[8] += lane[12]  (avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm4, %ymm4 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpxor %ymm6, %ymm10, %ymm6                  /* lane[7] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
+	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm3, %ymm15, %ymm15                 /* lane[4] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
+	vpaddd 192(%rsp), %ymm4, %ymm9              /* 8x lane[9] = lane[13] + lane_aside[9]  (avx2-cipher.qi:half_round_tick+9) */
+	vpaddd %ymm2, %ymm0, %ymm0                  /* 8x lane[10] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
+	vpslld $12, %ymm6, %ymm10                   /* 8x high = lane[7] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm6, %ymm6                    /* 8x lane[7] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm10, %ymm6, %ymm10                  /* lane[7] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm15, %ymm6                   /* 8x high = lane[4] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm15, %ymm15                  /* 8x lane[4] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm6, %ymm15, %ymm15                  /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpxor %ymm9, %ymm5, %ymm6                   /* lane[5] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm0, %ymm7, %ymm5                   /* lane[6] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
+	vpslld $12, %ymm6, %ymm7                    /* 8x high = lane[5] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm6, %ymm6                    /* 8x lane[5] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm6, %ymm7                    /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm5, %ymm6                    /* 8x high = lane[6] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[6] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm6, %ymm5, %ymm5                    /* lane[6] |= high  (avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm10, %ymm8, %ymm8                 /* 8x lane[3] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm15, %ymm11, %ymm11               /* 8x lane[0] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm8, %ymm13, %ymm6                  /* lane[15] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm11, %ymm12, %ymm13                /* lane[12] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm7, %ymm14, %ymm14                /* 8x lane[1] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm5, %ymm1, %ymm12                 /* 8x lane[2] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	movl %edx, 40(%rsp)                         /* word_aside[11] = word[11]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl 44(%rsp), %edx                         /* word[9] = word_aside[9]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm1 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpxor %ymm14, %ymm4, %ymm13                 /* lane[13] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* lane[14] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd 160(%rsp), %ymm6, %ymm4              /* 8x lane[11] = lane[15] + lane_aside[11]  (avx2-cipher.qi:half_round_tick+9) */
+	vmovdqa %ymm4, 160(%rsp)                    /* lane_aside[11] = lane[11]  (avx2-cipher.qi:half_round_tick+18) */
+	vpaddd %ymm1, %ymm3, %ymm3                  /* 8x lane[8] += lane[12]  (avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm4, %ymm10, %ymm10                 /* lane[7] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm3, %ymm15, %ymm15                 /* lane[4] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm13, %ymm9, %ymm9                 /* 8x lane[9] += lane[13]  (avx2-cipher.qi:half_round_tick+11) */
+	vpaddd %ymm2, %ymm0, %ymm0                  /* 8x lane[10] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
+	vpslld $7, %ymm10, %ymm4                    /* 8x high = lane[7] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x lane[7] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm4, %ymm10, %ymm10                  /* lane[7] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm15, %ymm4                    /* 8x high = lane[4] << 7  (avx2-cipher.qi:rotate+5) */
+	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm15, %ymm15                  /* 8x lane[4] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm4, %ymm15, %ymm15                  /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpxor %ymm9, %ymm7, %ymm4                   /* lane[5] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* lane[6] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
+	vpslld $7, %ymm4, %ymm7                     /* 8x high = lane[5] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[5] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm4, %ymm7                    /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm5, %ymm4                     /* 8x high = lane[6] << 7  (avx2-cipher.qi:rotate+5) */
+	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[6] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm4, %ymm5, %ymm5                    /* lane[6] |= high  (avx2-cipher.qi:rotate+7) */
+	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
 .Lsecond_round:
-	vpaddd %ymm10, %ymm12, %ymm4                /* 8x a += b  (avx2-cipher.qi:58) */
-	vpaddd %ymm15, %ymm8, %ymm8                 /* 8x a += b  (avx2-cipher.qi:58) */
-	vpxor %ymm4, %ymm13, %ymm12                 /* d ^= a  (avx2-cipher.qi:60) */
-	vpxor %ymm8, %ymm2, %ymm13                  /* d ^= a  (avx2-cipher.qi:60) */
-	vpaddd %ymm7, %ymm11, %ymm11                /* 8x a += b  (avx2-cipher.qi:58) */
-	vpaddd %ymm5, %ymm14, %ymm14                /* 8x a += b  (avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm12, %ymm12 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* d ^= a  (avx2-cipher.qi:60) */
-	vpxor %ymm14, %ymm1, %ymm1                  /* d ^= a  (avx2-cipher.qi:60) */
-	vpaddd %ymm12, %ymm3, %ymm13                /* 8x c += d  (avx2-cipher.qi:66) */
-	vmovdqa %ymm13, 192(%rsp)                   /* lane_aside[quarter[2]] = c  (avx2-cipher.qi:73) */
-	vpaddd %ymm2, %ymm9, %ymm3                  /* 8x c += d  (avx2-cipher.qi:66) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm9 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpxor %ymm13, %ymm10, %ymm1                 /* b ^= c  (avx2-cipher.qi:68) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm3, %ymm15, %ymm13                 /* b ^= c  (avx2-cipher.qi:68) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x c += d  (avx2-cipher.qi:66) */
-	vpaddd 160(%rsp), %ymm9, %ymm15             /* 8x c = d + lane_aside[quarter[2]]  (avx2-cipher.qi:64) */
-	vpslld $12, %ymm1, %ymm10                   /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm10, %ymm1, %ymm10                  /* x |= high  (avx2-cipher.qi:30) */
-	vpslld $12, %ymm13, %ymm1                   /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm1, %ymm13, %ymm13                  /* x |= high  (avx2-cipher.qi:30) */
-	vpxor %ymm0, %ymm7, %ymm1                   /* b ^= c  (avx2-cipher.qi:68) */
-	vpxor %ymm15, %ymm5, %ymm7                  /* b ^= c  (avx2-cipher.qi:68) */
-	vpslld $12, %ymm1, %ymm5                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm5, %ymm1, %ymm5                    /* x |= high  (avx2-cipher.qi:30) */
-	vpslld $12, %ymm7, %ymm1                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm1, %ymm7, %ymm7                    /* x |= high  (avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm4, %ymm1                 /* 8x a += b  (avx2-cipher.qi:58) */
-	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x a += b  (avx2-cipher.qi:58) */
-	vpxor %ymm1, %ymm12, %ymm4                  /* d ^= a  (avx2-cipher.qi:60) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* d ^= a  (avx2-cipher.qi:60) */
-	vpaddd %ymm5, %ymm11, %ymm11                /* 8x a += b  (avx2-cipher.qi:58) */
-	vpaddd %ymm7, %ymm14, %ymm12                /* 8x a += b  (avx2-cipher.qi:58) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm4, %ymm4 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl 40(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* d ^= a  (avx2-cipher.qi:60) */
-	vpxor %ymm12, %ymm9, %ymm14                 /* d ^= a  (avx2-cipher.qi:60) */
-	vpaddd 192(%rsp), %ymm4, %ymm9              /* 8x c = d + lane_aside[quarter[2]]  (avx2-cipher.qi:64) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x c += d  (avx2-cipher.qi:66) */
-	vmovdqa %ymm3, 192(%rsp)                    /* lane_aside[quarter[2]] = c  (avx2-cipher.qi:73) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm9, %ymm10, %ymm10                 /* b ^= c  (avx2-cipher.qi:68) */
-	vpxor %ymm3, %ymm13, %ymm13                 /* b ^= c  (avx2-cipher.qi:68) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x c += d  (avx2-cipher.qi:66) */
-	vpaddd %ymm14, %ymm15, %ymm3                /* 8x c += d  (avx2-cipher.qi:66) */
-	vpslld $7, %ymm10, %ymm15                   /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm10, %ymm10                 /* x |= high  (avx2-cipher.qi:30) */
-	vpslld $7, %ymm13, %ymm15                   /* 8x high = x << n  (avx2-cipher.qi:28) */
-	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm15, %ymm13, %ymm15                 /* x |= high  (avx2-cipher.qi:30) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* b ^= c  (avx2-cipher.qi:68) */
-	vpxor %ymm3, %ymm7, %ymm7                   /* b ^= c  (avx2-cipher.qi:68) */
-	vpslld $7, %ymm5, %ymm13                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm13, %ymm5, %ymm5                   /* x |= high  (avx2-cipher.qi:30) */
-	vpslld $7, %ymm7, %ymm13                    /* 8x high = x << n  (avx2-cipher.qi:28) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
-	vpor %ymm13, %ymm7, %ymm7                   /* x |= high  (avx2-cipher.qi:30) */
-	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Lfirst_round                            /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	add 256(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 260(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 264(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 268(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r15, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 272(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 276(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 280(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 284(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 288(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 292(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 296(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 300(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdx, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 304(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 308(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 312(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 316(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbp, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	addq $1, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:31) */
-	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
-	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
-	vpbroadcastd 256(%rsp), %ymm13              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm13, %ymm11, %ymm11               /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 260(%rsp), %ymm13              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 264(%rsp), %ymm13              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm13, %ymm1, %ymm1                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 268(%rsp), %ymm13              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm12, %ymm11, %ymm13           /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm12, %ymm11, %ymm11           /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm8, %ymm1, %ymm12             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm8, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm12, %ymm13, %ymm8           /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm12, %ymm13, %ymm12          /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm1, %ymm11, %ymm13           /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm1, %ymm11, %ymm1            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpbroadcastd 272(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm11, %ymm15, %ymm11               /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 276(%rsp), %ymm15              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm15, %ymm5, %ymm5                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 280(%rsp), %ymm15              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm15, %ymm7, %ymm7                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 284(%rsp), %ymm15              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm15, %ymm10, %ymm10               /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm5, %ymm11, %ymm15            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm5, %ymm11, %ymm5             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm10, %ymm7, %ymm11            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm10, %ymm7, %ymm7             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm11, %ymm15, %ymm10          /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm11, %ymm15, %ymm11          /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm7, %ymm5, %ymm15            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm7, %ymm5, %ymm5             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm10, %ymm8, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm10, %ymm8, %ymm8        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm11, %ymm12, %ymm10      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm11, %ymm12, %ymm11      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm15, %ymm13, %ymm12      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm15, %ymm13, %ymm13      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm5, %ymm1, %ymm15        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm5, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vpxor 0(%rsi), %ymm7, %ymm7                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm10, %ymm10              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm10, 64(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 128(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm15, %ymm15             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm15, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 320(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm13, %ymm13             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm13, 384(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpbroadcastd 288(%rsp), %ymm5               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm5, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vmovdqa 192(%rsp), %ymm5                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
-	vpbroadcastd 292(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 296(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm0, %ymm0                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 300(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm5, %ymm9, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm5, %ymm9, %ymm5              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm3, %ymm0, %ymm8              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm3, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm8, %ymm7, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm8, %ymm7, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm0, %ymm5, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm0, %ymm5, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpaddd 96(%rsp), %ymm14, %ymm14             /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpbroadcastd 312(%rsp), %ymm5               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm5, %ymm2, %ymm13                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 316(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm4, %ymm14, %ymm2             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm4, %ymm14, %ymm4             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm6, %ymm13, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm6, %ymm13, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm14            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm6, %ymm4, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm6, %ymm4, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm14, %ymm9, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm14, %ymm9, %ymm8        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm2, %ymm3, %ymm10        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm2, %ymm3, %ymm11        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm13, %ymm7, %ymm12       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm13, %ymm7, %ymm13       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm6, %ymm0, %ymm15        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm6, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vpxor 32(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm10, %ymm10              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm10, 96(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 160(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm15, %ymm15             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm15, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 352(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm13, %ymm13             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm13, 416(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $448, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $448, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $448, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Lends_in_vectors                       /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Lends_in_integers                      /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 32(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r14                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:25) */
-	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
-	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
-	movq 8(%rsp), %r9                           /* rounds = all_rounds  (../stream/avx2-walk.qi:197) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:198) */
-	cmp $448, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Lnext_nine                              /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	lea 272(%rsp), %rcx                         /* key = &start + KEY  (../stream/avx2-walk.qi:200) */
-	lea 304(%rsp), %r8                          /* position = &start + COUNTER  (../stream/avx2-walk.qi:201) */
+	vpaddd %ymm10, %ymm12, %ymm4                /* 8x lane[2] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm15, %ymm8, %ymm8                 /* 8x lane[3] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm4, %ymm13, %ymm12                 /* lane[13] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm2, %ymm13                  /* lane[14] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm7, %ymm11, %ymm11                /* 8x lane[0] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm5, %ymm14, %ymm14                /* 8x lane[1] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm12, %ymm12 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm2 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* lane[15] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm14, %ymm1, %ymm1                  /* lane[12] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm12, %ymm3, %ymm13                /* 8x lane[8] += lane[13]  (avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm13, 192(%rsp)                   /* lane_aside[8] = lane[8]  (avx2-cipher.qi:half_round_tick+18) */
+	vpaddd %ymm2, %ymm9, %ymm3                  /* 8x lane[9] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm9 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpxor %ymm13, %ymm10, %ymm1                 /* lane[7] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
+	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm3, %ymm15, %ymm13                 /* lane[4] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x lane[10] += lane[15]  (avx2-cipher.qi:half_round_tick+11) */
+	vpaddd 160(%rsp), %ymm9, %ymm15             /* 8x lane[11] = lane[12] + lane_aside[11]  (avx2-cipher.qi:half_round_tick+9) */
+	vpslld $12, %ymm1, %ymm10                   /* 8x high = lane[7] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm1, %ymm1                    /* 8x lane[7] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm10, %ymm1, %ymm10                  /* lane[7] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm13, %ymm1                   /* 8x high = lane[4] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x lane[4] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm1, %ymm13, %ymm13                  /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpxor %ymm0, %ymm7, %ymm1                   /* lane[5] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm15, %ymm5, %ymm7                  /* lane[6] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
+	vpslld $12, %ymm1, %ymm5                    /* 8x high = lane[5] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm1, %ymm1                    /* 8x lane[5] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm5, %ymm1, %ymm5                    /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm7, %ymm1                    /* 8x high = lane[6] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm7, %ymm7                    /* 8x lane[6] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm1, %ymm7, %ymm7                    /* lane[6] |= high  (avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm10, %ymm4, %ymm1                 /* 8x lane[2] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[3] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm1, %ymm12, %ymm4                  /* lane[13] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* lane[14] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm11, %ymm11                /* 8x lane[0] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm7, %ymm14, %ymm12                /* 8x lane[1] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm4, %ymm4 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	movl %edx, 44(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl 40(%rsp), %edx                         /* word[11] = word_aside[11]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* lane[15] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm12, %ymm9, %ymm14                 /* lane[12] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd 192(%rsp), %ymm4, %ymm9              /* 8x lane[8] = lane[13] + lane_aside[8]  (avx2-cipher.qi:half_round_tick+9) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x lane[9] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm3, 192(%rsp)                    /* lane_aside[9] = lane[9]  (avx2-cipher.qi:half_round_tick+18) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm9, %ymm10, %ymm10                 /* lane[7] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm3, %ymm13, %ymm13                 /* lane[4] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x lane[10] += lane[15]  (avx2-cipher.qi:half_round_tick+11) */
+	vpaddd %ymm14, %ymm15, %ymm3                /* 8x lane[11] += lane[12]  (avx2-cipher.qi:half_round_tick+11) */
+	vpslld $7, %ymm10, %ymm15                   /* 8x high = lane[7] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x lane[7] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm10, %ymm10                 /* lane[7] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm13, %ymm15                   /* 8x high = lane[4] << 7  (avx2-cipher.qi:rotate+5) */
+	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x lane[4] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm13, %ymm15                 /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* lane[5] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm3, %ymm7, %ymm7                   /* lane[6] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
+	vpslld $7, %ymm5, %ymm13                    /* 8x high = lane[5] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm13, %ymm5, %ymm5                   /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm7, %ymm13                    /* 8x high = lane[6] << 7  (avx2-cipher.qi:rotate+5) */
+	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x lane[6] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* lane[6] |= high  (avx2-cipher.qi:rotate+7) */
+	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Lfirst_round                            /* goto first_round if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	add 256(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
+	add 260(%rsp), %edi                         /* (uint32) word[1] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
+	add 264(%rsp), %r11d                        /* (uint32) word[2] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
+	add 268(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r15, %r11                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
+	add 272(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+	add 276(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
+	add 280(%rsp), %r12d                        /* (uint32) word[6] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	add 284(%rsp), %ebx                         /* (uint32) word[7] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbx                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbx, %r12                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
+	add 288(%rsp), %r9d                         /* (uint32) word[8] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 44(%rsp), %edi                         /* word[9] = word_aside[9]  (../stream/avx2-block.qi:block_finish+3) */
+	add 292(%rsp), %edi                         /* (uint32) word[9] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %r9                                /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
+	add 296(%rsp), %r13d                        /* (uint32) word[10] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	add 300(%rsp), %edx                         /* (uint32) word[11] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdx, %r13                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
+	add 304(%rsp), %eax                         /* (uint32) word[12] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
+	add 308(%rsp), %r10d                        /* (uint32) word[13] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r10                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r10, %rax                               /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
+	add 312(%rsp), %r14d                        /* (uint32) word[14] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
+	add 316(%rsp), %ebp                         /* (uint32) word[15] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbp                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbp, %r14                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+	addq $1, 304(%rsp)                          /* mem64[&start + 48] += 1  (../stream/avx2-state.qi:advance+1) */
+	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
+	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
+	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
+	vpbroadcastd 256(%rsp), %ymm13              /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm13, %ymm11, %ymm11               /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 260(%rsp), %ymm13              /* 8x first = mem32[&start + 4]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x lane[1] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 264(%rsp), %ymm13              /* 8x first = mem32[&start + 8]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm13, %ymm1, %ymm1                 /* 8x lane[2] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 268(%rsp), %ymm13              /* 8x first = mem32[&start + 12]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[3] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm12, %ymm11, %ymm13           /* t[0] = unpack low dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm12, %ymm11, %ymm11           /* t[1] = unpack high dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm8, %ymm1, %ymm12             /* t[2] = unpack low dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm8, %ymm1, %ymm1              /* t[3] = unpack high dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm12, %ymm13, %ymm8           /* lane[0] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm12, %ymm13, %ymm12          /* lane[1] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm1, %ymm11, %ymm13           /* lane[2] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm11, %ymm1            /* lane[3] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpbroadcastd 272(%rsp), %ymm11              /* 8x first = mem32[&start + 16]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm11, %ymm15, %ymm11               /* 8x lane[4] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 276(%rsp), %ymm15              /* 8x first = mem32[&start + 20]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm15, %ymm5, %ymm5                 /* 8x lane[5] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 280(%rsp), %ymm15              /* 8x first = mem32[&start + 24]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm15, %ymm7, %ymm7                 /* 8x lane[6] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 284(%rsp), %ymm15              /* 8x first = mem32[&start + 28]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm15, %ymm10, %ymm10               /* 8x lane[7] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm5, %ymm11, %ymm15            /* t[0] = unpack low dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm5, %ymm11, %ymm5             /* t[1] = unpack high dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm10, %ymm7, %ymm11            /* t[2] = unpack low dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm10, %ymm7, %ymm7             /* t[3] = unpack high dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm11, %ymm15, %ymm10          /* lane[4] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm11, %ymm15, %ymm11          /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm7, %ymm5, %ymm15            /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm7, %ymm5, %ymm5             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm10, %ymm8, %ymm7        /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm10, %ymm8, %ymm8        /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm11, %ymm12, %ymm10      /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm11, %ymm12, %ymm11      /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm15, %ymm13, %ymm12      /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm15, %ymm13, %ymm13      /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm5, %ymm1, %ymm15        /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm5, %ymm1, %ymm1         /* last[0] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vpxor 0(%rsi), %ymm7, %ymm7                 /* piece[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 0(%rdi)                      /* mem256[out + 0] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm10, %ymm10              /* piece[1] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm10, 64(%rdi)                    /* mem256[out + 64] = piece[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm12, %ymm12             /* piece[2] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 128(%rdi)                   /* mem256[out + 128] = piece[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm15, %ymm15             /* piece[3] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm15, 192(%rdi)                   /* mem256[out + 192] = piece[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 256(%rsi), %ymm8, %ymm8               /* piece[4] ^= mem256[in + 256]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + 256] = piece[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 320(%rsi), %ymm11, %ymm11             /* piece[5] ^= mem256[in + 320]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm11, 320(%rdi)                   /* mem256[out + 320] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 384(%rsi), %ymm13, %ymm13             /* piece[6] ^= mem256[in + 384]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm13, 384(%rdi)                   /* mem256[out + 384] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpbroadcastd 288(%rsp), %ymm5               /* 8x first = mem32[&start + 32]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm5, %ymm9, %ymm9                  /* 8x lane[8] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vmovdqa 192(%rsp), %ymm5                    /* lane[9] = lane_aside[9]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
+	vpbroadcastd 292(%rsp), %ymm7               /* 8x first = mem32[&start + 36]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm5, %ymm5                  /* 8x lane[9] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 296(%rsp), %ymm7               /* 8x first = mem32[&start + 40]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm0, %ymm0                  /* 8x lane[10] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 300(%rsp), %ymm7               /* 8x first = mem32[&start + 44]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x lane[11] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm5, %ymm9, %ymm7              /* t[0] = unpack low dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm5, %ymm9, %ymm5              /* t[1] = unpack high dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm3, %ymm0, %ymm8              /* t[2] = unpack low dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm3, %ymm0, %ymm0              /* t[3] = unpack high dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm8, %ymm7, %ymm9             /* lane[8] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm8, %ymm7, %ymm3             /* lane[9] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm5, %ymm7             /* lane[10] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm5, %ymm0             /* lane[11] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpaddd 96(%rsp), %ymm14, %ymm14             /* 8x lane[12] += lane_counter[0]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x lane[13] += lane_counter[1]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpbroadcastd 312(%rsp), %ymm5               /* 8x first = mem32[&start + 56]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm5, %ymm2, %ymm13                 /* 8x lane[14] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 316(%rsp), %ymm2               /* 8x first = mem32[&start + 60]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[15] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm4, %ymm14, %ymm2             /* t[0] = unpack low dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm4, %ymm14, %ymm4             /* t[1] = unpack high dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm6, %ymm13, %ymm5             /* t[2] = unpack low dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm6, %ymm13, %ymm6             /* t[3] = unpack high dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm5, %ymm2, %ymm14            /* lane[12] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm6, %ymm4, %ymm13            /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm6, %ymm4, %ymm6             /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm14, %ymm9, %ymm4        /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm14, %ymm9, %ymm8        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm2, %ymm3, %ymm10        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm2, %ymm3, %ymm11        /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm13, %ymm7, %ymm12       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm13, %ymm7, %ymm13       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm6, %ymm0, %ymm15        /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm6, %ymm0, %ymm0         /* last[1] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vpxor 32(%rsi), %ymm4, %ymm4                /* piece[0] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + 32] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm10, %ymm10              /* piece[1] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm10, 96(%rdi)                    /* mem256[out + 96] = piece[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm12, %ymm12             /* piece[2] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 160(%rdi)                   /* mem256[out + 160] = piece[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm15, %ymm15             /* piece[3] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm15, 224(%rdi)                   /* mem256[out + 224] = piece[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 288(%rsi), %ymm8, %ymm8               /* piece[4] ^= mem256[in + 288]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 288(%rdi)                    /* mem256[out + 288] = piece[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 352(%rsi), %ymm11, %ymm11             /* piece[5] ^= mem256[in + 352]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm11, 352(%rdi)                   /* mem256[out + 352] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 416(%rsi), %ymm13, %ymm13             /* piece[6] ^= mem256[in + 416]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm13, 416(%rdi)                   /* mem256[out + 416] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $448, %rdi                              /* out += 448  (../stream/avx2-tail.qi:step_over+1) */
+	add $448, %rsi                              /* in += 448  (../stream/avx2-tail.qi:step_over+2) */
+	sub $448, %rdx                              /* len -= 448  (../stream/avx2-walk.qi:consume+2) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Lends_in_vectors                       /* goto ends_in_vectors if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm0, %ymm0                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
+	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Lends_in_integers                      /* goto ends_in_integers if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 8(%rsi), %r11                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r11, 8(%rdi)                          /* mem64[out + 8] = word[2]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 16(%rsi), %r8                           /* word[4] ^= mem64[in + 16]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r8, 16(%rdi)                          /* mem64[out + 16] = word[4]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 24(%rsi), %r12                          /* word[6] ^= mem64[in + 24]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r12, 24(%rdi)                         /* mem64[out + 24] = word[6]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 32(%rsi), %r9                           /* word[8] ^= mem64[in + 32]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r9, 32(%rdi)                          /* mem64[out + 32] = word[8]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 40(%rsi), %r13                          /* word[10] ^= mem64[in + 40]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r13, 40(%rdi)                         /* mem64[out + 40] = word[10]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 48(%rsi), %rax                          /* word[12] ^= mem64[in + 48]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rax, 48(%rdi)                         /* mem64[out + 48] = word[12]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 56(%rsi), %r14                          /* word[14] ^= mem64[in + 56]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r14, 56(%rdi)                         /* mem64[out + 56] = word[14]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
+	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
+	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
+	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+	movq 8(%rsp), %r9                           /* rounds = all_rounds  (../stream/avx2-walk.qi:walk+11) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:walk+12) */
+	cmp $448, %rdx                              /* unsigned>? len - 448  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Lnext_nine                              /* goto next_nine if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	lea 272(%rsp), %rcx                         /* key = &start + 16  (../stream/avx2-walk.qi:walk+14) */
+	lea 304(%rsp), %r8                          /* position = &start + 48  (../stream/avx2-walk.qi:walk+15) */
 .Llast_pass:
-	cmp $128, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Llarger                                 /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:116) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastd 0(%r8), %ymm3                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpbroadcastd 8(%r8), %ymm4                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:131) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Llarger                                 /* goto larger if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + 24]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%r8), %ymm3                  /* 8x counter = mem32[position + 0]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + 4]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%r8), %ymm4                  /* 8x nonce = mem32[position + 8]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + 12]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
 	.p2align 5
 .Ldouble_round_2:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_2                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm5         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm2, %ymm0         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqa %ymm4, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm0, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
-	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Ldone_3                                /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	vmovdqa %ymm5, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm2, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_2                         /* goto double_round_2 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm5         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm2, %ymm0         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vmovdqa %ymm4, %ymm1                        /* last[0] = stream[0]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm0, %ymm0                        /* last[1] = stream[1]  (../stream/avx2-walk.qi:keep_last+2) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Ldone_3                                /* goto done_3 if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm0, %ymm0                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
+	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+	vmovdqa %ymm5, %ymm1                        /* last[0] = stream[2]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm2, %ymm0                        /* last[1] = stream[3]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_3:
-	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger:
-	cmp $256, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Llarger_2                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:116) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastd 0(%r8), %ymm3                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpbroadcastd 8(%r8), %ymm4                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (avx2-cipher.qi:131) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (avx2-cipher.qi:131) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	cmp $256, %rdx                              /* unsigned>? len - 256  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Llarger_2                               /* goto larger_2 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + 24]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%r8), %ymm3                  /* 8x counter = mem32[position + 0]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + 4]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%r8), %ymm4                  /* 8x nonce = mem32[position + 8]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + 12]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x row[1][3] = counter + mem256[row_numbers + 32]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[1][3] = blend dwords of row[1][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vmovdqa %ymm0, %ymm4                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm6                        /* row[1][1] = row[0][1]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm2, %ymm7                        /* row[1][2] = row[0][2]  (avx2-cipher.qi:load_rows+14) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* low_bits[1] = 0  (avx2-cipher.qi:load_rows+18) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
 	.p2align 5
 .Ldouble_round_3:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_3                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm8, %ymm8                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $128, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $128, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $128, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	vmovdqa %ymm5, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm6, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
-	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Ldone_4                                /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	vmovdqa %ymm4, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm3, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_3                         /* goto double_round_3 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x row[1][1] += low_bits[1]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpxor 0(%rsi), %ymm8, %ymm8                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + 32] = stream[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm0, %ymm0                /* stream[2] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + 64] = stream[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm2, %ymm2                /* stream[3] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + 96] = stream[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $128, %rdi                              /* out += 128  (../stream/avx2-tail.qi:step_over+1) */
+	add $128, %rsi                              /* in += 128  (../stream/avx2-tail.qi:step_over+2) */
+	sub $128, %rdx                              /* len -= 128  (../stream/avx2-walk.qi:consume+2) */
+	vmovdqa %ymm5, %ymm1                        /* last[0] = stream[4]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm6, %ymm0                        /* last[1] = stream[5]  (../stream/avx2-walk.qi:keep_last+2) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Ldone_4                                /* goto done_4 if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm0, %ymm0                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
+	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+	vmovdqa %ymm4, %ymm1                        /* last[0] = stream[6]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm3, %ymm0                        /* last[1] = stream[7]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_4:
-	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger_2:
-	cmp $320, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Llarger_3                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:116) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastd 0(%r8), %ymm3                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpbroadcastd 8(%r8), %ymm4                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (avx2-cipher.qi:131) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (avx2-cipher.qi:131) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
-	addq $4, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	movl 292(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 256(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 260(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 264(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 268(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 272(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 276(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 280(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 284(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 288(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 296(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 300(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 304(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 308(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 312(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 316(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	cmp $320, %rdx                              /* unsigned>? len - 320  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Llarger_3                               /* goto larger_3 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + 24]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%r8), %ymm3                  /* 8x counter = mem32[position + 0]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + 4]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%r8), %ymm4                  /* 8x nonce = mem32[position + 8]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + 12]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x row[1][3] = counter + mem256[row_numbers + 32]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[1][3] = blend dwords of row[1][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vmovdqa %ymm0, %ymm4                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm6                        /* row[1][1] = row[0][1]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm2, %ymm7                        /* row[1][2] = row[0][2]  (avx2-cipher.qi:load_rows+14) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* low_bits[1] = 0  (avx2-cipher.qi:load_rows+18) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+	addq $4, 304(%rsp)                          /* mem64[&start + 48] += 4  (../stream/avx2-state.qi:advance+1) */
+	movl 292(%rsp), %edi                        /* word[9] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl %edi, 40(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 256(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 260(%rsp), %edi                        /* word[1] = mem32[&start + 4]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 264(%rsp), %r11d                       /* word[2] = mem32[&start + 8]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 268(%rsp), %r15d                       /* word[3] = mem32[&start + 12]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 272(%rsp), %r8d                        /* word[4] = mem32[&start + 16]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 276(%rsp), %esi                        /* word[5] = mem32[&start + 20]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 280(%rsp), %r12d                       /* word[6] = mem32[&start + 24]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 284(%rsp), %ebx                        /* word[7] = mem32[&start + 28]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 288(%rsp), %r9d                        /* word[8] = mem32[&start + 32]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 296(%rsp), %r13d                       /* word[10] = mem32[&start + 40]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 300(%rsp), %edx                        /* word[11] = mem32[&start + 44]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 304(%rsp), %eax                        /* word[12] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 308(%rsp), %r10d                       /* word[13] = mem32[&start + 52]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 312(%rsp), %r14d                       /* word[14] = mem32[&start + 56]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 316(%rsp), %ebp                        /* word[15] = mem32[&start + 60]  (../stream/avx2-block.qi:load_kept_word+1) */
 	.p2align 5
 .Ldouble_round_4:
-	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:140) */
-	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:142) */
-	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:144) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl 40(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:140) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:142) */
-	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:144) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:140) */
-	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:142) */
-	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:144) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl 44(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:140) */
-	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:142) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:144) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_4                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	add 256(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 260(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 264(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 268(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r15, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 272(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 276(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 280(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 284(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 288(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	movl 40(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 292(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 296(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 300(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdx, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 304(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 308(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 312(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 316(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbp, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm8, %ymm8                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $256, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $256, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $256, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	movl %edx, 44(%rsp)                         /* word_aside[11] = word[11]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl 40(%rsp), %edx                         /* word[9] = word_aside[9]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	movl %edx, 40(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl 44(%rsp), %edx                         /* word[11] = word_aside[11]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_4                         /* goto double_round_4 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	add 256(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
+	add 260(%rsp), %edi                         /* (uint32) word[1] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
+	add 264(%rsp), %r11d                        /* (uint32) word[2] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
+	add 268(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r15, %r11                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
+	add 272(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+	add 276(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
+	add 280(%rsp), %r12d                        /* (uint32) word[6] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	add 284(%rsp), %ebx                         /* (uint32) word[7] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbx                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbx, %r12                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
+	add 288(%rsp), %r9d                         /* (uint32) word[8] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 40(%rsp), %edi                         /* word[9] = word_aside[9]  (../stream/avx2-block.qi:block_finish+3) */
+	add 292(%rsp), %edi                         /* (uint32) word[9] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %r9                                /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
+	add 296(%rsp), %r13d                        /* (uint32) word[10] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	add 300(%rsp), %edx                         /* (uint32) word[11] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdx, %r13                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
+	add 304(%rsp), %eax                         /* (uint32) word[12] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
+	add 308(%rsp), %r10d                        /* (uint32) word[13] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r10                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r10, %rax                               /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
+	add 312(%rsp), %r14d                        /* (uint32) word[14] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
+	add 316(%rsp), %ebp                         /* (uint32) word[15] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbp                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbp, %r14                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x row[1][1] += low_bits[1]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpxor 0(%rsi), %ymm8, %ymm8                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + 32] = stream[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm0, %ymm0                /* stream[2] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + 64] = stream[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm2, %ymm2                /* stream[3] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + 96] = stream[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* stream[4] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + 128] = stream[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm6, %ymm6               /* stream[5] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm6, 160(%rdi)                    /* mem256[out + 160] = stream[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm4, %ymm4               /* stream[6] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + 192] = stream[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm3, %ymm3               /* stream[7] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 224(%rdi)                    /* mem256[out + 224] = stream[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $256, %rdi                              /* out += 256  (../stream/avx2-tail.qi:step_over+1) */
+	add $256, %rsi                              /* in += 256  (../stream/avx2-tail.qi:step_over+2) */
+	sub $256, %rdx                              /* len -= 256  (../stream/avx2-walk.qi:consume+2) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
 .Llarger_3:
-	cmp $384, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Llarger_4                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:116) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastd 0(%r8), %ymm3                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpbroadcastd 8(%r8), %ymm4                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:131) */
-	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (avx2-cipher.qi:131) */
-	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (avx2-cipher.qi:131) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm6, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	cmp $384, %rdx                              /* unsigned>? len - 384  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Llarger_4                               /* goto larger_4 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + 24]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%r8), %ymm3                  /* 8x counter = mem32[position + 0]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + 4]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%r8), %ymm4                  /* 8x nonce = mem32[position + 8]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + 12]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x row[1][3] = counter + mem256[row_numbers + 32]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm6, %ymm6          /* row[1][3] = blend dwords of row[1][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x row[2][3] = counter + mem256[row_numbers + 64]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[2][3] = blend dwords of row[2][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vmovdqa %ymm0, %ymm4                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm7                        /* row[1][1] = row[0][1]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm2, %ymm8                        /* row[1][2] = row[0][2]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm0, %ymm9                        /* row[2][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm10                       /* row[2][1] = row[0][1]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm2, %ymm11                       /* row[2][2] = row[0][2]  (avx2-cipher.qi:load_rows+14) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
+	vpxor %xmm13, %xmm13, %xmm13                /* low_bits[1] = 0  (avx2-cipher.qi:load_rows+18) */
+	vpxor %xmm14, %xmm14, %xmm14                /* low_bits[2] = 0  (avx2-cipher.qi:load_rows+18) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm6, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 224(%rsp)                    /* first_row[2][3] = row[2][3]  (../stream/avx2-rows.qi:rows_begin+4) */
 	.p2align 5
 .Ldouble_round_5:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_5                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm10, %ymm10             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $320, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $320, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $320, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	vmovdqa %ymm9, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm3, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x row[2][0] = row[2][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x row[2][2] = row[2][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x row[2][0] = row[2][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_5                         /* goto double_round_5 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x row[1][1] += low_bits[1]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[2][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[2][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[2][3] += first_row[2][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x row[2][1] += low_bits[2]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpxor 0(%rsi), %ymm12, %ymm12               /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + 32] = stream[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm0, %ymm0                /* stream[2] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + 64] = stream[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm2, %ymm2                /* stream[3] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + 96] = stream[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* stream[4] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + 128] = stream[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm7, %ymm7               /* stream[5] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + 160] = stream[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm4, %ymm4               /* stream[6] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + 192] = stream[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm6, %ymm6               /* stream[7] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm6, 224(%rdi)                    /* mem256[out + 224] = stream[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 256(%rsi), %ymm8, %ymm8               /* stream[8] ^= mem256[in + 256]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + 256] = stream[8]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 288(%rsi), %ymm10, %ymm10             /* stream[9] ^= mem256[in + 288]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + 288] = stream[9]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $320, %rdi                              /* out += 320  (../stream/avx2-tail.qi:step_over+1) */
+	add $320, %rsi                              /* in += 320  (../stream/avx2-tail.qi:step_over+2) */
+	sub $320, %rdx                              /* len -= 320  (../stream/avx2-walk.qi:consume+2) */
+	vmovdqa %ymm9, %ymm1                        /* last[0] = stream[10]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm3, %ymm0                        /* last[1] = stream[11]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_5:
-	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger_4:
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:116) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastd 0(%r8), %ymm3                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpbroadcastd 8(%r8), %ymm4                  /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:127) */
-	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:131) */
-	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (avx2-cipher.qi:131) */
-	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (avx2-cipher.qi:131) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm6, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
-	addq $6, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	movl 292(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 256(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 260(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 264(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 268(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 272(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 276(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 280(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 284(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 288(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 296(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 300(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 304(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 308(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 312(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 316(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + 24]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%r8), %ymm3                  /* 8x counter = mem32[position + 0]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%r8), %ymm4                  /* 8x upper = mem32[position + 4]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%r8), %ymm4                  /* 8x nonce = mem32[position + 8]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%r8), %ymm5                 /* 8x upper = mem32[position + 12]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x row[1][3] = counter + mem256[row_numbers + 32]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm6, %ymm6          /* row[1][3] = blend dwords of row[1][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x row[2][3] = counter + mem256[row_numbers + 64]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[2][3] = blend dwords of row[2][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vmovdqa %ymm0, %ymm4                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm7                        /* row[1][1] = row[0][1]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm2, %ymm8                        /* row[1][2] = row[0][2]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm0, %ymm9                        /* row[2][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm10                       /* row[2][1] = row[0][1]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm2, %ymm11                       /* row[2][2] = row[0][2]  (avx2-cipher.qi:load_rows+14) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
+	vpxor %xmm13, %xmm13, %xmm13                /* low_bits[1] = 0  (avx2-cipher.qi:load_rows+18) */
+	vpxor %xmm14, %xmm14, %xmm14                /* low_bits[2] = 0  (avx2-cipher.qi:load_rows+18) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm6, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 224(%rsp)                    /* first_row[2][3] = row[2][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+	addq $6, 304(%rsp)                          /* mem64[&start + 48] += 6  (../stream/avx2-state.qi:advance+1) */
+	movl 292(%rsp), %edi                        /* word[9] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl %edi, 40(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 256(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 260(%rsp), %edi                        /* word[1] = mem32[&start + 4]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 264(%rsp), %r11d                       /* word[2] = mem32[&start + 8]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 268(%rsp), %r15d                       /* word[3] = mem32[&start + 12]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 272(%rsp), %r8d                        /* word[4] = mem32[&start + 16]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 276(%rsp), %esi                        /* word[5] = mem32[&start + 20]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 280(%rsp), %r12d                       /* word[6] = mem32[&start + 24]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 284(%rsp), %ebx                        /* word[7] = mem32[&start + 28]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 288(%rsp), %r9d                        /* word[8] = mem32[&start + 32]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 296(%rsp), %r13d                       /* word[10] = mem32[&start + 40]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 300(%rsp), %edx                        /* word[11] = mem32[&start + 44]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 304(%rsp), %eax                        /* word[12] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 308(%rsp), %r10d                       /* word[13] = mem32[&start + 52]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 312(%rsp), %r14d                       /* word[14] = mem32[&start + 56]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 316(%rsp), %ebp                        /* word[15] = mem32[&start + 60]  (../stream/avx2-block.qi:load_kept_word+1) */
 	.p2align 5
 .Ldouble_round_6:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:139) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:140) */
-	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:140) */
-	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:141) */
-	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:142) */
-	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:142) */
-	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:144) */
-	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:144) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:145) */
-	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:139) */
-	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:140) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:140) */
-	movl 40(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:140) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:141) */
-	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:142) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:142) */
-	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:144) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:139) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:140) */
-	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:140) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:140) */
-	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:141) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:142) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:142) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:142) */
-	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:144) */
-	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:144) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:145) */
-	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:139) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:140) */
-	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:140) */
-	movl 44(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:140) */
-	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:141) */
-	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:142) */
-	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:142) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:144) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:145) */
-	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_6                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	add 256(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 260(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 264(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 268(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r15, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 272(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 276(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 280(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 284(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 288(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	movl 40(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 292(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 296(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 300(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdx, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 304(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 308(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 312(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 316(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbp, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:169) */
-	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm10, %ymm10             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $384, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $384, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $384, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	movl %edx, 44(%rsp)                         /* word_aside[11] = word[11]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	movl 40(%rsp), %edx                         /* word[9] = word_aside[9]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (avx2-cipher.qi:row_round+10) */
+	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x row[2][0] = row[2][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x row[2][2] = row[2][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	movl %edx, 40(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	movl 44(%rsp), %edx                         /* word[11] = word_aside[11]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (avx2-cipher.qi:row_round+10) */
+	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x row[2][0] = row[2][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_6                         /* goto double_round_6 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	add 256(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
+	add 260(%rsp), %edi                         /* (uint32) word[1] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
+	add 264(%rsp), %r11d                        /* (uint32) word[2] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
+	add 268(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r15, %r11                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
+	add 272(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+	add 276(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
+	add 280(%rsp), %r12d                        /* (uint32) word[6] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	add 284(%rsp), %ebx                         /* (uint32) word[7] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbx                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbx, %r12                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
+	add 288(%rsp), %r9d                         /* (uint32) word[8] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 40(%rsp), %edi                         /* word[9] = word_aside[9]  (../stream/avx2-block.qi:block_finish+3) */
+	add 292(%rsp), %edi                         /* (uint32) word[9] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %r9                                /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
+	add 296(%rsp), %r13d                        /* (uint32) word[10] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	add 300(%rsp), %edx                         /* (uint32) word[11] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdx, %r13                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
+	add 304(%rsp), %eax                         /* (uint32) word[12] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
+	add 308(%rsp), %r10d                        /* (uint32) word[13] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r10                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r10, %rax                               /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
+	add 312(%rsp), %r14d                        /* (uint32) word[14] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
+	add 316(%rsp), %ebp                         /* (uint32) word[15] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbp                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbp, %r14                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x row[1][1] += low_bits[1]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[2][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[2][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[2][3] += first_row[2][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x row[2][1] += low_bits[2]  (avx2-cipher.qi:straighten_rows+1) */
+	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpxor 0(%rsi), %ymm12, %ymm12               /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + 32] = stream[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm0, %ymm0                /* stream[2] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + 64] = stream[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm2, %ymm2                /* stream[3] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + 96] = stream[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* stream[4] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + 128] = stream[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm7, %ymm7               /* stream[5] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + 160] = stream[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm4, %ymm4               /* stream[6] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + 192] = stream[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm6, %ymm6               /* stream[7] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm6, 224(%rdi)                    /* mem256[out + 224] = stream[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 256(%rsi), %ymm8, %ymm8               /* stream[8] ^= mem256[in + 256]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + 256] = stream[8]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 288(%rsi), %ymm10, %ymm10             /* stream[9] ^= mem256[in + 288]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + 288] = stream[9]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 320(%rsi), %ymm9, %ymm9               /* stream[10] ^= mem256[in + 320]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm9, 320(%rdi)                    /* mem256[out + 320] = stream[10]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 352(%rsi), %ymm3, %ymm3               /* stream[11] ^= mem256[in + 352]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + 352] = stream[11]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $384, %rdi                              /* out += 384  (../stream/avx2-tail.qi:step_over+1) */
+	add $384, %rsi                              /* in += 384  (../stream/avx2-tail.qi:step_over+2) */
+	sub $384, %rdx                              /* len -= 384  (../stream/avx2-walk.qi:consume+2) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
 .Lends_in_integers:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:70) */
-	jne .Lpartial_2                             /* goto partial if !=  (../stream/avx2-walk.qi:71) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 32(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r14                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_packed+1) */
+	jne .Lpartial_2                             /* goto partial_2 if !=  (../stream/avx2-walk.qi:end_with_packed+2) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 8(%rsi), %r11                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r11, 8(%rdi)                          /* mem64[out + 8] = word[2]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 16(%rsi), %r8                           /* word[4] ^= mem64[in + 16]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r8, 16(%rdi)                          /* mem64[out + 16] = word[4]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 24(%rsi), %r12                          /* word[6] ^= mem64[in + 24]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r12, 24(%rdi)                         /* mem64[out + 24] = word[6]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 32(%rsi), %r9                           /* word[8] ^= mem64[in + 32]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r9, 32(%rdi)                          /* mem64[out + 32] = word[8]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 40(%rsi), %r13                          /* word[10] ^= mem64[in + 40]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r13, 40(%rdi)                         /* mem64[out + 40] = word[10]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 48(%rsi), %rax                          /* word[12] ^= mem64[in + 48]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rax, 48(%rdi)                         /* mem64[out + 48] = word[12]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 56(%rsi), %r14                          /* word[14] ^= mem64[in + 56]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r14, 56(%rdi)                         /* mem64[out + 56] = word[14]  (../stream/avx2-tail.qi:xor_words+3) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:73) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:73) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:73) */
-	ret                                         /* return  (../stream/avx2-walk.qi:73) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_restore_state
 .Lpartial_2:
-	test $32, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip_5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r9, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r13, %r11                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %rax, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r14, %r12                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_5                                 /* goto skip_5 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 8(%rsi), %r11                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r11, 8(%rdi)                          /* mem64[out + 8] = word[2]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 16(%rsi), %r8                           /* word[4] ^= mem64[in + 16]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r8, 16(%rdi)                          /* mem64[out + 16] = word[4]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 24(%rsi), %r12                          /* word[6] ^= mem64[in + 24]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r12, 24(%rdi)                         /* mem64[out + 24] = word[6]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r9, %rcx                               /* word[0] = word[8]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
+	mov %r13, %r11                              /* word[2] = word[10]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
+	mov %rax, %r8                               /* word[4] = word[12]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
+	mov %r14, %r12                              /* word[6] = word[14]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_5:
-	test $16, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip_6                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r12, %r11                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_6                                 /* goto skip_6 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 8(%rsi), %r11                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r11, 8(%rdi)                          /* mem64[out + 8] = word[2]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
+	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r8, %rcx                               /* word[0] = word[4]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
+	mov %r12, %r11                              /* word[2] = word[6]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_6:
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip_7                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r11, %rcx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	test $8, %rdx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_7                                 /* goto skip_7 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
+	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r11, %rcx                              /* word[0] = word[2]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_7:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone_6                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
+	je .Ldone_6                                 /* goto done_6 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_8                                 /* goto skip_8 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
+	xor %rcx, %r8                               /* text ^= word[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
+	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
+	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
+	shr $32, %rcx                               /* word[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_8:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_9                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $2, %rdx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_9                                 /* goto skip_9 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
+	xor %rcx, %r8                               /* text ^= word[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
+	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
+	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
+	shr $16, %rcx                               /* word[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_9:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_10                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	test $1, %rdx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_10                                /* goto skip_10 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
+	xor %rcx, %r8                               /* text ^= word[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_10:
 .Ldone_6:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:76) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:76) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:76) */
-	ret                                         /* return  (../stream/avx2-walk.qi:76) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_restore_state
 .Lends_in_vectors:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:80) */
-	jne .Lpartial_3                             /* goto partial if !=  (../stream/avx2-walk.qi:81) */
-	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+1) */
+	jne .Lpartial_3                             /* goto partial_3 if !=  (../stream/avx2-walk.qi:end_with_last+2) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm0, %ymm0                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:84) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:84) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:84) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:84) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:84) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:84) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:84) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:84) */
-	ret                                         /* return  (../stream/avx2-walk.qi:84) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_restore_state
 .Lpartial_3:
-	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:87) */
-	je .Lbelow32_2                              /* goto below32 if =  (../stream/avx2-tail.qi:88) */
-	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm0, %ymm1                        /* first = second  (../stream/avx2-tail.qi:91) */
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part+1) */
+	je .Lbelow32_2                              /* goto below32_2 if =  (../stream/avx2-tail.qi:xor_part+2) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
+	vmovdqa %ymm0, %ymm1                        /* last[0] = last[1]  (../stream/avx2-tail.qi:xor_part+5) */
 .Lbelow32_2:
-	vmovdqa %xmm1, %xmm0                        /* rest = piece[0]  (../stream/avx2-tail.qi:72) */
-	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:73) */
-	je .Lbelow16_2                              /* goto below16 if =  (../stream/avx2-tail.qi:74) */
-	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:75) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:76) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm1, %xmm0               /* rest = piece[1]  (../stream/avx2-tail.qi:78) */
+	vmovdqa %xmm1, %xmm0                        /* rest = last[0][0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
+	je .Lbelow16_2                              /* goto below16_2 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
+	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:xor_part_of_piece+6) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:xor_part_of_piece+7) */
+	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
+	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+	vextracti128 $1, %ymm1, %xmm0               /* rest = last[0][1]  (../stream/avx2-tail.qi:xor_part_of_piece+9) */
 .Lbelow16_2:
-	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:80) */
-	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:81) */
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip_11                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:xor_part_of_piece+11) */
+	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:xor_part_of_piece+12) */
+	test $8, %rdx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_11                                /* goto skip_11 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* words[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = words[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
+	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r8, %rcx                               /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_11:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone_7                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_12                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
+	je .Ldone_7                                 /* goto done_7 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_12                                /* goto skip_12 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
+	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
+	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
+	shr $32, %rcx                               /* words[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_12:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_13                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $2, %rdx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_13                                /* goto skip_13 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
+	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
+	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
+	shr $16, %rcx                               /* words[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_13:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_14                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	test $1, %rdx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_14                                /* goto skip_14 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_14:
 .Ldone_7:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:87) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:87) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:87) */
-	ret                                         /* return  (../stream/avx2-walk.qi:87) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_xor_avx2, . - qk_chacha_xor_avx2
@@ -2374,84 +2374,84 @@ qk_chacha_xor_avx2:
 qk_chacha_subkey_avx2:
 	.cfi_startproc
 	endbr64
-	subq $8, %rsp                               /* entry  (avx2.q:41) */
+	subq $8, %rsp                               /* entry  (avx2.q:qk_chacha_subkey_avx2+0) */
 	.cfi_def_cfa_offset 16
-	movq $20, 0(%rsp)                           /* rounds_left = 20  (avx2.q:44) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:116) */
-	vpbroadcastq 0(%rdx), %ymm1                 /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 8(%rdx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastq 16(%rdx), %ymm2                /* 4x x = mem64[key + at]  (avx2-cipher.qi:100) */
-	vpbroadcastq 24(%rdx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:101) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* x = blend dwords of x upper by 0b11001100  (avx2-cipher.qi:102) */
-	vpbroadcastd 0(%rsi), %ymm3                 /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 4(%rsi), %ymm4                 /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm4, %ymm3, %ymm3          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpbroadcastd 8(%rsi), %ymm4                 /* 8x x = mem32[position + at]  (avx2-cipher.qi:108) */
-	vpbroadcastd 12(%rsi), %ymm5                /* 8x upper = mem32[position + {at + 4}]  (avx2-cipher.qi:109) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* x = blend dwords of x upper by 0b10101010  (avx2-cipher.qi:110) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:122) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:123) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:131) */
+	movq $20, 0(%rsp)                           /* rounds_left = 20  (avx2.q:qk_chacha_subkey_avx2+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastq 0(%rdx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 8(%rdx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][1] = blend dwords of row[0][1] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastq 16(%rdx), %ymm2                /* 4x row[0][2] = mem64[key + 16]  (avx2-cipher.qi:load_key_row+2) */
+	vpbroadcastq 24(%rdx), %ymm3                /* 4x upper = mem64[key + 24]  (avx2-cipher.qi:load_key_row+3) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row[0][2] = blend dwords of row[0][2] upper by 0b11001100  (avx2-cipher.qi:load_key_row+4) */
+	vpbroadcastd 0(%rsi), %ymm3                 /* 8x counter = mem32[in + 0]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 4(%rsi), %ymm4                 /* 8x upper = mem32[in + 4]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm4, %ymm3, %ymm3          /* counter = blend dwords of counter upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpbroadcastd 8(%rsi), %ymm4                 /* 8x nonce = mem32[in + 8]  (avx2-cipher.qi:load_two_words+2) */
+	vpbroadcastd 12(%rsi), %ymm5                /* 8x upper = mem32[in + 12]  (avx2-cipher.qi:load_two_words+3) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* nonce = blend dwords of nonce upper by 0b10101010  (avx2-cipher.qi:load_two_words+4) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
 	.p2align 5
 .Ldouble_round_7:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:139) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:140) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:141) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:142) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:144) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:145) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:146) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:147) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_7                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = row[0][0]  (avx2.q:50) */
-	vmovdqu %xmm3, 16(%rdi)                     /* mem128[out + 16] = row[0][3]  (avx2.q:51) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_7                         /* goto double_round_7 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = row[0][0]  (avx2.q:qk_chacha_subkey_avx2+8) */
+	vmovdqu %xmm3, 16(%rdi)                     /* mem128[out + 16] = row[0][3]  (avx2.q:qk_chacha_subkey_avx2+9) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:52) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:52) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:52) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:52) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:52) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:52) */
-	addq $8, %rsp                               /* return  (avx2.q:52) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
+	addq $8, %rsp                               /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
 	.cfi_def_cfa_offset 8
-	vzeroupper                                  /* return  (avx2.q:52) */
-	ret                                         /* return  (avx2.q:52) */
+	vzeroupper                                  /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
+	ret                                         /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_subkey_avx2, . - qk_chacha_subkey_avx2

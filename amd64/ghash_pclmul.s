@@ -41,51 +41,51 @@
 qk_ghash_expand_pclmul:
 	.cfi_startproc
 	endbr64
-	vmovdqu (%rsi), %xmm0                       /* power = mem128[h]  (amd64.qi:93) */
-	vpshufb .Lbackwards(%rip), %xmm0, %xmm0     /* shuffle bytes of power by mem128[backwards]  (amd64.qi:94) */
-	vpshufd $255, %xmm0, %xmm1                  /* top_bit = power[3,3,3,3]  (amd64.qi:95) */
-	vpsrad $31, %xmm1, %xmm1                    /* 4x top_bit signed>>= 31  (amd64.qi:96) */
-	vpand .Lmodulus(%rip), %xmm1, %xmm1         /* top_bit &= mem128[modulus]  (amd64.qi:97) */
-	vpslldq $8, %xmm0, %xmm2                    /* crossing = power << 64  (amd64.qi:98) */
-	vpsrlq $63, %xmm2, %xmm2                    /* 2x crossing unsigned>>= 63  (amd64.qi:99) */
-	vpaddq %xmm0, %xmm0, %xmm0                  /* 2x power += power  (amd64.qi:100) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* power ^= crossing  (amd64.qi:101) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* power ^= top_bit  (amd64.qi:102) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* zeros = 0  (amd64.qi:104) */
-	vmovdqu %xmm1, 496(%rdi)                    /* mem128[powers + END] = zeros  (amd64.qi:105) */
-	vmovdqu %xmm1, 1008(%rdi)                   /* mem128[powers + {END + SUMS}] = zeros  (amd64.qi:106) */
-	lea 496(%rdi), %rsi                         /* p = powers + END  (amd64.qi:107) */
+	vmovdqu (%rsi), %xmm0                       /* power = mem128[h]  (amd64.qi:expand_key+3) */
+	vpshufb .Lbackwards(%rip), %xmm0, %xmm0     /* shuffle bytes of power by mem128[backwards]  (amd64.qi:expand_key+4) */
+	vpshufd $255, %xmm0, %xmm1                  /* top_bit = power[3,3,3,3]  (amd64.qi:expand_key+5) */
+	vpsrad $31, %xmm1, %xmm1                    /* 4x top_bit signed>>= 31  (amd64.qi:expand_key+6) */
+	vpand .Lmodulus(%rip), %xmm1, %xmm1         /* top_bit &= mem128[modulus]  (amd64.qi:expand_key+7) */
+	vpslldq $8, %xmm0, %xmm2                    /* crossing = power << 64  (amd64.qi:expand_key+8) */
+	vpsrlq $63, %xmm2, %xmm2                    /* 2x crossing unsigned>>= 63  (amd64.qi:expand_key+9) */
+	vpaddq %xmm0, %xmm0, %xmm0                  /* 2x power += power  (amd64.qi:expand_key+10) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* power ^= crossing  (amd64.qi:expand_key+11) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* power ^= top_bit  (amd64.qi:expand_key+12) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* zeros = 0  (amd64.qi:expand_key+13) */
+	vmovdqu %xmm1, 496(%rdi)                    /* mem128[powers + 496] = zeros  (amd64.qi:expand_key+14) */
+	vmovdqu %xmm1, 1008(%rdi)                   /* mem128[powers + 1008] = zeros  (amd64.qi:expand_key+15) */
+	lea 496(%rdi), %rsi                         /* p = powers + 496  (amd64.qi:expand_key+16) */
 .Lnext:
-	sub $16, %rsi                               /* p -= 16  (amd64.qi:109) */
-	vpshufd $78, %xmm0, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm0, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[p] = power  (amd64.qi:111) */
-	vmovdqu %xmm1, 512(%rsi)                    /* mem128[p + SUMS] = halves  (amd64.qi:112) */
-	vpshufd $78, %xmm0, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm0, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 480(%rdi), %xmm2                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm2, %xmm0, %xmm3          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpclmulqdq $17, %xmm2, %xmm0, %xmm0         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 992(%rdi), %xmm2                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm2, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm0, %xmm3, %xmm2                   /* outer = low ^ high  (amd64.qi:82) */
-	vpxor %xmm2, %xmm1, %xmm1                   /* middle ^= outer  (amd64.qi:83) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm2 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm1, %xmm1                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm2, %xmm1, %xmm1                   /* into ^= multiple  (amd64.qi:76) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm1, %xmm2 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm1, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* into ^= multiple  (amd64.qi:76) */
-	vmovdqa %xmm0, %xmm0                        /* to = from  (amd64.qi:36) */
-	cmp %rdi, %rsi                              /* =? p - powers  (amd64.qi:115) */
-	jne .Lnext                                  /* goto next if !=  (amd64.qi:116) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:117) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:117) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:117) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:117) */
-	ret                                         /* return  (amd64.qi:117) */
+	sub $16, %rsi                               /* p -= 16  (amd64.qi:expand_key+18) */
+	vpshufd $78, %xmm0, %xmm1                   /* halves = shuffle dwords of power by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm0, %xmm1, %xmm1                   /* halves ^= power  (amd64.qi:add_halves+2) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[p] = power  (amd64.qi:expand_key+20) */
+	vmovdqu %xmm1, 512(%rsi)                    /* mem128[p + 512] = halves  (amd64.qi:expand_key+21) */
+	vpshufd $78, %xmm0, %xmm1                   /* halves = shuffle dwords of power by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm0, %xmm1, %xmm1                   /* halves ^= power  (amd64.qi:add_halves+2) */
+	vmovdqu 480(%rdi), %xmm2                    /* power = mem128[powers + 480]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm2, %xmm0, %xmm3          /* low = power[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpclmulqdq $17, %xmm2, %xmm0, %xmm0         /* high = power[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vmovdqu 992(%rdi), %xmm2                    /* power = mem128[powers + 992]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm2, %xmm1, %xmm1          /* middle = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm0, %xmm3, %xmm2                   /* outer = low ^ high  (amd64.qi:reduce+2) */
+	vpxor %xmm2, %xmm1, %xmm1                   /* middle ^= outer  (amd64.qi:reduce+3) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm2 /* multiple = low[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm3, %xmm3                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm3, %xmm1, %xmm1                   /* middle ^= low  (amd64.qi:fold+4) */
+	vpxor %xmm2, %xmm1, %xmm1                   /* middle ^= multiple  (amd64.qi:fold+5) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm1, %xmm2 /* multiple = middle[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm1, %xmm1                   /* middle = shuffle dwords of middle by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* high ^= middle  (amd64.qi:fold+4) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* high ^= multiple  (amd64.qi:fold+5) */
+	vmovdqa %xmm0, %xmm0                        /* power = high  (amd64.qi:add_lanes+6) */
+	cmp %rdi, %rsi                              /* =? p - powers  (amd64.qi:expand_key+24) */
+	jne .Lnext                                  /* goto next if !=  (amd64.qi:expand_key+25) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:expand_key+26) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:expand_key+26) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:expand_key+26) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:expand_key+26) */
+	ret                                         /* return  (amd64.qi:expand_key+26) */
 	.cfi_endproc
 	.size qk_ghash_expand_pclmul, . - qk_ghash_expand_pclmul
 
@@ -95,491 +95,491 @@ qk_ghash_expand_pclmul:
 qk_ghash_absorb_pclmul:
 	.cfi_startproc
 	endbr64
-	vmovdqu .Lbackwards(%rip), %xmm0            /* order = memory[backwards]  (amd64.qi:176) */
-	vmovdqu (%rdi), %xmm1                       /* to = mem128[p]  (amd64.qi:26) */
-	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:183) */
-	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:186) */
-	jb .Llast_batch                             /* goto last_batch if unsigned<  (amd64.qi:187) */
+	vmovdqu .Lbackwards(%rip), %xmm0            /* order = mem128[backwards]  (amd64.qi:absorb+3) */
+	vmovdqu (%rdi), %xmm1                       /* hash = mem128[y]  (amd64.qi:load_block+4) */
+	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:absorb+10) */
+	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+12) */
+	jb .Llast_batch                             /* goto last_batch if unsigned<  (amd64.qi:absorb+13) */
 	.p2align 5
 .Lbatch:
-	vmovdqu 464(%rsi), %xmm2                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm2, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm2, %xmm3, %xmm3                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 480(%rcx), %xmm4                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm4, %xmm2, %xmm5          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpclmulqdq $17, %xmm4, %xmm2, %xmm2         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 992(%rcx), %xmm4                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm4, %xmm3, %xmm3          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 448(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 464(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 976(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 432(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 448(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 960(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 416(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 432(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 944(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 400(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 416(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 928(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 384(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 400(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 912(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 368(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 384(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 896(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 352(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 368(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 880(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 336(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 352(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 864(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 320(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 336(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 848(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 304(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 320(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 832(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 288(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 304(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 816(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 272(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 288(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 800(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 256(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 272(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 784(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 240(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 256(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 768(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 224(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 240(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 752(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 208(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 224(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 736(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 192(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 208(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 720(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 176(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 192(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 704(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 160(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 176(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 688(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 144(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 160(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 672(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 128(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 144(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 656(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 112(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 128(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 640(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 96(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 112(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 624(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 80(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 96(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 608(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 64(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 80(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 592(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 48(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 64(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 576(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 32(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 48(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 560(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 16(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 32(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 544(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 0(%rsi), %xmm4                      /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:127) */
-	vpshufd $78, %xmm4, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 16(%rcx), %xmm6                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 528(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:82) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:83) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm5, %xmm5                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:76) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:76) */
-	vmovdqa %xmm2, %xmm1                        /* to = from  (amd64.qi:36) */
-	add $480, %rsi                              /* m += BATCH  (amd64.qi:191) */
-	sub $480, %rdx                              /* len -= BATCH  (amd64.qi:192) */
-	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:193) */
-	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:194) */
+	vmovdqu 464(%rsi), %xmm2                    /* x = mem128[m + 464]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm2, %xmm3                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm2, %xmm3, %xmm3                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 480(%rcx), %xmm4                    /* power = mem128[powers + 480]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm4, %xmm2, %xmm5          /* low = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpclmulqdq $17, %xmm4, %xmm2, %xmm2         /* high = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vmovdqu 992(%rcx), %xmm4                    /* power = mem128[powers + 992]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm4, %xmm3, %xmm3          /* middle = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vmovdqu 448(%rsi), %xmm4                    /* x = mem128[m + 448]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 464(%rcx), %xmm7                    /* power = mem128[powers + 464]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 976(%rcx), %xmm7                    /* power = mem128[powers + 976]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 432(%rsi), %xmm4                    /* x = mem128[m + 432]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 448(%rcx), %xmm7                    /* power = mem128[powers + 448]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 960(%rcx), %xmm7                    /* power = mem128[powers + 960]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 416(%rsi), %xmm4                    /* x = mem128[m + 416]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 432(%rcx), %xmm7                    /* power = mem128[powers + 432]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 944(%rcx), %xmm7                    /* power = mem128[powers + 944]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 400(%rsi), %xmm4                    /* x = mem128[m + 400]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 416(%rcx), %xmm7                    /* power = mem128[powers + 416]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 928(%rcx), %xmm7                    /* power = mem128[powers + 928]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 384(%rsi), %xmm4                    /* x = mem128[m + 384]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 400(%rcx), %xmm7                    /* power = mem128[powers + 400]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 912(%rcx), %xmm7                    /* power = mem128[powers + 912]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 368(%rsi), %xmm4                    /* x = mem128[m + 368]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 384(%rcx), %xmm7                    /* power = mem128[powers + 384]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 896(%rcx), %xmm7                    /* power = mem128[powers + 896]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 352(%rsi), %xmm4                    /* x = mem128[m + 352]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 368(%rcx), %xmm7                    /* power = mem128[powers + 368]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 880(%rcx), %xmm7                    /* power = mem128[powers + 880]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 336(%rsi), %xmm4                    /* x = mem128[m + 336]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 352(%rcx), %xmm7                    /* power = mem128[powers + 352]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 864(%rcx), %xmm7                    /* power = mem128[powers + 864]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 320(%rsi), %xmm4                    /* x = mem128[m + 320]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 336(%rcx), %xmm7                    /* power = mem128[powers + 336]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 848(%rcx), %xmm7                    /* power = mem128[powers + 848]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 304(%rsi), %xmm4                    /* x = mem128[m + 304]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 320(%rcx), %xmm7                    /* power = mem128[powers + 320]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 832(%rcx), %xmm7                    /* power = mem128[powers + 832]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 288(%rsi), %xmm4                    /* x = mem128[m + 288]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 304(%rcx), %xmm7                    /* power = mem128[powers + 304]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 816(%rcx), %xmm7                    /* power = mem128[powers + 816]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 272(%rsi), %xmm4                    /* x = mem128[m + 272]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 288(%rcx), %xmm7                    /* power = mem128[powers + 288]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 800(%rcx), %xmm7                    /* power = mem128[powers + 800]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 256(%rsi), %xmm4                    /* x = mem128[m + 256]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 272(%rcx), %xmm7                    /* power = mem128[powers + 272]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 784(%rcx), %xmm7                    /* power = mem128[powers + 784]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 240(%rsi), %xmm4                    /* x = mem128[m + 240]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 256(%rcx), %xmm7                    /* power = mem128[powers + 256]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 768(%rcx), %xmm7                    /* power = mem128[powers + 768]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 224(%rsi), %xmm4                    /* x = mem128[m + 224]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 240(%rcx), %xmm7                    /* power = mem128[powers + 240]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 752(%rcx), %xmm7                    /* power = mem128[powers + 752]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 208(%rsi), %xmm4                    /* x = mem128[m + 208]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 224(%rcx), %xmm7                    /* power = mem128[powers + 224]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 736(%rcx), %xmm7                    /* power = mem128[powers + 736]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 192(%rsi), %xmm4                    /* x = mem128[m + 192]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 208(%rcx), %xmm7                    /* power = mem128[powers + 208]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 720(%rcx), %xmm7                    /* power = mem128[powers + 720]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 176(%rsi), %xmm4                    /* x = mem128[m + 176]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 192(%rcx), %xmm7                    /* power = mem128[powers + 192]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 704(%rcx), %xmm7                    /* power = mem128[powers + 704]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 160(%rsi), %xmm4                    /* x = mem128[m + 160]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 176(%rcx), %xmm7                    /* power = mem128[powers + 176]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 688(%rcx), %xmm7                    /* power = mem128[powers + 688]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 144(%rsi), %xmm4                    /* x = mem128[m + 144]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 160(%rcx), %xmm7                    /* power = mem128[powers + 160]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 672(%rcx), %xmm7                    /* power = mem128[powers + 672]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 128(%rsi), %xmm4                    /* x = mem128[m + 128]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 144(%rcx), %xmm7                    /* power = mem128[powers + 144]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 656(%rcx), %xmm7                    /* power = mem128[powers + 656]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 112(%rsi), %xmm4                    /* x = mem128[m + 112]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 128(%rcx), %xmm7                    /* power = mem128[powers + 128]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 640(%rcx), %xmm7                    /* power = mem128[powers + 640]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 96(%rsi), %xmm4                     /* x = mem128[m + 96]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 112(%rcx), %xmm7                    /* power = mem128[powers + 112]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 624(%rcx), %xmm7                    /* power = mem128[powers + 624]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 80(%rsi), %xmm4                     /* x = mem128[m + 80]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 96(%rcx), %xmm7                     /* power = mem128[powers + 96]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 608(%rcx), %xmm7                    /* power = mem128[powers + 608]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 64(%rsi), %xmm4                     /* x = mem128[m + 64]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 80(%rcx), %xmm7                     /* power = mem128[powers + 80]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 592(%rcx), %xmm7                    /* power = mem128[powers + 592]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 48(%rsi), %xmm4                     /* x = mem128[m + 48]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 64(%rcx), %xmm7                     /* power = mem128[powers + 64]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 576(%rcx), %xmm7                    /* power = mem128[powers + 576]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 32(%rsi), %xmm4                     /* x = mem128[m + 32]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 48(%rcx), %xmm7                     /* power = mem128[powers + 48]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 560(%rcx), %xmm7                    /* power = mem128[powers + 560]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 16(%rsi), %xmm4                     /* x = mem128[m + 16]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 32(%rcx), %xmm7                     /* power = mem128[powers + 32]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 544(%rcx), %xmm7                    /* power = mem128[powers + 544]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 0(%rsi), %xmm4                      /* x = mem128[m + 0]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:absorb_batch+6) */
+	vpshufd $78, %xmm4, %xmm1                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm1, %xmm1                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 16(%rcx), %xmm6                     /* power = mem128[powers + 16]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm7, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 528(%rcx), %xmm6                    /* power = mem128[powers + 528]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:reduce+2) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:reduce+3) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* multiple = low[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm5, %xmm5                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm5, %xmm3, %xmm3                   /* middle ^= low  (amd64.qi:fold+4) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= multiple  (amd64.qi:fold+5) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* multiple = middle[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm3, %xmm3                   /* middle = shuffle dwords of middle by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm3, %xmm2, %xmm2                   /* high ^= middle  (amd64.qi:fold+4) */
+	vpxor %xmm1, %xmm2, %xmm2                   /* high ^= multiple  (amd64.qi:fold+5) */
+	vmovdqa %xmm2, %xmm1                        /* hash = high  (amd64.qi:add_lanes+6) */
+	add $480, %rsi                              /* m += 480  (amd64.qi:absorb+17) */
+	sub $480, %rdx                              /* len -= 480  (amd64.qi:absorb+18) */
+	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+19) */
+	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:absorb+20) */
 .Llast_batch:
-	cmp $0, %rdx                                /* =? len - 0  (amd64.qi:198) */
-	je .Ldone                                   /* goto done if =  (amd64.qi:199) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:201) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:202) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:203) */
-	lea 15(%rdx), %r8                           /* rounded = len + 15  (amd64.qi:204) */
-	and $-16, %r8                               /* rounded &= -16  (amd64.qi:205) */
-	lea 496(%rcx), %rcx                         /* p = powers + {END - 16 * whole}  (amd64.qi:206) */
-	sub %r8, %rcx                               /* p -= rounded  (amd64.qi:207) */
-	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:208) */
-	jb .Lno_vector                              /* goto no_vector if unsigned<  (amd64.qi:209) */
+	cmp $0, %rdx                                /* =? len - 0  (amd64.qi:absorb+23) */
+	je .Ldone                                   /* goto done if =  (amd64.qi:absorb+24) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:absorb+26) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:absorb+27) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:absorb+28) */
+	lea 15(%rdx), %r8                           /* rounded = len + 15  (amd64.qi:absorb+29) */
+	and $-16, %r8                               /* rounded &= -16  (amd64.qi:absorb+30) */
+	lea 496(%rcx), %rcx                         /* p = powers + 496  (amd64.qi:absorb+31) */
+	sub %r8, %rcx                               /* p -= rounded  (amd64.qi:absorb+32) */
+	cmp $16, %rdx                               /* unsigned<? len - 16  (amd64.qi:absorb+33) */
+	jb .Lno_vector                              /* goto no_vector if unsigned<  (amd64.qi:absorb+34) */
 .Lnext_vector:
-	vmovdqu (%rsi), %xmm4                       /* x = memory[m]  (amd64.qi:211) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:136) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:137) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:138) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm7                      /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 512(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	add $16, %rcx                               /* p += size  (amd64.qi:140) */
-	add $16, %rsi                               /* m += VECTOR  (amd64.qi:213) */
-	sub $16, %rdx                               /* len -= VECTOR  (amd64.qi:214) */
-	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:215) */
-	jae .Lnext_vector                           /* goto next_vector if !unsigned<  (amd64.qi:216) */
+	vmovdqu (%rsi), %xmm4                       /* x = mem128[m]  (amd64.qi:absorb+36) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 0(%rcx), %xmm7                      /* power = mem128[p + 0]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 512(%rcx), %xmm7                    /* power = mem128[p + 512]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	add $16, %rcx                               /* p += 16  (amd64.qi:absorb_next+5) */
+	add $16, %rsi                               /* m += 16  (amd64.qi:absorb+38) */
+	sub $16, %rdx                               /* len -= 16  (amd64.qi:absorb+39) */
+	cmp $16, %rdx                               /* unsigned<? len - 16  (amd64.qi:absorb+40) */
+	jae .Lnext_vector                           /* goto next_vector if !unsigned<  (amd64.qi:absorb+41) */
 .Lno_vector:
 .Lno_block:
-	test $15, %rdx                              /* =? len & 15  (amd64.qi:225) */
-	je .Lno_bytes                               /* goto no_bytes if =  (amd64.qi:226) */
-	add %rdx, %rsi                              /* m += len  (amd64.qi:147) */
-	mov $0, %r8d                                /* word = 0  (amd64.qi:148) */
-	test $1, %rdx                               /* =? len & bytes  (amd64.qi:150) */
-	je .Lskip                                   /* goto skip if =  (amd64.qi:151) */
-	sub $1, %rsi                                /* m -= bytes  (amd64.qi:152) */
-	shl $8, %r8                                 /* word <<= {8 * bytes}  (amd64.qi:153) */
-	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64.qi:155) */
-	or %r9, %r8                                 /* word |= piece  (amd64.qi:161) */
+	test $15, %rdx                              /* =? len & 15  (amd64.qi:absorb+50) */
+	je .Lno_bytes                               /* goto no_bytes if =  (amd64.qi:absorb+51) */
+	add %rdx, %rsi                              /* m += len  (amd64.qi:load_partial_block+3) */
+	mov $0, %r8d                                /* word = 0  (amd64.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64.qi:load_partial_block+6) */
+	je .Lskip                                   /* goto skip if =  (amd64.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64.qi:load_partial_block+8) */
+	shl $8, %r8                                 /* word <<= 8  (amd64.qi:load_partial_block+9) */
+	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64.qi:load_partial_block+11) */
+	or %r9, %r8                                 /* word |= piece  (amd64.qi:load_partial_block+17) */
 .Lskip:
-	test $2, %rdx                               /* =? len & bytes  (amd64.qi:150) */
-	je .Lskip_2                                 /* goto skip if =  (amd64.qi:151) */
-	sub $2, %rsi                                /* m -= bytes  (amd64.qi:152) */
-	shl $16, %r8                                /* word <<= {8 * bytes}  (amd64.qi:153) */
-	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64.qi:157) */
-	or %r9, %r8                                 /* word |= piece  (amd64.qi:161) */
+	test $2, %rdx                               /* =? len & 2  (amd64.qi:load_partial_block+6) */
+	je .Lskip_2                                 /* goto skip_2 if =  (amd64.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64.qi:load_partial_block+8) */
+	shl $16, %r8                                /* word <<= 16  (amd64.qi:load_partial_block+9) */
+	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64.qi:load_partial_block+13) */
+	or %r9, %r8                                 /* word |= piece  (amd64.qi:load_partial_block+17) */
 .Lskip_2:
-	test $4, %rdx                               /* =? len & bytes  (amd64.qi:150) */
-	je .Lskip_3                                 /* goto skip if =  (amd64.qi:151) */
-	sub $4, %rsi                                /* m -= bytes  (amd64.qi:152) */
-	shl $32, %r8                                /* word <<= {8 * bytes}  (amd64.qi:153) */
-	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64.qi:159) */
-	or %r9, %r8                                 /* word |= piece  (amd64.qi:161) */
+	test $4, %rdx                               /* =? len & 4  (amd64.qi:load_partial_block+6) */
+	je .Lskip_3                                 /* goto skip_3 if =  (amd64.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64.qi:load_partial_block+8) */
+	shl $32, %r8                                /* word <<= 32  (amd64.qi:load_partial_block+9) */
+	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64.qi:load_partial_block+15) */
+	or %r9, %r8                                 /* word |= piece  (amd64.qi:load_partial_block+17) */
 .Lskip_3:
-	vmovq %r8, %xmm4                            /* x = word  (amd64.qi:164) */
-	test $8, %rdx                               /* =? len & 8  (amd64.qi:165) */
-	je .Ldone_2                                 /* goto done if =  (amd64.qi:166) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:167) */
-	vpunpcklqdq %xmm4, %xmm6, %xmm4             /* x = unpack low qwords of first and x  (amd64.qi:168) */
+	vmovq %r8, %xmm4                            /* x = word  (amd64.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64.qi:load_partial_block+21) */
+	je .Ldone_2                                 /* goto done_2 if =  (amd64.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:load_partial_block+23) */
+	vpunpcklqdq %xmm4, %xmm6, %xmm4             /* x = unpack low qwords of first and x  (amd64.qi:load_partial_block+24) */
 .Ldone_2:
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:136) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:137) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:138) */
-	vpshufd $78, %xmm4, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm6                      /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 512(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	add $16, %rcx                               /* p += size  (amd64.qi:140) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
+	vpshufd $78, %xmm4, %xmm1                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm1, %xmm1                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 0(%rcx), %xmm6                      /* power = mem128[p + 0]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm7, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 512(%rcx), %xmm6                    /* power = mem128[p + 512]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	add $16, %rcx                               /* p += 16  (amd64.qi:absorb_next+5) */
 .Lno_bytes:
-	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:82) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:83) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm5, %xmm5                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:76) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:76) */
-	vmovdqa %xmm2, %xmm1                        /* to = from  (amd64.qi:36) */
+	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:reduce+2) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:reduce+3) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* multiple = low[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm5, %xmm5                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm5, %xmm3, %xmm3                   /* middle ^= low  (amd64.qi:fold+4) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= multiple  (amd64.qi:fold+5) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* multiple = middle[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm3, %xmm3                   /* middle = shuffle dwords of middle by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm3, %xmm2, %xmm2                   /* high ^= middle  (amd64.qi:fold+4) */
+	vpxor %xmm1, %xmm2, %xmm2                   /* high ^= multiple  (amd64.qi:fold+5) */
+	vmovdqa %xmm2, %xmm1                        /* hash = high  (amd64.qi:add_lanes+6) */
 .Ldone:
-	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:238) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:239) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:240) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:240) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:240) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:240) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:240) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:240) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:240) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:240) */
-	xorl %r8d, %r8d                             /* return  (amd64.qi:240) */
-	xorl %r9d, %r9d                             /* return  (amd64.qi:240) */
-	ret                                         /* return  (amd64.qi:240) */
+	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:absorb+63) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:absorb+64) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:absorb+65) */
+	xorl %r8d, %r8d                             /* return  (amd64.qi:absorb+65) */
+	xorl %r9d, %r9d                             /* return  (amd64.qi:absorb+65) */
+	ret                                         /* return  (amd64.qi:absorb+65) */
 	.cfi_endproc
 	.size qk_ghash_absorb_pclmul, . - qk_ghash_absorb_pclmul
 
@@ -589,503 +589,503 @@ qk_ghash_absorb_pclmul:
 qk_ghash_whole_pclmul:
 	.cfi_startproc
 	endbr64
-	vmovdqu .Lbackwards(%rip), %xmm0            /* order = memory[backwards]  (amd64.qi:176) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:178) */
-	mov %rdx, %r8                               /* bits = len  (amd64.qi:179) */
-	shl $3, %r8                                 /* bits <<= 3  (amd64.qi:180) */
-	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:186) */
-	jb .Llast_batch_2                           /* goto last_batch if unsigned<  (amd64.qi:187) */
+	vmovdqu .Lbackwards(%rip), %xmm0            /* order = mem128[backwards]  (amd64.qi:absorb+3) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb+5) */
+	mov %rdx, %r8                               /* bits = len  (amd64.qi:absorb+6) */
+	shl $3, %r8                                 /* bits <<= 3  (amd64.qi:absorb+7) */
+	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+12) */
+	jb .Llast_batch_2                           /* goto last_batch_2 if unsigned<  (amd64.qi:absorb+13) */
 	.p2align 5
 .Lbatch_2:
-	vmovdqu 464(%rsi), %xmm2                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm2, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm2, %xmm3, %xmm3                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 480(%rcx), %xmm4                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm4, %xmm2, %xmm5          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpclmulqdq $17, %xmm4, %xmm2, %xmm2         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 992(%rcx), %xmm4                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm4, %xmm3, %xmm3          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 448(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 464(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 976(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 432(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 448(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 960(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 416(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 432(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 944(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 400(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 416(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 928(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 384(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 400(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 912(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 368(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 384(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 896(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 352(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 368(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 880(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 336(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 352(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 864(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 320(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 336(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 848(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 304(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 320(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 832(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 288(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 304(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 816(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 272(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 288(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 800(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 256(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 272(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 784(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 240(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 256(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 768(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 224(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 240(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 752(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 208(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 224(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 736(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 192(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 208(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 720(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 176(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 192(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 704(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 160(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 176(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 688(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 144(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 160(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 672(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 128(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 144(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 656(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 112(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 128(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 640(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 96(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 112(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 624(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 80(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 96(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 608(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 64(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 80(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 592(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 48(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 64(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 576(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 32(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 48(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 560(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 16(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 32(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 544(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 0(%rsi), %xmm4                      /* x = memory[m + at]  (amd64.qi:124) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:127) */
-	vpshufd $78, %xmm4, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 16(%rcx), %xmm6                     /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 528(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:82) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:83) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm5, %xmm5                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:76) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:76) */
-	vmovdqa %xmm2, %xmm1                        /* to = from  (amd64.qi:36) */
-	add $480, %rsi                              /* m += BATCH  (amd64.qi:191) */
-	sub $480, %rdx                              /* len -= BATCH  (amd64.qi:192) */
-	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:193) */
-	jae .Lbatch_2                               /* goto batch if !unsigned<  (amd64.qi:194) */
+	vmovdqu 464(%rsi), %xmm2                    /* x = mem128[m + 464]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm2, %xmm3                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm2, %xmm3, %xmm3                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 480(%rcx), %xmm4                    /* power = mem128[powers + 480]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm4, %xmm2, %xmm5          /* low = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpclmulqdq $17, %xmm4, %xmm2, %xmm2         /* high = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vmovdqu 992(%rcx), %xmm4                    /* power = mem128[powers + 992]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm4, %xmm3, %xmm3          /* middle = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vmovdqu 448(%rsi), %xmm4                    /* x = mem128[m + 448]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 464(%rcx), %xmm7                    /* power = mem128[powers + 464]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 976(%rcx), %xmm7                    /* power = mem128[powers + 976]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 432(%rsi), %xmm4                    /* x = mem128[m + 432]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 448(%rcx), %xmm7                    /* power = mem128[powers + 448]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 960(%rcx), %xmm7                    /* power = mem128[powers + 960]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 416(%rsi), %xmm4                    /* x = mem128[m + 416]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 432(%rcx), %xmm7                    /* power = mem128[powers + 432]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 944(%rcx), %xmm7                    /* power = mem128[powers + 944]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 400(%rsi), %xmm4                    /* x = mem128[m + 400]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 416(%rcx), %xmm7                    /* power = mem128[powers + 416]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 928(%rcx), %xmm7                    /* power = mem128[powers + 928]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 384(%rsi), %xmm4                    /* x = mem128[m + 384]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 400(%rcx), %xmm7                    /* power = mem128[powers + 400]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 912(%rcx), %xmm7                    /* power = mem128[powers + 912]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 368(%rsi), %xmm4                    /* x = mem128[m + 368]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 384(%rcx), %xmm7                    /* power = mem128[powers + 384]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 896(%rcx), %xmm7                    /* power = mem128[powers + 896]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 352(%rsi), %xmm4                    /* x = mem128[m + 352]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 368(%rcx), %xmm7                    /* power = mem128[powers + 368]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 880(%rcx), %xmm7                    /* power = mem128[powers + 880]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 336(%rsi), %xmm4                    /* x = mem128[m + 336]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 352(%rcx), %xmm7                    /* power = mem128[powers + 352]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 864(%rcx), %xmm7                    /* power = mem128[powers + 864]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 320(%rsi), %xmm4                    /* x = mem128[m + 320]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 336(%rcx), %xmm7                    /* power = mem128[powers + 336]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 848(%rcx), %xmm7                    /* power = mem128[powers + 848]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 304(%rsi), %xmm4                    /* x = mem128[m + 304]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 320(%rcx), %xmm7                    /* power = mem128[powers + 320]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 832(%rcx), %xmm7                    /* power = mem128[powers + 832]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 288(%rsi), %xmm4                    /* x = mem128[m + 288]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 304(%rcx), %xmm7                    /* power = mem128[powers + 304]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 816(%rcx), %xmm7                    /* power = mem128[powers + 816]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 272(%rsi), %xmm4                    /* x = mem128[m + 272]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 288(%rcx), %xmm7                    /* power = mem128[powers + 288]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 800(%rcx), %xmm7                    /* power = mem128[powers + 800]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 256(%rsi), %xmm4                    /* x = mem128[m + 256]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 272(%rcx), %xmm7                    /* power = mem128[powers + 272]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 784(%rcx), %xmm7                    /* power = mem128[powers + 784]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 240(%rsi), %xmm4                    /* x = mem128[m + 240]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 256(%rcx), %xmm7                    /* power = mem128[powers + 256]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 768(%rcx), %xmm7                    /* power = mem128[powers + 768]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 224(%rsi), %xmm4                    /* x = mem128[m + 224]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 240(%rcx), %xmm7                    /* power = mem128[powers + 240]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 752(%rcx), %xmm7                    /* power = mem128[powers + 752]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 208(%rsi), %xmm4                    /* x = mem128[m + 208]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 224(%rcx), %xmm7                    /* power = mem128[powers + 224]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 736(%rcx), %xmm7                    /* power = mem128[powers + 736]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 192(%rsi), %xmm4                    /* x = mem128[m + 192]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 208(%rcx), %xmm7                    /* power = mem128[powers + 208]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 720(%rcx), %xmm7                    /* power = mem128[powers + 720]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 176(%rsi), %xmm4                    /* x = mem128[m + 176]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 192(%rcx), %xmm7                    /* power = mem128[powers + 192]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 704(%rcx), %xmm7                    /* power = mem128[powers + 704]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 160(%rsi), %xmm4                    /* x = mem128[m + 160]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 176(%rcx), %xmm7                    /* power = mem128[powers + 176]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 688(%rcx), %xmm7                    /* power = mem128[powers + 688]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 144(%rsi), %xmm4                    /* x = mem128[m + 144]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 160(%rcx), %xmm7                    /* power = mem128[powers + 160]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 672(%rcx), %xmm7                    /* power = mem128[powers + 672]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 128(%rsi), %xmm4                    /* x = mem128[m + 128]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 144(%rcx), %xmm7                    /* power = mem128[powers + 144]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 656(%rcx), %xmm7                    /* power = mem128[powers + 656]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 112(%rsi), %xmm4                    /* x = mem128[m + 112]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 128(%rcx), %xmm7                    /* power = mem128[powers + 128]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 640(%rcx), %xmm7                    /* power = mem128[powers + 640]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 96(%rsi), %xmm4                     /* x = mem128[m + 96]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 112(%rcx), %xmm7                    /* power = mem128[powers + 112]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 624(%rcx), %xmm7                    /* power = mem128[powers + 624]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 80(%rsi), %xmm4                     /* x = mem128[m + 80]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 96(%rcx), %xmm7                     /* power = mem128[powers + 96]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 608(%rcx), %xmm7                    /* power = mem128[powers + 608]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 64(%rsi), %xmm4                     /* x = mem128[m + 64]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 80(%rcx), %xmm7                     /* power = mem128[powers + 80]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 592(%rcx), %xmm7                    /* power = mem128[powers + 592]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 48(%rsi), %xmm4                     /* x = mem128[m + 48]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 64(%rcx), %xmm7                     /* power = mem128[powers + 64]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 576(%rcx), %xmm7                    /* power = mem128[powers + 576]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 32(%rsi), %xmm4                     /* x = mem128[m + 32]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 48(%rcx), %xmm7                     /* power = mem128[powers + 48]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 560(%rcx), %xmm7                    /* power = mem128[powers + 560]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 16(%rsi), %xmm4                     /* x = mem128[m + 16]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 32(%rcx), %xmm7                     /* power = mem128[powers + 32]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 544(%rcx), %xmm7                    /* power = mem128[powers + 544]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 0(%rsi), %xmm4                      /* x = mem128[m + 0]  (amd64.qi:absorb_batch+3) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:absorb_batch+6) */
+	vpshufd $78, %xmm4, %xmm1                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm1, %xmm1                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 16(%rcx), %xmm6                     /* power = mem128[powers + 16]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm7, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 528(%rcx), %xmm6                    /* power = mem128[powers + 528]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:reduce+2) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:reduce+3) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* multiple = low[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm5, %xmm5                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm5, %xmm3, %xmm3                   /* middle ^= low  (amd64.qi:fold+4) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= multiple  (amd64.qi:fold+5) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* multiple = middle[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm3, %xmm3                   /* middle = shuffle dwords of middle by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm3, %xmm2, %xmm2                   /* high ^= middle  (amd64.qi:fold+4) */
+	vpxor %xmm1, %xmm2, %xmm2                   /* high ^= multiple  (amd64.qi:fold+5) */
+	vmovdqa %xmm2, %xmm1                        /* hash = high  (amd64.qi:add_lanes+6) */
+	add $480, %rsi                              /* m += 480  (amd64.qi:absorb+17) */
+	sub $480, %rdx                              /* len -= 480  (amd64.qi:absorb+18) */
+	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+19) */
+	jae .Lbatch_2                               /* goto batch_2 if !unsigned<  (amd64.qi:absorb+20) */
 .Llast_batch_2:
-	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:201) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:202) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:203) */
-	lea 15(%rdx), %r9                           /* rounded = len + 15  (amd64.qi:204) */
-	and $-16, %r9                               /* rounded &= -16  (amd64.qi:205) */
-	lea 480(%rcx), %rcx                         /* p = powers + {END - 16 * whole}  (amd64.qi:206) */
-	sub %r9, %rcx                               /* p -= rounded  (amd64.qi:207) */
-	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:208) */
-	jb .Lno_vector_2                            /* goto no_vector if unsigned<  (amd64.qi:209) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:absorb+26) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:absorb+27) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:absorb+28) */
+	lea 15(%rdx), %r9                           /* rounded = len + 15  (amd64.qi:absorb+29) */
+	and $-16, %r9                               /* rounded &= -16  (amd64.qi:absorb+30) */
+	lea 480(%rcx), %rcx                         /* p = powers + 480  (amd64.qi:absorb+31) */
+	sub %r9, %rcx                               /* p -= rounded  (amd64.qi:absorb+32) */
+	cmp $16, %rdx                               /* unsigned<? len - 16  (amd64.qi:absorb+33) */
+	jb .Lno_vector_2                            /* goto no_vector_2 if unsigned<  (amd64.qi:absorb+34) */
 .Lnext_vector_2:
-	vmovdqu (%rsi), %xmm4                       /* x = memory[m]  (amd64.qi:211) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:136) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:137) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:138) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm7                      /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 512(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	add $16, %rcx                               /* p += size  (amd64.qi:140) */
-	add $16, %rsi                               /* m += VECTOR  (amd64.qi:213) */
-	sub $16, %rdx                               /* len -= VECTOR  (amd64.qi:214) */
-	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:215) */
-	jae .Lnext_vector_2                         /* goto next_vector if !unsigned<  (amd64.qi:216) */
+	vmovdqu (%rsi), %xmm4                       /* x = mem128[m]  (amd64.qi:absorb+36) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 0(%rcx), %xmm7                      /* power = mem128[p + 0]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 512(%rcx), %xmm7                    /* power = mem128[p + 512]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	add $16, %rcx                               /* p += 16  (amd64.qi:absorb_next+5) */
+	add $16, %rsi                               /* m += 16  (amd64.qi:absorb+38) */
+	sub $16, %rdx                               /* len -= 16  (amd64.qi:absorb+39) */
+	cmp $16, %rdx                               /* unsigned<? len - 16  (amd64.qi:absorb+40) */
+	jae .Lnext_vector_2                         /* goto next_vector_2 if !unsigned<  (amd64.qi:absorb+41) */
 .Lno_vector_2:
 .Lno_block_2:
-	test $15, %rdx                              /* =? len & 15  (amd64.qi:225) */
-	je .Lno_bytes_2                             /* goto no_bytes if =  (amd64.qi:226) */
-	add %rdx, %rsi                              /* m += len  (amd64.qi:147) */
-	mov $0, %r9d                                /* word = 0  (amd64.qi:148) */
-	test $1, %rdx                               /* =? len & bytes  (amd64.qi:150) */
-	je .Lskip_4                                 /* goto skip if =  (amd64.qi:151) */
-	sub $1, %rsi                                /* m -= bytes  (amd64.qi:152) */
-	shl $8, %r9                                 /* word <<= {8 * bytes}  (amd64.qi:153) */
-	movzbl (%rsi), %eax                         /* piece = mem8[m]  (amd64.qi:155) */
-	or %rax, %r9                                /* word |= piece  (amd64.qi:161) */
+	test $15, %rdx                              /* =? len & 15  (amd64.qi:absorb+50) */
+	je .Lno_bytes_2                             /* goto no_bytes_2 if =  (amd64.qi:absorb+51) */
+	add %rdx, %rsi                              /* m += len  (amd64.qi:load_partial_block+3) */
+	mov $0, %r9d                                /* word = 0  (amd64.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64.qi:load_partial_block+6) */
+	je .Lskip_4                                 /* goto skip_4 if =  (amd64.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64.qi:load_partial_block+8) */
+	shl $8, %r9                                 /* word <<= 8  (amd64.qi:load_partial_block+9) */
+	movzbl (%rsi), %eax                         /* piece = mem8[m]  (amd64.qi:load_partial_block+11) */
+	or %rax, %r9                                /* word |= piece  (amd64.qi:load_partial_block+17) */
 .Lskip_4:
-	test $2, %rdx                               /* =? len & bytes  (amd64.qi:150) */
-	je .Lskip_5                                 /* goto skip if =  (amd64.qi:151) */
-	sub $2, %rsi                                /* m -= bytes  (amd64.qi:152) */
-	shl $16, %r9                                /* word <<= {8 * bytes}  (amd64.qi:153) */
-	movzwl (%rsi), %eax                         /* piece = mem16[m]  (amd64.qi:157) */
-	or %rax, %r9                                /* word |= piece  (amd64.qi:161) */
+	test $2, %rdx                               /* =? len & 2  (amd64.qi:load_partial_block+6) */
+	je .Lskip_5                                 /* goto skip_5 if =  (amd64.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64.qi:load_partial_block+8) */
+	shl $16, %r9                                /* word <<= 16  (amd64.qi:load_partial_block+9) */
+	movzwl (%rsi), %eax                         /* piece = mem16[m]  (amd64.qi:load_partial_block+13) */
+	or %rax, %r9                                /* word |= piece  (amd64.qi:load_partial_block+17) */
 .Lskip_5:
-	test $4, %rdx                               /* =? len & bytes  (amd64.qi:150) */
-	je .Lskip_6                                 /* goto skip if =  (amd64.qi:151) */
-	sub $4, %rsi                                /* m -= bytes  (amd64.qi:152) */
-	shl $32, %r9                                /* word <<= {8 * bytes}  (amd64.qi:153) */
-	movl (%rsi), %eax                           /* piece = mem32[m]  (amd64.qi:159) */
-	or %rax, %r9                                /* word |= piece  (amd64.qi:161) */
+	test $4, %rdx                               /* =? len & 4  (amd64.qi:load_partial_block+6) */
+	je .Lskip_6                                 /* goto skip_6 if =  (amd64.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64.qi:load_partial_block+8) */
+	shl $32, %r9                                /* word <<= 32  (amd64.qi:load_partial_block+9) */
+	movl (%rsi), %eax                           /* piece = mem32[m]  (amd64.qi:load_partial_block+15) */
+	or %rax, %r9                                /* word |= piece  (amd64.qi:load_partial_block+17) */
 .Lskip_6:
-	vmovq %r9, %xmm4                            /* x = word  (amd64.qi:164) */
-	test $8, %rdx                               /* =? len & 8  (amd64.qi:165) */
-	je .Ldone_4                                 /* goto done if =  (amd64.qi:166) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:167) */
-	vpunpcklqdq %xmm4, %xmm6, %xmm4             /* x = unpack low qwords of first and x  (amd64.qi:168) */
+	vmovq %r9, %xmm4                            /* x = word  (amd64.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64.qi:load_partial_block+21) */
+	je .Ldone_4                                 /* goto done_4 if =  (amd64.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:load_partial_block+23) */
+	vpunpcklqdq %xmm4, %xmm6, %xmm4             /* x = unpack low qwords of first and x  (amd64.qi:load_partial_block+24) */
 .Ldone_4:
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:136) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:137) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:138) */
-	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm7                      /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 512(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	add $16, %rcx                               /* p += size  (amd64.qi:140) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
+	vpshufd $78, %xmm4, %xmm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 0(%rcx), %xmm7                      /* power = mem128[p + 0]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 512(%rcx), %xmm7                    /* power = mem128[p + 512]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	add $16, %rcx                               /* p += 16  (amd64.qi:absorb_next+5) */
 .Lno_bytes_2:
-	vmovq %r8, %xmm4                            /* x = bits  (amd64.qi:231) */
-	vpshufd $78, %xmm4, %xmm4                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:233) */
-	vpshufd $78, %xmm4, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm4, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm6                      /* power = memory[p + at]  (amd64.qi:63) */
-	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
-	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
-	vmovdqu 512(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
-	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
-	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:82) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:83) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm5, %xmm5                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:76) */
-	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:75) */
-	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:76) */
-	vmovdqa %xmm2, %xmm1                        /* to = from  (amd64.qi:36) */
+	vmovq %r8, %xmm4                            /* x = bits  (amd64.qi:absorb+56) */
+	vpshufd $78, %xmm4, %xmm4                   /* x = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:absorb+58) */
+	vpshufd $78, %xmm4, %xmm1                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm4, %xmm1, %xmm1                   /* halves ^= x  (amd64.qi:add_halves+2) */
+	vmovdqu 0(%rcx), %xmm6                      /* power = mem128[p + 0]  (amd64.qi:add_products+3) */
+	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* product = x[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm7, %xmm5, %xmm5                   /* low ^= product  (amd64.qi:add_product+6) */
+	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* product = x[1] carryless* power[1]  (amd64.qi:multiply+4) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* high ^= product  (amd64.qi:add_product+6) */
+	vmovdqu 512(%rcx), %xmm6                    /* power = mem128[p + 512]  (amd64.qi:add_products+6) */
+	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* product = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= product  (amd64.qi:add_product+6) */
+	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:reduce+2) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:reduce+3) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* multiple = low[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm5, %xmm5                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm5, %xmm3, %xmm3                   /* middle ^= low  (amd64.qi:fold+4) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= multiple  (amd64.qi:fold+5) */
+	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* multiple = middle[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
+	vpshufd $78, %xmm3, %xmm3                   /* middle = shuffle dwords of middle by 0x4e  (amd64.qi:swap_halves+1) */
+	vpxor %xmm3, %xmm2, %xmm2                   /* high ^= middle  (amd64.qi:fold+4) */
+	vpxor %xmm1, %xmm2, %xmm2                   /* high ^= multiple  (amd64.qi:fold+5) */
+	vmovdqa %xmm2, %xmm1                        /* hash = high  (amd64.qi:add_lanes+6) */
 .Ldone_3:
-	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:238) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:239) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:240) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:240) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:240) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:240) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:240) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:240) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:240) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:240) */
-	xorl %r9d, %r9d                             /* return  (amd64.qi:240) */
-	xorl %eax, %eax                             /* return  (amd64.qi:240) */
-	ret                                         /* return  (amd64.qi:240) */
+	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:absorb+63) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:absorb+64) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:absorb+65) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:absorb+65) */
+	xorl %r9d, %r9d                             /* return  (amd64.qi:absorb+65) */
+	xorl %eax, %eax                             /* return  (amd64.qi:absorb+65) */
+	ret                                         /* return  (amd64.qi:absorb+65) */
 	.cfi_endproc
 	.size qk_ghash_whole_pclmul, . - qk_ghash_whole_pclmul
 

@@ -55,1056 +55,1056 @@
 qk_poly1305_mac_avx2:
 	.cfi_startproc
 	endbr64
-	cmpq $640, %rdx                             /* when len >= MAKE_TABLE  (avx2.q:113) */
-	jae .Lqk_poly1305_mac_avx2_when             /* when len >= MAKE_TABLE  (avx2.q:113) */
-	pushq %r12                                  /* entry  (avx2.q:108) */
+	cmpq $640, %rdx                             /* when len >= MAKE_TABLE  (avx2.q:qk_poly1305_mac_avx2+4) */
+	jae .Lqk_poly1305_mac_avx2_when             /* when len >= MAKE_TABLE  (avx2.q:qk_poly1305_mac_avx2+4) */
+	pushq %r12                                  /* entry  (avx2.q:qk_poly1305_mac_avx2+0) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:108) */
+	pushq %r13                                  /* entry  (avx2.q:qk_poly1305_mac_avx2+0) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:108) */
+	pushq %r14                                  /* entry  (avx2.q:qk_poly1305_mac_avx2+0) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:108) */
+	pushq %r15                                  /* entry  (avx2.q:qk_poly1305_mac_avx2+0) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	subq $24, %rsp                              /* entry  (avx2.q:108) */
+	subq $24, %rsp                              /* entry  (avx2.q:qk_poly1305_mac_avx2+0) */
 	.cfi_def_cfa_offset 64
-	movq (%rcx), %r8                            /* low = mem64[address]  (amd64-scalar.qi:35) */
-	movq 8(%rcx), %r9                           /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
-	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:37) */
-	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:38) */
-	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
-	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:25) */
-	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:26) */
-	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
-	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:28) */
-	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:29) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:43) */
-	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
-	xor %r10d, %r10d                            /* h2 ^= h2  (amd64-scalar.qi:45) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone_2                                 /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast_2                                 /* goto last if =  (avx2.q:52) */
+	movq (%rcx), %r8                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+2) */
+	movq 8(%rcx), %r9                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+3) */
+	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
+	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:keep_r+3) */
+	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:keep_r+4) */
+	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
+	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
+	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
+	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
+	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
+	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
+	xor %r10d, %r10d                            /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
+	je .Ldone_2                                 /* goto done_2 if =  (avx2.q:absorb_blocks+2) */
+	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
+	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
+	je .Llast_2                                 /* goto last_2 if =  (avx2.q:absorb_blocks+6) */
 .Lagain_2:
-	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r14, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %r12                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r14                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r15, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r15, %r13                              /* small += high  (amd64-scalar.qi:79) */
-	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r13, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain_2                               /* goto again if !=  (avx2.q:57) */
+	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r14, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	add (%rsi), %r12                            /* carry? bottom += mem64[next]  (amd64-scalar.qi:step+3) */
+	adc 8(%rsi), %r14                           /* carry? middle += mem64[next + 8] + carry  (amd64-scalar.qi:step+4) */
+	adc %rdx, %r10                              /* h2 += top + carry  (amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r15, %r10                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r15, %r13                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r12, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %r10                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
+	jne .Lagain_2                               /* goto again_2 if !=  (avx2.q:absorb_blocks+11) */
 .Llast_2:
-	mov %r10, %r8                               /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r13, %r14                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %r8                          /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r15, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r15, %r12                              /* small += high  (amd64-scalar.qi:79) */
-	add %r8, %r12                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r13, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r14, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r12, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %r8                               /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r8                                 /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %r10, %r8                               /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r13, %r14                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %r8                          /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r15, %r10                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r15, %r12                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r8, %r12                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r11, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r13, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r14, %r10                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r12, %rax                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %r10, %r8                               /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r8                                 /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r8, %rdx                               /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_2:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone_3                                 /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise                               /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %r8                            /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %r11             /* t = {marker << 56}  (amd64-scalar.qi:118) */
-	or %r11, %rsi                               /* high |= t  (amd64-scalar.qi:119) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %r11                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded                                /* goto loaded  (amd64-scalar.qi:124) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
+	je .Ldone_3                                 /* goto done_3 if =  (avx2.q:absorb_rest+3) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise                               /* goto bytewise if unsigned<  (amd64-scalar.qi:load_partial+3) */
+	movq (%rsi), %r8                            /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
+	movabs $0x100000000000000, %r11             /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
+	or %r11, %rsi                               /* high |= t  (amd64-scalar.qi:load_partial+9) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %rsi, %r11                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded                                /* goto loaded  (amd64-scalar.qi:load_partial+14) */
 .Lbytewise:
-	mov $1, %r8d                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:127) */
+	mov $1, %r8d                                /* low = 1  (amd64-scalar.qi:load_partial+16) */
+	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:load_partial+17) */
 .Lnext_byte:
-	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r12, %r8                                /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte                             /* goto next_byte if !=  (amd64-scalar.qi:133) */
+	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
+	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
+	or %r12, %r8                                /* low |= t  (amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte                             /* goto next_byte if !=  (amd64-scalar.qi:load_partial+23) */
 .Lloaded:
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r8, %r9                      /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r9                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r9                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r9, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %r10, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %r8, %r9                      /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r9                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r9                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r8, %rdx                               /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r12, %r10                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r9, %rax                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %r10, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_3:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	add 16(%rcx), %rdx                          /* carry? h0 += mem64[pad]  (amd64-scalar.qi:158) */
-	adc 24(%rcx), %rax                          /* h1 += mem64[pad + 8] + carry  (amd64-scalar.qi:159) */
-	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
-	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
+	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:freeze+4) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
+	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:freeze+7) */
+	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	add 16(%rcx), %rdx                          /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+2) */
+	adc 24(%rcx), %rax                          /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+3) */
+	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+4) */
+	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+5) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:104) */
-	xorl %esi, %esi                             /* return  (avx2.q:104) */
-	xorl %edx, %edx                             /* return  (avx2.q:104) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:104) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:104) */
-	xorl %eax, %eax                             /* return  (avx2.q:104) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:104) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:104) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:104) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:104) */
-	addq $24, %rsp                              /* return  (avx2.q:104) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:mac+19) */
+	xorl %esi, %esi                             /* return  (avx2.q:mac+19) */
+	xorl %edx, %edx                             /* return  (avx2.q:mac+19) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:mac+19) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:mac+19) */
+	xorl %eax, %eax                             /* return  (avx2.q:mac+19) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:mac+19) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:mac+19) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:mac+19) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:mac+19) */
+	addq $24, %rsp                              /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 40
-	popq %r15                                   /* return  (avx2.q:104) */
+	popq %r15                                   /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:104) */
+	popq %r14                                   /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:104) */
+	popq %r13                                   /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:104) */
+	popq %r12                                   /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	ret                                         /* return  (avx2.q:104) */
+	ret                                         /* return  (avx2.q:mac+19) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_mac_avx2_when:
 	.cfi_startproc
-	pushq %r12                                  /* entry  (avx2.q:113) */
+	pushq %r12                                  /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:113) */
+	pushq %r13                                  /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:113) */
+	pushq %r14                                  /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:113) */
+	pushq %r15                                  /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:113) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:113) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
 	.cfi_def_cfa_register %r11
-	subq $840, %rsp                             /* entry  (avx2.q:113) */
-	andq $-32, %rsp                             /* entry  (avx2.q:113) */
-	movq %r11, 832(%rsp)                        /* entry  (avx2.q:113) */
+	subq $840, %rsp                             /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq (%rcx), %r8                            /* low = mem64[address]  (amd64-scalar.qi:35) */
-	movq 8(%rcx), %r9                           /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
-	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:37) */
-	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:38) */
-	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
-	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:25) */
-	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:26) */
-	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
-	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:28) */
-	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:29) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (avx2.q:90) */
-	movq %rcx, 32(%rsp)                         /* saved_key = key  (avx2.q:91) */
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:92) */
-	call .Lmake_weights                         /* call make_weights  (avx2.q:93) */
-	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:43) */
-	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
-	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:45) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:95) */
-	movq 24(%rsp), %rcx                         /* tag = saved_tag  (avx2.q:96) */
-	movq 32(%rsp), %r8                          /* key = saved_key  (avx2.q:97) */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone_4                                 /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise_2                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %r10                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %r11             /* t = {marker << 56}  (amd64-scalar.qi:118) */
-	or %r11, %rsi                               /* high |= t  (amd64-scalar.qi:119) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %r11                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded_2                              /* goto loaded  (amd64-scalar.qi:124) */
+	movq (%rcx), %r8                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+2) */
+	movq 8(%rcx), %r9                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+3) */
+	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
+	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:keep_r+3) */
+	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:keep_r+4) */
+	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
+	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
+	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
+	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
+	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (avx2.q:mac+5) */
+	movq %rcx, 32(%rsp)                         /* saved_key = key  (avx2.q:mac+6) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:mac+7) */
+	call .Lmake_weights                         /* call make_weights  (avx2.q:mac+8) */
+	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
+	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
+	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:mac+10) */
+	movq 24(%rsp), %rcx                         /* tag = saved_tag  (avx2.q:mac+11) */
+	movq 32(%rsp), %r8                          /* key = saved_key  (avx2.q:mac+12) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
+	je .Ldone_4                                 /* goto done_4 if =  (avx2.q:absorb_rest+3) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_2                             /* goto bytewise_2 if unsigned<  (amd64-scalar.qi:load_partial+3) */
+	movq (%rsi), %r10                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
+	movabs $0x100000000000000, %r11             /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
+	or %r11, %rsi                               /* high |= t  (amd64-scalar.qi:load_partial+9) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %rsi, %r11                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_2                              /* goto loaded_2  (amd64-scalar.qi:load_partial+14) */
 .Lbytewise_2:
-	mov $1, %r10d                               /* low = marker  (amd64-scalar.qi:126) */
-	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:127) */
+	mov $1, %r10d                               /* low = 1  (amd64-scalar.qi:load_partial+16) */
+	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_2:
-	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %r10                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r12, %r10                               /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte_2                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
+	shl $8, %r10                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
+	or %r12, %r10                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_2                           /* goto next_byte_2 if !=  (amd64-scalar.qi:load_partial+23) */
 .Lloaded_2:
-	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r9, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r9, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %r9, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r10                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r9, %rdx                               /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r12, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_4:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %r9                               /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %r9                                 /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %r9, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	add 16(%r8), %rdx                           /* carry? h0 += mem64[pad]  (amd64-scalar.qi:158) */
-	adc 24(%r8), %rax                           /* h1 += mem64[pad + 8] + carry  (amd64-scalar.qi:159) */
-	movq %rdx, (%rcx)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
-	movq %rax, 8(%rcx)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
+	mov %rax, %r9                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+4) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
+	adc $0, %r9                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+7) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
+	cmovae %r9, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	add 16(%r8), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+2) */
+	adc 24(%r8), %rax                           /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+3) */
+	movq %rdx, (%rcx)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+4) */
+	movq %rax, 8(%rcx)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+5) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:104) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:104) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:104) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:104) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:104) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:104) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:104) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:104) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:104) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:104) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:104) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:104) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:104) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:104) */
-	xorl %edi, %edi                             /* return  (avx2.q:104) */
-	xorl %esi, %esi                             /* return  (avx2.q:104) */
-	xorl %edx, %edx                             /* return  (avx2.q:104) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:104) */
-	xorl %eax, %eax                             /* return  (avx2.q:104) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:104) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:104) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:104) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:104) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:104) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:104) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:104) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:104) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:mac+19) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:mac+19) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:mac+19) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:mac+19) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:mac+19) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:mac+19) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:mac+19) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:mac+19) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:mac+19) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:mac+19) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:mac+19) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:mac+19) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:mac+19) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:mac+19) */
+	xorl %edi, %edi                             /* return  (avx2.q:mac+19) */
+	xorl %esi, %esi                             /* return  (avx2.q:mac+19) */
+	xorl %edx, %edx                             /* return  (avx2.q:mac+19) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:mac+19) */
+	xorl %eax, %eax                             /* return  (avx2.q:mac+19) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:mac+19) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:mac+19) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:mac+19) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:mac+19) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:mac+19) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:104) */
+	popq %rbx                                   /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:104) */
+	popq %r15                                   /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:104) */
+	popq %r14                                   /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:104) */
+	popq %r13                                   /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:104) */
+	popq %r12                                   /* return  (avx2.q:mac+19) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:104) */
-	ret                                         /* return  (avx2.q:104) */
+	vzeroupper                                  /* return  (avx2.q:mac+19) */
+	ret                                         /* return  (avx2.q:mac+19) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lmake_weights:
 	.cfi_startproc
-	movq 8(%rsp), %rdx                          /* h0 = r0  (avx2-weights.qi:49) */
-	movq 16(%rsp), %rdi                         /* h1 = r1  (avx2-weights.qi:50) */
-	xor %eax, %eax                              /* h2 ^= h2  (avx2-weights.qi:51) */
-	xor %r10d, %r10d                            /* tops ^= tops  (avx2-weights.qi:52) */
-	movq %rdx, 704(%rcx)                        /* mem64[weights + R_AT] = h0  (avx2-weights.qi:53) */
-	movq %rdi, 712(%rcx)                        /* mem64[weights + {R_AT + 8}] = h1  (avx2-weights.qi:54) */
-	vmovq %rdx, %xmm0                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rdi, %xmm0, %xmm0              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
-	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $40, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
-	vmovq %rdx, %xmm1                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	vinserti128 $1, %xmm0, %ymm1, %ymm0         /* word[pair] = power[0], power[1]  (avx2-weights.qi:65) */
-	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
-	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $16, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
-	vmovq %rdx, %xmm1                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
-	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $48, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
-	vmovq %rdx, %xmm2                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	vinserti128 $1, %xmm1, %ymm2, %ymm1         /* word[pair] = power[0], power[1]  (avx2-weights.qi:65) */
-	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
-	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $24, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
-	vmovq %rdx, %xmm2                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
-	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $56, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
-	vmovq %rdx, %xmm3                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	vinserti128 $1, %xmm2, %ymm3, %ymm2         /* word[pair] = power[0], power[1]  (avx2-weights.qi:65) */
-	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
-	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $32, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
-	vmovq %rdx, %xmm3                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
-	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $0, %rax, %r11                         /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
-	vmovq %rdx, %xmm4                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rdi, %xmm4, %xmm4              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	vinserti128 $1, %xmm3, %ymm4, %ymm3         /* word[pair] = power[0], power[1]  (avx2-weights.qi:65) */
-	vpunpckldq %ymm2, %ymm3, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm2, %ymm3, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpckldq %ymm0, %ymm1, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm0, %ymm1, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpcklqdq %ymm3, %ymm4, %ymm1             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm3, %ymm4, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vpunpcklqdq %ymm0, %ymm2, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm0, %ymm2, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vmovq %r10, %xmm2                           /* top_bytes = tops  (avx2-weights.qi:69) */
-	vpmovzxbd %xmm2, %ymm2                      /* 8x word[4] = (uint8) top_bytes  (avx2-weights.qi:70) */
-	vpbroadcastd .Llimb_mask(%rip), %ymm5       /* 8x mask = mem32[limb_mask]  (avx2-weights.qi:105) */
-	vpand %ymm5, %ymm1, %ymm6                   /* limb[0] = word[0] & mask  (avx2-weights.qi:75) */
-	vpsrld $26, %ymm1, %ymm1                    /* 8x limb[j] = word[j - 1] unsigned>> {32 - 6 * j}  (avx2-weights.qi:77) */
-	vpslld $6, %ymm3, %ymm7                     /* 8x t = word[j] << {6 * j}  (avx2-weights.qi:78) */
-	vpor %ymm7, %ymm1, %ymm1                    /* limb[j] |= t  (avx2-weights.qi:79) */
-	vpand %ymm5, %ymm1, %ymm1                   /* limb[j] &= mask  (avx2-weights.qi:81) */
-	vpsrld $20, %ymm3, %ymm3                    /* 8x limb[j] = word[j - 1] unsigned>> {32 - 6 * j}  (avx2-weights.qi:77) */
-	vpslld $12, %ymm4, %ymm7                    /* 8x t = word[j] << {6 * j}  (avx2-weights.qi:78) */
-	vpor %ymm7, %ymm3, %ymm3                    /* limb[j] |= t  (avx2-weights.qi:79) */
-	vpand %ymm5, %ymm3, %ymm3                   /* limb[j] &= mask  (avx2-weights.qi:81) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x limb[j] = word[j - 1] unsigned>> {32 - 6 * j}  (avx2-weights.qi:77) */
-	vpslld $18, %ymm0, %ymm7                    /* 8x t = word[j] << {6 * j}  (avx2-weights.qi:78) */
-	vpor %ymm7, %ymm4, %ymm4                    /* limb[j] |= t  (avx2-weights.qi:79) */
-	vpand %ymm5, %ymm4, %ymm4                   /* limb[j] &= mask  (avx2-weights.qi:81) */
-	vpsrld $8, %ymm0, %ymm0                     /* 8x limb[j] = word[j - 1] unsigned>> {32 - 6 * j}  (avx2-weights.qi:77) */
-	vpslld $24, %ymm2, %ymm7                    /* 8x t = word[j] << {6 * j}  (avx2-weights.qi:78) */
-	vpor %ymm7, %ymm0, %ymm0                    /* limb[j] |= t  (avx2-weights.qi:79) */
-	vmovdqu %ymm6, 0(%rcx)                      /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm1, 32(%rcx)                     /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm3, 64(%rcx)                     /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm4, 96(%rcx)                     /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm0, 128(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vpslld $2, %ymm0, %ymm2                     /* 8x t = x << 2  (avx2-weights.qi:41) */
-	vpaddd %ymm2, %ymm0, %ymm0                  /* 8x x += t  (avx2-weights.qi:42) */
-	vpsrld $20, %ymm6, %ymm2                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm6, %ymm6                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm6, %ymm6                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm1, %ymm7                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm1, %ymm1                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm1, %ymm1                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm3, %ymm8                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm3, %ymm3                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm3, %ymm3                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm4, %ymm9                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm4, %ymm4                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm4, %ymm4                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm0, %ymm10                   /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm0, %ymm0                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm0, %ymm0                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpslld $2, %ymm9, %ymm11                    /* 8x t = x << 2  (avx2-weights.qi:41) */
-	vpaddd %ymm11, %ymm9, %ymm9                 /* 8x x += t  (avx2-weights.qi:42) */
-	vpaddd %ymm9, %ymm0, %ymm0                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm10, %ymm6, %ymm6                 /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm2, %ymm1, %ymm1                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm7, %ymm3, %ymm2                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm8, %ymm4, %ymm3                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vmovdqu %ymm0, 160(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm6, 192(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm1, 224(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm2, 256(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm3, 288(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vpslld $2, %ymm3, %ymm4                     /* 8x t = x << 2  (avx2-weights.qi:41) */
-	vpaddd %ymm4, %ymm3, %ymm3                  /* 8x x += t  (avx2-weights.qi:42) */
-	vpsrld $20, %ymm0, %ymm4                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm0, %ymm0                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm0, %ymm0                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm6, %ymm7                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm6, %ymm6                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm6, %ymm6                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm1, %ymm8                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm1, %ymm1                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm1, %ymm1                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm2, %ymm9                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm2, %ymm2                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm2, %ymm2                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm3, %ymm10                   /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm3, %ymm3                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm3, %ymm3                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpslld $2, %ymm9, %ymm11                    /* 8x t = x << 2  (avx2-weights.qi:41) */
-	vpaddd %ymm11, %ymm9, %ymm9                 /* 8x x += t  (avx2-weights.qi:42) */
-	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm4, %ymm6, %ymm4                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vmovdqu %ymm3, 320(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm0, 352(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm4, 384(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm1, 416(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vmovdqu %ymm2, 448(%rcx)                    /* mem256[weights + PAIR_AT[i][j]] = limb[j]  (avx2-weights.qi:115) */
-	vpslld $2, %ymm2, %ymm6                     /* 8x t = x << 2  (avx2-weights.qi:41) */
-	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x x += t  (avx2-weights.qi:42) */
-	vpsrld $20, %ymm3, %ymm6                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm3, %ymm3                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm3, %ymm3                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm0, %ymm7                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm0, %ymm0                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm0, %ymm0                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm4, %ymm8                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm4, %ymm4                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm4, %ymm4                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm1, %ymm9                    /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm1, %ymm1                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm1, %ymm1                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpsrld $20, %ymm2, %ymm10                   /* 8x high[j] = limb[j] unsigned>> 20  (avx2-weights.qi:91) */
-	vpslld $6, %ymm2, %ymm2                     /* 8x low[j] = limb[j] << 6  (avx2-weights.qi:92) */
-	vpand %ymm5, %ymm2, %ymm2                   /* low[j] &= mask  (avx2-weights.qi:93) */
-	vpslld $2, %ymm9, %ymm5                     /* 8x t = x << 2  (avx2-weights.qi:41) */
-	vpaddd %ymm5, %ymm9, %ymm9                  /* 8x x += t  (avx2-weights.qi:42) */
-	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x limb[j] = low[(j + 4) % 5] + high[(j + 3) % 5]  (avx2-weights.qi:97) */
-	vmovdqu 0(%rcx), %ymm5                      /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 160(%rcx), %ymm6                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 320(%rcx), %ymm7                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vpunpckldq %ymm6, %ymm5, %ymm8              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm6, %ymm5, %ymm5              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpckldq %ymm2, %ymm7, %ymm6              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm2, %ymm7, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpcklqdq %ymm6, %ymm8, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm6, %ymm8, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vpunpcklqdq %ymm2, %ymm5, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm2, %ymm5, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vmovdqu %ymm7, 0(%rcx)                      /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm6, 160(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm8, 320(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm2, 480(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovq %xmm7, 672(%rcx)                      /* mem64[weights + WINDOW_AT[j]] = x[0]  (avx2-weights.qi:128) */
-	vmovdqu 32(%rcx), %ymm7                     /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 192(%rcx), %ymm6                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 352(%rcx), %ymm8                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vpunpckldq %ymm6, %ymm7, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm6, %ymm7, %ymm5              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpckldq %ymm3, %ymm8, %ymm6              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm3, %ymm8, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpcklqdq %ymm6, %ymm2, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm6, %ymm2, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vpunpcklqdq %ymm3, %ymm5, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm3, %ymm5, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vmovdqu %ymm7, 32(%rcx)                     /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm6, 192(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm8, 352(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm3, 512(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovq %xmm7, 664(%rcx)                      /* mem64[weights + WINDOW_AT[j]] = x[0]  (avx2-weights.qi:128) */
-	vmovdqu 64(%rcx), %ymm7                     /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 224(%rcx), %ymm6                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 384(%rcx), %ymm8                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vpunpckldq %ymm6, %ymm7, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm6, %ymm7, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpckldq %ymm0, %ymm8, %ymm5              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm0, %ymm8, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vpunpcklqdq %ymm0, %ymm3, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm0, %ymm3, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vmovdqu %ymm7, 64(%rcx)                     /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm6, 224(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm8, 384(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm0, 544(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovq %xmm7, 656(%rcx)                      /* mem64[weights + WINDOW_AT[j]] = x[0]  (avx2-weights.qi:128) */
-	vpslld $2, %ymm7, %ymm0                     /* 8x t = x << 2  (avx2-weights.qi:41) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += t  (avx2-weights.qi:42) */
-	vmovq %xmm7, 696(%rcx)                      /* mem64[weights + {WINDOW_AT[j] + 40}] = x[0]  (avx2-weights.qi:131) */
-	vmovdqu 96(%rcx), %ymm7                     /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 256(%rcx), %ymm6                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 416(%rcx), %ymm8                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vpunpckldq %ymm6, %ymm7, %ymm0              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm6, %ymm7, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpckldq %ymm4, %ymm8, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm4, %ymm8, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vpunpcklqdq %ymm4, %ymm2, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm4, %ymm2, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vmovdqu %ymm7, 96(%rcx)                     /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm6, 256(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm8, 416(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm4, 576(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovq %xmm7, 648(%rcx)                      /* mem64[weights + WINDOW_AT[j]] = x[0]  (avx2-weights.qi:128) */
-	vpslld $2, %ymm7, %ymm0                     /* 8x t = x << 2  (avx2-weights.qi:41) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += t  (avx2-weights.qi:42) */
-	vmovq %xmm7, 688(%rcx)                      /* mem64[weights + {WINDOW_AT[j] + 40}] = x[0]  (avx2-weights.qi:131) */
-	vmovdqu 128(%rcx), %ymm7                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 288(%rcx), %ymm6                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vmovdqu 448(%rcx), %ymm8                    /* x[i] = mem256[weights + PAIR_AT[i][j]]  (avx2-weights.qi:122) */
-	vpunpckldq %ymm6, %ymm7, %ymm0              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm6, %ymm7, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpckldq %ymm1, %ymm8, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
-	vpunpckhdq %ymm1, %ymm8, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vpunpcklqdq %ymm1, %ymm2, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
-	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vmovdqu %ymm7, 128(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm6, 288(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm8, 448(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovdqu %ymm1, 608(%rcx)                    /* mem256[weights + PAIR_AT[pair][j]] = vector  (avx2-weights.qi:126) */
-	vmovq %xmm7, 640(%rcx)                      /* mem64[weights + WINDOW_AT[j]] = x[0]  (avx2-weights.qi:128) */
-	vpslld $2, %ymm7, %ymm0                     /* 8x t = x << 2  (avx2-weights.qi:41) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += t  (avx2-weights.qi:42) */
-	vmovq %xmm7, 680(%rcx)                      /* mem64[weights + {WINDOW_AT[j] + 40}] = x[0]  (avx2-weights.qi:131) */
-	ret                                         /* return  (avx2-weights.qi:102) */
+	movq 8(%rsp), %rdx                          /* h0 = r0  (avx2-weights.qi:powers_of_r+3) */
+	movq 16(%rsp), %rdi                         /* h1 = r1  (avx2-weights.qi:powers_of_r+4) */
+	xor %eax, %eax                              /* h2 ^= h2  (avx2-weights.qi:powers_of_r+5) */
+	xor %r10d, %r10d                            /* tops ^= tops  (avx2-weights.qi:powers_of_r+6) */
+	movq %rdx, 704(%rcx)                        /* mem64[weights + 704] = h0  (avx2-weights.qi:powers_of_r+7) */
+	movq %rdi, 712(%rcx)                        /* mem64[weights + 712] = h1  (avx2-weights.qi:powers_of_r+8) */
+	vmovq %rdx, %xmm0                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+16) */
+	vpinsrq $1, %rdi, %xmm0, %xmm0              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r12, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r14, %rdi                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r15, %rax                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	rorx $40, %rax, %r11                        /* t = h2 <<< 24  (avx2-weights.qi:powers_of_r+13) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
+	vmovq %rdx, %xmm1                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+16) */
+	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	vinserti128 $1, %xmm0, %ymm1, %ymm0         /* word[3] = power[0], power[1]  (avx2-weights.qi:powers_of_r+19) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r12, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r14, %rdi                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r15, %rax                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	rorx $16, %rax, %r11                        /* t = h2 <<< 48  (avx2-weights.qi:powers_of_r+13) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
+	vmovq %rdx, %xmm1                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+16) */
+	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r12, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r14, %rdi                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r15, %rax                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	rorx $48, %rax, %r11                        /* t = h2 <<< 16  (avx2-weights.qi:powers_of_r+13) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
+	vmovq %rdx, %xmm2                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+16) */
+	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	vinserti128 $1, %xmm1, %ymm2, %ymm1         /* word[2] = power[0], power[1]  (avx2-weights.qi:powers_of_r+19) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r12, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r14, %rdi                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r15, %rax                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	rorx $24, %rax, %r11                        /* t = h2 <<< 40  (avx2-weights.qi:powers_of_r+13) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
+	vmovq %rdx, %xmm2                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+16) */
+	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r12, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r14, %rdi                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r15, %rax                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	rorx $56, %rax, %r11                        /* t = h2 <<< 8  (avx2-weights.qi:powers_of_r+13) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
+	vmovq %rdx, %xmm3                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+16) */
+	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	vinserti128 $1, %xmm2, %ymm3, %ymm2         /* word[1] = power[0], power[1]  (avx2-weights.qi:powers_of_r+19) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r12, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r14, %rdi                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r15, %rax                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	rorx $32, %rax, %r11                        /* t = h2 <<< 32  (avx2-weights.qi:powers_of_r+13) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
+	vmovq %rdx, %xmm3                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+16) */
+	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r12, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r14, %rdi                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r15, %rax                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	rorx $0, %rax, %r11                         /* t = h2 <<< 0  (avx2-weights.qi:powers_of_r+13) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
+	vmovq %rdx, %xmm4                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+16) */
+	vpinsrq $1, %rdi, %xmm4, %xmm4              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	vinserti128 $1, %xmm3, %ymm4, %ymm3         /* word[0] = power[0], power[1]  (avx2-weights.qi:powers_of_r+19) */
+	vpunpckldq %ymm2, %ymm3, %ymm4              /* t[0] = unpack low dwords of word[0] and word[1]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm2, %ymm3, %ymm2              /* t[1] = unpack high dwords of word[0] and word[1]  (avx2-weights.qi:transpose+4) */
+	vpunpckldq %ymm0, %ymm1, %ymm3              /* t[2] = unpack low dwords of word[2] and word[3]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm0, %ymm1, %ymm0              /* t[3] = unpack high dwords of word[2] and word[3]  (avx2-weights.qi:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm4, %ymm1             /* word[0] = unpack low qwords of t[0] and t[2]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm4, %ymm3             /* word[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm2, %ymm4             /* word[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm2, %ymm0             /* word[3] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
+	vmovq %r10, %xmm2                           /* top_bytes = tops  (avx2-weights.qi:powers_of_r+23) */
+	vpmovzxbd %xmm2, %ymm2                      /* 8x word[4] = (uint8) top_bytes  (avx2-weights.qi:powers_of_r+24) */
+	vpbroadcastd .Llimb_mask(%rip), %ymm5       /* 8x mask = mem32[limb_mask]  (avx2-weights.qi:make_weights+3) */
+	vpand %ymm5, %ymm1, %ymm6                   /* limb[0] = word[0] & mask  (avx2-weights.qi:words_to_limbs+2) */
+	vpsrld $26, %ymm1, %ymm1                    /* 8x limb[1] = word[0] unsigned>> 26  (avx2-weights.qi:words_to_limbs+4) */
+	vpslld $6, %ymm3, %ymm7                     /* 8x t = word[1] << 6  (avx2-weights.qi:words_to_limbs+5) */
+	vpor %ymm7, %ymm1, %ymm1                    /* limb[1] |= t  (avx2-weights.qi:words_to_limbs+6) */
+	vpand %ymm5, %ymm1, %ymm1                   /* limb[1] &= mask  (avx2-weights.qi:words_to_limbs+8) */
+	vpsrld $20, %ymm3, %ymm3                    /* 8x limb[2] = word[1] unsigned>> 20  (avx2-weights.qi:words_to_limbs+4) */
+	vpslld $12, %ymm4, %ymm7                    /* 8x t = word[2] << 12  (avx2-weights.qi:words_to_limbs+5) */
+	vpor %ymm7, %ymm3, %ymm3                    /* limb[2] |= t  (avx2-weights.qi:words_to_limbs+6) */
+	vpand %ymm5, %ymm3, %ymm3                   /* limb[2] &= mask  (avx2-weights.qi:words_to_limbs+8) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x limb[3] = word[2] unsigned>> 14  (avx2-weights.qi:words_to_limbs+4) */
+	vpslld $18, %ymm0, %ymm7                    /* 8x t = word[3] << 18  (avx2-weights.qi:words_to_limbs+5) */
+	vpor %ymm7, %ymm4, %ymm4                    /* limb[3] |= t  (avx2-weights.qi:words_to_limbs+6) */
+	vpand %ymm5, %ymm4, %ymm4                   /* limb[3] &= mask  (avx2-weights.qi:words_to_limbs+8) */
+	vpsrld $8, %ymm0, %ymm0                     /* 8x limb[4] = word[3] unsigned>> 8  (avx2-weights.qi:words_to_limbs+4) */
+	vpslld $24, %ymm2, %ymm7                    /* 8x t = word[4] << 24  (avx2-weights.qi:words_to_limbs+5) */
+	vpor %ymm7, %ymm0, %ymm0                    /* limb[4] |= t  (avx2-weights.qi:words_to_limbs+6) */
+	vmovdqu %ymm6, 0(%rcx)                      /* mem256[weights + 0] = limb[0]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm1, 32(%rcx)                     /* mem256[weights + 32] = limb[1]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm3, 64(%rcx)                     /* mem256[weights + 64] = limb[2]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm4, 96(%rcx)                     /* mem256[weights + 96] = limb[3]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm0, 128(%rcx)                    /* mem256[weights + 128] = limb[4]  (avx2-weights.qi:make_weights+11) */
+	vpslld $2, %ymm0, %ymm2                     /* 8x t = limb[4] << 2  (avx2-weights.qi:times_5+2) */
+	vpaddd %ymm2, %ymm0, %ymm0                  /* 8x limb[4] += t  (avx2-weights.qi:times_5+3) */
+	vpsrld $20, %ymm6, %ymm2                    /* 8x high[0] = limb[0] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm6, %ymm6                     /* 8x low[0] = limb[0] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm6, %ymm6                   /* low[0] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm1, %ymm7                    /* 8x high[1] = limb[1] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm1, %ymm1                     /* 8x low[1] = limb[1] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm1, %ymm1                   /* low[1] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm3, %ymm8                    /* 8x high[2] = limb[2] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm3, %ymm3                     /* 8x low[2] = limb[2] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm3, %ymm3                   /* low[2] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm4, %ymm9                    /* 8x high[3] = limb[3] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm4, %ymm4                     /* 8x low[3] = limb[3] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm4, %ymm4                   /* low[3] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm0, %ymm10                   /* 8x high[4] = limb[4] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm0, %ymm0                     /* 8x low[4] = limb[4] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm0, %ymm0                   /* low[4] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpslld $2, %ymm9, %ymm11                    /* 8x t = high[3] << 2  (avx2-weights.qi:times_5+2) */
+	vpaddd %ymm11, %ymm9, %ymm9                 /* 8x high[3] += t  (avx2-weights.qi:times_5+3) */
+	vpaddd %ymm9, %ymm0, %ymm0                  /* 8x limb[0] = low[4] + high[3]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm10, %ymm6, %ymm6                 /* 8x limb[1] = low[0] + high[4]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm2, %ymm1, %ymm1                  /* 8x limb[2] = low[1] + high[0]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm7, %ymm3, %ymm2                  /* 8x limb[3] = low[2] + high[1]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm8, %ymm4, %ymm3                  /* 8x limb[4] = low[3] + high[2]  (avx2-weights.qi:times_2_32+10) */
+	vmovdqu %ymm0, 160(%rcx)                    /* mem256[weights + 160] = limb[0]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm6, 192(%rcx)                    /* mem256[weights + 192] = limb[1]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm1, 224(%rcx)                    /* mem256[weights + 224] = limb[2]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm2, 256(%rcx)                    /* mem256[weights + 256] = limb[3]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm3, 288(%rcx)                    /* mem256[weights + 288] = limb[4]  (avx2-weights.qi:make_weights+11) */
+	vpslld $2, %ymm3, %ymm4                     /* 8x t = limb[4] << 2  (avx2-weights.qi:times_5+2) */
+	vpaddd %ymm4, %ymm3, %ymm3                  /* 8x limb[4] += t  (avx2-weights.qi:times_5+3) */
+	vpsrld $20, %ymm0, %ymm4                    /* 8x high[0] = limb[0] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm0, %ymm0                     /* 8x low[0] = limb[0] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm0, %ymm0                   /* low[0] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm6, %ymm7                    /* 8x high[1] = limb[1] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm6, %ymm6                     /* 8x low[1] = limb[1] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm6, %ymm6                   /* low[1] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm1, %ymm8                    /* 8x high[2] = limb[2] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm1, %ymm1                     /* 8x low[2] = limb[2] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm1, %ymm1                   /* low[2] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm2, %ymm9                    /* 8x high[3] = limb[3] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm2, %ymm2                     /* 8x low[3] = limb[3] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm2, %ymm2                   /* low[3] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm3, %ymm10                   /* 8x high[4] = limb[4] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm3, %ymm3                     /* 8x low[4] = limb[4] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm3, %ymm3                   /* low[4] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpslld $2, %ymm9, %ymm11                    /* 8x t = high[3] << 2  (avx2-weights.qi:times_5+2) */
+	vpaddd %ymm11, %ymm9, %ymm9                 /* 8x high[3] += t  (avx2-weights.qi:times_5+3) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x limb[0] = low[4] + high[3]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x limb[1] = low[0] + high[4]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm4, %ymm6, %ymm4                  /* 8x limb[2] = low[1] + high[0]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x limb[3] = low[2] + high[1]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x limb[4] = low[3] + high[2]  (avx2-weights.qi:times_2_32+10) */
+	vmovdqu %ymm3, 320(%rcx)                    /* mem256[weights + 320] = limb[0]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm0, 352(%rcx)                    /* mem256[weights + 352] = limb[1]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm4, 384(%rcx)                    /* mem256[weights + 384] = limb[2]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm1, 416(%rcx)                    /* mem256[weights + 416] = limb[3]  (avx2-weights.qi:make_weights+11) */
+	vmovdqu %ymm2, 448(%rcx)                    /* mem256[weights + 448] = limb[4]  (avx2-weights.qi:make_weights+11) */
+	vpslld $2, %ymm2, %ymm6                     /* 8x t = limb[4] << 2  (avx2-weights.qi:times_5+2) */
+	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x limb[4] += t  (avx2-weights.qi:times_5+3) */
+	vpsrld $20, %ymm3, %ymm6                    /* 8x high[0] = limb[0] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm3, %ymm3                     /* 8x low[0] = limb[0] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm3, %ymm3                   /* low[0] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm0, %ymm7                    /* 8x high[1] = limb[1] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm0, %ymm0                     /* 8x low[1] = limb[1] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm0, %ymm0                   /* low[1] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm4, %ymm8                    /* 8x high[2] = limb[2] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm4, %ymm4                     /* 8x low[2] = limb[2] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm4, %ymm4                   /* low[2] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm1, %ymm9                    /* 8x high[3] = limb[3] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm1, %ymm1                     /* 8x low[3] = limb[3] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm1, %ymm1                   /* low[3] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm2, %ymm10                   /* 8x high[4] = limb[4] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
+	vpslld $6, %ymm2, %ymm2                     /* 8x low[4] = limb[4] << 6  (avx2-weights.qi:times_2_32+5) */
+	vpand %ymm5, %ymm2, %ymm2                   /* low[4] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpslld $2, %ymm9, %ymm5                     /* 8x t = high[3] << 2  (avx2-weights.qi:times_5+2) */
+	vpaddd %ymm5, %ymm9, %ymm9                  /* 8x high[3] += t  (avx2-weights.qi:times_5+3) */
+	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x limb[0] = low[4] + high[3]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x limb[1] = low[0] + high[4]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x limb[2] = low[1] + high[0]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x limb[3] = low[2] + high[1]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x limb[4] = low[3] + high[2]  (avx2-weights.qi:times_2_32+10) */
+	vmovdqu 0(%rcx), %ymm5                      /* x[0] = mem256[weights + 0]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 160(%rcx), %ymm6                    /* x[1] = mem256[weights + 160]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 320(%rcx), %ymm7                    /* x[2] = mem256[weights + 320]  (avx2-weights.qi:make_weights+17) */
+	vpunpckldq %ymm6, %ymm5, %ymm8              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm6, %ymm5, %ymm5              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
+	vpunpckldq %ymm2, %ymm7, %ymm6              /* t[2] = unpack low dwords of x[2] and limb[0]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm2, %ymm7, %ymm2              /* t[3] = unpack high dwords of x[2] and limb[0]  (avx2-weights.qi:transpose+4) */
+	vpunpcklqdq %ymm6, %ymm8, %ymm7             /* x[0] = unpack low qwords of t[0] and t[2]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm6, %ymm8, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm5, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm5, %ymm2             /* limb[0] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
+	vmovdqu %ymm7, 0(%rcx)                      /* mem256[weights + 0] = x[0]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm6, 160(%rcx)                    /* mem256[weights + 160] = x[1]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm8, 320(%rcx)                    /* mem256[weights + 320] = x[2]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm2, 480(%rcx)                    /* mem256[weights + 480] = limb[0]  (avx2-weights.qi:make_weights+21) */
+	vmovq %xmm7, 672(%rcx)                      /* mem64[weights + 672] = x[0]  (avx2-weights.qi:make_weights+23) */
+	vmovdqu 32(%rcx), %ymm7                     /* x[0] = mem256[weights + 32]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 192(%rcx), %ymm6                    /* x[1] = mem256[weights + 192]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 352(%rcx), %ymm8                    /* x[2] = mem256[weights + 352]  (avx2-weights.qi:make_weights+17) */
+	vpunpckldq %ymm6, %ymm7, %ymm2              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm6, %ymm7, %ymm5              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
+	vpunpckldq %ymm3, %ymm8, %ymm6              /* t[2] = unpack low dwords of x[2] and limb[1]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm3, %ymm8, %ymm3              /* t[3] = unpack high dwords of x[2] and limb[1]  (avx2-weights.qi:transpose+4) */
+	vpunpcklqdq %ymm6, %ymm2, %ymm7             /* x[0] = unpack low qwords of t[0] and t[2]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm6, %ymm2, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm5, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm5, %ymm3             /* limb[1] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
+	vmovdqu %ymm7, 32(%rcx)                     /* mem256[weights + 32] = x[0]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm6, 192(%rcx)                    /* mem256[weights + 192] = x[1]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm8, 352(%rcx)                    /* mem256[weights + 352] = x[2]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm3, 512(%rcx)                    /* mem256[weights + 512] = limb[1]  (avx2-weights.qi:make_weights+21) */
+	vmovq %xmm7, 664(%rcx)                      /* mem64[weights + 664] = x[0]  (avx2-weights.qi:make_weights+23) */
+	vmovdqu 64(%rcx), %ymm7                     /* x[0] = mem256[weights + 64]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 224(%rcx), %ymm6                    /* x[1] = mem256[weights + 224]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 384(%rcx), %ymm8                    /* x[2] = mem256[weights + 384]  (avx2-weights.qi:make_weights+17) */
+	vpunpckldq %ymm6, %ymm7, %ymm2              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm6, %ymm7, %ymm3              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
+	vpunpckldq %ymm0, %ymm8, %ymm5              /* t[2] = unpack low dwords of x[2] and limb[2]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm0, %ymm8, %ymm0              /* t[3] = unpack high dwords of x[2] and limb[2]  (avx2-weights.qi:transpose+4) */
+	vpunpcklqdq %ymm5, %ymm2, %ymm7             /* x[0] = unpack low qwords of t[0] and t[2]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm2, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm3, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm3, %ymm0             /* limb[2] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
+	vmovdqu %ymm7, 64(%rcx)                     /* mem256[weights + 64] = x[0]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm6, 224(%rcx)                    /* mem256[weights + 224] = x[1]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm8, 384(%rcx)                    /* mem256[weights + 384] = x[2]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm0, 544(%rcx)                    /* mem256[weights + 544] = limb[2]  (avx2-weights.qi:make_weights+21) */
+	vmovq %xmm7, 656(%rcx)                      /* mem64[weights + 656] = x[0]  (avx2-weights.qi:make_weights+23) */
+	vpslld $2, %ymm7, %ymm0                     /* 8x t = x[0] << 2  (avx2-weights.qi:times_5+2) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x[0] += t  (avx2-weights.qi:times_5+3) */
+	vmovq %xmm7, 696(%rcx)                      /* mem64[weights + 696] = x[0]  (avx2-weights.qi:make_weights+26) */
+	vmovdqu 96(%rcx), %ymm7                     /* x[0] = mem256[weights + 96]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 256(%rcx), %ymm6                    /* x[1] = mem256[weights + 256]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 416(%rcx), %ymm8                    /* x[2] = mem256[weights + 416]  (avx2-weights.qi:make_weights+17) */
+	vpunpckldq %ymm6, %ymm7, %ymm0              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm6, %ymm7, %ymm2              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
+	vpunpckldq %ymm4, %ymm8, %ymm3              /* t[2] = unpack low dwords of x[2] and limb[3]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm4, %ymm8, %ymm4              /* t[3] = unpack high dwords of x[2] and limb[3]  (avx2-weights.qi:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm7             /* x[0] = unpack low qwords of t[0] and t[2]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
+	vpunpcklqdq %ymm4, %ymm2, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm2, %ymm4             /* limb[3] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
+	vmovdqu %ymm7, 96(%rcx)                     /* mem256[weights + 96] = x[0]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm6, 256(%rcx)                    /* mem256[weights + 256] = x[1]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm8, 416(%rcx)                    /* mem256[weights + 416] = x[2]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm4, 576(%rcx)                    /* mem256[weights + 576] = limb[3]  (avx2-weights.qi:make_weights+21) */
+	vmovq %xmm7, 648(%rcx)                      /* mem64[weights + 648] = x[0]  (avx2-weights.qi:make_weights+23) */
+	vpslld $2, %ymm7, %ymm0                     /* 8x t = x[0] << 2  (avx2-weights.qi:times_5+2) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x[0] += t  (avx2-weights.qi:times_5+3) */
+	vmovq %xmm7, 688(%rcx)                      /* mem64[weights + 688] = x[0]  (avx2-weights.qi:make_weights+26) */
+	vmovdqu 128(%rcx), %ymm7                    /* x[0] = mem256[weights + 128]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 288(%rcx), %ymm6                    /* x[1] = mem256[weights + 288]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu 448(%rcx), %ymm8                    /* x[2] = mem256[weights + 448]  (avx2-weights.qi:make_weights+17) */
+	vpunpckldq %ymm6, %ymm7, %ymm0              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm6, %ymm7, %ymm2              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
+	vpunpckldq %ymm1, %ymm8, %ymm3              /* t[2] = unpack low dwords of x[2] and limb[4]  (avx2-weights.qi:transpose+3) */
+	vpunpckhdq %ymm1, %ymm8, %ymm1              /* t[3] = unpack high dwords of x[2] and limb[4]  (avx2-weights.qi:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm7             /* x[0] = unpack low qwords of t[0] and t[2]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
+	vpunpcklqdq %ymm1, %ymm2, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* limb[4] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
+	vmovdqu %ymm7, 128(%rcx)                    /* mem256[weights + 128] = x[0]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm6, 288(%rcx)                    /* mem256[weights + 288] = x[1]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm8, 448(%rcx)                    /* mem256[weights + 448] = x[2]  (avx2-weights.qi:make_weights+21) */
+	vmovdqu %ymm1, 608(%rcx)                    /* mem256[weights + 608] = limb[4]  (avx2-weights.qi:make_weights+21) */
+	vmovq %xmm7, 640(%rcx)                      /* mem64[weights + 640] = x[0]  (avx2-weights.qi:make_weights+23) */
+	vpslld $2, %ymm7, %ymm0                     /* 8x t = x[0] << 2  (avx2-weights.qi:times_5+2) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x[0] += t  (avx2-weights.qi:times_5+3) */
+	vmovq %xmm7, 680(%rcx)                      /* mem64[weights + 680] = x[0]  (avx2-weights.qi:make_weights+26) */
+	ret                                         /* return  (avx2-weights.qi:make_weights+0) */
 	.cfi_endproc
 
 	.p2align 4
 .Labsorb_by_table:
 	.cfi_startproc
-	mov %r8, %r10                               /* first_chunk = stop  (avx2.q:77) */
-	sub %rsi, %r10                              /* first_chunk -= next  (avx2.q:78) */
-	and $127, %r10                              /* first_chunk &= {CHUNK - 1}  (avx2.q:79) */
-	add %rsi, %r10                              /* first_chunk += next  (avx2.q:80) */
-	cmp %r10, %rsi                              /* =? next - limit  (avx2.q:47) */
-	je .Ldone                                   /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r10, %rsi                              /* =? next - limit  (avx2.q:51) */
-	je .Llast                                   /* goto last if =  (avx2.q:52) */
+	mov %r8, %r10                               /* first_chunk = stop  (avx2.q:absorb_by_table+2) */
+	sub %rsi, %r10                              /* first_chunk -= next  (avx2.q:absorb_by_table+3) */
+	and $127, %r10                              /* first_chunk &= 127  (avx2.q:absorb_by_table+4) */
+	add %rsi, %r10                              /* first_chunk += next  (avx2.q:absorb_by_table+5) */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+1) */
+	je .Ldone                                   /* goto done if =  (avx2.q:absorb_blocks+2) */
+	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
+	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+5) */
+	je .Llast                                   /* goto last if =  (avx2.q:absorb_blocks+6) */
 .Lagain:
-	mov %rdi, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r14, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %r12                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r14                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r15, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r15, %r13                              /* small += high  (amd64-scalar.qi:79) */
-	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %rdi, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r13, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r10, %rsi                              /* =? next - limit  (avx2.q:56) */
-	jne .Lagain                                 /* goto again if !=  (avx2.q:57) */
+	mov %rdi, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r14, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	add (%rsi), %r12                            /* carry? bottom += mem64[next]  (amd64-scalar.qi:step+3) */
+	adc 8(%rsi), %r14                           /* carry? middle += mem64[next + 8] + carry  (amd64-scalar.qi:step+4) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r15, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r15, %r13                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	mov %rdi, %r11                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r12, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+10) */
+	jne .Lagain                                 /* goto again if !=  (avx2.q:absorb_blocks+11) */
 .Llast:
-	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r13, %r14                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %r10                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r15, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r15, %r12                              /* small += high  (amd64-scalar.qi:79) */
-	add %r10, %r12                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r13, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r14, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r12, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %r10                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r10                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r10,%r10,4), %r10                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r13, %r14                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %r10                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r15, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r15, %r12                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r10, %r12                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r11, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r13, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r14, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r12, %rax                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %r10                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r10                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r10,%r10,4), %r10                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r10, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone:
-	vpbroadcastq .Lfold_factors(%rip), %ymm0    /* 4x factor[0] = mem64[fold_factors]  (avx2-chunks.qi:105) */
-	vpbroadcastq .Lfold_factors+8(%rip), %ymm1  /* 4x factor[1] = mem64[fold_factors + 8]  (avx2-chunks.qi:106) */
-	vmovdqu 4(%rcx), %ymm2                      /* total = mem256[weights + {PAIR_AT[0][j] + 4}]  (avx2-chunks.qi:52) */
-	vpaddd 164(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 324(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 484(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpmuludq .Lpad_factors+0(%rip), %ymm2, %ymm2 /* 4x column[(j + 1) % 5] = total * mem256[pad_factors + {32 if j == 4 else 0}]  (avx2-chunks.qi:56) */
-	vmovdqu 36(%rcx), %ymm3                     /* total = mem256[weights + {PAIR_AT[0][j] + 4}]  (avx2-chunks.qi:52) */
-	vpaddd 196(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 356(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 516(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpmuludq .Lpad_factors+0(%rip), %ymm3, %ymm3 /* 4x column[(j + 1) % 5] = total * mem256[pad_factors + {32 if j == 4 else 0}]  (avx2-chunks.qi:56) */
-	vmovdqu 68(%rcx), %ymm4                     /* total = mem256[weights + {PAIR_AT[0][j] + 4}]  (avx2-chunks.qi:52) */
-	vpaddd 228(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 388(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 548(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpmuludq .Lpad_factors+0(%rip), %ymm4, %ymm4 /* 4x column[(j + 1) % 5] = total * mem256[pad_factors + {32 if j == 4 else 0}]  (avx2-chunks.qi:56) */
-	vmovdqu 100(%rcx), %ymm5                    /* total = mem256[weights + {PAIR_AT[0][j] + 4}]  (avx2-chunks.qi:52) */
-	vpaddd 260(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 420(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 580(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpmuludq .Lpad_factors+0(%rip), %ymm5, %ymm5 /* 4x column[(j + 1) % 5] = total * mem256[pad_factors + {32 if j == 4 else 0}]  (avx2-chunks.qi:56) */
-	vmovdqu 132(%rcx), %ymm6                    /* total = mem256[weights + {PAIR_AT[0][j] + 4}]  (avx2-chunks.qi:52) */
-	vpaddd 292(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 452(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpaddd 612(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + {PAIR_AT[pair][j] + 4}]  (avx2-chunks.qi:54) */
-	vpmuludq .Lpad_factors+32(%rip), %ymm6, %ymm6 /* 4x column[(j + 1) % 5] = total * mem256[pad_factors + {32 if j == 4 else 0}]  (avx2-chunks.qi:56) */
-	vpsrlq $32, %ymm5, %ymm7                    /* 4x high = column[4] unsigned>> 32  (avx2-chunks.qi:33) */
-	vpmuludq %ymm0, %ymm5, %ymm5                /* 4x column[4] *= factor[0]  (avx2-chunks.qi:34) */
-	vpmuludq %ymm1, %ymm7, %ymm7                /* 4x high *= factor[1]  (avx2-chunks.qi:35) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[3] += column[4]  (avx2-chunks.qi:36) */
-	vpaddq %ymm7, %ymm6, %ymm6                  /* 4x column[0] += high  (avx2-chunks.qi:37) */
-	vpunpcklqdq %ymm2, %ymm6, %ymm5             /* left = unpack low qwords of column[2 * i] and column[2 * i + 1]  (avx2-chunks.qi:39) */
-	vpunpckhqdq %ymm2, %ymm6, %ymm2             /* right = unpack high qwords of column[2 * i] and column[2 * i + 1]  (avx2-chunks.qi:40) */
-	vpaddq %ymm2, %ymm5, %ymm2                  /* 4x half[i] = left + right  (avx2-chunks.qi:41) */
-	vpunpcklqdq %ymm4, %ymm3, %ymm5             /* left = unpack low qwords of column[2 * i] and column[2 * i + 1]  (avx2-chunks.qi:39) */
-	vpunpckhqdq %ymm4, %ymm3, %ymm3             /* right = unpack high qwords of column[2 * i] and column[2 * i + 1]  (avx2-chunks.qi:40) */
-	vpaddq %ymm3, %ymm5, %ymm3                  /* 4x half[i] = left + right  (avx2-chunks.qi:41) */
-	vperm2i128 $33, %ymm3, %ymm2, %ymm5         /* left = half[0][2,3],half[1][0,1]  (avx2-chunks.qi:43) */
-	vpblendd $240, %ymm3, %ymm2, %ymm3          /* right = blend dwords of half[0] half[1] by 0xf0  (avx2-chunks.qi:44) */
-	vpaddq %ymm3, %ymm5, %ymm2                  /* 4x sum = left + right  (avx2-chunks.qi:45) */
-	vmovq %rdx, %xmm3                           /* low = h0  (avx2-chunks.qi:65) */
-	mov %rax, %rdx                              /* t = h1  (avx2-chunks.qi:66) */
-	and $0x3fff, %rdx                           /* t &= 0x3fff  (avx2-chunks.qi:67) */
-	shl $12, %rdx                               /* t <<= 12  (avx2-chunks.qi:68) */
-	vmovq %rdx, %xmm4                           /* high = t  (avx2-chunks.qi:69) */
-	shr $14, %rax                               /* h1 unsigned>>= 14  (avx2-chunks.qi:70) */
-	shl $50, %rdi                               /* h2 <<= 50  (avx2-chunks.qi:71) */
-	or %rdi, %rax                               /* h1 |= h2  (avx2-chunks.qi:72) */
-	vpinsrq $1, %rax, %xmm4, %xmm4              /* high[1] = h1  (avx2-chunks.qi:73) */
-	vinserti128 $1, %xmm4, %ymm3, %ymm3         /* sum = low, high  (avx2-chunks.qi:74) */
+	vpbroadcastq .Lfold_factors(%rip), %ymm0    /* 4x factor[0] = mem64[fold_factors]  (avx2-chunks.qi:absorb_chunks+2) */
+	vpbroadcastq .Lfold_factors+8(%rip), %ymm1  /* 4x factor[1] = mem64[fold_factors + 8]  (avx2-chunks.qi:absorb_chunks+3) */
+	vmovdqu 4(%rcx), %ymm2                      /* total = mem256[weights + 4]  (avx2-chunks.qi:weigh_pad_bits+3) */
+	vpaddd 164(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + 164]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 324(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + 324]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 484(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + 484]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpmuludq .Lpad_factors+0(%rip), %ymm2, %ymm2 /* 4x column[1] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+7) */
+	vmovdqu 36(%rcx), %ymm3                     /* total = mem256[weights + 36]  (avx2-chunks.qi:weigh_pad_bits+3) */
+	vpaddd 196(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + 196]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 356(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + 356]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 516(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + 516]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpmuludq .Lpad_factors+0(%rip), %ymm3, %ymm3 /* 4x column[2] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+7) */
+	vmovdqu 68(%rcx), %ymm4                     /* total = mem256[weights + 68]  (avx2-chunks.qi:weigh_pad_bits+3) */
+	vpaddd 228(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + 228]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 388(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + 388]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 548(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + 548]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpmuludq .Lpad_factors+0(%rip), %ymm4, %ymm4 /* 4x column[3] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+7) */
+	vmovdqu 100(%rcx), %ymm5                    /* total = mem256[weights + 100]  (avx2-chunks.qi:weigh_pad_bits+3) */
+	vpaddd 260(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + 260]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 420(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + 420]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 580(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + 580]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpmuludq .Lpad_factors+0(%rip), %ymm5, %ymm5 /* 4x column[4] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+7) */
+	vmovdqu 132(%rcx), %ymm6                    /* total = mem256[weights + 132]  (avx2-chunks.qi:weigh_pad_bits+3) */
+	vpaddd 292(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + 292]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 452(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + 452]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpaddd 612(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + 612]  (avx2-chunks.qi:weigh_pad_bits+5) */
+	vpmuludq .Lpad_factors+32(%rip), %ymm6, %ymm6 /* 4x column[0] = total * mem256[pad_factors + 32]  (avx2-chunks.qi:weigh_pad_bits+7) */
+	vpsrlq $32, %ymm5, %ymm7                    /* 4x high = column[4] unsigned>> 32  (avx2-chunks.qi:fold+2) */
+	vpmuludq %ymm0, %ymm5, %ymm5                /* 4x column[4] *= factor[0]  (avx2-chunks.qi:fold+3) */
+	vpmuludq %ymm1, %ymm7, %ymm7                /* 4x high *= factor[1]  (avx2-chunks.qi:fold+4) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[3] += column[4]  (avx2-chunks.qi:fold+5) */
+	vpaddq %ymm7, %ymm6, %ymm6                  /* 4x column[0] += high  (avx2-chunks.qi:fold+6) */
+	vpunpcklqdq %ymm2, %ymm6, %ymm5             /* left = unpack low qwords of column[0] and column[1]  (avx2-chunks.qi:fold+8) */
+	vpunpckhqdq %ymm2, %ymm6, %ymm2             /* right = unpack high qwords of column[0] and column[1]  (avx2-chunks.qi:fold+9) */
+	vpaddq %ymm2, %ymm5, %ymm2                  /* 4x half[0] = left + right  (avx2-chunks.qi:fold+10) */
+	vpunpcklqdq %ymm4, %ymm3, %ymm5             /* left = unpack low qwords of column[2] and column[3]  (avx2-chunks.qi:fold+8) */
+	vpunpckhqdq %ymm4, %ymm3, %ymm3             /* right = unpack high qwords of column[2] and column[3]  (avx2-chunks.qi:fold+9) */
+	vpaddq %ymm3, %ymm5, %ymm3                  /* 4x half[1] = left + right  (avx2-chunks.qi:fold+10) */
+	vperm2i128 $33, %ymm3, %ymm2, %ymm5         /* left = half[0][2,3],half[1][0,1]  (avx2-chunks.qi:fold+12) */
+	vpblendd $240, %ymm3, %ymm2, %ymm3          /* right = blend dwords of half[0] half[1] by 0xf0  (avx2-chunks.qi:fold+13) */
+	vpaddq %ymm3, %ymm5, %ymm2                  /* 4x pad_bits = left + right  (avx2-chunks.qi:fold+14) */
+	vmovq %rdx, %xmm3                           /* low = h0  (avx2-chunks.qi:h_to_sum+3) */
+	mov %rax, %rdx                              /* t = h1  (avx2-chunks.qi:h_to_sum+4) */
+	and $0x3fff, %rdx                           /* t &= 0x3fff  (avx2-chunks.qi:h_to_sum+5) */
+	shl $12, %rdx                               /* t <<= 12  (avx2-chunks.qi:h_to_sum+6) */
+	vmovq %rdx, %xmm4                           /* high = t  (avx2-chunks.qi:h_to_sum+7) */
+	shr $14, %rax                               /* h1 unsigned>>= 14  (avx2-chunks.qi:h_to_sum+8) */
+	shl $50, %rdi                               /* h2 <<= 50  (avx2-chunks.qi:h_to_sum+9) */
+	or %rdi, %rax                               /* h1 |= h2  (avx2-chunks.qi:h_to_sum+10) */
+	vpinsrq $1, %rax, %xmm4, %xmm4              /* high[1] = h1  (avx2-chunks.qi:h_to_sum+11) */
+	vinserti128 $1, %xmm4, %ymm3, %ymm3         /* sum = low, high  (avx2-chunks.qi:h_to_sum+12) */
 	.p2align 5
 .Lnext_chunk:
-	vmovdqu 0(%rsi), %ymm4                      /* words = mem256[p + {32 * pair}]  (avx2-chunks.qi:112) */
-	vpsrlq $32, %ymm4, %ymm5                    /* 4x odd = x unsigned>> 32  (avx2-chunks.qi:15) */
-	vpmuludq 0(%rcx), %ymm4, %ymm6              /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 32(%rcx), %ymm4, %ymm7             /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 64(%rcx), %ymm4, %ymm8             /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 96(%rcx), %ymm4, %ymm9             /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 128(%rcx), %ymm4, %ymm4            /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 4(%rcx), %ymm5, %ymm10             /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 36(%rcx), %ymm5, %ymm11            /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 68(%rcx), %ymm5, %ymm12            /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 100(%rcx), %ymm5, %ymm13           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 132(%rcx), %ymm5, %ymm5            /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vmovdqu 32(%rsi), %ymm5                     /* words = mem256[p + {32 * pair}]  (avx2-chunks.qi:112) */
-	vpsrlq $32, %ymm5, %ymm10                   /* 4x odd = x unsigned>> 32  (avx2-chunks.qi:15) */
-	vpmuludq 160(%rcx), %ymm5, %ymm11           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 192(%rcx), %ymm5, %ymm12           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 224(%rcx), %ymm5, %ymm13           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 256(%rcx), %ymm5, %ymm14           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 288(%rcx), %ymm5, %ymm5            /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpmuludq 164(%rcx), %ymm10, %ymm11          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 196(%rcx), %ymm10, %ymm12          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 228(%rcx), %ymm10, %ymm13          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 260(%rcx), %ymm10, %ymm14          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 292(%rcx), %ymm10, %ymm5           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vmovdqu 64(%rsi), %ymm5                     /* words = mem256[p + {32 * pair}]  (avx2-chunks.qi:112) */
-	vpsrlq $32, %ymm5, %ymm10                   /* 4x odd = x unsigned>> 32  (avx2-chunks.qi:15) */
-	vpmuludq 320(%rcx), %ymm5, %ymm11           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 352(%rcx), %ymm5, %ymm12           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 384(%rcx), %ymm5, %ymm13           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 416(%rcx), %ymm5, %ymm14           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 448(%rcx), %ymm5, %ymm5            /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpmuludq 324(%rcx), %ymm10, %ymm11          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 356(%rcx), %ymm10, %ymm12          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 388(%rcx), %ymm10, %ymm13          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 420(%rcx), %ymm10, %ymm14          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 452(%rcx), %ymm10, %ymm5           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vmovdqu 96(%rsi), %ymm5                     /* words = mem256[p + {32 * pair}]  (avx2-chunks.qi:112) */
-	vpsrlq $32, %ymm5, %ymm10                   /* 4x odd = x unsigned>> 32  (avx2-chunks.qi:15) */
-	vpmuludq 480(%rcx), %ymm5, %ymm11           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 512(%rcx), %ymm5, %ymm12           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 544(%rcx), %ymm5, %ymm13           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 576(%rcx), %ymm5, %ymm14           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 608(%rcx), %ymm5, %ymm5            /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpmuludq 484(%rcx), %ymm10, %ymm11          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 516(%rcx), %ymm10, %ymm12          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 548(%rcx), %ymm10, %ymm13          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 580(%rcx), %ymm10, %ymm14          /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 612(%rcx), %ymm10, %ymm5           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpsrlq $32, %ymm3, %ymm5                    /* 4x odd = x unsigned>> 32  (avx2-chunks.qi:15) */
-	vpmuludq 672(%rcx), %ymm3, %ymm10           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 664(%rcx), %ymm3, %ymm11           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 656(%rcx), %ymm3, %ymm12           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 648(%rcx), %ymm3, %ymm13           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 640(%rcx), %ymm3, %ymm3            /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm3, %ymm4, %ymm4                  /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpmuludq 676(%rcx), %ymm5, %ymm10           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 668(%rcx), %ymm5, %ymm11           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 660(%rcx), %ymm5, %ymm12           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 652(%rcx), %ymm5, %ymm13           /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpmuludq 644(%rcx), %ymm5, %ymm3            /* 4x result = words * mem256[weights + {at[j] + offset}]  (avx2-chunks.qi:19) */
-	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpaddq %ymm3, %ymm4, %ymm4                  /* 4x column[j] += product[j]  (avx2-chunks.qi:23) */
-	vpsrlq $32, %ymm4, %ymm3                    /* 4x high = column[4] unsigned>> 32  (avx2-chunks.qi:33) */
-	vpmuludq %ymm0, %ymm4, %ymm4                /* 4x column[4] *= factor[0]  (avx2-chunks.qi:34) */
-	vpmuludq %ymm1, %ymm3, %ymm3                /* 4x high *= factor[1]  (avx2-chunks.qi:35) */
-	vpaddq %ymm4, %ymm9, %ymm9                  /* 4x column[3] += column[4]  (avx2-chunks.qi:36) */
-	vpaddq %ymm3, %ymm6, %ymm6                  /* 4x column[0] += high  (avx2-chunks.qi:37) */
-	vpunpcklqdq %ymm7, %ymm6, %ymm3             /* left = unpack low qwords of column[2 * i] and column[2 * i + 1]  (avx2-chunks.qi:39) */
-	vpunpckhqdq %ymm7, %ymm6, %ymm4             /* right = unpack high qwords of column[2 * i] and column[2 * i + 1]  (avx2-chunks.qi:40) */
-	vpaddq %ymm4, %ymm3, %ymm3                  /* 4x half[i] = left + right  (avx2-chunks.qi:41) */
-	vpunpcklqdq %ymm9, %ymm8, %ymm4             /* left = unpack low qwords of column[2 * i] and column[2 * i + 1]  (avx2-chunks.qi:39) */
-	vpunpckhqdq %ymm9, %ymm8, %ymm5             /* right = unpack high qwords of column[2 * i] and column[2 * i + 1]  (avx2-chunks.qi:40) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x half[i] = left + right  (avx2-chunks.qi:41) */
-	vperm2i128 $33, %ymm4, %ymm3, %ymm5         /* left = half[0][2,3],half[1][0,1]  (avx2-chunks.qi:43) */
-	vpblendd $240, %ymm4, %ymm3, %ymm3          /* right = blend dwords of half[0] half[1] by 0xf0  (avx2-chunks.qi:44) */
-	vpaddq %ymm3, %ymm5, %ymm3                  /* 4x sum = left + right  (avx2-chunks.qi:45) */
-	vpaddq %ymm2, %ymm3, %ymm3                  /* 4x sum += pad_bits  (avx2-chunks.qi:117) */
-	add $128, %rsi                              /* p += CHUNK  (avx2-chunks.qi:118) */
-	cmp %r8, %rsi                               /* =? p - stop  (avx2-chunks.qi:119) */
-	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2-chunks.qi:120) */
-	vextracti128 $1, %ymm3, %xmm0               /* high = sum[1]  (avx2-chunks.qi:81) */
-	vmovq %xmm3, %rdx                           /* h0 = sum.lo[0]  (avx2-chunks.qi:82) */
-	vpextrq $1, %xmm3, %r10                     /* lane[1] = sum.lo[1]  (avx2-chunks.qi:83) */
-	vmovq %xmm0, %r11                           /* lane[2] = high[0]  (avx2-chunks.qi:84) */
-	vpextrq $1, %xmm0, %r12                     /* lane[3] = high[1]  (avx2-chunks.qi:85) */
-	mov %r10, %rax                              /* h1 = lane[1]  (avx2-chunks.qi:86) */
-	shr $38, %rax                               /* h1 unsigned>>= 38  (avx2-chunks.qi:87) */
-	shl $26, %r10                               /* lane[1] <<= 26  (avx2-chunks.qi:88) */
-	mov %r11, %r13                              /* t = lane[2]  (avx2-chunks.qi:89) */
-	shr $12, %r13                               /* t unsigned>>= 12  (avx2-chunks.qi:90) */
-	shl $52, %r11                               /* lane[2] <<= 52  (avx2-chunks.qi:91) */
-	mov %r12, %rdi                              /* h2 = lane[3]  (avx2-chunks.qi:92) */
-	shr $50, %rdi                               /* h2 unsigned>>= 50  (avx2-chunks.qi:93) */
-	shl $14, %r12                               /* lane[3] <<= 14  (avx2-chunks.qi:94) */
-	add %r10, %rdx                              /* carry? h0 += lane[1]  (avx2-chunks.qi:95) */
-	adc %r13, %rax                              /* h1 += t + carry  (avx2-chunks.qi:96) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %r13                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r13                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r13,%r13,4), %r13                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r13, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	ret                                         /* return  (avx2.q:75) */
+	vmovdqu 0(%rsi), %ymm4                      /* words = mem256[next + 0]  (avx2-chunks.qi:absorb_chunks+9) */
+	vpsrlq $32, %ymm4, %ymm5                    /* 4x odd = words unsigned>> 32  (avx2-chunks.qi:weigh+2) */
+	vpmuludq 0(%rcx), %ymm4, %ymm6              /* 4x column[0] = words * mem256[weights + 0]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 32(%rcx), %ymm4, %ymm7             /* 4x column[1] = words * mem256[weights + 32]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 64(%rcx), %ymm4, %ymm8             /* 4x column[2] = words * mem256[weights + 64]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 96(%rcx), %ymm4, %ymm9             /* 4x column[3] = words * mem256[weights + 96]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 128(%rcx), %ymm4, %ymm4            /* 4x column[4] = words * mem256[weights + 128]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 4(%rcx), %ymm5, %ymm10             /* 4x product[0] = odd * mem256[weights + 4]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 36(%rcx), %ymm5, %ymm11            /* 4x product[1] = odd * mem256[weights + 36]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 68(%rcx), %ymm5, %ymm12            /* 4x product[2] = odd * mem256[weights + 68]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 100(%rcx), %ymm5, %ymm13           /* 4x product[3] = odd * mem256[weights + 100]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 132(%rcx), %ymm5, %ymm5            /* 4x product[4] = odd * mem256[weights + 132]  (avx2-chunks.qi:weigh+6) */
+	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[0] += product[0]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[1] += product[1]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+	vmovdqu 32(%rsi), %ymm5                     /* words = mem256[next + 32]  (avx2-chunks.qi:absorb_chunks+9) */
+	vpsrlq $32, %ymm5, %ymm10                   /* 4x odd = words unsigned>> 32  (avx2-chunks.qi:weigh+2) */
+	vpmuludq 160(%rcx), %ymm5, %ymm11           /* 4x product[0] = words * mem256[weights + 160]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 192(%rcx), %ymm5, %ymm12           /* 4x product[1] = words * mem256[weights + 192]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 224(%rcx), %ymm5, %ymm13           /* 4x product[2] = words * mem256[weights + 224]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 256(%rcx), %ymm5, %ymm14           /* 4x product[3] = words * mem256[weights + 256]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 288(%rcx), %ymm5, %ymm5            /* 4x product[4] = words * mem256[weights + 288]  (avx2-chunks.qi:weigh+6) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += product[0]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[1] += product[1]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+	vpmuludq 164(%rcx), %ymm10, %ymm11          /* 4x product[0] = odd * mem256[weights + 164]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 196(%rcx), %ymm10, %ymm12          /* 4x product[1] = odd * mem256[weights + 196]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 228(%rcx), %ymm10, %ymm13          /* 4x product[2] = odd * mem256[weights + 228]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 260(%rcx), %ymm10, %ymm14          /* 4x product[3] = odd * mem256[weights + 260]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 292(%rcx), %ymm10, %ymm5           /* 4x product[4] = odd * mem256[weights + 292]  (avx2-chunks.qi:weigh+6) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += product[0]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[1] += product[1]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+	vmovdqu 64(%rsi), %ymm5                     /* words = mem256[next + 64]  (avx2-chunks.qi:absorb_chunks+9) */
+	vpsrlq $32, %ymm5, %ymm10                   /* 4x odd = words unsigned>> 32  (avx2-chunks.qi:weigh+2) */
+	vpmuludq 320(%rcx), %ymm5, %ymm11           /* 4x product[0] = words * mem256[weights + 320]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 352(%rcx), %ymm5, %ymm12           /* 4x product[1] = words * mem256[weights + 352]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 384(%rcx), %ymm5, %ymm13           /* 4x product[2] = words * mem256[weights + 384]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 416(%rcx), %ymm5, %ymm14           /* 4x product[3] = words * mem256[weights + 416]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 448(%rcx), %ymm5, %ymm5            /* 4x product[4] = words * mem256[weights + 448]  (avx2-chunks.qi:weigh+6) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += product[0]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[1] += product[1]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+	vpmuludq 324(%rcx), %ymm10, %ymm11          /* 4x product[0] = odd * mem256[weights + 324]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 356(%rcx), %ymm10, %ymm12          /* 4x product[1] = odd * mem256[weights + 356]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 388(%rcx), %ymm10, %ymm13          /* 4x product[2] = odd * mem256[weights + 388]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 420(%rcx), %ymm10, %ymm14          /* 4x product[3] = odd * mem256[weights + 420]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 452(%rcx), %ymm10, %ymm5           /* 4x product[4] = odd * mem256[weights + 452]  (avx2-chunks.qi:weigh+6) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += product[0]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[1] += product[1]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+	vmovdqu 96(%rsi), %ymm5                     /* words = mem256[next + 96]  (avx2-chunks.qi:absorb_chunks+9) */
+	vpsrlq $32, %ymm5, %ymm10                   /* 4x odd = words unsigned>> 32  (avx2-chunks.qi:weigh+2) */
+	vpmuludq 480(%rcx), %ymm5, %ymm11           /* 4x product[0] = words * mem256[weights + 480]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 512(%rcx), %ymm5, %ymm12           /* 4x product[1] = words * mem256[weights + 512]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 544(%rcx), %ymm5, %ymm13           /* 4x product[2] = words * mem256[weights + 544]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 576(%rcx), %ymm5, %ymm14           /* 4x product[3] = words * mem256[weights + 576]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 608(%rcx), %ymm5, %ymm5            /* 4x product[4] = words * mem256[weights + 608]  (avx2-chunks.qi:weigh+6) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += product[0]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[1] += product[1]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+	vpmuludq 484(%rcx), %ymm10, %ymm11          /* 4x product[0] = odd * mem256[weights + 484]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 516(%rcx), %ymm10, %ymm12          /* 4x product[1] = odd * mem256[weights + 516]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 548(%rcx), %ymm10, %ymm13          /* 4x product[2] = odd * mem256[weights + 548]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 580(%rcx), %ymm10, %ymm14          /* 4x product[3] = odd * mem256[weights + 580]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 612(%rcx), %ymm10, %ymm5           /* 4x product[4] = odd * mem256[weights + 612]  (avx2-chunks.qi:weigh+6) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += product[0]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[1] += product[1]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+	vpsrlq $32, %ymm3, %ymm5                    /* 4x odd = sum unsigned>> 32  (avx2-chunks.qi:weigh+2) */
+	vpmuludq 672(%rcx), %ymm3, %ymm10           /* 4x product[0] = sum * mem256[weights + 672]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 664(%rcx), %ymm3, %ymm11           /* 4x product[1] = sum * mem256[weights + 664]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 656(%rcx), %ymm3, %ymm12           /* 4x product[2] = sum * mem256[weights + 656]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 648(%rcx), %ymm3, %ymm13           /* 4x product[3] = sum * mem256[weights + 648]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 640(%rcx), %ymm3, %ymm3            /* 4x product[4] = sum * mem256[weights + 640]  (avx2-chunks.qi:weigh+6) */
+	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[0] += product[0]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[1] += product[1]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm3, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+	vpmuludq 676(%rcx), %ymm5, %ymm10           /* 4x product[0] = odd * mem256[weights + 676]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 668(%rcx), %ymm5, %ymm11           /* 4x product[1] = odd * mem256[weights + 668]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 660(%rcx), %ymm5, %ymm12           /* 4x product[2] = odd * mem256[weights + 660]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 652(%rcx), %ymm5, %ymm13           /* 4x product[3] = odd * mem256[weights + 652]  (avx2-chunks.qi:weigh+6) */
+	vpmuludq 644(%rcx), %ymm5, %ymm3            /* 4x product[4] = odd * mem256[weights + 644]  (avx2-chunks.qi:weigh+6) */
+	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[0] += product[0]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[1] += product[1]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
+	vpaddq %ymm3, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+	vpsrlq $32, %ymm4, %ymm3                    /* 4x high = column[4] unsigned>> 32  (avx2-chunks.qi:fold+2) */
+	vpmuludq %ymm0, %ymm4, %ymm4                /* 4x column[4] *= factor[0]  (avx2-chunks.qi:fold+3) */
+	vpmuludq %ymm1, %ymm3, %ymm3                /* 4x high *= factor[1]  (avx2-chunks.qi:fold+4) */
+	vpaddq %ymm4, %ymm9, %ymm9                  /* 4x column[3] += column[4]  (avx2-chunks.qi:fold+5) */
+	vpaddq %ymm3, %ymm6, %ymm6                  /* 4x column[0] += high  (avx2-chunks.qi:fold+6) */
+	vpunpcklqdq %ymm7, %ymm6, %ymm3             /* left = unpack low qwords of column[0] and column[1]  (avx2-chunks.qi:fold+8) */
+	vpunpckhqdq %ymm7, %ymm6, %ymm4             /* right = unpack high qwords of column[0] and column[1]  (avx2-chunks.qi:fold+9) */
+	vpaddq %ymm4, %ymm3, %ymm3                  /* 4x half[0] = left + right  (avx2-chunks.qi:fold+10) */
+	vpunpcklqdq %ymm9, %ymm8, %ymm4             /* left = unpack low qwords of column[2] and column[3]  (avx2-chunks.qi:fold+8) */
+	vpunpckhqdq %ymm9, %ymm8, %ymm5             /* right = unpack high qwords of column[2] and column[3]  (avx2-chunks.qi:fold+9) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x half[1] = left + right  (avx2-chunks.qi:fold+10) */
+	vperm2i128 $33, %ymm4, %ymm3, %ymm5         /* left = half[0][2,3],half[1][0,1]  (avx2-chunks.qi:fold+12) */
+	vpblendd $240, %ymm4, %ymm3, %ymm3          /* right = blend dwords of half[0] half[1] by 0xf0  (avx2-chunks.qi:fold+13) */
+	vpaddq %ymm3, %ymm5, %ymm3                  /* 4x sum = left + right  (avx2-chunks.qi:fold+14) */
+	vpaddq %ymm2, %ymm3, %ymm3                  /* 4x sum += pad_bits  (avx2-chunks.qi:absorb_chunks+14) */
+	add $128, %rsi                              /* next += 128  (avx2-chunks.qi:absorb_chunks+15) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2-chunks.qi:absorb_chunks+16) */
+	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2-chunks.qi:absorb_chunks+17) */
+	vextracti128 $1, %ymm3, %xmm0               /* high = sum[1]  (avx2-chunks.qi:sum_to_h+3) */
+	vmovq %xmm3, %rdx                           /* h0 = sum.lo[0]  (avx2-chunks.qi:sum_to_h+4) */
+	vpextrq $1, %xmm3, %r10                     /* lane[1] = sum.lo[1]  (avx2-chunks.qi:sum_to_h+5) */
+	vmovq %xmm0, %r11                           /* lane[2] = high[0]  (avx2-chunks.qi:sum_to_h+6) */
+	vpextrq $1, %xmm0, %r12                     /* lane[3] = high[1]  (avx2-chunks.qi:sum_to_h+7) */
+	mov %r10, %rax                              /* h1 = lane[1]  (avx2-chunks.qi:sum_to_h+8) */
+	shr $38, %rax                               /* h1 unsigned>>= 38  (avx2-chunks.qi:sum_to_h+9) */
+	shl $26, %r10                               /* lane[1] <<= 26  (avx2-chunks.qi:sum_to_h+10) */
+	mov %r11, %r13                              /* t = lane[2]  (avx2-chunks.qi:sum_to_h+11) */
+	shr $12, %r13                               /* t unsigned>>= 12  (avx2-chunks.qi:sum_to_h+12) */
+	shl $52, %r11                               /* lane[2] <<= 52  (avx2-chunks.qi:sum_to_h+13) */
+	mov %r12, %rdi                              /* h2 = lane[3]  (avx2-chunks.qi:sum_to_h+14) */
+	shr $50, %rdi                               /* h2 unsigned>>= 50  (avx2-chunks.qi:sum_to_h+15) */
+	shl $14, %r12                               /* lane[3] <<= 14  (avx2-chunks.qi:sum_to_h+16) */
+	add %r10, %rdx                              /* carry? h0 += lane[1]  (avx2-chunks.qi:sum_to_h+17) */
+	adc %r13, %rax                              /* h1 += t + carry  (avx2-chunks.qi:sum_to_h+18) */
+	add %r11, %rdx                              /* carry? h0 += lane[2]  (amd64-scalar.qi:add_block+1) */
+	adc %r12, %rax                              /* carry? h1 += lane[3] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %r13                              /* t = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r13                                /* t unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r13,%r13,4), %r13                     /* t = t + t * 4  (amd64-scalar.qi:wrap+4) */
+	add %r13, %rdx                              /* carry? h0 += t  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	ret                                         /* return  (avx2.q:absorb_by_table+0) */
 	.cfi_endproc
 	.size qk_poly1305_mac_avx2, . - qk_poly1305_mac_avx2
 
@@ -1114,722 +1114,722 @@ qk_poly1305_mac_avx2:
 qk_poly1305_aead_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:148) */
+	pushq %r12                                  /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:148) */
+	pushq %r13                                  /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:148) */
+	pushq %r14                                  /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:148) */
+	pushq %r15                                  /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:148) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:148) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $840, %rsp                             /* entry  (avx2.q:148) */
-	andq $-32, %rsp                             /* entry  (avx2.q:148) */
-	movq %r11, 832(%rsp)                        /* entry  (avx2.q:148) */
+	subq $840, %rsp                             /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	mov %r8, %rax                               /* either = len  (avx2.q:155) */
-	or %rdx, %rax                               /* either |= adlen  (avx2.q:156) */
-	cmp $640, %rax                              /* unsigned<? either - MAKE_TABLE  (avx2.q:157) */
-	jae .Llong                                  /* goto long if !unsigned<  (avx2.q:158) */
-	movq %rdi, 0(%rsp)                          /* slot = argument  (avx2.q:120) */
-	movq %r9, 8(%rsp)                           /* slot = argument  (avx2.q:120) */
-	movq %rsi, 16(%rsp)                         /* slot = argument  (avx2.q:120) */
-	movq %rcx, 24(%rsp)                         /* slot = argument  (avx2.q:120) */
-	movq %rdx, 32(%rsp)                         /* slot = argument  (avx2.q:120) */
-	movq %r8, 40(%rsp)                          /* slot = argument  (avx2.q:120) */
-	movq (%r9), %rdi                            /* low = mem64[address]  (amd64-scalar.qi:35) */
-	movq 8(%r9), %rsi                           /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
-	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:37) */
-	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:38) */
-	movq %rdi, 48(%rsp)                         /* r0 = low  (amd64-scalar.qi:24) */
-	movq %rsi, 56(%rsp)                         /* r1 = high  (amd64-scalar.qi:25) */
-	mov %rsi, %rdi                              /* quarter = high  (amd64-scalar.qi:26) */
-	shr $2, %rdi                                /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
-	add %rdi, %rsi                              /* high += quarter  (amd64-scalar.qi:28) */
-	movq %rsi, 64(%rsp)                         /* s1 = high  (amd64-scalar.qi:29) */
-	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:43) */
-	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
-	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:45) */
-	movq 16(%rsp), %rsi                         /* next = m  (avx2.q:37) */
-	movq 32(%rsp), %r8                          /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	movq 32(%rsp), %r9                          /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
+	mov %r8, %rax                               /* either = len  (avx2.q:qk_poly1305_aead_avx2+5) */
+	or %rdx, %rax                               /* either |= adlen  (avx2.q:qk_poly1305_aead_avx2+6) */
+	cmp $640, %rax                              /* unsigned<? either - 640  (avx2.q:qk_poly1305_aead_avx2+7) */
+	jae .Llong                                  /* goto long if !unsigned<  (avx2.q:qk_poly1305_aead_avx2+8) */
+	movq %rdi, 0(%rsp)                          /* saved_tag = tag  (avx2.q:aead+3) */
+	movq %r9, 8(%rsp)                           /* saved_key = key  (avx2.q:aead+3) */
+	movq %rsi, 16(%rsp)                         /* start[0] = ad  (avx2.q:aead+3) */
+	movq %rcx, 24(%rsp)                         /* start[1] = c  (avx2.q:aead+3) */
+	movq %rdx, 32(%rsp)                         /* length[0] = adlen  (avx2.q:aead+3) */
+	movq %r8, 40(%rsp)                          /* length[1] = len  (avx2.q:aead+3) */
+	movq (%r9), %rdi                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+2) */
+	movq 8(%r9), %rsi                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+3) */
+	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+	movq %rdi, 48(%rsp)                         /* r0 = low  (amd64-scalar.qi:keep_r+2) */
+	movq %rsi, 56(%rsp)                         /* r1 = high  (amd64-scalar.qi:keep_r+3) */
+	mov %rsi, %rdi                              /* quarter = high  (amd64-scalar.qi:keep_r+4) */
+	shr $2, %rdi                                /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
+	add %rdi, %rsi                              /* high += quarter  (amd64-scalar.qi:keep_r+6) */
+	movq %rsi, 64(%rsp)                         /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
+	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
+	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
+	movq 16(%rsp), %rsi                         /* next = start[0]  (avx2.q:find_blocks+1) */
+	movq 32(%rsp), %r8                          /* stop = length[0]  (avx2.q:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
+	movq 32(%rsp), %r9                          /* rest = length[0]  (avx2.q:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
 .Lfew:
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone_5                                 /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast_3                                 /* goto last if =  (avx2.q:52) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
+	je .Ldone_5                                 /* goto done_5 if =  (avx2.q:absorb_blocks+2) */
+	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
+	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
+	je .Llast_3                                 /* goto last_3 if =  (avx2.q:absorb_blocks+6) */
 .Lagain_3:
-	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 56(%rsp), %r12, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %r10                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %rcx, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain_3                               /* goto again if !=  (avx2.q:57) */
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 56(%rsp), %r12, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	add (%rsi), %r10                            /* carry? bottom += mem64[next]  (amd64-scalar.qi:step+3) */
+	adc 8(%rsi), %r12                           /* carry? middle += mem64[next + 8] + carry  (amd64-scalar.qi:step+4) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r11                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rcx, %r11                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r10, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r12, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
+	jne .Lagain_3                               /* goto again_3 if !=  (avx2.q:absorb_blocks+11) */
 .Llast_3:
-	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 56(%rsp), %r11, %r12                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
-	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 56(%rsp), %r11, %r12                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r8, %rdx                               /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r12, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_5:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone_6                                 /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise_3                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded_3                              /* goto loaded  (amd64-scalar.qi:124) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
+	je .Ldone_6                                 /* goto done_6 if =  (avx2.q:absorb_rest+3) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_3                             /* goto bytewise_3 if unsigned<  (amd64-scalar.qi:load_partial+3) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_3                              /* goto loaded_3  (amd64-scalar.qi:load_partial+14) */
 .Lbytewise_3:
-	mov $0, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $0, %ecx                                /* low = 0  (amd64-scalar.qi:load_partial+16) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_3:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte_3                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_3                           /* goto next_byte_3 if !=  (amd64-scalar.qi:load_partial+23) */
 .Lloaded_3:
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 56(%rsp), %r9, %r10                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 48(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 64(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 64(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 56(%rsp), %r9, %r10                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 48(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 64(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 64(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %rcx, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r9, %rax                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r10, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_6:
-	movq 24(%rsp), %rsi                         /* next = m  (avx2.q:37) */
-	movq 40(%rsp), %r8                          /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	movq 40(%rsp), %r9                          /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
+	movq 24(%rsp), %rsi                         /* next = start[1]  (avx2.q:find_blocks+1) */
+	movq 40(%rsp), %r8                          /* stop = length[1]  (avx2.q:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
+	movq 40(%rsp), %r9                          /* rest = length[1]  (avx2.q:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
 .Lfew_2:
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone_7                                 /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast_4                                 /* goto last if =  (avx2.q:52) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
+	je .Ldone_7                                 /* goto done_7 if =  (avx2.q:absorb_blocks+2) */
+	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
+	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
+	je .Llast_4                                 /* goto last_4 if =  (avx2.q:absorb_blocks+6) */
 .Lagain_4:
-	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 56(%rsp), %r12, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %r10                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %rcx, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain_4                               /* goto again if !=  (avx2.q:57) */
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 56(%rsp), %r12, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	add (%rsi), %r10                            /* carry? bottom += mem64[next]  (amd64-scalar.qi:step+3) */
+	adc 8(%rsi), %r12                           /* carry? middle += mem64[next + 8] + carry  (amd64-scalar.qi:step+4) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r11                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rcx, %r11                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r10, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r12, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
+	jne .Lagain_4                               /* goto again_4 if !=  (avx2.q:absorb_blocks+11) */
 .Llast_4:
-	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 56(%rsp), %r11, %r12                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
-	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 56(%rsp), %r11, %r12                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r8, %rdx                               /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r12, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_7:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone_8                                 /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise_4                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded_4                              /* goto loaded  (amd64-scalar.qi:124) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
+	je .Ldone_8                                 /* goto done_8 if =  (avx2.q:absorb_rest+3) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_4                             /* goto bytewise_4 if unsigned<  (amd64-scalar.qi:load_partial+3) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_4                              /* goto loaded_4  (amd64-scalar.qi:load_partial+14) */
 .Lbytewise_4:
-	mov $0, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $0, %ecx                                /* low = 0  (amd64-scalar.qi:load_partial+16) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_4:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte_4                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_4                           /* goto next_byte_4 if !=  (amd64-scalar.qi:load_partial+23) */
 .Lloaded_4:
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 56(%rsp), %r9, %r10                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 48(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 64(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 64(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 56(%rsp), %r9, %r10                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 48(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 64(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 64(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %rcx, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r9, %rax                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r10, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_8:
-	add 32(%rsp), %rdx                          /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 40(%rsp), %rax                          /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 56(%rsp), %r9, %r10                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 48(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 64(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 64(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	movq 0(%rsp), %rsi                          /* tag = saved_tag  (avx2.q:141) */
-	movq 8(%rsp), %r9                           /* key = saved_key  (avx2.q:142) */
-	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	add 16(%r9), %rdx                           /* carry? h0 += mem64[pad]  (amd64-scalar.qi:158) */
-	adc 24(%r9), %rax                           /* h1 += mem64[pad + 8] + carry  (amd64-scalar.qi:159) */
-	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
-	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
+	add 32(%rsp), %rdx                          /* carry? h0 += length[0]  (amd64-scalar.qi:add_block+1) */
+	adc 40(%rsp), %rax                          /* carry? h1 += length[1] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 56(%rsp), %r9, %r10                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 48(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 64(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 64(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %rcx, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r9, %rax                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r10, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	movq 0(%rsp), %rsi                          /* tag = saved_tag  (avx2.q:aead+24) */
+	movq 8(%rsp), %r9                           /* key = saved_key  (avx2.q:aead+25) */
+	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+4) */
+	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+7) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
+	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+2) */
+	adc 24(%r9), %rax                           /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+3) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+4) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+5) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:144) */
-	xorl %edi, %edi                             /* return  (avx2.q:144) */
-	xorl %edx, %edx                             /* return  (avx2.q:144) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:144) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:144) */
-	xorl %eax, %eax                             /* return  (avx2.q:144) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:144) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:144) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (avx2.q:144) */
-	vmovq %xmm0, 64(%rsp)                       /* return  (avx2.q:144) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:144) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:aead+27) */
+	xorl %edi, %edi                             /* return  (avx2.q:aead+27) */
+	xorl %edx, %edx                             /* return  (avx2.q:aead+27) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:aead+27) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:aead+27) */
+	xorl %eax, %eax                             /* return  (avx2.q:aead+27) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:aead+27) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:aead+27) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (avx2.q:aead+27) */
+	vmovq %xmm0, 64(%rsp)                       /* return  (avx2.q:aead+27) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:144) */
+	popq %rbx                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:144) */
+	popq %r15                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:144) */
+	popq %r14                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:144) */
+	popq %r13                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:144) */
+	popq %r12                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:144) */
-	ret                                         /* return  (avx2.q:144) */
+	vzeroupper                                  /* return  (avx2.q:aead+27) */
+	ret                                         /* return  (avx2.q:aead+27) */
 	.cfi_restore_state
 .Llong:
-	movq %rdi, 24(%rsp)                         /* slot = argument  (avx2.q:120) */
-	movq %r9, 32(%rsp)                          /* slot = argument  (avx2.q:120) */
-	movq %rsi, 40(%rsp)                         /* slot = argument  (avx2.q:120) */
-	movq %rcx, 48(%rsp)                         /* slot = argument  (avx2.q:120) */
-	movq %rdx, 56(%rsp)                         /* slot = argument  (avx2.q:120) */
-	movq %r8, 64(%rsp)                          /* slot = argument  (avx2.q:120) */
-	movq (%r9), %rdi                            /* low = mem64[address]  (amd64-scalar.qi:35) */
-	movq 8(%r9), %rsi                           /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
-	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:37) */
-	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:38) */
-	movq %rdi, 0(%rsp)                          /* r0 = low  (amd64-scalar.qi:24) */
-	movq %rsi, 8(%rsp)                          /* r1 = high  (amd64-scalar.qi:25) */
-	mov %rsi, %rdi                              /* quarter = high  (amd64-scalar.qi:26) */
-	shr $2, %rdi                                /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
-	add %rdi, %rsi                              /* high += quarter  (amd64-scalar.qi:28) */
-	movq %rsi, 16(%rsp)                         /* s1 = high  (amd64-scalar.qi:29) */
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:124) */
-	call .Lmake_weights                         /* call make_weights  (avx2.q:125) */
-	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:43) */
-	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
-	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:45) */
-	movq 40(%rsp), %rsi                         /* next = m  (avx2.q:37) */
-	movq 56(%rsp), %r8                          /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	movq 56(%rsp), %r9                          /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	cmpq $128, 56(%rsp)                         /* unsigned<? length[part] - CHUNK  (avx2.q:131) */
-	jb .Lfew_3                                  /* goto few if unsigned<  (avx2.q:132) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:133) */
+	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (avx2.q:aead+3) */
+	movq %r9, 32(%rsp)                          /* saved_key = key  (avx2.q:aead+3) */
+	movq %rsi, 40(%rsp)                         /* start[0] = ad  (avx2.q:aead+3) */
+	movq %rcx, 48(%rsp)                         /* start[1] = c  (avx2.q:aead+3) */
+	movq %rdx, 56(%rsp)                         /* length[0] = adlen  (avx2.q:aead+3) */
+	movq %r8, 64(%rsp)                          /* length[1] = len  (avx2.q:aead+3) */
+	movq (%r9), %rdi                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+2) */
+	movq 8(%r9), %rsi                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+3) */
+	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+	movq %rdi, 0(%rsp)                          /* r0 = low  (amd64-scalar.qi:keep_r+2) */
+	movq %rsi, 8(%rsp)                          /* r1 = high  (amd64-scalar.qi:keep_r+3) */
+	mov %rsi, %rdi                              /* quarter = high  (amd64-scalar.qi:keep_r+4) */
+	shr $2, %rdi                                /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
+	add %rdi, %rsi                              /* high += quarter  (amd64-scalar.qi:keep_r+6) */
+	movq %rsi, 16(%rsp)                         /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:aead+7) */
+	call .Lmake_weights                         /* call make_weights  (avx2.q:aead+8) */
+	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
+	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
+	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
+	movq 40(%rsp), %rsi                         /* next = start[0]  (avx2.q:find_blocks+1) */
+	movq 56(%rsp), %r8                          /* stop = length[0]  (avx2.q:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
+	movq 56(%rsp), %r9                          /* rest = length[0]  (avx2.q:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	cmpq $128, 56(%rsp)                         /* unsigned<? length[0] - 128  (avx2.q:aead+14) */
+	jb .Lfew_3                                  /* goto few_3 if unsigned<  (avx2.q:aead+15) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:aead+16) */
 .Lfew_3:
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone_9                                 /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast_5                                 /* goto last if =  (avx2.q:52) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
+	je .Ldone_9                                 /* goto done_9 if =  (avx2.q:absorb_blocks+2) */
+	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
+	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
+	je .Llast_5                                 /* goto last_5 if =  (avx2.q:absorb_blocks+6) */
 .Lagain_5:
-	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r13, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %r11                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r13                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r14                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %r10                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r14, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r14                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r14, %r12                              /* small += high  (amd64-scalar.qi:79) */
-	add %r10, %r12                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %rdi, %r10                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r10                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r10,%r10,4), %r10                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r13, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain_5                               /* goto again if !=  (avx2.q:57) */
+	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r13, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	add (%rsi), %r11                            /* carry? bottom += mem64[next]  (amd64-scalar.qi:step+3) */
+	adc 8(%rsi), %r13                           /* carry? middle += mem64[next + 8] + carry  (amd64-scalar.qi:step+4) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r14                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %r10                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r14, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r14                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r14, %r12                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r10, %r12                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	mov %rdi, %r10                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r10                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r10,%r10,4), %r10                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r11, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r13, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add %r10, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc %r12, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
+	jne .Lagain_5                               /* goto again_5 if !=  (avx2.q:absorb_blocks+11) */
 .Llast_5:
-	mov %rdi, %r8                               /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r12, %r13                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r14                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %r8                          /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r14, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r14                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r14, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %r8, %r11                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r13, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r11, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %r8                               /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %r8                                 /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %r8                               /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r12, %r13                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r14                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %r8                          /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r14, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r14                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r14, %r11                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %r8, %r11                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r10, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r12, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r13, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r11, %rax                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %r8                               /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %r8                                 /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r8, %rdx                               /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_9:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone_10                                /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise_5                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %r8                            /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %r10                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded_5                              /* goto loaded  (amd64-scalar.qi:124) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
+	je .Ldone_10                                /* goto done_10 if =  (avx2.q:absorb_rest+3) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_5                             /* goto bytewise_5 if unsigned<  (amd64-scalar.qi:load_partial+3) */
+	movq (%rsi), %r8                            /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %rsi, %r10                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_5                              /* goto loaded_5  (amd64-scalar.qi:load_partial+14) */
 .Lbytewise_5:
-	mov $0, %r8d                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %r10d, %r10d                            /* high ^= high  (amd64-scalar.qi:127) */
+	mov $0, %r8d                                /* low = 0  (amd64-scalar.qi:load_partial+16) */
+	xor %r10d, %r10d                            /* high ^= high  (amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_5:
-	movzbl -1(%rsi,%r9), %r11d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r11, %r8                                /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte_5                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+	movzbl -1(%rsi,%r9), %r11d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
+	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
+	or %r11, %r8                                /* low |= t  (amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_5                           /* goto next_byte_5 if !=  (amd64-scalar.qi:load_partial+23) */
 .Lloaded_5:
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r10, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r8, %r9                      /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r10, %r11                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r12                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r12, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r12, %r9                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r9                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r10, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r11, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r9, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
+	adc %r10, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %r8, %r9                      /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r10, %r11                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r12                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r12, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r12, %r9                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r9                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r8, %rdx                               /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r10, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r11, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r9, %rax                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_10:
-	movq 48(%rsp), %rsi                         /* next = m  (avx2.q:37) */
-	movq 64(%rsp), %r8                          /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	movq 64(%rsp), %r9                          /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	cmpq $128, 64(%rsp)                         /* unsigned<? length[part] - CHUNK  (avx2.q:131) */
-	jb .Lfew_4                                  /* goto few if unsigned<  (avx2.q:132) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:133) */
+	movq 48(%rsp), %rsi                         /* next = start[1]  (avx2.q:find_blocks+1) */
+	movq 64(%rsp), %r8                          /* stop = length[1]  (avx2.q:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
+	movq 64(%rsp), %r9                          /* rest = length[1]  (avx2.q:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	cmpq $128, 64(%rsp)                         /* unsigned<? length[1] - 128  (avx2.q:aead+14) */
+	jb .Lfew_4                                  /* goto few_4 if unsigned<  (avx2.q:aead+15) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:aead+16) */
 .Lfew_4:
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone_11                                /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast_6                                 /* goto last if =  (avx2.q:52) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
+	je .Ldone_11                                /* goto done_11 if =  (avx2.q:absorb_blocks+2) */
+	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
+	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
+	je .Llast_6                                 /* goto last_6 if =  (avx2.q:absorb_blocks+6) */
 .Lagain_6:
-	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r12, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %r10                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %rcx, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain_6                               /* goto again if !=  (avx2.q:57) */
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r12, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	add (%rsi), %r10                            /* carry? bottom += mem64[next]  (amd64-scalar.qi:step+3) */
+	adc 8(%rsi), %r12                           /* carry? middle += mem64[next + 8] + carry  (amd64-scalar.qi:step+4) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r11                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rcx, %r11                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r10, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r12, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
+	jne .Lagain_6                               /* goto again_6 if !=  (avx2.q:absorb_blocks+11) */
 .Llast_6:
-	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r8, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
-	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %r8, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %r8, %rdx                               /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %rax                              /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r12, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_11:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone_12                                /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise_6                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded_6                              /* goto loaded  (amd64-scalar.qi:124) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
+	je .Ldone_12                                /* goto done_12 if =  (avx2.q:absorb_rest+3) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_6                             /* goto bytewise_6 if unsigned<  (amd64-scalar.qi:load_partial+3) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_6                              /* goto loaded_6  (amd64-scalar.qi:load_partial+14) */
 .Lbytewise_6:
-	mov $0, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $0, %ecx                                /* low = 0  (amd64-scalar.qi:load_partial+16) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_6:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte_6                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_6                           /* goto next_byte_6 if !=  (amd64-scalar.qi:load_partial+23) */
 .Lloaded_6:
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %rcx, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r9, %rax                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r10, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_12:
-	add 56(%rsp), %rdx                          /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 64(%rsp), %rax                          /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	movq 24(%rsp), %rsi                         /* tag = saved_tag  (avx2.q:141) */
-	movq 32(%rsp), %r9                          /* key = saved_key  (avx2.q:142) */
-	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	add 16(%r9), %rdx                           /* carry? h0 += mem64[pad]  (amd64-scalar.qi:158) */
-	adc 24(%r9), %rax                           /* h1 += mem64[pad + 8] + carry  (amd64-scalar.qi:159) */
-	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
-	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
+	add 56(%rsp), %rdx                          /* carry? h0 += length[0]  (amd64-scalar.qi:add_block+1) */
+	adc 64(%rsp), %rax                          /* carry? h1 += length[1] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %rcx, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r9, %rax                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r10, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	movq 24(%rsp), %rsi                         /* tag = saved_tag  (avx2.q:aead+24) */
+	movq 32(%rsp), %r9                          /* key = saved_key  (avx2.q:aead+25) */
+	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+4) */
+	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+7) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
+	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+2) */
+	adc 24(%r9), %rax                           /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+3) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+4) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+5) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:144) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:144) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:144) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:144) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:144) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:144) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:144) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:144) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:144) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:144) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:144) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:144) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:144) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:144) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:144) */
-	xorl %edi, %edi                             /* return  (avx2.q:144) */
-	xorl %edx, %edx                             /* return  (avx2.q:144) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:144) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:144) */
-	xorl %eax, %eax                             /* return  (avx2.q:144) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:144) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:144) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:144) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:144) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:144) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:144) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:144) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:144) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:aead+27) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:aead+27) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:aead+27) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:aead+27) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:aead+27) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:aead+27) */
+	xorl %edi, %edi                             /* return  (avx2.q:aead+27) */
+	xorl %edx, %edx                             /* return  (avx2.q:aead+27) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:aead+27) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:aead+27) */
+	xorl %eax, %eax                             /* return  (avx2.q:aead+27) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:aead+27) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:aead+27) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:aead+27) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:aead+27) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:aead+27) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:144) */
+	popq %rbx                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:144) */
+	popq %r15                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:144) */
+	popq %r14                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:144) */
+	popq %r13                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:144) */
+	popq %r12                                   /* return  (avx2.q:aead+27) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:144) */
-	ret                                         /* return  (avx2.q:144) */
+	vzeroupper                                  /* return  (avx2.q:aead+27) */
+	ret                                         /* return  (avx2.q:aead+27) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_aead_avx2, . - qk_poly1305_aead_avx2
@@ -1840,81 +1840,81 @@ qk_poly1305_aead_avx2:
 qk_poly1305_expand_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:165) */
+	pushq %r12                                  /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:165) */
+	pushq %r13                                  /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:165) */
+	pushq %r14                                  /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:165) */
+	pushq %r15                                  /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:165) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:165) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $840, %rsp                             /* entry  (avx2.q:165) */
-	andq $-32, %rsp                             /* entry  (avx2.q:165) */
-	movq %r11, 832(%rsp)                        /* entry  (avx2.q:165) */
+	subq $840, %rsp                             /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq (%rsi), %rdx                           /* low = mem64[address]  (amd64-scalar.qi:35) */
-	movq 8(%rsi), %rsi                          /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
-	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:37) */
-	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:38) */
-	movq %rdx, 0(%rsp)                          /* r0 = low  (amd64-scalar.qi:24) */
-	movq %rsi, 8(%rsp)                          /* r1 = high  (amd64-scalar.qi:25) */
-	mov %rsi, %rdx                              /* quarter = high  (amd64-scalar.qi:26) */
-	shr $2, %rdx                                /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
-	add %rdx, %rsi                              /* high += quarter  (amd64-scalar.qi:28) */
-	movq %rsi, 16(%rsp)                         /* s1 = high  (amd64-scalar.qi:29) */
-	mov %rdi, %rcx                              /* weights = powers  (avx2.q:169) */
-	call .Lmake_weights                         /* call make_weights  (avx2.q:170) */
-	movq $0, 720(%rcx)                          /* mem64[weights + {R_AT + 16}] = 0  (avx2.q:171) */
-	movq $0, 728(%rcx)                          /* mem64[weights + {R_AT + 24}] = 0  (avx2.q:172) */
+	movq (%rsi), %rdx                           /* low = mem64[r]  (amd64-scalar.qi:clamp_r+2) */
+	movq 8(%rsi), %rsi                          /* high = mem64[r + 8]  (amd64-scalar.qi:clamp_r+3) */
+	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+	movq %rdx, 0(%rsp)                          /* r0 = low  (amd64-scalar.qi:keep_r+2) */
+	movq %rsi, 8(%rsp)                          /* r1 = high  (amd64-scalar.qi:keep_r+3) */
+	mov %rsi, %rdx                              /* quarter = high  (amd64-scalar.qi:keep_r+4) */
+	shr $2, %rdx                                /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
+	add %rdx, %rsi                              /* high += quarter  (amd64-scalar.qi:keep_r+6) */
+	movq %rsi, 16(%rsp)                         /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+	mov %rdi, %rcx                              /* weights = powers  (avx2.q:qk_poly1305_expand_avx2+3) */
+	call .Lmake_weights                         /* call make_weights  (avx2.q:qk_poly1305_expand_avx2+4) */
+	movq $0, 720(%rcx)                          /* mem64[weights + 720] = 0  (avx2.q:qk_poly1305_expand_avx2+5) */
+	movq $0, 728(%rcx)                          /* mem64[weights + 728] = 0  (avx2.q:qk_poly1305_expand_avx2+6) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:173) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:173) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:173) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:173) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:173) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:173) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:173) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:173) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:173) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:173) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:173) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:173) */
-	xorl %edi, %edi                             /* return  (avx2.q:173) */
-	xorl %esi, %esi                             /* return  (avx2.q:173) */
-	xorl %edx, %edx                             /* return  (avx2.q:173) */
-	xorl %eax, %eax                             /* return  (avx2.q:173) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:173) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:173) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:173) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:173) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:173) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	xorl %edi, %edi                             /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	xorl %esi, %esi                             /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	xorl %edx, %edx                             /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	xorl %eax, %eax                             /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:173) */
+	popq %rbx                                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:173) */
+	popq %r15                                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:173) */
+	popq %r14                                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:173) */
+	popq %r13                                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:173) */
+	popq %r12                                   /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:173) */
-	ret                                         /* return  (avx2.q:173) */
+	vzeroupper                                  /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
+	ret                                         /* return  (avx2.q:qk_poly1305_expand_avx2+7) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_expand_avx2, . - qk_poly1305_expand_avx2
@@ -1925,567 +1925,567 @@ qk_poly1305_expand_avx2:
 qk_poly1305_absorb_avx2:
 	.cfi_startproc
 	endbr64
-	cmpq $2048, %rdx                            /* when len >= ALIGN_TABLE  (avx2.q:223) */
-	jae .Lqk_poly1305_absorb_avx2_when          /* when len >= ALIGN_TABLE  (avx2.q:223) */
-	cmpq $128, %rdx                             /* when len >= CHUNK  (avx2.q:225) */
-	jae .Lqk_poly1305_absorb_avx2_when_2        /* when len >= CHUNK  (avx2.q:225) */
-	pushq %r12                                  /* entry  (avx2.q:215) */
+	cmpq $2048, %rdx                            /* when len >= ALIGN_TABLE  (avx2.q:qk_poly1305_absorb_avx2+7) */
+	jae .Lqk_poly1305_absorb_avx2_when          /* when len >= ALIGN_TABLE  (avx2.q:qk_poly1305_absorb_avx2+7) */
+	cmpq $128, %rdx                             /* when len >= CHUNK  (avx2.q:qk_poly1305_absorb_avx2+9) */
+	jae .Lqk_poly1305_absorb_avx2_when_2        /* when len >= CHUNK  (avx2.q:qk_poly1305_absorb_avx2+9) */
+	pushq %r12                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+0) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:215) */
+	pushq %r13                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+0) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	subq $40, %rsp                              /* entry  (avx2.q:215) */
+	subq $40, %rsp                              /* entry  (avx2.q:qk_poly1305_absorb_avx2+0) */
 	.cfi_def_cfa_offset 64
-	movq %rdi, 0(%rsp)                          /* saved_h = h  (avx2.q:181) */
-	movq 704(%rcx), %r8                         /* low = mem64[powers + R_AT]  (avx2.q:182) */
-	movq 712(%rcx), %rcx                        /* high = mem64[powers + {R_AT + 8}]  (avx2.q:183) */
-	movq %r8, 8(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
-	movq %rcx, 16(%rsp)                         /* r1 = high  (amd64-scalar.qi:25) */
-	mov %rcx, %r8                               /* quarter = high  (amd64-scalar.qi:26) */
-	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
-	add %r8, %rcx                               /* high += quarter  (amd64-scalar.qi:28) */
-	movq %rcx, 24(%rsp)                         /* s1 = high  (amd64-scalar.qi:29) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %rcx                              /* stop = len  (avx2.q:38) */
-	and $-16, %rcx                              /* stop &= -16  (avx2.q:39) */
-	add %rsi, %rcx                              /* stop += next  (avx2.q:40) */
-	mov %rdx, %r8                               /* rest = len  (avx2.q:41) */
-	and $15, %r8                                /* rest &= 15  (avx2.q:42) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:195) */
-	movq 8(%rdi), %r9                           /* h1 = mem64[h + 8]  (avx2.q:196) */
-	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:197) */
-	cmp %rcx, %rsi                              /* =? next - limit  (avx2.q:47) */
-	je .Ldone_13                                /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %r9                            /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %rcx, %rsi                              /* =? next - limit  (avx2.q:51) */
-	je .Llast_7                                 /* goto last if =  (avx2.q:52) */
+	movq %rdi, 0(%rsp)                          /* saved_h = h  (avx2.q:absorb+5) */
+	movq 704(%rcx), %r8                         /* low = mem64[powers + 704]  (avx2.q:absorb+6) */
+	movq 712(%rcx), %rcx                        /* high = mem64[powers + 712]  (avx2.q:absorb+7) */
+	movq %r8, 8(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
+	movq %rcx, 16(%rsp)                         /* r1 = high  (amd64-scalar.qi:keep_r+3) */
+	mov %rcx, %r8                               /* quarter = high  (amd64-scalar.qi:keep_r+4) */
+	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
+	add %r8, %rcx                               /* high += quarter  (amd64-scalar.qi:keep_r+6) */
+	movq %rcx, 24(%rsp)                         /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
+	mov %rdx, %rcx                              /* stop = len  (avx2.q:find_blocks+2) */
+	and $-16, %rcx                              /* stop &= -16  (avx2.q:find_blocks+3) */
+	add %rsi, %rcx                              /* stop += next  (avx2.q:find_blocks+4) */
+	mov %rdx, %r8                               /* rest = len  (avx2.q:find_blocks+5) */
+	and $15, %r8                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+19) */
+	movq 8(%rdi), %r9                           /* h1 = mem64[h + 8]  (avx2.q:absorb+20) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+21) */
+	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+1) */
+	je .Ldone_13                                /* goto done_13 if =  (avx2.q:absorb_blocks+2) */
+	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
+	adc 8(%rsi), %r9                            /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
+	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+5) */
+	je .Llast_7                                 /* goto last_7 if =  (avx2.q:absorb_blocks+6) */
 .Lagain_7:
-	mov %rdi, %rax                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r12, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %r10                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %r9, %rdx                               /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %r9, %r13                     /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %rax                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %rax, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %rdi, %rax                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rax                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rax,%rax,4), %rax                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rax, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %rcx, %rsi                              /* =? next - limit  (avx2.q:56) */
-	jne .Lagain_7                               /* goto again if !=  (avx2.q:57) */
+	mov %rdi, %rax                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r12, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	add (%rsi), %r10                            /* carry? bottom += mem64[next]  (amd64-scalar.qi:step+3) */
+	adc 8(%rsi), %r12                           /* carry? middle += mem64[next + 8] + carry  (amd64-scalar.qi:step+4) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:step+5) */
+	mov %r9, %rdx                               /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %r9, %r13                     /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %rax                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r11                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rax, %r11                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	mov %rdi, %rax                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rax                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rax,%rax,4), %rax                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %r10, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r12, %r9                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
+	add %rax, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %r9                               /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
+	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+10) */
+	jne .Lagain_7                               /* goto again_7 if !=  (avx2.q:absorb_blocks+11) */
 .Llast_7:
-	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %rax, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %r11, %r12                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %r9, %rdx                               /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %r9, %r13                     /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
-	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rax, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r10, %r9                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %r9                                 /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %rax, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %r11, %r12                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %r9, %rdx                               /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %r9, %r13                     /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %rax, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r11, %r9                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r12, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r10, %r9                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %r9                                 /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_13:
-	test %r8, %r8                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone_14                                /* goto done if =  (avx2.q:67) */
-	cmp $8, %r8                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise_7                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r8), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %rax             /* t = {marker << 56}  (amd64-scalar.qi:118) */
-	or %rax, %rsi                               /* high |= t  (amd64-scalar.qi:119) */
-	xor $15, %r8                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r8                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r8, %rsi, %rax                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded_7                              /* goto loaded  (amd64-scalar.qi:124) */
+	test %r8, %r8                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
+	je .Ldone_14                                /* goto done_14 if =  (avx2.q:absorb_rest+3) */
+	cmp $8, %r8                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_7                             /* goto bytewise_7 if unsigned<  (amd64-scalar.qi:load_partial+3) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
+	movq -8(%rsi,%r8), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
+	movabs $0x100000000000000, %rax             /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
+	or %rax, %rsi                               /* high |= t  (amd64-scalar.qi:load_partial+9) */
+	xor $15, %r8                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
+	shl $3, %r8                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
+	shrx %r8, %rsi, %rax                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_7                              /* goto loaded_7  (amd64-scalar.qi:load_partial+14) */
 .Lbytewise_7:
-	mov $1, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %eax, %eax                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $1, %ecx                                /* low = 1  (amd64-scalar.qi:load_partial+16) */
+	xor %eax, %eax                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_7:
-	movzbl -1(%rsi,%r8), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r8                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte_7                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+	movzbl -1(%rsi,%r8), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
+	sub $1, %r8                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_7                           /* goto next_byte_7 if !=  (amd64-scalar.qi:load_partial+23) */
 .Lloaded_7:
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %rax, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 8(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 16(%rsp), %rax, %r10                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %r9, %rdx                               /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %r9, %r11                     /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 24(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %rax, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %r9                                /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %r9                                 /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
+	adc %rax, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 8(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 16(%rsp), %rax, %r10                   /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %r9, %rdx                               /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 8(%rsp), %r9, %r11                     /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 24(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 24(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %rcx, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %rax, %r9                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r10, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r8, %r9                                /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %r9                                 /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_14:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:151) */
-	movq 0(%rsp), %rsi                          /* h = saved_h  (avx2.q:205) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:206) */
-	vpinsrq $1, %r9, %xmm0, %xmm0               /* both[1] = h1  (avx2.q:207) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:208) */
-	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:209) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
+	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+4) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+7) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
+	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+12) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+13) */
+	movq 0(%rsp), %rsi                          /* h = saved_h  (avx2.q:absorb+29) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+30) */
+	vpinsrq $1, %r9, %xmm0, %xmm0               /* both[1] = h1  (avx2.q:absorb+31) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+32) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+33) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:210) */
-	xorl %edi, %edi                             /* return  (avx2.q:210) */
-	xorl %edx, %edx                             /* return  (avx2.q:210) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:210) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:210) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:210) */
-	xorl %eax, %eax                             /* return  (avx2.q:210) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:210) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:210) */
-	vmovups %xmm0, 8(%rsp)                      /* return  (avx2.q:210) */
-	vmovq %xmm0, 24(%rsp)                       /* return  (avx2.q:210) */
-	addq $40, %rsp                              /* return  (avx2.q:210) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+34) */
+	xorl %edi, %edi                             /* return  (avx2.q:absorb+34) */
+	xorl %edx, %edx                             /* return  (avx2.q:absorb+34) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+34) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+34) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+34) */
+	xorl %eax, %eax                             /* return  (avx2.q:absorb+34) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+34) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+34) */
+	vmovups %xmm0, 8(%rsp)                      /* return  (avx2.q:absorb+34) */
+	vmovq %xmm0, 24(%rsp)                       /* return  (avx2.q:absorb+34) */
+	addq $40, %rsp                              /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 24
-	popq %r13                                   /* return  (avx2.q:210) */
+	popq %r13                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:210) */
+	popq %r12                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	ret                                         /* return  (avx2.q:210) */
+	ret                                         /* return  (avx2.q:absorb+34) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_avx2_when:
 	.cfi_startproc
-	pushq %r12                                  /* entry  (avx2.q:223) */
+	pushq %r12                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:223) */
+	pushq %r13                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:223) */
+	pushq %r14                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:223) */
+	pushq %r15                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:223) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:223) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
 	.cfi_def_cfa_register %r11
-	subq $840, %rsp                             /* entry  (avx2.q:223) */
-	andq $-32, %rsp                             /* entry  (avx2.q:223) */
-	movq %r11, 832(%rsp)                        /* entry  (avx2.q:223) */
+	subq $840, %rsp                             /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:181) */
-	movq 704(%rcx), %r8                         /* low = mem64[powers + R_AT]  (avx2.q:182) */
-	movq 712(%rcx), %r9                         /* high = mem64[powers + {R_AT + 8}]  (avx2.q:183) */
-	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
-	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:25) */
-	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:26) */
-	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
-	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:28) */
-	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:29) */
-	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:187) */
-	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:188) */
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:190) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:195) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:196) */
-	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:197) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:199) */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone_15                                /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise_8                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %r8              /* t = {marker << 56}  (amd64-scalar.qi:118) */
-	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:119) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded_8                              /* goto loaded  (amd64-scalar.qi:124) */
+	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:absorb+5) */
+	movq 704(%rcx), %r8                         /* low = mem64[powers + 704]  (avx2.q:absorb+6) */
+	movq 712(%rcx), %r9                         /* high = mem64[powers + 712]  (avx2.q:absorb+7) */
+	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
+	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:keep_r+3) */
+	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:keep_r+4) */
+	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
+	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
+	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[powers + 0]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + 0] = t  (avx2.q:absorb+12) */
+	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[powers + 32]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + 32] = t  (avx2.q:absorb+12) */
+	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[powers + 64]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + 64] = t  (avx2.q:absorb+12) */
+	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[powers + 96]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + 96] = t  (avx2.q:absorb+12) */
+	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[powers + 128]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + 128] = t  (avx2.q:absorb+12) */
+	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[powers + 160]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + 160] = t  (avx2.q:absorb+12) */
+	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[powers + 192]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + 192] = t  (avx2.q:absorb+12) */
+	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[powers + 224]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + 224] = t  (avx2.q:absorb+12) */
+	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[powers + 256]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + 256] = t  (avx2.q:absorb+12) */
+	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[powers + 288]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + 288] = t  (avx2.q:absorb+12) */
+	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[powers + 320]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + 320] = t  (avx2.q:absorb+12) */
+	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[powers + 352]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + 352] = t  (avx2.q:absorb+12) */
+	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[powers + 384]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + 384] = t  (avx2.q:absorb+12) */
+	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[powers + 416]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + 416] = t  (avx2.q:absorb+12) */
+	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[powers + 448]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + 448] = t  (avx2.q:absorb+12) */
+	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[powers + 480]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + 480] = t  (avx2.q:absorb+12) */
+	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[powers + 512]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + 512] = t  (avx2.q:absorb+12) */
+	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[powers + 544]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + 544] = t  (avx2.q:absorb+12) */
+	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[powers + 576]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + 576] = t  (avx2.q:absorb+12) */
+	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[powers + 608]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + 608] = t  (avx2.q:absorb+12) */
+	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[powers + 640]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + 640] = t  (avx2.q:absorb+12) */
+	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[powers + 672]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + 672] = t  (avx2.q:absorb+12) */
+	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[powers + 704]  (avx2.q:absorb+11) */
+	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + 704] = t  (avx2.q:absorb+12) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:absorb+14) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
+	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
+	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+19) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:absorb+20) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+21) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:absorb+23) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
+	je .Ldone_15                                /* goto done_15 if =  (avx2.q:absorb_rest+3) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_8                             /* goto bytewise_8 if unsigned<  (amd64-scalar.qi:load_partial+3) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
+	movabs $0x100000000000000, %r8              /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
+	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:load_partial+9) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_8                              /* goto loaded_8  (amd64-scalar.qi:load_partial+14) */
 .Lbytewise_8:
-	mov $1, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $1, %ecx                                /* low = 1  (amd64-scalar.qi:load_partial+16) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_8:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte_8                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_8                           /* goto next_byte_8 if !=  (amd64-scalar.qi:load_partial+23) */
 .Lloaded_8:
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %rcx, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r9, %rax                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r10, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_15:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:151) */
-	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:205) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:206) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:207) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:208) */
-	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:209) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+3) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+4) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+7) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+12) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+13) */
+	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:absorb+29) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+30) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:absorb+31) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+32) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+33) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:210) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:210) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:210) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:210) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:210) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:210) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:210) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:210) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:210) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:210) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:210) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:210) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:210) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:210) */
-	xorl %edi, %edi                             /* return  (avx2.q:210) */
-	xorl %edx, %edx                             /* return  (avx2.q:210) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:210) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:210) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:210) */
-	xorl %eax, %eax                             /* return  (avx2.q:210) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:210) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:210) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:210) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:210) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:210) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:210) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:210) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:210) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:absorb+34) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:absorb+34) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:absorb+34) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:absorb+34) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:absorb+34) */
+	xorl %edi, %edi                             /* return  (avx2.q:absorb+34) */
+	xorl %edx, %edx                             /* return  (avx2.q:absorb+34) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+34) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+34) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+34) */
+	xorl %eax, %eax                             /* return  (avx2.q:absorb+34) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+34) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+34) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:absorb+34) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:absorb+34) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:absorb+34) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:210) */
+	popq %rbx                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:210) */
+	popq %r15                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:210) */
+	popq %r14                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:210) */
+	popq %r13                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:210) */
+	popq %r12                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:210) */
-	ret                                         /* return  (avx2.q:210) */
+	vzeroupper                                  /* return  (avx2.q:absorb+34) */
+	ret                                         /* return  (avx2.q:absorb+34) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_avx2_when_2:
 	.cfi_startproc
-	pushq %r12                                  /* entry  (avx2.q:225) */
+	pushq %r12                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:225) */
+	pushq %r13                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:225) */
+	pushq %r14                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:225) */
+	pushq %r15                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:225) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:225) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
 	.cfi_def_cfa_register %r11
-	subq $840, %rsp                             /* entry  (avx2.q:225) */
-	andq $-32, %rsp                             /* entry  (avx2.q:225) */
-	movq %r11, 832(%rsp)                        /* entry  (avx2.q:225) */
+	subq $840, %rsp                             /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:181) */
-	movq 704(%rcx), %r8                         /* low = mem64[powers + R_AT]  (avx2.q:182) */
-	movq 712(%rcx), %r9                         /* high = mem64[powers + {R_AT + 8}]  (avx2.q:183) */
-	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
-	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:25) */
-	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:26) */
-	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
-	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:28) */
-	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:29) */
-	mov %rcx, %rcx                              /* weights = powers  (avx2.q:192) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:195) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:196) */
-	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:197) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:199) */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone_16                                /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise_9                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %r8              /* t = {marker << 56}  (amd64-scalar.qi:118) */
-	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:119) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded_9                              /* goto loaded  (amd64-scalar.qi:124) */
+	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:absorb+5) */
+	movq 704(%rcx), %r8                         /* low = mem64[powers + 704]  (avx2.q:absorb+6) */
+	movq 712(%rcx), %r9                         /* high = mem64[powers + 712]  (avx2.q:absorb+7) */
+	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
+	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:keep_r+3) */
+	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:keep_r+4) */
+	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
+	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
+	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+	mov %rcx, %rcx                              /* weights = powers  (avx2.q:absorb+16) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
+	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
+	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+19) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:absorb+20) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+21) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:absorb+23) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
+	je .Ldone_16                                /* goto done_16 if =  (avx2.q:absorb_rest+3) */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
+	jb .Lbytewise_9                             /* goto bytewise_9 if unsigned<  (amd64-scalar.qi:load_partial+3) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
+	movabs $0x100000000000000, %r8              /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
+	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:load_partial+9) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
+	jmp .Lloaded_9                              /* goto loaded_9  (amd64-scalar.qi:load_partial+14) */
 .Lbytewise_9:
-	mov $1, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $1, %ecx                                /* low = 1  (amd64-scalar.qi:load_partial+16) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
 .Lnext_byte_9:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte_9                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
+	jne .Lnext_byte_9                           /* goto next_byte_9 if !=  (amd64-scalar.qi:load_partial+23) */
 .Lloaded_9:
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
+	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
+	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:times_h0+4) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:times_h1+2) */
+	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:times_h1+3) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:times_h1+4) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:times_h1+5) */
+	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:times_h1+6) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:times_h1+7) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:times_h1+8) */
+	add %rcx, %rdx                              /* carry? h0 += bottom  (amd64-scalar.qi:add_block+1) */
+	adc %r9, %rax                               /* carry? h1 += middle + carry  (amd64-scalar.qi:add_block+2) */
+	adc %r10, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:add_block+3) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:multiply+5) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:multiply+6) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:wrap+1) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:wrap+2) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:wrap+3) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:wrap+4) */
+	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
+	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
+	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_16:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:151) */
-	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:205) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:206) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:207) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:208) */
-	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:209) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+3) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+4) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+7) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+12) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+13) */
+	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:absorb+29) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+30) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:absorb+31) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+32) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+33) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:210) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:210) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:210) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:210) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:210) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:210) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:210) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:210) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:210) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:210) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:210) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:210) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:210) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:210) */
-	xorl %edi, %edi                             /* return  (avx2.q:210) */
-	xorl %edx, %edx                             /* return  (avx2.q:210) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:210) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:210) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:210) */
-	xorl %eax, %eax                             /* return  (avx2.q:210) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:210) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:210) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:210) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:210) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:210) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:absorb+34) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:absorb+34) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:absorb+34) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:absorb+34) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:absorb+34) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:absorb+34) */
+	xorl %edi, %edi                             /* return  (avx2.q:absorb+34) */
+	xorl %edx, %edx                             /* return  (avx2.q:absorb+34) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+34) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+34) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+34) */
+	xorl %eax, %eax                             /* return  (avx2.q:absorb+34) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+34) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+34) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:absorb+34) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:absorb+34) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:210) */
+	popq %rbx                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:210) */
+	popq %r15                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:210) */
+	popq %r14                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:210) */
+	popq %r13                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:210) */
+	popq %r12                                   /* return  (avx2.q:absorb+34) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:210) */
-	ret                                         /* return  (avx2.q:210) */
+	vzeroupper                                  /* return  (avx2.q:absorb+34) */
+	ret                                         /* return  (avx2.q:absorb+34) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_absorb_avx2, . - qk_poly1305_absorb_avx2

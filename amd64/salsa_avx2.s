@@ -35,2839 +35,2839 @@
 qk_salsa_xor_avx2:
 	.cfi_startproc
 	endbr64
-	cmpq $128, %rdx                             /* when len > 128  (avx2.q:37) */
-	ja .Lqk_salsa_xor_avx2_when                 /* when len > 128  (avx2.q:37) */
-	movq %rsp, %r11                             /* entry  (avx2.q:28) */
+	cmpq $128, %rdx                             /* when len > 128  (avx2.q:qk_salsa_xor_avx2+7) */
+	ja .Lqk_salsa_xor_avx2_when                 /* when len > 128  (avx2.q:qk_salsa_xor_avx2+7) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_salsa_xor_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $168, %rsp                             /* entry  (avx2.q:28) */
-	andq $-32, %rsp                             /* entry  (avx2.q:28) */
-	movq %r11, 160(%rsp)                        /* entry  (avx2.q:28) */
+	subq $168, %rsp                             /* entry  (avx2.q:qk_salsa_xor_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_salsa_xor_avx2+0) */
+	movq %r11, 160(%rsp)                        /* entry  (avx2.q:qk_salsa_xor_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x01, 0x06, 0x23, 0x08
-	movl %r9d, %r9d                             /* entry  (avx2.q:28) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:181) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 0(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $34, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%r8), %ymm2                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $68, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 16(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 28(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 24(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm4, %ymm3, %ymm3           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $136, %ymm4, %ymm3, %ymm3          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm4, %ymm2, %ymm2           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm4, %ymm3, %ymm3           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vmovdqa %ymm0, 32(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	movl %r9d, %r9d                             /* entry  (avx2.q:qk_salsa_xor_avx2+0) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:short_walk+1) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 0(%rcx), %ymm2                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
+	vpblendd $34, %ymm2, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 34  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%r8), %ymm2                  /* 8x next = mem32[position + 8]  (avx2-cipher.qi:gather+8) */
+	vpblendd $68, %ymm2, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 16(%rcx), %ymm2                /* 8x next = mem32[key + 16]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm2, %ymm1, %ymm1          /* row[0][3] = blend dwords of row[0][3] next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%rcx), %ymm2                /* 8x b = mem32[key + 12]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 28(%rcx), %ymm3                /* 8x next = mem32[key + 28]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* b = blend dwords of b next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%rcx), %ymm3                 /* 8x next = mem32[key + 8]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* b = blend dwords of b next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 24(%rcx), %ymm3                /* 8x c = mem32[key + 24]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 4(%rcx), %ymm4                 /* 8x next = mem32[key + 4]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm4, %ymm3, %ymm3           /* c = blend dwords of c next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%r8), %ymm4                 /* 8x next = mem32[position + 12]  (avx2-cipher.qi:gather+8) */
+	vpblendd $136, %ymm4, %ymm3, %ymm3          /* c = blend dwords of c next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:load_rows+7) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm4, %ymm2, %ymm2           /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm4, %ymm3, %ymm3           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vmovdqa %ymm0, 32(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 64(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 96(%rsp)                     /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 128(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
 	.p2align 5
 .Ldouble_round:
-	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm1, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm1, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm3, %ymm3               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm3, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm2, %ymm4, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm1, %ymm0, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm4, %ymm2, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm0, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm5, %ymm3, %ymm0         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm1, %ymm2, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqa %ymm0, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm4, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
-	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Ldone                                  /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	vmovdqa %ymm3, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm1, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm2, %ymm2                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm3, %ymm3                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm3, %ymm4                  /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm0, %ymm0                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm0, %ymm4                  /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm3, %ymm3                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm2, %ymm2                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm0, %ymm0                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm3, %ymm3               /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm3, %ymm1, %ymm1          /* mixed[3] = blend dwords of row[0][3] row[0][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm2, %ymm4, %ymm3          /* row[0][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm1, %ymm0, %ymm5          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm4, %ymm2, %ymm2          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm0, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm5, %ymm3, %ymm0         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm2, %ymm4         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vmovdqa %ymm0, %ymm0                        /* last[0] = stream[0]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm4, %ymm2                        /* last[1] = stream[1]  (../stream/avx2-walk.qi:keep_last+2) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Ldone                                  /* goto done if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
+	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+	vmovdqa %ymm3, %ymm0                        /* last[0] = stream[2]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm1, %ymm2                        /* last[1] = stream[3]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:80) */
-	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:81) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+1) */
+	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:end_with_last+2) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:84) */
-	ret                                         /* return  (../stream/avx2-walk.qi:84) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_restore_state
 .Lpartial:
-	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:87) */
-	je .Lbelow32                                /* goto below32 if =  (../stream/avx2-tail.qi:88) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm2, %ymm0                        /* first = second  (../stream/avx2-tail.qi:91) */
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part+1) */
+	je .Lbelow32                                /* goto below32 if =  (../stream/avx2-tail.qi:xor_part+2) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
+	vmovdqa %ymm2, %ymm0                        /* last[0] = last[1]  (../stream/avx2-tail.qi:xor_part+5) */
 .Lbelow32:
-	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:72) */
-	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:73) */
-	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:74) */
-	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:75) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:76) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm0, %xmm1               /* rest = piece[1]  (../stream/avx2-tail.qi:78) */
+	vmovdqa %xmm0, %xmm1                        /* rest = last[0][0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
+	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
+	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:xor_part_of_piece+6) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:xor_part_of_piece+7) */
+	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
+	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+	vextracti128 $1, %ymm0, %xmm1               /* rest = last[0][1]  (../stream/avx2-tail.qi:xor_part_of_piece+9) */
 .Lbelow16:
-	vmovq %xmm1, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:80) */
-	vpextrq $1, %xmm1, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:81) */
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	vmovq %xmm1, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:xor_part_of_piece+11) */
+	vpextrq $1, %xmm1, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:xor_part_of_piece+12) */
+	test $8, %rdx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* words[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = words[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
+	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r8, %rcx                               /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone_2                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
+	je .Ldone_2                                 /* goto done_2 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_2                                 /* goto skip_2 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
+	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
+	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
+	shr $32, %rcx                               /* words[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_2:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $2, %rdx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_3                                 /* goto skip_3 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
+	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
+	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
+	shr $16, %rcx                               /* words[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_3:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	test $1, %rdx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_4                                 /* goto skip_4 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_4:
 .Ldone_2:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:87) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:87) */
-	ret                                         /* return  (../stream/avx2-walk.qi:87) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_salsa_xor_avx2_when:
 	.cfi_startproc
-	pushq %r12                                  /* entry  (avx2.q:37) */
+	pushq %r12                                  /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:37) */
+	pushq %r13                                  /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:37) */
+	pushq %r14                                  /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:37) */
+	pushq %r15                                  /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:37) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:37) */
+	pushq %rbp                                  /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
 	.cfi_def_cfa_offset 56
 	.cfi_offset %rbp, -56
-	movq %rsp, %r11                             /* entry  (avx2.q:37) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
 	.cfi_def_cfa_register %r11
-	subq $392, %rsp                             /* entry  (avx2.q:37) */
-	andq $-32, %rsp                             /* entry  (avx2.q:37) */
-	movq %r11, 384(%rsp)                        /* entry  (avx2.q:37) */
+	subq $392, %rsp                             /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
+	movq %r11, 384(%rsp)                        /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0x80, 0x03, 0x06, 0x23, 0x38
-	movl %r9d, %r9d                             /* entry  (avx2.q:37) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:188) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:21) */
-	vmovdqu %xmm0, 320(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:22) */
-	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
-	vmovdqu %xmm0, 336(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
-	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
-	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
-	movq 0(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
-	movq %rax, 368(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
-	movq 8(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
-	movq %rax, 376(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
-	cmp $448, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Llast_pass                             /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:191) */
-	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:25) */
-	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
-	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
-	mov $0x79622d32, %edi                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	movl 28(%rcx), %esi                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 4(%rcx), %edx                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 8(%r8), %r9d                           /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	mov $0x6b206574, %eax                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	movl 8(%rcx), %r10d                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 12(%r8), %r8d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	movl 16(%rcx), %ecx                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	lea (%r9,%rdi), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %esi                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%rax), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %r10d                            /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdi,%rsi), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %edx                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rax,%r10), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %r8d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rsi,%rdx), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %r9d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r10,%r8), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %ecx                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdx,%r9), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %edi                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r8,%rcx), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %eax                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl %edi, 64(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %esi, 68(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %edx, 72(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r9d, 76(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %eax, 80(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r10d, 84(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %r8d, 88(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
-	movl %ecx, 92(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r9d, %r9d                             /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:walk+2) */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+3) */
+	vmovdqu %xmm0, 320(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+4) */
+	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+6) */
+	vmovdqu %xmm0, 336(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+6) */
+	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+7) */
+	movq 0(%r8), %rax                           /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+10) */
+	movq %rax, 368(%rsp)                        /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+11) */
+	movq 8(%r8), %rax                           /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+10) */
+	movq %rax, 376(%rsp)                        /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+11) */
+	cmp $448, %rdx                              /* unsigned>? len - 448  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Llast_pass                             /* goto last_pass if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:walk+5) */
+	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
+	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
+	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+	mov $0x79622d32, %edi                       /* word[10] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
+	movl 28(%rcx), %esi                         /* word[14] = mem32[key + 28]  (../stream/avx2-block.qi:load_word+4) */
+	movl 4(%rcx), %edx                          /* word[2] = mem32[key + 4]  (../stream/avx2-block.qi:load_word+4) */
+	movl 8(%r8), %r9d                           /* word[6] = mem32[position + 8]  (../stream/avx2-block.qi:load_word+6) */
+	mov $0x6b206574, %eax                       /* word[15] = 0x6b206574  (../stream/avx2-block.qi:load_word+2) */
+	movl 8(%rcx), %r10d                         /* word[3] = mem32[key + 8]  (../stream/avx2-block.qi:load_word+4) */
+	movl 12(%r8), %r8d                          /* word[7] = mem32[position + 12]  (../stream/avx2-block.qi:load_word+6) */
+	movl 16(%rcx), %ecx                         /* word[11] = mem32[key + 16]  (../stream/avx2-block.qi:load_word+4) */
+	lea (%r9,%rdi), %r11d                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r11d                               /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %esi                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%rax), %r11d                      /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r11d                               /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %r10d                            /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdi,%rsi), %r11d                      /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %r11d                               /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %edx                             /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r10), %r11d                      /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %r11d                               /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %r8d                             /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rsi,%rdx), %r11d                      /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %r11d                              /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %r9d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r10,%r8), %r11d                       /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %r11d                              /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %ecx                             /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%r9), %r11d                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %r11d                              /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %edi                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r8,%rcx), %r11d                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %r11d                              /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %eax                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl %edi, 64(%rsp)                         /* mem32[&ahead + 0] = word[10]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %esi, 68(%rsp)                         /* mem32[&ahead + 4] = word[14]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %edx, 72(%rsp)                         /* mem32[&ahead + 8] = word[2]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r9d, 76(%rsp)                         /* mem32[&ahead + 12] = word[6]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %eax, 80(%rsp)                         /* mem32[&ahead + 16] = word[15]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r10d, 84(%rsp)                        /* mem32[&ahead + 20] = word[3]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %r8d, 88(%rsp)                         /* mem32[&ahead + 24] = word[7]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %ecx, 92(%rsp)                         /* mem32[&ahead + 28] = word[11]  (../stream/avx2-block.qi:run_ahead+6) */
 .Lnext_nine:
-	vpbroadcastq 368(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:18) */
-	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:19) */
-	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:20) */
-	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:21) */
-	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:22) */
-	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = low  (../stream/avx2-lanes.qi:23) */
-	vmovdqa %ymm0, 128(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:24) */
-	vpbroadcastd 320(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 336(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 348(%rsp), %ymm4               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 324(%rsp), %ymm5               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 356(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpbroadcastd 360(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
-	vpaddd %ymm1, %ymm6, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm5, %ymm3, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm4, %ymm1, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm0, %ymm5, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm15                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm2, %ymm4, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm15, %ymm0, %ymm8                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm15, %ymm8                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpbroadcastd 64(%rsp), %ymm8                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 68(%rsp), %ymm9                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 72(%rsp), %ymm10               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vmovdqa %ymm10, 160(%rsp)                   /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:29) */
-	vpbroadcastd 76(%rsp), %ymm10               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 80(%rsp), %ymm11               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 84(%rsp), %ymm12               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vpbroadcastd 88(%rsp), %ymm13               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	vmovdqa %ymm13, 192(%rsp)                   /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:29) */
-	vpbroadcastd 92(%rsp), %ymm13               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
-	addq $8, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	movl 320(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 348(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 368(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 356(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 324(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 372(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 360(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 336(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	lea (%r9,%rcx), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %r8d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r10,%rsi), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %edx                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%r8), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %edi                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rsi,%rdx), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %eax                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r8,%rdi), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %r9d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdx,%rax), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %r10d                            /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdi,%r9), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %ecx                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rax,%r10), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %r11d, %esi                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl 64(%rsp), %r11d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 68(%rsp), %r12d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 72(%rsp), %r13d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl %r13d, 40(%rsp)                        /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 76(%rsp), %r13d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 80(%rsp), %r14d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 84(%rsp), %r15d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl 88(%rsp), %ebx                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	movl %ebx, 44(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 92(%rsp), %ebx                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
-	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:152) */
+	vpbroadcastq 368(%rsp), %ymm0               /* 4x first = mem64[&start + 48]  (../stream/avx2-lanes.qi:count_lanes+3) */
+	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:count_lanes+4) */
+	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:count_lanes+5) */
+	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x lane[8] = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:count_lanes+6) */
+	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x lane[9] = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:count_lanes+7) */
+	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = lane[8]  (../stream/avx2-lanes.qi:count_lanes+8) */
+	vmovdqa %ymm0, 128(%rsp)                    /* lane_counter[1] = lane[9]  (../stream/avx2-lanes.qi:count_lanes+9) */
+	vpbroadcastd 320(%rsp), %ymm1               /* 8x lane[0] = mem32[&start + 0]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 336(%rsp), %ymm3               /* 8x lane[1] = mem32[&start + 16]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 348(%rsp), %ymm4               /* 8x lane[4] = mem32[&start + 28]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 324(%rsp), %ymm5               /* 8x lane[5] = mem32[&start + 4]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 356(%rsp), %ymm6               /* 8x lane[12] = mem32[&start + 36]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 360(%rsp), %ymm7               /* 8x lane[13] = mem32[&start + 40]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpaddd %ymm1, %ymm6, %ymm8                  /* 8x sum = lane[12] + lane[0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm4, %ymm4                   /* lane[4] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm4, %ymm4                   /* lane[4] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm5, %ymm3, %ymm8                  /* 8x sum = lane[1] + lane[5]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm0, %ymm0                   /* lane[9] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* lane[9] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm4, %ymm1, %ymm8                  /* 8x sum = lane[0] + lane[4]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* lane[8] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* lane[8] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm0, %ymm5, %ymm8                  /* 8x sum = lane[5] + lane[9]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm7, %ymm7                   /* lane[13] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm7, %ymm15                  /* lane[13] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm2, %ymm4, %ymm8                  /* 8x sum = lane[4] + lane[8]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm6, %ymm6                   /* lane[12] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* lane[12] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm15, %ymm0, %ymm8                 /* 8x sum = lane[9] + lane[13]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* lane[1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* lane[1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x sum = lane[8] + lane[12]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm1, %ymm1                   /* lane[0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* lane[0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm15, %ymm8                 /* 8x sum = lane[13] + lane[1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* lane[5] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* lane[5] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpbroadcastd 64(%rsp), %ymm8                /* 8x lane[10] = mem32[&ahead + 0]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 68(%rsp), %ymm9                /* 8x lane[14] = mem32[&ahead + 4]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 72(%rsp), %ymm10               /* 8x lane[2] = mem32[&ahead + 8]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vmovdqa %ymm10, 160(%rsp)                   /* lane_aside[2] = lane[2]  (../stream/avx2-lanes.qi:set_lane_aside+2) */
+	vpbroadcastd 76(%rsp), %ymm10               /* 8x lane[6] = mem32[&ahead + 12]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 80(%rsp), %ymm11               /* 8x lane[15] = mem32[&ahead + 16]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 84(%rsp), %ymm12               /* 8x lane[3] = mem32[&ahead + 20]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 88(%rsp), %ymm13               /* 8x lane[7] = mem32[&ahead + 24]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vmovdqa %ymm13, 192(%rsp)                   /* lane_aside[7] = lane[7]  (../stream/avx2-lanes.qi:set_lane_aside+2) */
+	vpbroadcastd 92(%rsp), %ymm13               /* 8x lane[11] = mem32[&ahead + 28]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	addq $8, 368(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
+	movl 320(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 348(%rsp), %r8d                        /* word[4] = mem32[&start + 28]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 368(%rsp), %edi                        /* word[8] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 356(%rsp), %r9d                        /* word[12] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 324(%rsp), %esi                        /* word[5] = mem32[&start + 4]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 372(%rsp), %edx                        /* word[9] = mem32[&start + 52]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 360(%rsp), %eax                        /* word[13] = mem32[&start + 40]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 336(%rsp), %r10d                       /* word[1] = mem32[&start + 16]  (../stream/avx2-block.qi:load_kept_word+1) */
+	lea (%r9,%rcx), %r11d                       /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r11d                               /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %r8d                             /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r10,%rsi), %r11d                      /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r11d                               /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %edx                             /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r8), %r11d                       /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %r11d                               /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %edi                             /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rsi,%rdx), %r11d                      /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %r11d                               /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %eax                             /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r8,%rdi), %r11d                       /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %r11d                              /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %r9d                             /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%rax), %r11d                      /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %r11d                              /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %r10d                            /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdi,%r9), %r11d                       /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %r11d                              /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %ecx                             /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r10), %r11d                      /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %r11d                              /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %r11d, %esi                             /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 64(%rsp), %r11d                        /* word[10] = mem32[&ahead + 0]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 68(%rsp), %r12d                        /* word[14] = mem32[&ahead + 4]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 72(%rsp), %r13d                        /* word[2] = mem32[&ahead + 8]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl %r13d, 40(%rsp)                        /* word_aside[2] = word[2]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 76(%rsp), %r13d                        /* word[6] = mem32[&ahead + 12]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 80(%rsp), %r14d                        /* word[15] = mem32[&ahead + 16]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 84(%rsp), %r15d                        /* word[3] = mem32[&ahead + 20]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 88(%rsp), %ebx                         /* word[7] = mem32[&ahead + 24]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl %ebx, 44(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 92(%rsp), %ebx                         /* word[11] = mem32[&ahead + 28]  (../stream/avx2-block.qi:block_first_round+6) */
+	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:pass_of_nine+5) */
 	.p2align 5
 .Lfirst_round:
-	vpaddd %ymm8, %ymm10, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm1, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm11, %ymm13, %ymm0                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r13,%r11), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rbx,%r14), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm1, %ymm12, %ymm12                 /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm12, %ymm12                 /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm9, %ymm8, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm1, %ymm2, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm1, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm12, %ymm11, %ymm0                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r11,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r14,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $9, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm1, %ymm3, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm1, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vmovdqa %ymm2, 160(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vmovdqa %ymm3, 192(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpaddd %ymm2, %ymm9, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl %eax, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl %ebp, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	lea (%r12,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm1, %ymm10, %ymm10                 /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm10, %ymm10                 /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm12, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm1, %ymm13, %ymm13                 /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm13, %ymm13                 /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r15,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm10, %ymm2, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm1, %ymm8, %ymm8                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm13, %ymm3, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rax,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rbp,%rbx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm1, %ymm11, %ymm11                 /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* z ^= sum  (avx2-cipher.qi:28) */
-	vmovdqa 224(%rsp), %ymm2                    /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vmovdqa 256(%rsp), %ymm3                    /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpaddd %ymm7, %ymm6, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm1, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
-	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl 48(%rsp), %edi                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	movl 52(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm5, %ymm14, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm1, %ymm15, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm1, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm4, %ymm7, %ymm1                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm1, %ymm15                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r10,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpsrld $23, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm0, %ymm5, %ymm1                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm1, %ymm15                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm15, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm1, %ymm3, %ymm15                  /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm2, %ymm4, %ymm1                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm1, %ymm3                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm3, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm1, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm15, %ymm0, %ymm1                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm1, %ymm3                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r8,%rdi), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm3, %ymm14, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm1, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm6, %ymm2, %ymm1                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm1, %ymm14                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm14, %ymm7, %ymm14                 /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm1, %ymm14, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm15, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdi,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $18, %ymm7, %ymm14                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm14, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm8, %ymm10, %ymm0                 /* 8x sum = lane[6] + lane[10]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm9, %ymm9                   /* lane[14] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm9, %ymm9                   /* lane[14] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm11, %ymm13, %ymm0                /* 8x sum = lane[11] + lane[15]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r13,%r11), %edi                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbx,%r14), %edi                       /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm1, %ymm12, %ymm12                 /* lane[3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm12, %ymm12                 /* lane[3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm9, %ymm8, %ymm0                  /* 8x sum = lane[10] + lane[14]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm0, %ymm1                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm2, %ymm1                   /* lane[2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm1, %ymm2                   /* lane[2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm12, %ymm11, %ymm0                /* 8x sum = lane[15] + lane[3]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r11,%r12), %edi                       /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r15), %edi                       /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $9, %ymm0, %ymm1                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm3, %ymm1                   /* lane[7] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm1, %ymm3                   /* lane[7] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vmovdqa %ymm2, 160(%rsp)                    /* lane_aside[2] = lane[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vmovdqa %ymm3, 192(%rsp)                    /* lane_aside[7] = lane[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpaddd %ymm2, %ymm9, %ymm0                  /* 8x sum = lane[14] + lane[2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm1                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl %eax, 40(%rsp)                         /* word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %ebp, 44(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%r12,%rax), %edi                       /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm10, %ymm10                 /* lane[6] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm10, %ymm10                 /* lane[6] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm12, %ymm0                 /* 8x sum = lane[3] + lane[7]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm1                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm13, %ymm13                 /* lane[11] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm13, %ymm13                 /* lane[11] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r15,%rbp), %edi                       /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm10, %ymm2, %ymm0                 /* 8x sum = lane[2] + lane[6]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm8, %ymm8                   /* lane[10] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* lane[10] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm13, %ymm3, %ymm0                 /* 8x sum = lane[7] + lane[11]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rax,%r13), %edi                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbp,%rbx), %edi                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm1, %ymm11, %ymm11                 /* lane[15] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* lane[15] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vmovdqa 224(%rsp), %ymm2                    /* lane[8] = lane_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vmovdqa 256(%rsp), %ymm3                    /* lane[13] = lane_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm7, %ymm6, %ymm0                  /* 8x sum = lane[12] + lane[0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm4, %ymm4                   /* lane[4] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 48(%rsp), %edi                         /* word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 52(%rsp), %eax                         /* word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm0, %ymm4, %ymm4                   /* lane[4] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm5, %ymm14, %ymm0                 /* 8x sum = lane[1] + lane[5]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm15, %ymm1                  /* lane[9] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm1, %ymm0                   /* lane[9] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm4, %ymm7, %ymm1                  /* 8x sum = lane[0] + lane[4]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm1, %ymm15                    /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r10,%rsi), %ebp                       /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $23, %ymm1, %ymm1                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm15, %ymm2, %ymm2                  /* lane[8] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* lane[8] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm0, %ymm5, %ymm1                  /* 8x sum = lane[5] + lane[9]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm1, %ymm15                    /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm1, %ymm1                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm15, %ymm3, %ymm3                  /* lane[13] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm3, %ymm15                  /* lane[13] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm2, %ymm4, %ymm1                  /* 8x sum = lane[4] + lane[8]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm1, %ymm3                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm1, %ymm1                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm3, %ymm6, %ymm6                   /* lane[12] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm6, %ymm6                   /* lane[12] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm15, %ymm0, %ymm1                 /* 8x sum = lane[9] + lane[13]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm1, %ymm3                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm1, %ymm1                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r8,%rdi), %ebp                        /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%rax), %ebp                       /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm3, %ymm14, %ymm3                  /* lane[1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm3, %ymm3                   /* lane[1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm6, %ymm2, %ymm1                  /* 8x sum = lane[8] + lane[12]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm1, %ymm14                   /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm1, %ymm1                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm7, %ymm14                 /* lane[0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm14, %ymm1                  /* lane[0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm15, %ymm7                 /* 8x sum = lane[13] + lane[1]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdi,%r9), %ebp                        /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm7, %ymm14                   /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm7, %ymm7                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm5, %ymm5                  /* lane[5] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
 .Lsecond_round:
-	vpaddd %ymm8, %ymm0, %ymm7                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm14, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm13, %ymm13                 /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm11, %ymm9, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rdx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r12,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm13, %ymm8, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm6, %ymm11, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $9, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm14, %ymm15, %ymm14                /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm14, %ymm14                 /* z ^= sum  (avx2-cipher.qi:28) */
-	vmovdqa %ymm2, 224(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vmovdqa %ymm14, 256(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpaddd %ymm2, %ymm13, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm7, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl %edi, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl %eax, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpsrld $19, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm0, %ymm15                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm14, %ymm6, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm7, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r9,%rax), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm15, %ymm2, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm2, %ymm8, %ymm8                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm9, %ymm14, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rdi,%rdx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rax,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* z ^= sum  (avx2-cipher.qi:28) */
-	vmovdqa 160(%rsp), %ymm2                    /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vmovdqa 192(%rsp), %ymm0                    /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpaddd %ymm1, %ymm12, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm14, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
-	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl 40(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	movl 44(%rsp), %ebp                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	lea (%r15,%rcx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm7, %ymm3, %ymm14                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm5, %ymm4, %ymm3                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm3, %ymm7                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm3, %ymm3                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm7, %ymm10, %ymm10                 /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm10, %ymm10                 /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm14, %ymm1, %ymm3                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm3, %ymm7                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %edi, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r8,%rsi), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%r10), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpsrld $23, %ymm3, %ymm3                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm7, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm10, %ymm5, %ymm3                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm3, %ymm7                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm3, %ymm3                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm7, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm0, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rsi,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm2, %ymm14, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm7, %ymm12, %ymm12                 /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm12, %ymm12                 /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm10, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r10,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r13,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm7, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm12, %ymm2, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm0, %ymm7                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm7, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm1, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm4, %ymm3, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %edi, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rax,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rbp,%r8), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm1, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Lfirst_round                            /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	add 320(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 336(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r10, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 340(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 344(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r15, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 348(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 324(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 376(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 380(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbp, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movl 48(%rsp), %r10d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 368(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 372(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdx, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 328(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 352(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 356(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	movl 52(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 360(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 364(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 332(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r14, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	addq $1, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:31) */
-	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
-	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
-	vpbroadcastd 320(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm0, %ymm7, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 336(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm0, %ymm14, %ymm0                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 340(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm2, %ymm2                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 344(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm7, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm0, %ymm1, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm0, %ymm1, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm12, %ymm2, %ymm1             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm12, %ymm2, %ymm2             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm1, %ymm7, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm1, %ymm7, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpbroadcastd 348(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 324(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 376(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm2, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 380(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm2, %ymm3, %ymm2                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm5, %ymm4, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm2, %ymm10, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm2, %ymm10, %ymm2             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm5, %ymm3, %ymm5             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm2, %ymm4, %ymm3             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm2, %ymm4, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm10, %ymm12, %ymm4       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm10, %ymm12, %ymm10      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm5, %ymm1, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm5, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm3, %ymm7, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm2, %ymm0, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 64(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm10, %ymm10             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm10, 256(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa 224(%rsp), %ymm2                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
-	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpaddd 128(%rsp), %ymm15, %ymm1             /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
-	vpbroadcastd 328(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm3, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 352(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm3, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm1, %ymm2, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm1, %ymm2, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm13, %ymm8, %ymm2             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm13, %ymm8, %ymm4             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm2, %ymm3, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm2, %ymm3, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpbroadcastd 356(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vmovdqa 256(%rsp), %ymm14                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
-	vpbroadcastd 360(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 364(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpbroadcastd 332(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
-	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
-	vpunpckldq %ymm14, %ymm6, %ymm1             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm14, %ymm6, %ymm3             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpckldq %ymm11, %ymm9, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhdq %ymm11, %ymm9, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vpunpcklqdq %ymm6, %ymm3, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
-	vpunpckhqdq %ymm6, %ymm3, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
-	vperm2i128 $32, %ymm7, %ymm5, %ymm4         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm7, %ymm5, %ymm10        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm14, %ymm2, %ymm12       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm14, %ymm2, %ymm1        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm9, %ymm8, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm9, %ymm8, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vperm2i128 $32, %ymm11, %ymm13, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
-	vperm2i128 $49, %ymm11, %ymm13, %ymm2       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
-	vpxor 32(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 96(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm10, %ymm10             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $448, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $448, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $448, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Lends_in_vectors                       /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Lends_in_integers                      /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rax                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r10                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r10, 32(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %r11                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 48(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:25) */
-	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
-	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
-	movq 8(%rsp), %r9                           /* rounds = all_rounds  (../stream/avx2-walk.qi:197) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:198) */
-	cmp $448, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Lnext_nine                              /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	lea 336(%rsp), %rcx                         /* key = &start + KEY  (../stream/avx2-walk.qi:200) */
-	lea 368(%rsp), %r8                          /* position = &start + COUNTER  (../stream/avx2-walk.qi:201) */
+	vpaddd %ymm8, %ymm0, %ymm7                  /* 8x sum = lane[9] + lane[10]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm13, %ymm13                /* lane[11] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm13, %ymm13                 /* lane[11] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm11, %ymm9, %ymm7                 /* 8x sum = lane[14] + lane[15]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%rdx,%r11), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r12,%r14), %ebp                       /* (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm14, %ymm6, %ymm6                  /* lane[12] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm6, %ymm6                   /* lane[12] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm13, %ymm8, %ymm7                 /* 8x sum = lane[10] + lane[11]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm7, %ymm14                    /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm7, %ymm7                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm2, %ymm2                  /* lane[8] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm2, %ymm2                   /* lane[8] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm6, %ymm11, %ymm7                 /* 8x sum = lane[15] + lane[12]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r9), %ebp                        /* (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $9, %ymm7, %ymm14                    /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm7, %ymm7                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm15, %ymm14                /* lane[13] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm14, %ymm14                 /* lane[13] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vmovdqa %ymm2, 224(%rsp)                    /* lane_aside[8] = lane[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vmovdqa %ymm14, 256(%rsp)                   /* lane_aside[13] = lane[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpaddd %ymm2, %ymm13, %ymm7                 /* 8x sum = lane[11] + lane[8]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm7, %ymm15                   /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl %edi, 48(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %eax, 52(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $19, %ymm7, %ymm7                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm15, %ymm0, %ymm0                  /* lane[9] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm0, %ymm15                  /* lane[9] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm14, %ymm6, %ymm0                 /* 8x sum = lane[12] + lane[13]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm9, %ymm9                   /* lane[14] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm9, %ymm9                   /* lane[14] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r9,%rax), %ebp                        /* (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm15, %ymm2, %ymm0                 /* 8x sum = lane[8] + lane[9]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm2, %ymm8, %ymm8                   /* lane[10] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* lane[10] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm9, %ymm14, %ymm0                 /* 8x sum = lane[13] + lane[14]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rdi,%rdx), %edi                       /* (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r12), %edi                       /* (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* lane[15] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* lane[15] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vmovdqa 160(%rsp), %ymm2                    /* lane[2] = lane_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vmovdqa 192(%rsp), %ymm0                    /* lane[7] = lane_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm1, %ymm12, %ymm7                 /* 8x sum = lane[3] + lane[0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm3, %ymm3                  /* lane[1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 40(%rsp), %eax                         /* word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 44(%rsp), %ebp                         /* word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	lea (%r15,%rcx), %edi                       /* (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm7, %ymm3, %ymm14                  /* lane[1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm5, %ymm4, %ymm3                  /* 8x sum = lane[4] + lane[5]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm3, %ymm7                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm3, %ymm3                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm10, %ymm10                 /* lane[6] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm3, %ymm10, %ymm10                 /* lane[6] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm14, %ymm1, %ymm3                 /* 8x sum = lane[0] + lane[1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm3, %ymm7                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r8,%rsi), %edi                        /* (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r10), %edi                       /* (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $23, %ymm3, %ymm3                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm2, %ymm2                   /* lane[2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* lane[2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm10, %ymm5, %ymm3                 /* 8x sum = lane[5] + lane[6]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm3, %ymm7                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm3, %ymm3                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm0, %ymm0                   /* lane[7] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm3, %ymm0, %ymm3                   /* lane[7] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rsi,%r13), %edi                       /* (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm2, %ymm14, %ymm0                 /* 8x sum = lane[1] + lane[2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm12, %ymm12                 /* lane[3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm12, %ymm12                 /* lane[3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm10, %ymm0                 /* 8x sum = lane[6] + lane[7]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r10,%rax), %edi                       /* (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%rbp), %edi                       /* (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* lane[4] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm4, %ymm4                   /* lane[4] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm12, %ymm2, %ymm0                 /* 8x sum = lane[2] + lane[3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm7                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm1, %ymm1                   /* lane[0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm1, %ymm7                   /* lane[0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm4, %ymm3, %ymm0                  /* 8x sum = lane[7] + lane[4]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r15), %edi                       /* (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbp,%r8), %edi                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm5, %ymm5                   /* lane[5] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* lane[5] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Lfirst_round                            /* goto first_round if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
+	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r10                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r10, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
+	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r15, %rax                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
+	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
+	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
+	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbp                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbp, %r13                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
+	movl 48(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+3) */
+	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
+	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdx                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdx, %r10                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
+	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
+	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbx, %r11                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
+	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 52(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+3) */
+	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %r9                                /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
+	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r14                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r14, %r12                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+	addq $1, 368(%rsp)                          /* mem64[&start + 48] += 1  (../stream/avx2-state.qi:advance+1) */
+	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
+	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
+	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
+	vpbroadcastd 320(%rsp), %ymm0               /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm0, %ymm7, %ymm1                  /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 336(%rsp), %ymm0               /* 8x first = mem32[&start + 16]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm0, %ymm14, %ymm0                 /* 8x lane[1] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 340(%rsp), %ymm7               /* 8x first = mem32[&start + 20]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm2, %ymm2                  /* 8x lane[2] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 344(%rsp), %ymm7               /* 8x first = mem32[&start + 24]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm7, %ymm12, %ymm12                /* 8x lane[3] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm0, %ymm1, %ymm7              /* t[0] = unpack low dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm0, %ymm1, %ymm0              /* t[1] = unpack high dwords of lane[0] and lane[1]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm12, %ymm2, %ymm1             /* t[2] = unpack low dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm12, %ymm2, %ymm2             /* t[3] = unpack high dwords of lane[2] and lane[3]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm7, %ymm12            /* lane[0] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm7, %ymm1             /* lane[1] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm7             /* lane[2] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* lane[3] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpbroadcastd 348(%rsp), %ymm2               /* 8x first = mem32[&start + 28]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x lane[4] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 324(%rsp), %ymm2               /* 8x first = mem32[&start + 4]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x lane[5] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 376(%rsp), %ymm2               /* 8x first = mem32[&start + 56]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm2, %ymm10, %ymm10                /* 8x lane[6] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 380(%rsp), %ymm2               /* 8x first = mem32[&start + 60]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm2, %ymm3, %ymm2                  /* 8x lane[7] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm5, %ymm4, %ymm3              /* t[0] = unpack low dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[1] = unpack high dwords of lane[4] and lane[5]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm2, %ymm10, %ymm5             /* t[2] = unpack low dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm2, %ymm10, %ymm2             /* t[3] = unpack high dwords of lane[6] and lane[7]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* lane[4] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm5             /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm4, %ymm3             /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm4, %ymm2             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm10, %ymm12, %ymm4       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm10, %ymm12, %ymm10      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm5, %ymm1, %ymm12        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm5, %ymm1, %ymm1         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm3, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm2, %ymm0, %ymm7         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* last[0] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + 0] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm12, %ymm12              /* piece[1] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 64(%rdi)                    /* mem256[out + 64] = piece[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece[2] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + 128] = piece[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm7, %ymm7               /* piece[3] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 192(%rdi)                    /* mem256[out + 192] = piece[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 256(%rsi), %ymm10, %ymm10             /* piece[4] ^= mem256[in + 256]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm10, 256(%rdi)                   /* mem256[out + 256] = piece[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 320(%rsi), %ymm1, %ymm1               /* piece[5] ^= mem256[in + 320]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 320(%rdi)                    /* mem256[out + 320] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 384(%rsi), %ymm3, %ymm3               /* piece[6] ^= mem256[in + 384]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 384(%rdi)                    /* mem256[out + 384] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vmovdqa 224(%rsp), %ymm2                    /* lane[8] = lane_aside[8]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
+	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x lane[8] += lane_counter[0]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpaddd 128(%rsp), %ymm15, %ymm1             /* 8x lane[9] += lane_counter[1]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
+	vpbroadcastd 328(%rsp), %ymm3               /* 8x first = mem32[&start + 8]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm3, %ymm8, %ymm8                  /* 8x lane[10] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 352(%rsp), %ymm3               /* 8x first = mem32[&start + 32]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm3, %ymm13, %ymm13                /* 8x lane[11] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm1, %ymm2, %ymm3              /* t[0] = unpack low dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm1, %ymm2, %ymm1              /* t[1] = unpack high dwords of lane[8] and lane[9]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm13, %ymm8, %ymm2             /* t[2] = unpack low dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm13, %ymm8, %ymm4             /* t[3] = unpack high dwords of lane[10] and lane[11]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm2, %ymm3, %ymm5             /* lane[8] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm3, %ymm2             /* lane[9] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm8             /* lane[10] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm13            /* lane[11] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpbroadcastd 356(%rsp), %ymm1               /* 8x first = mem32[&start + 36]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[12] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vmovdqa 256(%rsp), %ymm14                   /* lane[13] = lane_aside[13]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
+	vpbroadcastd 360(%rsp), %ymm1               /* 8x first = mem32[&start + 40]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[13] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 364(%rsp), %ymm1               /* 8x first = mem32[&start + 44]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm9, %ymm9                  /* 8x lane[14] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpbroadcastd 332(%rsp), %ymm1               /* 8x first = mem32[&start + 12]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[15] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
+	vpunpckldq %ymm14, %ymm6, %ymm1             /* t[0] = unpack low dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm14, %ymm6, %ymm3             /* t[1] = unpack high dwords of lane[12] and lane[13]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpckldq %ymm11, %ymm9, %ymm4             /* t[2] = unpack low dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+3) */
+	vpunpckhdq %ymm11, %ymm9, %ymm6             /* t[3] = unpack high dwords of lane[14] and lane[15]  (../stream/avx2-lanes.qi:transpose+4) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm7             /* lane[12] = unpack low qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm14            /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
+	vpunpcklqdq %ymm6, %ymm3, %ymm9             /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
+	vpunpckhqdq %ymm6, %ymm3, %ymm11            /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
+	vperm2i128 $32, %ymm7, %ymm5, %ymm4         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm7, %ymm5, %ymm10        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm14, %ymm2, %ymm12       /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm14, %ymm2, %ymm1        /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm9, %ymm8, %ymm5         /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm9, %ymm8, %ymm3         /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm11, %ymm13, %ymm7       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
+	vperm2i128 $49, %ymm11, %ymm13, %ymm2       /* last[1] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vpxor 32(%rsi), %ymm4, %ymm4                /* piece[0] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + 32] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm12, %ymm12              /* piece[1] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 96(%rdi)                    /* mem256[out + 96] = piece[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm5, %ymm5               /* piece[2] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 160(%rdi)                    /* mem256[out + 160] = piece[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm7, %ymm7               /* piece[3] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 224(%rdi)                    /* mem256[out + 224] = piece[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 288(%rsi), %ymm10, %ymm10             /* piece[4] ^= mem256[in + 288]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + 288] = piece[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 352(%rsi), %ymm1, %ymm1               /* piece[5] ^= mem256[in + 352]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 352(%rdi)                    /* mem256[out + 352] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 416(%rsi), %ymm3, %ymm3               /* piece[6] ^= mem256[in + 416]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 416(%rdi)                    /* mem256[out + 416] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $448, %rdi                              /* out += 448  (../stream/avx2-tail.qi:step_over+1) */
+	add $448, %rsi                              /* in += 448  (../stream/avx2-tail.qi:step_over+2) */
+	sub $448, %rdx                              /* len -= 448  (../stream/avx2-walk.qi:consume+2) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Lends_in_vectors                       /* goto ends_in_vectors if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
+	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Lends_in_integers                      /* goto ends_in_integers if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 8(%rsi), %rax                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rax, 8(%rdi)                          /* mem64[out + 8] = word[2]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 16(%rsi), %r8                           /* word[4] ^= mem64[in + 16]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r8, 16(%rdi)                          /* mem64[out + 16] = word[4]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 24(%rsi), %r13                          /* word[6] ^= mem64[in + 24]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r13, 24(%rdi)                         /* mem64[out + 24] = word[6]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 32(%rsi), %r10                          /* word[8] ^= mem64[in + 32]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r10, 32(%rdi)                         /* mem64[out + 32] = word[8]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 40(%rsi), %r11                          /* word[10] ^= mem64[in + 40]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r11, 40(%rdi)                         /* mem64[out + 40] = word[10]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 48(%rsi), %r9                           /* word[12] ^= mem64[in + 48]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r9, 48(%rdi)                          /* mem64[out + 48] = word[12]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 56(%rsi), %r12                          /* word[14] ^= mem64[in + 56]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r12, 56(%rdi)                         /* mem64[out + 56] = word[14]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
+	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
+	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
+	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+	movq 8(%rsp), %r9                           /* rounds = all_rounds  (../stream/avx2-walk.qi:walk+11) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:walk+12) */
+	cmp $448, %rdx                              /* unsigned>? len - 448  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Lnext_nine                              /* goto next_nine if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	lea 336(%rsp), %rcx                         /* key = &start + 16  (../stream/avx2-walk.qi:walk+14) */
+	lea 368(%rsp), %r8                          /* position = &start + 48  (../stream/avx2-walk.qi:walk+15) */
 .Llast_pass:
-	cmp $128, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Llarger                                 /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 0(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $34, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%r8), %ymm2                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $68, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 16(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 28(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 24(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm4, %ymm3, %ymm3           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $136, %ymm4, %ymm3, %ymm3          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm4, %ymm2, %ymm2           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm4, %ymm3, %ymm3           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Llarger                                 /* goto larger if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 0(%rcx), %ymm2                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
+	vpblendd $34, %ymm2, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 34  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%r8), %ymm2                  /* 8x next = mem32[position + 8]  (avx2-cipher.qi:gather+8) */
+	vpblendd $68, %ymm2, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 16(%rcx), %ymm2                /* 8x next = mem32[key + 16]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm2, %ymm1, %ymm1          /* row[0][3] = blend dwords of row[0][3] next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%rcx), %ymm2                /* 8x b = mem32[key + 12]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 28(%rcx), %ymm3                /* 8x next = mem32[key + 28]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* b = blend dwords of b next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%rcx), %ymm3                 /* 8x next = mem32[key + 8]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* b = blend dwords of b next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 24(%rcx), %ymm3                /* 8x c = mem32[key + 24]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 4(%rcx), %ymm4                 /* 8x next = mem32[key + 4]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm4, %ymm3, %ymm3           /* c = blend dwords of c next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%r8), %ymm4                 /* 8x next = mem32[position + 12]  (avx2-cipher.qi:gather+8) */
+	vpblendd $136, %ymm4, %ymm3, %ymm3          /* c = blend dwords of c next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:load_rows+7) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm4, %ymm2, %ymm2           /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm4, %ymm3, %ymm3           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
 	.p2align 5
 .Ldouble_round_2:
-	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm1, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm1, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_2                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm3, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm2, %ymm4, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm1, %ymm0, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm4, %ymm2, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm0, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm5, %ymm3, %ymm0         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm1, %ymm2, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqa %ymm0, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm4, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
-	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
-	jbe .Ldone_3                                /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	vmovdqa %ymm3, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm1, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm2, %ymm2                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm3, %ymm3                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm3, %ymm4                  /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm0, %ymm0                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm0, %ymm4                  /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm3, %ymm3                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm2, %ymm2                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm5, %ymm0, %ymm0                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_2                         /* goto double_round_2 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm3, %ymm1, %ymm1          /* mixed[3] = blend dwords of row[0][3] row[0][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm2, %ymm4, %ymm3          /* row[0][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm1, %ymm0, %ymm5          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm4, %ymm2, %ymm2          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm0, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm5, %ymm3, %ymm0         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm2, %ymm4         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vmovdqa %ymm0, %ymm0                        /* last[0] = stream[0]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm4, %ymm2                        /* last[1] = stream[1]  (../stream/avx2-walk.qi:keep_last+2) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
+	jbe .Ldone_3                                /* goto done_3 if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
+	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+	vmovdqa %ymm3, %ymm0                        /* last[0] = stream[2]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm1, %ymm2                        /* last[1] = stream[3]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_3:
-	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger:
-	cmp $192, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Llarger_2                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	vbroadcasti128 .Lsigma(%rip), %ymm3         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm4, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $136, %ymm4, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm4, %ymm0, %ymm5           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm4, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vmovdqa %ymm3, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
-	addq $2, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	movl 368(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl %r10d, 40(%rsp)                        /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 360(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl %edi, 44(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 320(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 336(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 340(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 344(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 348(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 324(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 376(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 380(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 372(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 328(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 352(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 356(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 364(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 332(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	cmp $192, %rdx                              /* unsigned>? len - 192  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Llarger_2                               /* goto larger_2 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm3         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 34  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x next = mem32[position + 8]  (avx2-cipher.qi:gather+8) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x next = mem32[key + 16]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row[0][3] = blend dwords of row[0][3] next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x b = mem32[key + 12]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 28(%rcx), %ymm2                /* 8x next = mem32[key + 28]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm2, %ymm0, %ymm0           /* b = blend dwords of b next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%rcx), %ymm2                 /* 8x next = mem32[key + 8]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm2, %ymm0, %ymm0          /* b = blend dwords of b next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 24(%rcx), %ymm2                /* 8x c = mem32[key + 24]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 4(%rcx), %ymm4                 /* 8x next = mem32[key + 4]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm4, %ymm2, %ymm2           /* c = blend dwords of c next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%r8), %ymm4                 /* 8x next = mem32[position + 12]  (avx2-cipher.qi:gather+8) */
+	vpblendd $136, %ymm4, %ymm2, %ymm2          /* c = blend dwords of c next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:load_rows+7) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm4, %ymm0, %ymm5           /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm4, %ymm2, %ymm2           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vmovdqa %ymm3, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+	addq $2, 368(%rsp)                          /* mem64[&start + 48] += 2  (../stream/avx2-state.qi:advance+1) */
+	movl 368(%rsp), %r10d                       /* word[8] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl %r10d, 40(%rsp)                        /* word_aside[8] = word[8]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 360(%rsp), %edi                        /* word[13] = mem32[&start + 40]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl %edi, 44(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 320(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 336(%rsp), %r10d                       /* word[1] = mem32[&start + 16]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 340(%rsp), %eax                        /* word[2] = mem32[&start + 20]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 344(%rsp), %r15d                       /* word[3] = mem32[&start + 24]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 348(%rsp), %r8d                        /* word[4] = mem32[&start + 28]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 324(%rsp), %esi                        /* word[5] = mem32[&start + 4]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 376(%rsp), %r13d                       /* word[6] = mem32[&start + 56]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 380(%rsp), %ebp                        /* word[7] = mem32[&start + 60]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 372(%rsp), %edx                        /* word[9] = mem32[&start + 52]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 328(%rsp), %r11d                       /* word[10] = mem32[&start + 8]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 352(%rsp), %ebx                        /* word[11] = mem32[&start + 32]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 356(%rsp), %r9d                        /* word[12] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 364(%rsp), %r12d                       /* word[14] = mem32[&start + 44]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 332(%rsp), %r14d                       /* word[15] = mem32[&start + 12]  (../stream/avx2-block.qi:load_kept_word+1) */
 	.p2align 5
 .Ldouble_round_3:
-	lea (%r13,%r11), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm1, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	lea (%rbx,%r14), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r11,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
-	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r14,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm5, %ymm3, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	movl %eax, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl %ebp, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	lea (%r12,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r15,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	xor %edi, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rax,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rbp,%rbx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm2, %ymm5, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	movl 40(%rsp), %edi                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	movl 44(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	lea (%r10,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm2, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r8,%rdi), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm5, %ymm5                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rdi,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm5, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	lea (%r12,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm3, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	movl %edi, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl %eax, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r9,%rax), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdi,%rdx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rax,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm2, %ymm1, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	movl 48(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	movl 52(%rsp), %ebp                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r15,%rcx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
-	lea (%r8,%rsi), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%r10), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm5, %ymm2, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	lea (%rsi,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r10,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r13,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rax,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %edi, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rbp,%r8), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edi, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_3                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	add 320(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 336(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r10, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 340(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 344(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r15, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 348(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 324(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 376(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 380(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbp, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movl 40(%rsp), %r10d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 368(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 372(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdx, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 328(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 352(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 356(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 360(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 364(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 332(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r14, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
-	vpaddd 64(%rsp), %ymm3, %ymm3               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm5, %ymm5               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm3, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm3, %ymm5, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm5, %ymm2, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm2, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm4, %ymm0, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm1, %ymm3, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm0, %ymm4, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm3, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm3         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm3, %ymm3                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $128, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $128, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $128, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+	lea (%r13,%r11), %edi                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm1, %ymm0                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	lea (%rbx,%r14), %edi                       /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r11,%r12), %edi                       /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r15), %edi                       /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm5, %ymm3, %ymm0                  /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	movl %eax, 48(%rsp)                         /* word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %ebp, 52(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%r12,%rax), %edi                       /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r15,%rbp), %edi                       /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r13), %edi                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm2, %ymm2                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbp,%rbx), %edi                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm2, %ymm5, %ymm0                  /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	movl 40(%rsp), %edi                         /* word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 44(%rsp), %eax                         /* word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r10,%rsi), %ebp                       /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm0, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm1, %ymm2, %ymm0                  /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%r8,%rdi), %ebp                        /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%rax), %ebp                       /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm5, %ymm5                  /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rdi,%r9), %ebp                        /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%r11), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm5, %ymm0                  /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	lea (%r12,%r14), %ebp                       /* (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r9), %ebp                        /* (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm1, %ymm3, %ymm0                  /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %eax, 44(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r9,%rax), %ebp                        /* (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %ebp, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdi,%rdx), %edi                       /* (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm2, %ymm2                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r12), %edi                       /* (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm2, %ymm1, %ymm0                  /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	movl 48(%rsp), %eax                         /* word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 52(%rsp), %ebp                         /* word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r15,%rcx), %edi                       /* (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r8,%rsi), %edi                        /* (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r10), %edi                       /* (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm0                  /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	lea (%rsi,%r13), %edi                       /* (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%r10,%rax), %edi                       /* (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%rbp), %edi                       /* (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r15), %edi                       /* (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rbp,%r8), %edi                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm5, %ymm5                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_3                         /* goto double_round_3 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
+	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r10                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r10, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
+	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r15, %rax                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
+	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
+	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
+	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbp                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbp, %r13                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
+	movl 40(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+3) */
+	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
+	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdx                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdx, %r10                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
+	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
+	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbx, %r11                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
+	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 44(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+3) */
+	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %r9                                /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
+	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r14                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r14, %r12                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
+	vpaddd 64(%rsp), %ymm3, %ymm3               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm5, %ymm5               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm1, %ymm3, %ymm0          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm3, %ymm5, %ymm3          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm5, %ymm2, %ymm4          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm2, %ymm1, %ymm1          /* mixed[3] = blend dwords of row[0][3] row[0][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm4, %ymm0, %ymm2          /* row[0][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm1, %ymm3, %ymm5          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm0, %ymm4, %ymm0          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm3, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm3         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpxor 0(%rsi), %ymm3, %ymm3                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm4, %ymm4                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + 32] = stream[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm2, %ymm2                /* stream[2] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 64(%rdi)                     /* mem256[out + 64] = stream[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm1, %ymm1                /* stream[3] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + 96] = stream[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $128, %rdi                              /* out += 128  (../stream/avx2-tail.qi:step_over+1) */
+	add $128, %rsi                              /* in += 128  (../stream/avx2-tail.qi:step_over+2) */
+	sub $128, %rdx                              /* len -= 128  (../stream/avx2-walk.qi:consume+2) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
 .Llarger_2:
-	cmp $256, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Llarger_3                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	vbroadcasti128 .Lsigma(%rip), %ymm2         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 28(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm3, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm3, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 24(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm4, %ymm3, %ymm3           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $136, %ymm4, %ymm3, %ymm3          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm5  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm5, %ymm0, %ymm6           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm5, %ymm3, %ymm5           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm4, %ymm4 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm4, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm4, %ymm3, %ymm3           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vmovdqa %ymm2, %ymm4                        /* rows[0] = a  (avx2-cipher.qi:83) */
-	vmovdqa %ymm1, %ymm7                        /* rows[3] = d  (avx2-cipher.qi:84) */
-	vmovdqa %ymm2, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm6, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm0, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	cmp $256, %rdx                              /* unsigned>? len - 256  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Llarger_3                               /* goto larger_3 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm2         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 34  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x next = mem32[position + 8]  (avx2-cipher.qi:gather+8) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x next = mem32[key + 16]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row[0][3] = blend dwords of row[0][3] next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x b = mem32[key + 12]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 28(%rcx), %ymm3                /* 8x next = mem32[key + 28]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm3, %ymm0, %ymm0           /* b = blend dwords of b next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%rcx), %ymm3                 /* 8x next = mem32[key + 8]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm3, %ymm0, %ymm0          /* b = blend dwords of b next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 24(%rcx), %ymm3                /* 8x c = mem32[key + 24]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 4(%rcx), %ymm4                 /* 8x next = mem32[key + 4]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm4, %ymm3, %ymm3           /* c = blend dwords of c next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%r8), %ymm4                 /* 8x next = mem32[position + 12]  (avx2-cipher.qi:gather+8) */
+	vpblendd $136, %ymm4, %ymm3, %ymm3          /* c = blend dwords of c next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:load_rows+7) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm5  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm5, %ymm0, %ymm6           /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm5, %ymm3, %ymm5           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm4, %ymm4 /* 4x counter = first + mem256[row_numbers + 32]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm4, %ymm0, %ymm0           /* row[1][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm4, %ymm3, %ymm3           /* row[1][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vmovdqa %ymm2, %ymm4                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm7                        /* row[1][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
+	vmovdqa %ymm2, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm6, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+4) */
 	.p2align 5
 .Ldouble_round_4:
-	vpaddd %ymm2, %ymm1, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm4, %ymm7, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm0, %ymm4, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm5, %ymm6, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm0, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm1, %ymm5, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm7, %ymm3, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpshufd $147, %ymm6, %ymm6                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm2, %ymm6, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm4, %ymm0, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm1, %ymm2, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm7, %ymm4, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm5, %ymm1, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm7, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm6, %ymm5, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm0, %ymm3, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_4                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm2, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm2, %ymm6, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm6, %ymm5, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm5, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm6, %ymm8, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm1, %ymm2, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm8, %ymm6, %ymm6          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm9, %ymm5, %ymm2         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm1, %ymm6, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm6, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm7, %ymm4, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm4, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm0, %ymm3, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm0, %ymm6, %ymm7          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm3, %ymm4, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm6, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm9, %ymm7, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm9, %ymm7, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm0, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm0, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm2, %ymm2                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm5, %ymm5                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $192, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $192, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $192, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	vmovdqa %ymm6, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm3, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	vpaddd %ymm2, %ymm1, %ymm8                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm6, %ymm6                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm4, %ymm7, %ymm8                  /* 8x sum = row[1][3] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm0, %ymm0                   /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm0, %ymm4, %ymm8                  /* 8x sum = row[1][0] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm5, %ymm6, %ymm8                  /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm0, %ymm8                  /* 8x sum = row[1][1] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm7, %ymm7                   /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm5, %ymm8                  /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm7, %ymm3, %ymm8                  /* 8x sum = row[1][2] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm4, %ymm4                   /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm4, %ymm4                   /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpshufd $147, %ymm6, %ymm6                  /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[1][1] = row[1][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x row[1][3] = row[1][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm2, %ymm6, %ymm8                  /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm4, %ymm0, %ymm8                  /* 8x sum = row[1][1] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm7, %ymm7                   /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm2, %ymm8                  /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm7, %ymm4, %ymm8                  /* 8x sum = row[1][0] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm5, %ymm1, %ymm8                  /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm6, %ymm6                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm7, %ymm8                  /* 8x sum = row[1][3] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm0, %ymm0                   /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm6, %ymm5, %ymm8                  /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm0, %ymm3, %ymm8                  /* 8x sum = row[1][2] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm9, %ymm4, %ymm4                   /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm8, %ymm4, %ymm4                   /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm6, %ymm6                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][3] = row[1][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[1][1] = row[1][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_4                         /* goto double_round_4 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm5, %ymm5              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm1, %ymm2, %ymm8          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm2, %ymm6, %ymm2          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm6, %ymm5, %ymm6          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm5, %ymm1, %ymm1          /* mixed[3] = blend dwords of row[0][3] row[0][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm6, %ymm8, %ymm5          /* row[0][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm1, %ymm2, %ymm9          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm8, %ymm6, %ymm6          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm9, %ymm5, %ymm2         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm6, %ymm8         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm6, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm7, %ymm7              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm7, %ymm4, %ymm6          /* mixed[0] = blend dwords of row[1][0] row[1][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm4, %ymm0, %ymm4          /* mixed[1] = blend dwords of row[1][1] row[1][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm0, %ymm3, %ymm0          /* mixed[2] = blend dwords of row[1][2] row[1][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[3] = blend dwords of row[1][3] row[1][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm0, %ymm6, %ymm7          /* row[1][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm3, %ymm4, %ymm9          /* row[1][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm6, %ymm0, %ymm0          /* row[1][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[1][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm9, %ymm7, %ymm4         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm9, %ymm7, %ymm6         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm0, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm0, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpxor 0(%rsi), %ymm2, %ymm2                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm8, %ymm8                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 32(%rdi)                     /* mem256[out + 32] = stream[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm5, %ymm5                /* stream[2] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 64(%rdi)                     /* mem256[out + 64] = stream[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm1, %ymm1                /* stream[3] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + 96] = stream[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm4, %ymm4               /* stream[4] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 128(%rdi)                    /* mem256[out + 128] = stream[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm7, %ymm7               /* stream[5] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + 160] = stream[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $192, %rdi                              /* out += 192  (../stream/avx2-tail.qi:step_over+1) */
+	add $192, %rsi                              /* in += 192  (../stream/avx2-tail.qi:step_over+2) */
+	sub $192, %rdx                              /* len -= 192  (../stream/avx2-walk.qi:consume+2) */
+	vmovdqa %ymm6, %ymm0                        /* last[0] = stream[6]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm3, %ymm2                        /* last[1] = stream[7]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_4:
-	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger_3:
-	cmp $320, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Llarger_4                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	vbroadcasti128 .Lsigma(%rip), %ymm5         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm4, %ymm0, %ymm9           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm4, %ymm2, %ymm6           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm4 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm4, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm4, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vmovdqa %ymm5, %ymm7                        /* rows[0] = a  (avx2-cipher.qi:83) */
-	vmovdqa %ymm1, %ymm3                        /* rows[3] = d  (avx2-cipher.qi:84) */
-	vmovdqa %ymm5, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm9, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm6, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm0, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
-	addq $4, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	movl 368(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 360(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl %edi, 44(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 320(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 336(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 340(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 344(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 348(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 324(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 376(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 380(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 372(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 328(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 352(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 356(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 364(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 332(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	cmp $320, %rdx                              /* unsigned>? len - 320  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Llarger_4                               /* goto larger_4 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm5         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 34  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x next = mem32[position + 8]  (avx2-cipher.qi:gather+8) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x next = mem32[key + 16]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row[0][3] = blend dwords of row[0][3] next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x b = mem32[key + 12]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 28(%rcx), %ymm2                /* 8x next = mem32[key + 28]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm2, %ymm0, %ymm0           /* b = blend dwords of b next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%rcx), %ymm2                 /* 8x next = mem32[key + 8]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm2, %ymm0, %ymm0          /* b = blend dwords of b next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 24(%rcx), %ymm2                /* 8x c = mem32[key + 24]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 4(%rcx), %ymm3                 /* 8x next = mem32[key + 4]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* c = blend dwords of c next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%r8), %ymm3                 /* 8x next = mem32[position + 12]  (avx2-cipher.qi:gather+8) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* c = blend dwords of c next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:load_rows+7) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm4  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm4, %ymm0, %ymm9           /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm4, %ymm2, %ymm6           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm4 /* 4x counter = first + mem256[row_numbers + 32]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm4, %ymm0, %ymm0           /* row[1][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm4, %ymm2, %ymm2           /* row[1][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vmovdqa %ymm5, %ymm7                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm3                        /* row[1][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
+	vmovdqa %ymm5, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm9, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm6, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+	addq $4, 368(%rsp)                          /* mem64[&start + 48] += 4  (../stream/avx2-state.qi:advance+1) */
+	movl 368(%rsp), %edi                        /* word[8] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 360(%rsp), %edi                        /* word[13] = mem32[&start + 40]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl %edi, 44(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 320(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 336(%rsp), %r10d                       /* word[1] = mem32[&start + 16]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 340(%rsp), %eax                        /* word[2] = mem32[&start + 20]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 344(%rsp), %r15d                       /* word[3] = mem32[&start + 24]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 348(%rsp), %r8d                        /* word[4] = mem32[&start + 28]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 324(%rsp), %esi                        /* word[5] = mem32[&start + 4]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 376(%rsp), %r13d                       /* word[6] = mem32[&start + 56]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 380(%rsp), %ebp                        /* word[7] = mem32[&start + 60]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 372(%rsp), %edx                        /* word[9] = mem32[&start + 52]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 328(%rsp), %r11d                       /* word[10] = mem32[&start + 8]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 352(%rsp), %ebx                        /* word[11] = mem32[&start + 32]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 356(%rsp), %r9d                        /* word[12] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 364(%rsp), %r12d                       /* word[14] = mem32[&start + 44]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 332(%rsp), %r14d                       /* word[15] = mem32[&start + 12]  (../stream/avx2-block.qi:load_kept_word+1) */
 	.p2align 5
 .Ldouble_round_5:
-	lea (%r13,%r11), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm5, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %edi, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rbx,%r14), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%r11,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r14,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm5, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	movl %eax, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	movl %ebp, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r12,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r15,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm0, %ymm7, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %edi, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rax,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm6, %ymm9, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%rbp,%rbx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl 40(%rsp), %edi                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	movl 44(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r10,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm6, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%r8,%rdi), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rdi,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm5, %ymm9, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r12,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm5, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	movl %edi, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	movl %eax, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r9,%rax), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm7, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rdi,%rdx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm6, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%rax,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl 48(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpxor %ymm8, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:27) */
-	movl 52(%rsp), %ebp                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpxor %ymm4, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:28) */
-	lea (%r15,%rcx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %edi, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r8,%rsi), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm6, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%rcx,%r10), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rsi,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%r10,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r13,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rax,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edi, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm3, %ymm3                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rbp,%r8), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edi, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_5                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	add 320(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 336(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r10, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 340(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 344(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r15, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 348(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 324(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 376(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 380(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbp, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movl 40(%rsp), %r10d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 368(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 372(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdx, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 328(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 352(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 356(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 360(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 364(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 332(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r14, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
-	vpaddd 64(%rsp), %ymm5, %ymm5               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm5, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm5, %ymm9, %ymm5          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm9, %ymm6, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm6, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm8, %ymm4, %ymm6          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm1, %ymm5, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm4, %ymm8, %ymm4          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm5, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm9, %ymm6, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm9, %ymm6, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm1, %ymm4, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm4, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm7, %ymm7               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 224(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm3, %ymm7, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm7, %ymm0, %ymm7          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm0, %ymm4, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm2, %ymm7, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm4, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm7, %ymm2, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm9, %ymm3, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm9, %ymm3, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm2, %ymm0, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm5, %ymm5                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm6, %ymm6                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $256, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $256, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $256, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+	lea (%r13,%r11), %edi                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%rbx,%r14), %edi                       /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm9, %ymm9                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm9, %ymm9                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm7, %ymm3, %ymm4                  /* 8x sum = row[1][3] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r11,%r12), %edi                       /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r15), %edi                       /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm9, %ymm5, %ymm4                  /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	movl %eax, 48(%rsp)                         /* word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	movl %ebp, 52(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r12,%rax), %edi                       /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r15,%rbp), %edi                       /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm0, %ymm7, %ymm4                  /* 8x sum = row[1][0] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%rax,%r13), %edi                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm6, %ymm9, %ymm4                  /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rbp,%rbx), %edi                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 40(%rsp), %edi                         /* word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	movl 44(%rsp), %eax                         /* word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = row[1][1] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r10,%rsi), %ebp                       /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm1, %ymm6, %ymm4                  /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = row[1][2] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r8,%rdi), %ebp                        /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%rax), %ebp                       /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm7, %ymm7                   /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rdi,%r9), %ebp                        /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[1][1] = row[1][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%r11), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm9, %ymm4                  /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r12,%r14), %ebp                       /* (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm7, %ymm0, %ymm4                  /* 8x sum = row[1][1] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r9), %ebp                        /* (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm1, %ymm5, %ymm4                  /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	movl %eax, 44(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r9,%rax), %ebp                        /* (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm7, %ymm4                  /* 8x sum = row[1][0] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%rdi,%rdx), %edi                       /* (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm6, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rax,%r12), %edi                       /* (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 48(%rsp), %eax                         /* word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpxor %ymm8, %ymm9, %ymm9                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	movl 52(%rsp), %ebp                         /* word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpxor %ymm4, %ymm9, %ymm9                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%r15,%rcx), %edi                       /* (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = row[1][3] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r8,%rsi), %edi                        /* (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm9, %ymm6, %ymm4                  /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rcx,%r10), %edi                       /* (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rsi,%r13), %edi                       /* (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = row[1][2] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r10,%rax), %edi                       /* (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%rbp), %edi                       /* (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm7, %ymm7                   /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r15), %edi                       /* (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm3, %ymm3                  /* 2x 4x row[1][3] = row[1][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rbp,%r8), %edi                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[1][1] = row[1][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_5                         /* goto double_round_5 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
+	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r10                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r10, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
+	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r15, %rax                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
+	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
+	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
+	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbp                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbp, %r13                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
+	movl 40(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+3) */
+	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
+	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdx                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdx, %r10                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
+	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
+	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbx, %r11                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
+	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 44(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+3) */
+	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %r9                                /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
+	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r14                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r14, %r12                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
+	vpaddd 64(%rsp), %ymm5, %ymm5               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm6, %ymm6              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm1, %ymm5, %ymm4          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm5, %ymm9, %ymm5          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm9, %ymm6, %ymm8          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm6, %ymm1, %ymm1          /* mixed[3] = blend dwords of row[0][3] row[0][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm8, %ymm4, %ymm6          /* row[0][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm1, %ymm5, %ymm9          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm4, %ymm8, %ymm4          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm5, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm9, %ymm6, %ymm5         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm9, %ymm6, %ymm6         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm4, %ymm8         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm4, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm7, %ymm7               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 224(%rsp), %ymm2, %ymm2              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm3, %ymm7, %ymm4          /* mixed[0] = blend dwords of row[1][0] row[1][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm7, %ymm0, %ymm7          /* mixed[1] = blend dwords of row[1][1] row[1][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[2] = blend dwords of row[1][2] row[1][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[3] = blend dwords of row[1][3] row[1][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm0, %ymm4, %ymm3          /* row[1][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm2, %ymm7, %ymm9          /* row[1][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm4, %ymm0, %ymm0          /* row[1][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm7, %ymm2, %ymm2          /* row[1][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm9, %ymm3, %ymm4         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm9, %ymm3, %ymm3         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm2, %ymm0, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpxor 0(%rsi), %ymm5, %ymm5                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm8, %ymm8                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 32(%rdi)                     /* mem256[out + 32] = stream[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm6, %ymm6                /* stream[2] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm6, 64(%rdi)                     /* mem256[out + 64] = stream[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm1, %ymm1                /* stream[3] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + 96] = stream[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm4, %ymm4               /* stream[4] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 128(%rdi)                    /* mem256[out + 128] = stream[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm7, %ymm7               /* stream[5] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + 160] = stream[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm3, %ymm3               /* stream[6] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 192(%rdi)                    /* mem256[out + 192] = stream[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm0, %ymm0               /* stream[7] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 224(%rdi)                    /* mem256[out + 224] = stream[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $256, %rdi                              /* out += 256  (../stream/avx2-tail.qi:step_over+1) */
+	add $256, %rsi                              /* in += 256  (../stream/avx2-tail.qi:step_over+2) */
+	sub $256, %rdx                              /* len -= 256  (../stream/avx2-walk.qi:consume+2) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
 .Llarger_4:
-	cmp $384, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
-	ja .Llarger_5                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
-	vbroadcasti128 .Lsigma(%rip), %ymm6         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm4, %ymm0, %ymm9           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm4, %ymm2, %ymm4           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm5, %ymm0, %ymm7           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm5, %ymm2, %ymm5           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm3, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm3, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vmovdqa %ymm6, %ymm3                        /* rows[0] = a  (avx2-cipher.qi:83) */
-	vmovdqa %ymm1, %ymm8                        /* rows[3] = d  (avx2-cipher.qi:84) */
-	vmovdqa %ymm6, %ymm10                       /* rows[0] = a  (avx2-cipher.qi:83) */
-	vmovdqa %ymm1, %ymm11                       /* rows[3] = d  (avx2-cipher.qi:84) */
-	vmovdqa %ymm6, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm9, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm4, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm7, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm0, 256(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 288(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	cmp $384, %rdx                              /* unsigned>? len - 384  (../stream/avx2-walk.qi:goto_if_beyond+1) */
+	ja .Llarger_5                               /* goto larger_5 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+	vbroadcasti128 .Lsigma(%rip), %ymm6         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 34  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x next = mem32[position + 8]  (avx2-cipher.qi:gather+8) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x next = mem32[key + 16]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row[0][3] = blend dwords of row[0][3] next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x b = mem32[key + 12]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 28(%rcx), %ymm2                /* 8x next = mem32[key + 28]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm2, %ymm0, %ymm0           /* b = blend dwords of b next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%rcx), %ymm2                 /* 8x next = mem32[key + 8]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm2, %ymm0, %ymm0          /* b = blend dwords of b next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 24(%rcx), %ymm2                /* 8x c = mem32[key + 24]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 4(%rcx), %ymm3                 /* 8x next = mem32[key + 4]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* c = blend dwords of c next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%r8), %ymm3                 /* 8x next = mem32[position + 12]  (avx2-cipher.qi:gather+8) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* c = blend dwords of c next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:load_rows+7) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm4  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm4, %ymm0, %ymm9           /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm4, %ymm2, %ymm4           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + 32]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm5, %ymm0, %ymm7           /* row[1][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm5, %ymm2, %ymm5           /* row[1][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x counter = first + mem256[row_numbers + 64]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm3, %ymm0, %ymm0           /* row[2][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm3, %ymm2, %ymm2           /* row[2][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vmovdqa %ymm6, %ymm3                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm8                        /* row[1][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
+	vmovdqa %ymm6, %ymm10                       /* row[2][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm11                       /* row[2][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
+	vmovdqa %ymm6, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm9, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm4, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm7, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 256(%rsp)                    /* first_row[2][1] = row[2][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 288(%rsp)                    /* first_row[2][2] = row[2][2]  (../stream/avx2-rows.qi:rows_begin+4) */
 	.p2align 5
 .Ldouble_round_6:
-	vpaddd %ymm6, %ymm1, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm8, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm10, %ymm11, %ymm12               /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm9, %ymm6, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm7, %ymm3, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm0, %ymm10, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm4, %ymm9, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm5, %ymm7, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm2, %ymm0, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm1, %ymm4, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm8, %ymm5, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm11, %ymm2, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm10, %ymm10                /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm10, %ymm10                /* z ^= sum  (avx2-cipher.qi:28) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm6, %ymm9, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm7, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm10, %ymm0, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm1, %ymm6, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm8, %ymm3, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm11, %ymm10, %ymm12               /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm4, %ymm1, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm5, %ymm8, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm2, %ymm11, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm9, %ymm4, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm7, %ymm5, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm0, %ymm2, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm13, %ymm10, %ymm10                /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm10, %ymm10                /* z ^= sum  (avx2-cipher.qi:28) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_6                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	vpaddd 64(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm6, %ymm12         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm6, %ymm9, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm9, %ymm4, %ymm9          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm4, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm9, %ymm12, %ymm4         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm1, %ymm6, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm12, %ymm9, %ymm9         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm6, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm13, %ymm4, %ymm6        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm13, %ymm4, %ymm4        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm1, %ymm9, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm9, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm3, %ymm3               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 192(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 224(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm8, %ymm3, %ymm9          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm7, %ymm5, %ymm7          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm5, %ymm8, %ymm5          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm7, %ymm9, %ymm8          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm5, %ymm3, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm9, %ymm7, %ymm7          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm3, %ymm5, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm13, %ymm8, %ymm5        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm13, %ymm8, %ymm8        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm7, %ymm9         /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm10, %ymm10             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm11, %ymm10, %ymm7        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm10, %ymm0, %ymm10        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm2, %ymm11, %ymm2         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm0, %ymm7, %ymm11         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm2, %ymm10, %ymm13        /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm7, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm10, %ymm2, %ymm2         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm13, %ymm11, %ymm7       /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm13, %ymm11, %ymm10      /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm2, %ymm0, %ymm11        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm6, %ymm6                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 32(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $320, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $320, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $320, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	vmovdqa %ymm10, %ymm0                       /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
-	vmovdqa %ymm2, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	vpaddd %ymm6, %ymm1, %ymm12                 /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm8, %ymm12                 /* 8x sum = row[1][3] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm7, %ymm7                  /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm10, %ymm11, %ymm12               /* 8x sum = row[2][3] + row[2][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm0, %ymm0                  /* row[2][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* row[2][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm9, %ymm6, %ymm12                 /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm4, %ymm4                  /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm7, %ymm3, %ymm12                 /* 8x sum = row[1][0] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm5, %ymm5                  /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm0, %ymm10, %ymm12                /* 8x sum = row[2][0] + row[2][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm2, %ymm2                  /* row[2][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* row[2][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm4, %ymm9, %ymm12                 /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm1, %ymm1                  /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm5, %ymm7, %ymm12                 /* 8x sum = row[1][1] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm2, %ymm0, %ymm12                 /* 8x sum = row[2][1] + row[2][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm11, %ymm11                /* row[2][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm11, %ymm11                /* row[2][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm4, %ymm12                 /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm6, %ymm6                  /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm8, %ymm5, %ymm12                 /* 8x sum = row[1][2] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm3, %ymm3                  /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm11, %ymm2, %ymm12                /* 8x sum = row[2][2] + row[2][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm10, %ymm10                /* row[2][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm10, %ymm10                /* row[2][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm4, %ymm4                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][1] = row[1][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x row[1][3] = row[1][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[2][1] = row[2][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[2][2] = row[2][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x row[2][3] = row[2][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm6, %ymm9, %ymm12                 /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm1, %ymm1                  /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm7, %ymm12                 /* 8x sum = row[1][1] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm10, %ymm0, %ymm12                /* 8x sum = row[2][1] + row[2][0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm11, %ymm11                /* row[2][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm11, %ymm11                /* row[2][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm6, %ymm12                 /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm4, %ymm4                  /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm8, %ymm3, %ymm12                 /* 8x sum = row[1][0] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm5, %ymm5                  /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm11, %ymm10, %ymm12               /* 8x sum = row[2][0] + row[2][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm2, %ymm2                  /* row[2][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* row[2][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm4, %ymm1, %ymm12                 /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm5, %ymm8, %ymm12                 /* 8x sum = row[1][3] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm7, %ymm7                  /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm2, %ymm11, %ymm12                /* 8x sum = row[2][3] + row[2][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm0, %ymm0                  /* row[2][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* row[2][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm9, %ymm4, %ymm12                 /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm6, %ymm6                  /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm7, %ymm5, %ymm12                 /* 8x sum = row[1][2] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm3, %ymm3                  /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm0, %ymm2, %ymm12                 /* 8x sum = row[2][2] + row[2][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm13, %ymm10, %ymm10                /* row[2][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm12, %ymm10, %ymm10                /* row[2][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm4, %ymm4                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x row[1][3] = row[1][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x row[1][1] = row[1][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][3] = row[2][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[2][2] = row[2][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[2][1] = row[2][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_6                         /* goto double_round_6 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	vpaddd 64(%rsp), %ymm6, %ymm6               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm1, %ymm6, %ymm12         /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm6, %ymm9, %ymm6          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm9, %ymm4, %ymm9          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm4, %ymm1, %ymm1          /* mixed[3] = blend dwords of row[0][3] row[0][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm9, %ymm12, %ymm4         /* row[0][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm1, %ymm6, %ymm13         /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm12, %ymm9, %ymm9         /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm6, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm13, %ymm4, %ymm6        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm13, %ymm4, %ymm4        /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm9, %ymm12        /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm9, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm3, %ymm3               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 192(%rsp), %ymm7, %ymm7              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 224(%rsp), %ymm5, %ymm5              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm8, %ymm8              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm8, %ymm3, %ymm9          /* mixed[0] = blend dwords of row[1][0] row[1][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[1] = blend dwords of row[1][1] row[1][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm7, %ymm5, %ymm7          /* mixed[2] = blend dwords of row[1][2] row[1][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm5, %ymm8, %ymm5          /* mixed[3] = blend dwords of row[1][3] row[1][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm7, %ymm9, %ymm8          /* row[1][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm5, %ymm3, %ymm13         /* row[1][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm9, %ymm7, %ymm7          /* row[1][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm3, %ymm5, %ymm3          /* row[1][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm13, %ymm8, %ymm5        /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm13, %ymm8, %ymm8        /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm7, %ymm9         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm10, %ymm10             /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[2][1] += first_row[2][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[2][2] += first_row[2][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm11, %ymm11            /* 8x row[2][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm11, %ymm10, %ymm7        /* mixed[0] = blend dwords of row[2][0] row[2][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm10, %ymm0, %ymm10        /* mixed[1] = blend dwords of row[2][1] row[2][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[2] = blend dwords of row[2][2] row[2][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm2, %ymm11, %ymm2         /* mixed[3] = blend dwords of row[2][3] row[2][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm0, %ymm7, %ymm11         /* row[2][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm2, %ymm10, %ymm13        /* row[2][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm7, %ymm0, %ymm0          /* row[2][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm10, %ymm2, %ymm2         /* row[2][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm13, %ymm11, %ymm7       /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm13, %ymm11, %ymm10      /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm2, %ymm0, %ymm11        /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpxor 0(%rsi), %ymm6, %ymm6                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm12, %ymm12              /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 32(%rdi)                    /* mem256[out + 32] = stream[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm4, %ymm4                /* stream[2] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 64(%rdi)                     /* mem256[out + 64] = stream[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm1, %ymm1                /* stream[3] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + 96] = stream[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* stream[4] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + 128] = stream[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm9, %ymm9               /* stream[5] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm9, 160(%rdi)                    /* mem256[out + 160] = stream[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm8, %ymm8               /* stream[6] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 192(%rdi)                    /* mem256[out + 192] = stream[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm3, %ymm3               /* stream[7] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 224(%rdi)                    /* mem256[out + 224] = stream[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 256(%rsi), %ymm7, %ymm7               /* stream[8] ^= mem256[in + 256]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 256(%rdi)                    /* mem256[out + 256] = stream[8]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 288(%rsi), %ymm11, %ymm11             /* stream[9] ^= mem256[in + 288]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm11, 288(%rdi)                   /* mem256[out + 288] = stream[9]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $320, %rdi                              /* out += 320  (../stream/avx2-tail.qi:step_over+1) */
+	add $320, %rsi                              /* in += 320  (../stream/avx2-tail.qi:step_over+2) */
+	sub $320, %rdx                              /* len -= 320  (../stream/avx2-walk.qi:consume+2) */
+	vmovdqa %ymm10, %ymm0                       /* last[0] = stream[10]  (../stream/avx2-walk.qi:keep_last+1) */
+	vmovdqa %ymm2, %ymm2                        /* last[1] = stream[11]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_5:
-	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger_5:
-	vbroadcasti128 .Lsigma(%rip), %ymm4         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm5, %ymm0, %ymm13          /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm5, %ymm2, %ymm9           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm5, %ymm0, %ymm6           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm5, %ymm2, %ymm7           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
-	vpblendd $34, %ymm5, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
-	vpblendd $17, %ymm5, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
-	vmovdqa %ymm4, %ymm8                        /* rows[0] = a  (avx2-cipher.qi:83) */
-	vmovdqa %ymm1, %ymm3                        /* rows[3] = d  (avx2-cipher.qi:84) */
-	vmovdqa %ymm4, %ymm11                       /* rows[0] = a  (avx2-cipher.qi:83) */
-	vmovdqa %ymm1, %ymm5                        /* rows[3] = d  (avx2-cipher.qi:84) */
-	vmovdqa %ymm4, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm13, 96(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm9, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm6, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm7, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm0, 256(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 288(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
-	addq $6, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
-	movl 368(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 360(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl %edi, 44(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 320(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 336(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 340(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 344(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 348(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 324(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 376(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 380(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 372(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 328(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 352(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 356(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 364(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
-	movl 332(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	vbroadcasti128 .Lsigma(%rip), %ymm4         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 34  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x next = mem32[position + 8]  (avx2-cipher.qi:gather+8) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row[0][3] = blend dwords of row[0][3] next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x next = mem32[key + 16]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row[0][3] = blend dwords of row[0][3] next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x b = mem32[key + 12]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 28(%rcx), %ymm2                /* 8x next = mem32[key + 28]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm2, %ymm0, %ymm0           /* b = blend dwords of b next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 8(%rcx), %ymm2                 /* 8x next = mem32[key + 8]  (avx2-cipher.qi:gather+6) */
+	vpblendd $136, %ymm2, %ymm0, %ymm0          /* b = blend dwords of b next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 24(%rcx), %ymm2                /* 8x c = mem32[key + 24]  (avx2-cipher.qi:gather+6) */
+	vpbroadcastd 4(%rcx), %ymm3                 /* 8x next = mem32[key + 4]  (avx2-cipher.qi:gather+6) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* c = blend dwords of c next by 68  (avx2-cipher.qi:gather+11) */
+	vpbroadcastd 12(%r8), %ymm3                 /* 8x next = mem32[position + 12]  (avx2-cipher.qi:gather+8) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* c = blend dwords of c next by 136  (avx2-cipher.qi:gather+11) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:load_rows+7) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm5, %ymm0, %ymm13          /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm5, %ymm2, %ymm9           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + 32]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm5, %ymm0, %ymm6           /* row[1][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm5, %ymm2, %ymm7           /* row[1][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + 64]  (avx2-cipher.qi:load_rows+9) */
+	vpblendd $34, %ymm5, %ymm0, %ymm0           /* row[2][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
+	vpblendd $17, %ymm5, %ymm2, %ymm2           /* row[2][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
+	vmovdqa %ymm4, %ymm8                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm3                        /* row[1][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
+	vmovdqa %ymm4, %ymm11                       /* row[2][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
+	vmovdqa %ymm1, %ymm5                        /* row[2][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
+	vmovdqa %ymm4, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm13, 96(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm9, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm6, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm7, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 256(%rsp)                    /* first_row[2][1] = row[2][1]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 288(%rsp)                    /* first_row[2][2] = row[2][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+	addq $6, 368(%rsp)                          /* mem64[&start + 48] += 6  (../stream/avx2-state.qi:advance+1) */
+	movl 368(%rsp), %edi                        /* word[8] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 360(%rsp), %edi                        /* word[13] = mem32[&start + 40]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl %edi, 44(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 320(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 336(%rsp), %r10d                       /* word[1] = mem32[&start + 16]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 340(%rsp), %eax                        /* word[2] = mem32[&start + 20]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 344(%rsp), %r15d                       /* word[3] = mem32[&start + 24]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 348(%rsp), %r8d                        /* word[4] = mem32[&start + 28]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 324(%rsp), %esi                        /* word[5] = mem32[&start + 4]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 376(%rsp), %r13d                       /* word[6] = mem32[&start + 56]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 380(%rsp), %ebp                        /* word[7] = mem32[&start + 60]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 372(%rsp), %edx                        /* word[9] = mem32[&start + 52]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 328(%rsp), %r11d                       /* word[10] = mem32[&start + 8]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 352(%rsp), %ebx                        /* word[11] = mem32[&start + 32]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 356(%rsp), %r9d                        /* word[12] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 364(%rsp), %r12d                       /* word[14] = mem32[&start + 44]  (../stream/avx2-block.qi:load_kept_word+1) */
+	movl 332(%rsp), %r14d                       /* word[15] = mem32[&start + 12]  (../stream/avx2-block.qi:load_kept_word+1) */
 	.p2align 5
 .Ldouble_round_7:
-	vpaddd %ymm4, %ymm1, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%r13,%r11), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %edi, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm13, %ymm13                /* z ^= sum  (avx2-cipher.qi:28) */
-	lea (%rbx,%r14), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm8, %ymm3, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
-	lea (%r11,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm11, %ymm5, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r14,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm13, %ymm4, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	movl %eax, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	movl %ebp, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:27) */
-	lea (%r12,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm6, %ymm8, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r15,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm0, %ymm11, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %edi, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	lea (%rax,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm13, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%rbp,%rbx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
-	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
-	movl 40(%rsp), %edi                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpaddd %ymm7, %ymm6, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	movl 44(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm2, %ymm0, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	lea (%r10,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm1, %ymm9, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:28) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm7, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:27) */
-	lea (%r8,%rdi), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm10, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%rdx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:27) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm13, %ymm13                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rdi,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm6, %ymm6                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $78, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $57, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm4, %ymm13, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%rdx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
-	lea (%r12,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm8, %ymm6, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm10, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm11, %ymm0, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm4, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	movl %edi, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	movl %eax, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:27) */
-	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm3, %ymm8, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r9,%rax), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm11, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	lea (%rdi,%rdx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm1, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%rax,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:27) */
-	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm13, %ymm13                /* z ^= sum  (avx2-cipher.qi:28) */
-	movl 48(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpaddd %ymm7, %ymm3, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	movl 52(%rsp), %ebp                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r15,%rcx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpaddd %ymm2, %ymm5, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	lea (%r8,%rsi), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
-	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:28) */
-	vpaddd %ymm13, %ymm9, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	lea (%rcx,%r10), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:28) */
-	lea (%rsi,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm7, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:27) */
-	lea (%r10,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm10, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:28) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpaddd %ymm0, %ymm2, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
-	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
-	lea (%r13,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:27) */
-	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:28) */
-	xor %edi, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rax,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpshufd $57, %ymm13, %ymm13                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm3, %ymm3                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edi, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $78, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rbp,%r8), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm5, %ymm5                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edi, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_7                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	add 320(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 336(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r10, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 340(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 344(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r15, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 348(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 324(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 376(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 380(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbp, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movl 40(%rsp), %r10d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 368(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 372(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdx, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 328(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 352(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 356(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
-	add 360(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	add 364(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	add 332(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
-	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r14, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm13, %ymm13             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm9, %ymm9              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm4, %ymm10         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm4, %ymm13, %ymm4         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm13, %ymm9, %ymm12        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm9, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm12, %ymm10, %ymm9        /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm1, %ymm4, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm10, %ymm12, %ymm10       /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm4, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm13, %ymm9, %ymm4        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm13, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm1, %ymm10, %ymm12       /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm10, %ymm1        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm8, %ymm8               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 224(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm3, %ymm8, %ymm10         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm8, %ymm6, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm6, %ymm7, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm7, %ymm3, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm6, %ymm10, %ymm7         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm3, %ymm8, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm10, %ymm6, %ymm6         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm8, %ymm3, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm13, %ymm7, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm13, %ymm7, %ymm7        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm3, %ymm6, %ymm10        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm6, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm11, %ymm11             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm5, %ymm11, %ymm6         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm11, %ymm0, %ymm11        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $170, %ymm2, %ymm5, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
-	vpblendd $204, %ymm0, %ymm6, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm2, %ymm11, %ymm13        /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm6, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vpblendd $204, %ymm11, %ymm2, %ymm2         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
-	vinserti128 $1, %xmm13, %ymm5, %ymm6        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm13, %ymm5, %ymm5        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vinserti128 $1, %xmm2, %ymm0, %ymm11        /* stream[4 * i + r / 2] = row[i][r][0,1], row[i][r + 1].lo  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 32(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm9, %ymm9                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm10, %ymm10             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm10, 160(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $384, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $384, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $384, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
-	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+	vpaddd %ymm4, %ymm1, %ymm10                 /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r13,%r11), %edi                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm12, %ymm13, %ymm13                /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm13, %ymm13                /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%rbx,%r14), %edi                       /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm8, %ymm3, %ymm10                 /* 8x sum = row[1][3] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r11,%r12), %edi                       /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm11, %ymm5, %ymm10                /* 8x sum = row[2][3] + row[2][0]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r14,%r15), %edi                       /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* row[2][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm0, %ymm0                  /* row[2][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm13, %ymm4, %ymm10                /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	movl %eax, 48(%rsp)                         /* word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	movl %ebp, 52(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r12,%rax), %edi                       /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm6, %ymm8, %ymm10                 /* 8x sum = row[1][0] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r15,%rbp), %edi                       /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm7, %ymm7                  /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm0, %ymm11, %ymm10                /* 8x sum = row[2][0] + row[2][1]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	lea (%rax,%r13), %edi                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* row[2][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm2, %ymm2                  /* row[2][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm9, %ymm13, %ymm10                /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rbp,%rbx), %edi                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm10, %ymm1, %ymm1                  /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	movl 40(%rsp), %edi                         /* word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm7, %ymm6, %ymm10                 /* 8x sum = row[1][1] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	movl 44(%rsp), %eax                         /* word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm3, %ymm3                  /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm2, %ymm0, %ymm10                 /* 8x sum = row[2][1] + row[2][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	lea (%r10,%rsi), %ebp                       /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* row[2][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* row[2][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm9, %ymm10                 /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm4, %ymm4                  /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm7, %ymm10                 /* 8x sum = row[1][2] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r8,%rdi), %ebp                        /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm8, %ymm8                  /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm5, %ymm2, %ymm10                 /* 8x sum = row[2][2] + row[2][3]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rdx,%rax), %ebp                       /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm11, %ymm11                /* row[2][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm11, %ymm11                /* row[2][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm13, %ymm13                /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm9, %ymm9                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rdi,%r9), %ebp                        /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $147, %ymm6, %ymm6                  /* 2x 4x row[1][1] = row[1][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $78, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[2][1] = row[2][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[2][2] = row[2][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $57, %ymm5, %ymm5                   /* 2x 4x row[2][3] = row[2][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm4, %ymm13, %ymm10                /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rdx,%r11), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	xor %ebp, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm1, %ymm1                  /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%r12,%r14), %ebp                       /* (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm8, %ymm6, %ymm10                 /* 8x sum = row[1][1] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm3, %ymm3                  /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm11, %ymm0, %ymm10                /* 8x sum = row[2][1] + row[2][0]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r14,%r9), %ebp                        /* (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* row[2][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* row[2][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm1, %ymm4, %ymm10                 /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	movl %eax, 44(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm8, %ymm10                 /* 8x sum = row[1][0] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r9,%rax), %ebp                        /* (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm7, %ymm7                  /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm5, %ymm11, %ymm10                /* 8x sum = row[2][0] + row[2][3]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	lea (%rdi,%rdx), %edi                       /* (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* row[2][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm2, %ymm2                  /* row[2][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm9, %ymm1, %ymm10                 /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rax,%r12), %edi                       /* (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm12, %ymm13, %ymm13                /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm10, %ymm13, %ymm13                /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	movl 48(%rsp), %eax                         /* word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm7, %ymm3, %ymm10                 /* 8x sum = row[1][3] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	movl 52(%rsp), %ebp                         /* word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r15,%rcx), %edi                       /* (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm2, %ymm5, %ymm10                 /* 8x sum = row[2][3] + row[2][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	lea (%r8,%rsi), %edi                        /* (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* row[2][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm10, %ymm0, %ymm0                  /* row[2][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm13, %ymm9, %ymm10                /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rcx,%r10), %edi                       /* (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm4, %ymm4                  /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%rsi,%r13), %edi                       /* (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm7, %ymm10                 /* 8x sum = row[1][2] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r10,%rax), %edi                       /* (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm8, %ymm8                  /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm0, %ymm2, %ymm10                 /* 8x sum = row[2][2] + row[2][1]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%r13,%rbp), %edi                       /* (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm11, %ymm11                /* row[2][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm11, %ymm11                /* row[2][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm9, %ymm9                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r15), %edi                       /* (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm13, %ymm13                 /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $147, %ymm3, %ymm3                  /* 2x 4x row[1][3] = row[1][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $78, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm6, %ymm6                   /* 2x 4x row[1][1] = row[1][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rbp,%r8), %edi                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm5, %ymm5                  /* 2x 4x row[2][3] = row[2][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[2][2] = row[2][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[2][1] = row[2][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_7                         /* goto double_round_7 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
+	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r10                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r10, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
+	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r15, %rax                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
+	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
+	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
+	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbp                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbp, %r13                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
+	movl 40(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+3) */
+	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
+	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdx                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdx, %r10                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
+	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
+	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rbx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbx, %r11                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
+	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 44(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+3) */
+	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %rdi                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rdi, %r9                                /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
+	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	shl $32, %r14                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r14, %r12                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 96(%rsp), %ymm13, %ymm13             /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 128(%rsp), %ymm9, %ymm9              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm1, %ymm4, %ymm10         /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm4, %ymm13, %ymm4         /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm13, %ymm9, %ymm12        /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm9, %ymm1, %ymm1          /* mixed[3] = blend dwords of row[0][3] row[0][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm12, %ymm10, %ymm9        /* row[0][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm1, %ymm4, %ymm13         /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm10, %ymm12, %ymm10       /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm4, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm13, %ymm9, %ymm4        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm13, %ymm9, %ymm9        /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm10, %ymm12       /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm1, %ymm10, %ymm1        /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm8, %ymm8               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 224(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm3, %ymm8, %ymm10         /* mixed[0] = blend dwords of row[1][0] row[1][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm8, %ymm6, %ymm8          /* mixed[1] = blend dwords of row[1][1] row[1][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm6, %ymm7, %ymm6          /* mixed[2] = blend dwords of row[1][2] row[1][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm7, %ymm3, %ymm3          /* mixed[3] = blend dwords of row[1][3] row[1][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm6, %ymm10, %ymm7         /* row[1][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm3, %ymm8, %ymm13         /* row[1][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm10, %ymm6, %ymm6         /* row[1][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm8, %ymm3, %ymm3          /* row[1][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm13, %ymm7, %ymm8        /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm13, %ymm7, %ymm7        /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm3, %ymm6, %ymm10        /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm3, %ymm6, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpaddd 64(%rsp), %ymm11, %ymm11             /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[2][1] += first_row[2][1]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[2][2] += first_row[2][2]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[2][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpblendd $170, %ymm5, %ymm11, %ymm6         /* mixed[0] = blend dwords of row[2][0] row[2][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm11, %ymm0, %ymm11        /* mixed[1] = blend dwords of row[2][1] row[2][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[2] = blend dwords of row[2][2] row[2][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $170, %ymm2, %ymm5, %ymm2          /* mixed[3] = blend dwords of row[2][3] row[2][2] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
+	vpblendd $204, %ymm0, %ymm6, %ymm5          /* row[2][0] = blend dwords of mixed[0] mixed[2] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm2, %ymm11, %ymm13        /* row[2][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm6, %ymm0, %ymm0          /* row[2][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vpblendd $204, %ymm11, %ymm2, %ymm2         /* row[2][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
+	vinserti128 $1, %xmm13, %ymm5, %ymm6        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm13, %ymm5, %ymm5        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm2, %ymm0, %ymm11        /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vpxor 0(%rsi), %ymm4, %ymm4                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm12, %ymm12              /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm12, 32(%rdi)                    /* mem256[out + 32] = stream[1]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 64(%rsi), %ymm9, %ymm9                /* stream[2] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm9, 64(%rdi)                     /* mem256[out + 64] = stream[2]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 96(%rsi), %ymm1, %ymm1                /* stream[3] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + 96] = stream[3]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 128(%rsi), %ymm8, %ymm8               /* stream[4] ^= mem256[in + 128]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm8, 128(%rdi)                    /* mem256[out + 128] = stream[4]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 160(%rsi), %ymm10, %ymm10             /* stream[5] ^= mem256[in + 160]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm10, 160(%rdi)                   /* mem256[out + 160] = stream[5]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 192(%rsi), %ymm7, %ymm7               /* stream[6] ^= mem256[in + 192]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm7, 192(%rdi)                    /* mem256[out + 192] = stream[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 224(%rsi), %ymm3, %ymm3               /* stream[7] ^= mem256[in + 224]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm3, 224(%rdi)                    /* mem256[out + 224] = stream[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 256(%rsi), %ymm6, %ymm6               /* stream[8] ^= mem256[in + 256]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm6, 256(%rdi)                    /* mem256[out + 256] = stream[8]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 288(%rsi), %ymm11, %ymm11             /* stream[9] ^= mem256[in + 288]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm11, 288(%rdi)                   /* mem256[out + 288] = stream[9]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 320(%rsi), %ymm5, %ymm5               /* stream[10] ^= mem256[in + 320]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm5, 320(%rdi)                    /* mem256[out + 320] = stream[10]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 352(%rsi), %ymm2, %ymm2               /* stream[11] ^= mem256[in + 352]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 352(%rdi)                    /* mem256[out + 352] = stream[11]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $384, %rdi                              /* out += 384  (../stream/avx2-tail.qi:step_over+1) */
+	add $384, %rsi                              /* in += 384  (../stream/avx2-tail.qi:step_over+2) */
+	sub $384, %rdx                              /* len -= 384  (../stream/avx2-walk.qi:consume+2) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
 .Lends_in_integers:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:70) */
-	jne .Lpartial_2                             /* goto partial if !=  (../stream/avx2-walk.qi:71) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rax                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r10                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r10, 32(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %r11                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 48(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_packed+1) */
+	jne .Lpartial_2                             /* goto partial_2 if !=  (../stream/avx2-walk.qi:end_with_packed+2) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 8(%rsi), %rax                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rax, 8(%rdi)                          /* mem64[out + 8] = word[2]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 16(%rsi), %r8                           /* word[4] ^= mem64[in + 16]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r8, 16(%rdi)                          /* mem64[out + 16] = word[4]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 24(%rsi), %r13                          /* word[6] ^= mem64[in + 24]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r13, 24(%rdi)                         /* mem64[out + 24] = word[6]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 32(%rsi), %r10                          /* word[8] ^= mem64[in + 32]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r10, 32(%rdi)                         /* mem64[out + 32] = word[8]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 40(%rsi), %r11                          /* word[10] ^= mem64[in + 40]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r11, 40(%rdi)                         /* mem64[out + 40] = word[10]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 48(%rsi), %r9                           /* word[12] ^= mem64[in + 48]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r9, 48(%rdi)                          /* mem64[out + 48] = word[12]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 56(%rsi), %r12                          /* word[14] ^= mem64[in + 56]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r12, 56(%rdi)                         /* mem64[out + 56] = word[14]  (../stream/avx2-tail.qi:xor_words+3) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:73) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:73) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:73) */
-	ret                                         /* return  (../stream/avx2-walk.qi:73) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
 	.cfi_restore_state
 .Lpartial_2:
-	test $32, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip_5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rax                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r10, %rcx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r11, %rax                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r9, %r8                                /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r12, %r13                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_5                                 /* goto skip_5 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 8(%rsi), %rax                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rax, 8(%rdi)                          /* mem64[out + 8] = word[2]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 16(%rsi), %r8                           /* word[4] ^= mem64[in + 16]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r8, 16(%rdi)                          /* mem64[out + 16] = word[4]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 24(%rsi), %r13                          /* word[6] ^= mem64[in + 24]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %r13, 24(%rdi)                         /* mem64[out + 24] = word[6]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r10, %rcx                              /* word[0] = word[8]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
+	mov %r11, %rax                              /* word[2] = word[10]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
+	mov %r9, %r8                                /* word[4] = word[12]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
+	mov %r12, %r13                              /* word[6] = word[14]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_5:
-	test $16, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip_6                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rax                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r13, %rax                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_6                                 /* goto skip_6 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	xor 8(%rsi), %rax                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rax, 8(%rdi)                          /* mem64[out + 8] = word[2]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
+	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r8, %rcx                               /* word[0] = word[4]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
+	mov %r13, %rax                              /* word[2] = word[6]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_6:
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip_7                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %rax, %rcx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	test $8, %rdx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_7                                 /* goto skip_7 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
+	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
+	mov %rax, %rcx                              /* word[0] = word[2]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_7:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone_6                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
+	je .Ldone_6                                 /* goto done_6 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_8                                 /* goto skip_8 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
+	xor %rcx, %r8                               /* text ^= word[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
+	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
+	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
+	shr $32, %rcx                               /* word[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_8:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_9                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $2, %rdx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_9                                 /* goto skip_9 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
+	xor %rcx, %r8                               /* text ^= word[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
+	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
+	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
+	shr $16, %rcx                               /* word[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_9:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_10                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	test $1, %rdx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_10                                /* goto skip_10 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
+	xor %rcx, %r8                               /* text ^= word[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_10:
 .Ldone_6:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:76) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:76) */
-	ret                                         /* return  (../stream/avx2-walk.qi:76) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
 	.cfi_restore_state
 .Lends_in_vectors:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:80) */
-	jne .Lpartial_3                             /* goto partial if !=  (../stream/avx2-walk.qi:81) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+1) */
+	jne .Lpartial_3                             /* goto partial_3 if !=  (../stream/avx2-walk.qi:end_with_last+2) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:84) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:84) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:84) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:84) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:84) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:84) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:84) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:84) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:84) */
-	ret                                         /* return  (../stream/avx2-walk.qi:84) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+5) */
 	.cfi_restore_state
 .Lpartial_3:
-	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:87) */
-	je .Lbelow32_2                              /* goto below32 if =  (../stream/avx2-tail.qi:88) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm2, %ymm0                        /* first = second  (../stream/avx2-tail.qi:91) */
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part+1) */
+	je .Lbelow32_2                              /* goto below32_2 if =  (../stream/avx2-tail.qi:xor_part+2) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
+	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
+	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
+	vmovdqa %ymm2, %ymm0                        /* last[0] = last[1]  (../stream/avx2-tail.qi:xor_part+5) */
 .Lbelow32_2:
-	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:72) */
-	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:73) */
-	je .Lbelow16_2                              /* goto below16 if =  (../stream/avx2-tail.qi:74) */
-	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:75) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:76) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm0, %xmm1               /* rest = piece[1]  (../stream/avx2-tail.qi:78) */
+	vmovdqa %xmm0, %xmm1                        /* rest = last[0][0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
+	je .Lbelow16_2                              /* goto below16_2 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
+	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:xor_part_of_piece+6) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:xor_part_of_piece+7) */
+	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
+	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+	vextracti128 $1, %ymm0, %xmm1               /* rest = last[0][1]  (../stream/avx2-tail.qi:xor_part_of_piece+9) */
 .Lbelow16_2:
-	vmovq %xmm1, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:80) */
-	vpextrq $1, %xmm1, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:81) */
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip_11                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	vmovq %xmm1, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:xor_part_of_piece+11) */
+	vpextrq $1, %xmm1, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:xor_part_of_piece+12) */
+	test $8, %rdx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_11                                /* goto skip_11 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* words[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = words[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
+	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r8, %rcx                               /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_11:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone_7                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_12                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
+	je .Ldone_7                                 /* goto done_7 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_12                                /* goto skip_12 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
+	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
+	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
+	shr $32, %rcx                               /* words[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_12:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_13                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	test $2, %rdx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_13                                /* goto skip_13 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
+	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
+	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
+	shr $16, %rcx                               /* words[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
 .Lskip_13:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip_14                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	test $1, %rdx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_14                                /* goto skip_14 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_14:
 .Ldone_7:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:87) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:87) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:87) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:87) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:87) */
-	ret                                         /* return  (../stream/avx2-walk.qi:87) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+8) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_xor_avx2, . - qk_salsa_xor_avx2
@@ -2878,200 +2878,200 @@ qk_salsa_xor_avx2:
 qk_salsa_subkey_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:42) */
+	pushq %r12                                  /* entry  (avx2.q:qk_salsa_subkey_avx2+0) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:42) */
+	pushq %r13                                  /* entry  (avx2.q:qk_salsa_subkey_avx2+0) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:42) */
+	pushq %r14                                  /* entry  (avx2.q:qk_salsa_subkey_avx2+0) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:42) */
+	pushq %r15                                  /* entry  (avx2.q:qk_salsa_subkey_avx2+0) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:42) */
+	pushq %rbx                                  /* entry  (avx2.q:qk_salsa_subkey_avx2+0) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:42) */
+	pushq %rbp                                  /* entry  (avx2.q:qk_salsa_subkey_avx2+0) */
 	.cfi_def_cfa_offset 56
 	.cfi_offset %rbp, -56
-	subq $40, %rsp                              /* entry  (avx2.q:42) */
+	subq $40, %rsp                              /* entry  (avx2.q:qk_salsa_subkey_avx2+0) */
 	.cfi_def_cfa_offset 96
-	movq %rdi, 0(%rsp)                          /* parked_out = out  (avx2.q:47) */
-	movq $20, 8(%rsp)                           /* rounds_left = 20  (avx2.q:48) */
-	movl 8(%rsi), %edi                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	movl %edi, 16(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 24(%rdx), %edi                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl %edi, 20(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
-	movl 0(%rdx), %edi                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 4(%rdx), %ecx                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 8(%rdx), %r8d                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 12(%rdx), %r9d                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 0(%rsi), %eax                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	movl 4(%rsi), %r10d                         /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	movl 12(%rsi), %esi                         /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
-	movl 16(%rdx), %r11d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 20(%rdx), %r12d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	movl 28(%rdx), %edx                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
-	mov $0x61707865, %r13d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	mov $0x3320646e, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	mov $0x79622d32, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
-	mov $0x6b206574, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	movq %rdi, 0(%rsp)                          /* parked_out = out  (avx2.q:qk_salsa_subkey_avx2+4) */
+	movq $20, 8(%rsp)                           /* rounds_left = 20  (avx2.q:qk_salsa_subkey_avx2+5) */
+	movl 8(%rsi), %edi                          /* word[8] = mem32[in + 8]  (../stream/avx2-block.qi:load_word+6) */
+	movl %edi, 16(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 24(%rdx), %edi                         /* word[13] = mem32[key + 24]  (../stream/avx2-block.qi:load_word+4) */
+	movl %edi, 20(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-block.qi:set_word_aside+2) */
+	movl 0(%rdx), %edi                          /* word[1] = mem32[key + 0]  (../stream/avx2-block.qi:load_word+4) */
+	movl 4(%rdx), %ecx                          /* word[2] = mem32[key + 4]  (../stream/avx2-block.qi:load_word+4) */
+	movl 8(%rdx), %r8d                          /* word[3] = mem32[key + 8]  (../stream/avx2-block.qi:load_word+4) */
+	movl 12(%rdx), %r9d                         /* word[4] = mem32[key + 12]  (../stream/avx2-block.qi:load_word+4) */
+	movl 0(%rsi), %eax                          /* word[6] = mem32[in + 0]  (../stream/avx2-block.qi:load_word+6) */
+	movl 4(%rsi), %r10d                         /* word[7] = mem32[in + 4]  (../stream/avx2-block.qi:load_word+6) */
+	movl 12(%rsi), %esi                         /* word[9] = mem32[in + 12]  (../stream/avx2-block.qi:load_word+6) */
+	movl 16(%rdx), %r11d                        /* word[11] = mem32[key + 16]  (../stream/avx2-block.qi:load_word+4) */
+	movl 20(%rdx), %r12d                        /* word[12] = mem32[key + 20]  (../stream/avx2-block.qi:load_word+4) */
+	movl 28(%rdx), %edx                         /* word[14] = mem32[key + 28]  (../stream/avx2-block.qi:load_word+4) */
+	mov $0x61707865, %r13d                      /* word[0] = 0x61707865  (../stream/avx2-block.qi:load_word+2) */
+	mov $0x3320646e, %r14d                      /* word[5] = 0x3320646e  (../stream/avx2-block.qi:load_word+2) */
+	mov $0x79622d32, %r15d                      /* word[10] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
+	mov $0x6b206574, %ebx                       /* word[15] = 0x6b206574  (../stream/avx2-block.qi:load_word+2) */
 	.p2align 5
 .Ldouble_round_8:
-	lea (%rax,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r15,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rbx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl %ecx, 24(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl %r10d, 28(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	lea (%rdx,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r8,%r10), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%rax), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ecx, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r10,%r11), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ecx, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl 16(%rsp), %ecx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	movl 20(%rsp), %r10d                        /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	lea (%r12,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdi,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r13,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r14,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rsi,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r10,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rsi,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdx,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r15,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rbx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl %ecx, 16(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	movl %r10d, 20(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
-	lea (%r11,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r12,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%rsi), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ecx, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r10,%rdx), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ecx, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	movl 24(%rsp), %ecx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	movl 28(%rsp), %r10d                        /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
-	lea (%r8,%r13), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r9,%r14), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r13,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r14,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rdi,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	lea (%r10,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
-	subq $2, 8(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
-	ja .Ldouble_round_8                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	movl 16(%rsp), %ecx                         /* word[8] = word_aside[8]  (avx2.q:57) */
-	movq 0(%rsp), %rdi                          /* out = parked_out  (avx2.q:58) */
-	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r14, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:61) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rbx, %r15                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq %r15, 8(%rdi)                          /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:61) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq %rax, 16(%rdi)                         /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:61) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
-	or %rsi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq %rcx, 24(%rdi)                         /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:61) */
+	lea (%rax,%r15), %ebp                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edx                              /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r8d                              /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r15,%rdx), %ebp                       /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ecx                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbx,%r8), %ebp                        /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r10d                             /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl %ecx, 24(%rsp)                         /* word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %r10d, 28(%rsp)                        /* word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%rdx,%rcx), %ebp                       /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r8,%r10), %ebp                        /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r11d                             /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%rax), %ecx                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ecx                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ecx, %r15d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r10,%r11), %ecx                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ecx                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ecx, %ebx                              /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 16(%rsp), %ecx                         /* word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 20(%rsp), %r10d                        /* word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	lea (%r12,%r13), %ebp                       /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r9d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdi,%r14), %ebp                       /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %esi                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%r9), %ebp                        /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ecx                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%rsi), %ebp                       /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r10d                             /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r12d                             /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rsi,%r10), %ebp                       /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edi                              /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r12), %ebp                       /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r13d                             /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r10,%rdi), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r14d                             /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rsi,%r15), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r11d                             /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%rbx), %ebp                       /* (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r12d                             /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r15,%r11), %ebp                       /* (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ecx                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbx,%r12), %ebp                       /* (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r10d                             /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl %ecx, 16(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %r10d, 20(%rsp)                        /* word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%r11,%rcx), %ebp                       /* (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %esi                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r12,%r10), %ebp                       /* (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edx                              /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%rsi), %ecx                       /* (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ecx                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ecx, %r15d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r10,%rdx), %ecx                       /* (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ecx                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ecx, %ebx                              /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 24(%rsp), %ecx                         /* word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 28(%rsp), %r10d                        /* word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	lea (%r8,%r13), %ebp                        /* (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edi                              /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r9,%r14), %ebp                        /* (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%rdi), %ebp                       /* (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ecx                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%rax), %ebp                       /* (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r10d                             /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdi,%rcx), %ebp                       /* (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r8d                              /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r9d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r13d                             /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r10,%r9), %ebp                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r14d                             /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	subq $2, 8(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
+	ja .Ldouble_round_8                         /* goto double_round_8 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
+	movl 16(%rsp), %ecx                         /* word[8] = word_aside[8]  (avx2.q:qk_salsa_subkey_avx2+14) */
+	movq 0(%rsp), %rdi                          /* out = parked_out  (avx2.q:qk_salsa_subkey_avx2+15) */
+	shl $32, %r14                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r14, %r13                               /* word[0] |= word[5]  (../stream/avx2-block.qi:pack+2) */
+	movq %r13, 0(%rdi)                          /* mem64[out + 0] = word[0]  (avx2.q:qk_salsa_subkey_avx2+18) */
+	shl $32, %rbx                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rbx, %r15                               /* word[10] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+	movq %r15, 8(%rdi)                          /* mem64[out + 8] = word[10]  (avx2.q:qk_salsa_subkey_avx2+18) */
+	shl $32, %r10                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %r10, %rax                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
+	movq %rax, 16(%rdi)                         /* mem64[out + 16] = word[6]  (avx2.q:qk_salsa_subkey_avx2+18) */
+	shl $32, %rsi                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
+	or %rsi, %rcx                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
+	movq %rcx, 24(%rdi)                         /* mem64[out + 24] = word[8]  (avx2.q:qk_salsa_subkey_avx2+18) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:63) */
-	xorl %esi, %esi                             /* return  (avx2.q:63) */
-	xorl %edx, %edx                             /* return  (avx2.q:63) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:63) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:63) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:63) */
-	xorl %eax, %eax                             /* return  (avx2.q:63) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:63) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:63) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (avx2.q:63) */
-	addq $40, %rsp                              /* return  (avx2.q:63) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	xorl %esi, %esi                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	xorl %edx, %edx                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	xorl %eax, %eax                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	addq $40, %rsp                              /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
 	.cfi_def_cfa_offset 56
-	popq %rbp                                   /* return  (avx2.q:63) */
+	popq %rbp                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (avx2.q:63) */
+	popq %rbx                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:63) */
+	popq %r15                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:63) */
+	popq %r14                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:63) */
+	popq %r13                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:63) */
+	popq %r12                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	ret                                         /* return  (avx2.q:63) */
+	ret                                         /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_subkey_avx2, . - qk_salsa_subkey_avx2

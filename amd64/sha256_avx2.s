@@ -65,972 +65,972 @@
 qk_sha256_hash32_avx2:
 	.cfi_startproc
 	endbr64
-	movq %rsp, %r11                             /* entry  (avx2.q:233) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_sha256_hash32_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $2344, %rsp                            /* entry  (avx2.q:233) */
-	andq $-32, %rsp                             /* entry  (avx2.q:233) */
-	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:233) */
+	subq $2344, %rsp                            /* entry  (avx2.q:qk_sha256_hash32_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_sha256_hash32_avx2+0) */
+	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_hash32_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
-	vpbroadcastd .Llisted+0(%rip), %ymm0        /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted+4(%rip), %ymm0        /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted+8(%rip), %ymm0        /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted+12(%rip), %ymm0       /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted+16(%rip), %ymm0       /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted+20(%rip), %ymm0       /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted+24(%rip), %ymm0       /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted+28(%rip), %ymm0       /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
+	vpbroadcastd .Llisted+0(%rip), %ymm0        /* 8x x = mem32[listed + 0]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&words + 256] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted+4(%rip), %ymm0        /* 8x x = mem32[listed + 4]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&words + 288] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted+8(%rip), %ymm0        /* 8x x = mem32[listed + 8]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&words + 320] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted+12(%rip), %ymm0       /* 8x x = mem32[listed + 12]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + 352] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted+16(%rip), %ymm0       /* 8x x = mem32[listed + 16]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&words + 384] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted+20(%rip), %ymm0       /* 8x x = mem32[listed + 20]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&words + 416] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted+24(%rip), %ymm0       /* 8x x = mem32[listed + 24]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&words + 448] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted+28(%rip), %ymm0       /* 8x x = mem32[listed + 28]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + 480] = x  (avx2.q:put_words+2) */
 .Lagain_3:
-	vmovdqu 0(%rsi), %xmm0                      /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 128(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 32(%rsi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 160(%rsi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 64(%rsi), %xmm2                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 192(%rsi), %ymm2, %ymm2     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm2, %ymm2     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 96(%rsi), %xmm3                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 224(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vpunpckldq %ymm1, %ymm0, %ymm4              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm4, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm3, 288(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm1, 320(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm4, 352(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu 16(%rsi), %xmm3                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 144(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 48(%rsi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 176(%rsi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 80(%rsi), %xmm4                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 208(%rsi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 112(%rsi), %xmm0                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 240(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm4, 416(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm2, 448(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm3, 480(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Linitial+0(%rip), %ymm0       /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+4(%rip), %ymm1       /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+8(%rip), %ymm2       /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+12(%rip), %ymm3      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+16(%rip), %ymm4      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+20(%rip), %ymm5      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+24(%rip), %ymm6      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+28(%rip), %ymm7      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	call .Lcompress                             /* call compress  (avx2.q:221) */
-	vpunpckldq %ymm1, %ymm0, %ymm8              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm8, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm8, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm8             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm3, 0(%rdi)                      /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm3, 128(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm1, 32(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm1, 160(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm8, 64(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm8, 192(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm0, 224(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpunpckldq %ymm5, %ymm4, %ymm0              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm5, %ymm4, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm7, %ymm6, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm7, %ymm6, %ymm3              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm5             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm3, %ymm1, %ymm6             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm1, %ymm7             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm4, 16(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm4, 144(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm5, %ymm5     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm5, 48(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm5, 176(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm6, %ymm6     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm6, 80(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm6, 208(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm7, %ymm7     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm7, 112(%rdi)                    /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	add $256, %rsi                              /* m += {8 * size}  (avx2.q:226) */
-	add $256, %rdi                              /* digests += 256  (avx2.q:227) */
-	sub $8, %rdx                                /* =? count -= 8  (avx2.q:228) */
-	jne .Lagain_3                               /* goto again if !=  (avx2.q:229) */
+	vmovdqu 0(%rsi), %xmm0                      /* v[0] = mem128[m + 0],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 128(%rsi), %ymm0, %ymm0     /* v[0][1] = mem128[m + 128]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 32(%rsi), %xmm1                     /* v[1] = mem128[m + 32],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 160(%rsi), %ymm1, %ymm1     /* v[1][1] = mem128[m + 160]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 64(%rsi), %xmm2                     /* v[2] = mem128[m + 64],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 192(%rsi), %ymm2, %ymm2     /* v[2][1] = mem128[m + 192]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm2, %ymm2     /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 96(%rsi), %xmm3                     /* v[3] = mem128[m + 96],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 224(%rsi), %ymm3, %ymm3     /* v[3][1] = mem128[m + 224]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vpunpckldq %ymm1, %ymm0, %ymm4              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm4, %ymm3             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm3, 288(%rsp)                    /* mem256[&words + 0] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm1, 320(%rsp)                    /* mem256[&words + 32] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm4, 352(%rsp)                    /* mem256[&words + 64] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&words + 96] = v[3]  (avx2.q:put_words+2) */
+	vmovdqu 16(%rsi), %xmm3                     /* v[0] = mem128[m + 16],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 144(%rsi), %ymm3, %ymm3     /* v[0][1] = mem128[m + 144]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 48(%rsi), %xmm1                     /* v[1] = mem128[m + 48],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 176(%rsi), %ymm1, %ymm1     /* v[1][1] = mem128[m + 176]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 80(%rsi), %xmm4                     /* v[2] = mem128[m + 80],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 208(%rsi), %ymm4, %ymm4     /* v[2][1] = mem128[m + 208]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 112(%rsi), %xmm0                    /* v[3] = mem128[m + 112],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 240(%rsi), %ymm0, %ymm0     /* v[3][1] = mem128[m + 240]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm4, 416(%rsp)                    /* mem256[&words + 128] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm2, 448(%rsp)                    /* mem256[&words + 160] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm3, 480(%rsp)                    /* mem256[&words + 192] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&words + 224] = v[3]  (avx2.q:put_words+2) */
+	vpbroadcastd .Linitial+0(%rip), %ymm0       /* 8x state[0] = mem32[initial + 0]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+4(%rip), %ymm1       /* 8x state[1] = mem32[initial + 4]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+8(%rip), %ymm2       /* 8x state[2] = mem32[initial + 8]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+12(%rip), %ymm3      /* 8x state[3] = mem32[initial + 12]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+16(%rip), %ymm4      /* 8x state[4] = mem32[initial + 16]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+20(%rip), %ymm5      /* 8x state[5] = mem32[initial + 20]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+24(%rip), %ymm6      /* 8x state[6] = mem32[initial + 24]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+28(%rip), %ymm7      /* 8x state[7] = mem32[initial + 28]  (avx2.q:same_state+2) */
+	call .Lcompress                             /* call compress  (avx2.q:hash_each+7) */
+	vpunpckldq %ymm1, %ymm0, %ymm8              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[3] = unpack high dwords of state[2] and state[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm8, %ymm3             /* state[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm8, %ymm1             /* state[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm8             /* state[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* state[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of state[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm3, 0(%rdi)                      /* mem128[digests + 0] = state[0][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm3, 128(%rdi)           /* mem128[digests + 128] = state[0][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of state[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm1, 32(%rdi)                     /* mem128[digests + 32] = state[1][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm1, 160(%rdi)           /* mem128[digests + 160] = state[1][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of state[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm8, 64(%rdi)                     /* mem128[digests + 64] = state[2][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm8, 192(%rdi)           /* mem128[digests + 192] = state[2][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of state[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[digests + 96] = state[3][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm0, 224(%rdi)           /* mem128[digests + 224] = state[3][1]  (avx2.q:store_columns+5) */
+	vpunpckldq %ymm5, %ymm4, %ymm0              /* pairs[0] = unpack low dwords of state[4] and state[5]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm1              /* pairs[1] = unpack high dwords of state[4] and state[5]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm7, %ymm6, %ymm2              /* pairs[2] = unpack low dwords of state[6] and state[7]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm7, %ymm6, %ymm3              /* pairs[3] = unpack high dwords of state[6] and state[7]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* state[4] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm5             /* state[5] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm1, %ymm6             /* state[6] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm1, %ymm7             /* state[7] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of state[4] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm4, 16(%rdi)                     /* mem128[digests + 16] = state[4][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm4, 144(%rdi)           /* mem128[digests + 144] = state[4][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm5, %ymm5     /* shuffle bytes of state[5] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm5, 48(%rdi)                     /* mem128[digests + 48] = state[5][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm5, 176(%rdi)           /* mem128[digests + 176] = state[5][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm6, %ymm6     /* shuffle bytes of state[6] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm6, 80(%rdi)                     /* mem128[digests + 80] = state[6][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm6, 208(%rdi)           /* mem128[digests + 208] = state[6][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm7, %ymm7     /* shuffle bytes of state[7] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm7, 112(%rdi)                    /* mem128[digests + 112] = state[7][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[digests + 240] = state[7][1]  (avx2.q:store_columns+5) */
+	add $256, %rsi                              /* m += 256  (avx2.q:hash_each+12) */
+	add $256, %rdi                              /* digests += 256  (avx2.q:hash_each+13) */
+	sub $8, %rdx                                /* =? count -= 8  (avx2.q:hash_each+14) */
+	jne .Lagain_3                               /* goto again_3 if !=  (avx2.q:hash_each+15) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:241) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:241) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:241) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:241) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:241) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:241) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:241) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:241) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:241) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:241) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:241) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:241) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:241) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:241) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:241) */
-	movq $-2048, %rcx                           /* return  (avx2.q:241) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	movq $-2048, %rcx                           /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
 1:
-	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:241) */
-	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:241) */
-	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:241) */
-	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:241) */
-	subq $-128, %rcx                            /* return  (avx2.q:241) */
-	jne 1b                                      /* return  (avx2.q:241) */
-	movq 2336(%rsp), %rsp                       /* return  (avx2.q:241) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	subq $-128, %rcx                            /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	jne 1b                                      /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	movq 2336(%rsp), %rsp                       /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx2.q:241) */
-	ret                                         /* return  (avx2.q:241) */
+	vzeroupper                                  /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
+	ret                                         /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lcompress:
 	.cfi_startproc
-	vmovdqa %ymm0, 8(%rsp)                      /* place = x  (avx2.q:103) */
-	vmovdqa %ymm1, 40(%rsp)                     /* place = x  (avx2.q:103) */
-	vmovdqa %ymm2, 72(%rsp)                     /* place = x  (avx2.q:103) */
-	vmovdqa %ymm3, 104(%rsp)                    /* place = x  (avx2.q:103) */
-	vmovdqa %ymm4, 136(%rsp)                    /* place = x  (avx2.q:103) */
-	vmovdqa %ymm5, 168(%rsp)                    /* place = x  (avx2.q:103) */
-	vmovdqa %ymm6, 200(%rsp)                    /* place = x  (avx2.q:103) */
-	vmovdqa %ymm7, 232(%rsp)                    /* place = x  (avx2.q:103) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* difference[1] = state[1] ^ state[2]  (avx2.q:105) */
-	lea .Lround_constants(%rip), %r8            /* next_constant = &constants  (avx2.q:106) */
-	lea 296(%rsp), %r9                          /* here = &words  (avx2.q:119) */
-	lea 192(%r8), %rax                          /* last = next_constant + {4 * count}  (avx2.q:80) */
+	vmovdqa %ymm0, 8(%rsp)                      /* saved[0] = state[0]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm1, 40(%rsp)                     /* saved[1] = state[1]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm2, 72(%rsp)                     /* saved[2] = state[2]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm3, 104(%rsp)                    /* saved[3] = state[3]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm4, 136(%rsp)                    /* saved[4] = state[4]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm5, 168(%rsp)                    /* saved[5] = state[5]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm6, 200(%rsp)                    /* saved[6] = state[6]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm7, 232(%rsp)                    /* saved[7] = state[7]  (avx2.q:begin_block+2) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* difference[1] = state[1] ^ state[2]  (avx2.q:begin_block+4) */
+	lea .Lround_constants(%rip), %r8            /* next_constant = &round_constants  (avx2.q:begin_block+5) */
+	lea 296(%rsp), %r9                          /* here = &words  (avx2.q:compress+3) */
+	lea 192(%r8), %rax                          /* last = next_constant + 192  (avx2.q:rounds+1) */
 .Lagain:
-	vpbroadcastd 0(%r8), %ymm9                  /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vmovdqu 0(%r9), %ymm10                      /* w = mem256[here + {32 * (t - 16)}]  (avx2.q:70) */
-	vpaddd 0(%r9), %ymm9, %ymm9                 /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd 288(%r9), %ymm10, %ymm10             /* 8x w += mem256[here + {32 * (t - 7)}]  (avx2.q:71) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm6, %ymm5, %ymm9                   /* choice = f ^ g  (avx2.q:54) */
-	vmovdqu 32(%r9), %ymm11                     /* w15 = mem256[here + {32 * (t - 15)}]  (avx2.q:72) */
-	vpand %ymm4, %ymm9, %ymm9                   /* choice &= e  (avx2.q:55) */
-	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm6, %ymm9, %ymm9                   /* choice ^= g  (avx2.q:56) */
-	vpsrld $18, %ymm11, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm4, %ymm9                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $11, %ymm4, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $3, %ymm11, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm4, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $25, %ymm11, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $26, %ymm4, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm4, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $14, %ymm11, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm4, %ymm13                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm12, %ymm10, %ymm10               /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x sum += sigma  (avx2.q:40) */
-	vmovdqu 448(%r9), %ymm9                     /* w2 = mem256[here + {32 * (t - 2)}]  (avx2.q:74) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm1, %ymm0, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpsrld $17, %ymm9, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpand %ymm11, %ymm8, %ymm8                  /* b_c &= a_b  (avx2.q:62) */
-	vpsrld $19, %ymm9, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm1, %ymm8, %ymm8                   /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x h += b_c  (avx2.q:64) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $2, %ymm0, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $10, %ymm9, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $13, %ymm0, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm0, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpslld $15, %ymm9, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm0, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $13, %ymm9, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $19, %ymm0, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm0, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpaddd %ymm12, %ymm10, %ymm10               /* 8x sum += sigma  (avx2.q:40) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vmovdqu %ymm10, 512(%r9)                    /* mem256[here + {32 * t}] = w  (avx2.q:76) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vmovdqu 32(%r9), %ymm9                      /* w = mem256[here + {32 * (t - 16)}]  (avx2.q:70) */
-	vpaddd 32(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd 320(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + {32 * (t - 7)}]  (avx2.q:71) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm5, %ymm4, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vmovdqu 64(%r9), %ymm10                     /* w15 = mem256[here + {32 * (t - 15)}]  (avx2.q:72) */
-	vpand %ymm3, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpsrld $18, %ymm10, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm3, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $11, %ymm3, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $3, %ymm10, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm3, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $25, %ymm10, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $26, %ymm3, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm3, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $14, %ymm10, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm3, %ymm13                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x sum += sigma  (avx2.q:40) */
-	vmovdqu 480(%r9), %ymm8                     /* w2 = mem256[here + {32 * (t - 2)}]  (avx2.q:74) */
-	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm0, %ymm7, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x h += b_c  (avx2.q:64) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $2, %ymm7, %ymm11                    /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $13, %ymm7, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm7, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm7, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $19, %ymm7, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm7, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vmovdqu %ymm9, 544(%r9)                     /* mem256[here + {32 * t}] = w  (avx2.q:76) */
-	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 8(%r8), %ymm8                  /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vmovdqu 64(%r9), %ymm9                      /* w = mem256[here + {32 * (t - 16)}]  (avx2.q:70) */
-	vpaddd 64(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd 352(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + {32 * (t - 7)}]  (avx2.q:71) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm4, %ymm3, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vmovdqu 96(%r9), %ymm11                     /* w15 = mem256[here + {32 * (t - 15)}]  (avx2.q:72) */
-	vpand %ymm2, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm4, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpsrld $18, %ymm11, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm2, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $11, %ymm2, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $3, %ymm11, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm2, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $25, %ymm11, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $26, %ymm2, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm2, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $14, %ymm11, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm2, %ymm13                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x sum += sigma  (avx2.q:40) */
-	vmovdqu 512(%r9), %ymm8                     /* w2 = mem256[here + {32 * (t - 2)}]  (avx2.q:74) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm7, %ymm6, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm7, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x h += b_c  (avx2.q:64) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $2, %ymm6, %ymm10                    /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $13, %ymm6, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm6, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm6, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:38) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $19, %ymm6, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm6, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:38) */
-	vmovdqu %ymm9, 576(%r9)                     /* mem256[here + {32 * t}] = w  (avx2.q:76) */
-	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 12(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vmovdqu 96(%r9), %ymm9                      /* w = mem256[here + {32 * (t - 16)}]  (avx2.q:70) */
-	vpaddd 96(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd 384(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + {32 * (t - 7)}]  (avx2.q:71) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm3, %ymm2, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vmovdqu 128(%r9), %ymm10                    /* w15 = mem256[here + {32 * (t - 15)}]  (avx2.q:72) */
-	vpand %ymm1, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm3, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpsrld $18, %ymm10, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm1, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $11, %ymm1, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $3, %ymm10, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm1, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $25, %ymm10, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $26, %ymm1, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm1, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $14, %ymm10, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm1, %ymm13                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x sum += sigma  (avx2.q:40) */
-	vmovdqu 544(%r9), %ymm8                     /* w2 = mem256[here + {32 * (t - 2)}]  (avx2.q:74) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm6, %ymm5, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm6, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x h += b_c  (avx2.q:64) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $2, %ymm5, %ymm11                    /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $13, %ymm5, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm5, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm5, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $19, %ymm5, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm5, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vmovdqu %ymm9, 608(%r9)                     /* mem256[here + {32 * t}] = w  (avx2.q:76) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 16(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vmovdqu 128(%r9), %ymm9                     /* w = mem256[here + {32 * (t - 16)}]  (avx2.q:70) */
-	vpaddd 128(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd 416(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + {32 * (t - 7)}]  (avx2.q:71) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vmovdqu 160(%r9), %ymm11                    /* w15 = mem256[here + {32 * (t - 15)}]  (avx2.q:72) */
-	vpand %ymm0, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm2, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpsrld $18, %ymm11, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm0, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $11, %ymm0, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $3, %ymm11, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm0, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $25, %ymm11, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $26, %ymm0, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm0, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $14, %ymm11, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm0, %ymm13                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x sum += sigma  (avx2.q:40) */
-	vmovdqu 576(%r9), %ymm8                     /* w2 = mem256[here + {32 * (t - 2)}]  (avx2.q:74) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm5, %ymm4, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm5, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x h += b_c  (avx2.q:64) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $2, %ymm4, %ymm10                    /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $13, %ymm4, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm4, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm4, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:38) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $19, %ymm4, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm4, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:38) */
-	vmovdqu %ymm9, 640(%r9)                     /* mem256[here + {32 * t}] = w  (avx2.q:76) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 20(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vmovdqu 160(%r9), %ymm9                     /* w = mem256[here + {32 * (t - 16)}]  (avx2.q:70) */
-	vpaddd 160(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd 448(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + {32 * (t - 7)}]  (avx2.q:71) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm1, %ymm0, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vmovdqu 192(%r9), %ymm10                    /* w15 = mem256[here + {32 * (t - 15)}]  (avx2.q:72) */
-	vpand %ymm7, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm1, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpsrld $18, %ymm10, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm7, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $11, %ymm7, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $3, %ymm10, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm7, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $25, %ymm10, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $26, %ymm7, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm7, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $14, %ymm10, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm7, %ymm13                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x sum += sigma  (avx2.q:40) */
-	vmovdqu 608(%r9), %ymm8                     /* w2 = mem256[here + {32 * (t - 2)}]  (avx2.q:74) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm4, %ymm3, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm4, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x h += b_c  (avx2.q:64) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $2, %ymm3, %ymm11                    /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $13, %ymm3, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm3, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm3, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $19, %ymm3, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm3, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vmovdqu %ymm9, 672(%r9)                     /* mem256[here + {32 * t}] = w  (avx2.q:76) */
-	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vmovdqu 192(%r9), %ymm9                     /* w = mem256[here + {32 * (t - 16)}]  (avx2.q:70) */
-	vpaddd 192(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd 480(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + {32 * (t - 7)}]  (avx2.q:71) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm0, %ymm7, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vmovdqu 224(%r9), %ymm11                    /* w15 = mem256[here + {32 * (t - 15)}]  (avx2.q:72) */
-	vpand %ymm6, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpsrld $18, %ymm11, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm6, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $11, %ymm6, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $3, %ymm11, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm6, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $25, %ymm11, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $26, %ymm6, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm6, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $14, %ymm11, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm6, %ymm13                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x sum += sigma  (avx2.q:40) */
-	vmovdqu 640(%r9), %ymm8                     /* w2 = mem256[here + {32 * (t - 2)}]  (avx2.q:74) */
-	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm3, %ymm2, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm3, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x h += b_c  (avx2.q:64) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $2, %ymm2, %ymm10                    /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $13, %ymm2, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm2, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm2, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:38) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $19, %ymm2, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm2, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:38) */
-	vmovdqu %ymm9, 704(%r9)                     /* mem256[here + {32 * t}] = w  (avx2.q:76) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vmovdqu 224(%r9), %ymm9                     /* w = mem256[here + {32 * (t - 16)}]  (avx2.q:70) */
-	vpaddd 224(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd 512(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + {32 * (t - 7)}]  (avx2.q:71) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm7, %ymm6, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vmovdqu 256(%r9), %ymm10                    /* w15 = mem256[here + {32 * (t - 15)}]  (avx2.q:72) */
-	vpand %ymm5, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpsrld $18, %ymm10, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm5, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $11, %ymm5, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $3, %ymm10, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm5, %ymm13                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $25, %ymm10, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $26, %ymm5, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm5, %ymm13                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $14, %ymm10, %ymm14                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm5, %ymm13                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x sum += sigma  (avx2.q:40) */
-	vmovdqu 672(%r9), %ymm10                    /* w2 = mem256[here + {32 * (t - 2)}]  (avx2.q:74) */
-	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* a_b = a ^ b  (avx2.q:61) */
-	vpsrld $17, %ymm10, %ymm12                  /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpand %ymm8, %ymm11, %ymm11                 /* b_c &= a_b  (avx2.q:62) */
-	vpsrld $19, %ymm10, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x h += b_c  (avx2.q:64) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $2, %ymm1, %ymm11                    /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $10, %ymm10, %ymm13                  /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpsrld $13, %ymm1, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:34) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm1, %ymm14                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpslld $15, %ymm10, %ymm13                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm1, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vpslld $13, %ymm10, %ymm13                  /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpslld $19, %ymm1, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:38) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm1, %ymm14                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x sum += sigma  (avx2.q:40) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:38) */
-	vmovdqu %ymm9, 736(%r9)                     /* mem256[here + {32 * t}] = w  (avx2.q:76) */
-	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x sum += sigma  (avx2.q:40) */
-	add $256, %r9                               /* here += 256  (avx2.q:94) */
-	add $32, %r8                                /* next_constant += 32  (avx2.q:96) */
-	cmp %rax, %r8                               /* =? next_constant - last  (avx2.q:97) */
-	jne .Lagain                                 /* goto again if !=  (avx2.q:98) */
-	lea 64(%r8), %rax                           /* last = next_constant + {4 * count}  (avx2.q:80) */
+	vpbroadcastd 0(%r8), %ymm9                  /* 8x k = mem32[next_constant + 0]  (avx2.q:round+4) */
+	vmovdqu 0(%r9), %ymm10                      /* w = mem256[here + 0]  (avx2.q:make_word+2) */
+	vpaddd 0(%r9), %ymm9, %ymm9                 /* 8x k += mem256[here + 0]  (avx2.q:round+6) */
+	vpaddd 288(%r9), %ymm10, %ymm10             /* 8x w += mem256[here + 288]  (avx2.q:make_word+3) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += k  (avx2.q:round+8) */
+	vpxor %ymm6, %ymm5, %ymm9                   /* choice = state[5] ^ state[6]  (avx2.q:round+9) */
+	vmovdqu 32(%r9), %ymm11                     /* w15 = mem256[here + 32]  (avx2.q:make_word+4) */
+	vpand %ymm4, %ymm9, %ymm9                   /* choice &= state[4]  (avx2.q:round+10) */
+	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm6, %ymm9, %ymm9                   /* choice ^= state[6]  (avx2.q:round+11) */
+	vpsrld $18, %ymm11, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm4, %ymm9                     /* 8x sigma = state[4] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm4, %ymm13                   /* 8x part = state[4] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm11, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm4, %ymm13                   /* 8x part = state[4] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm11, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm4, %ymm13                   /* 8x part = state[4] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm4, %ymm13                   /* 8x part = state[4] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm11, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm4, %ymm13                    /* 8x part = state[4] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm10, %ymm10               /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 448(%r9), %ymm9                     /* w2 = mem256[here + 448]  (avx2.q:make_word+6) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x state[3] += state[7]  (avx2.q:round+14) */
+	vpxor %ymm1, %ymm0, %ymm11                  /* difference[0] = state[0] ^ state[1]  (avx2.q:round+15) */
+	vpsrld $17, %ymm9, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm11, %ymm8, %ymm8                  /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpsrld $19, %ymm9, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm1, %ymm8, %ymm8                   /* difference[1] ^= state[1]  (avx2.q:round+17) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += difference[1]  (avx2.q:round+18) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm9, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm0, %ymm14                   /* 8x part = state[0] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm0, %ymm14                   /* 8x part = state[0] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm9, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm0, %ymm14                   /* 8x part = state[0] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm9, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm0, %ymm14                   /* 8x part = state[0] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm0, %ymm14                   /* 8x part = state[0] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm10, %ymm10               /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm10, 512(%r9)                    /* mem256[here + 512] = w  (avx2.q:make_word+8) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + 4]  (avx2.q:round+4) */
+	vmovdqu 32(%r9), %ymm9                      /* w = mem256[here + 32]  (avx2.q:make_word+2) */
+	vpaddd 32(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 32]  (avx2.q:round+6) */
+	vpaddd 320(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 320]  (avx2.q:make_word+3) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += k  (avx2.q:round+8) */
+	vpxor %ymm5, %ymm4, %ymm8                   /* choice = state[4] ^ state[5]  (avx2.q:round+9) */
+	vmovdqu 64(%r9), %ymm10                     /* w15 = mem256[here + 64]  (avx2.q:make_word+4) */
+	vpand %ymm3, %ymm8, %ymm8                   /* choice &= state[3]  (avx2.q:round+10) */
+	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= state[5]  (avx2.q:round+11) */
+	vpsrld $18, %ymm10, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm3, %ymm8                     /* 8x sigma = state[3] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm3, %ymm13                   /* 8x part = state[3] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm10, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm3, %ymm13                   /* 8x part = state[3] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm10, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm3, %ymm13                   /* 8x part = state[3] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm3, %ymm13                   /* 8x part = state[3] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm10, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm3, %ymm13                    /* 8x part = state[3] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 480(%r9), %ymm8                     /* w2 = mem256[here + 480]  (avx2.q:make_word+6) */
+	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x state[2] += state[6]  (avx2.q:round+14) */
+	vpxor %ymm0, %ymm7, %ymm10                  /* difference[1] = state[7] ^ state[0]  (avx2.q:round+15) */
+	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* difference[0] ^= state[0]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += difference[0]  (avx2.q:round+18) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm7, %ymm11                    /* 8x sigma = state[7] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm7, %ymm14                   /* 8x part = state[7] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm7, %ymm14                   /* 8x part = state[7] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm7, %ymm14                   /* 8x part = state[7] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm7, %ymm14                   /* 8x part = state[7] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm7, %ymm14                   /* 8x part = state[7] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 544(%r9)                     /* mem256[here + 544] = w  (avx2.q:make_word+8) */
+	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 8(%r8), %ymm8                  /* 8x k = mem32[next_constant + 8]  (avx2.q:round+4) */
+	vmovdqu 64(%r9), %ymm9                      /* w = mem256[here + 64]  (avx2.q:make_word+2) */
+	vpaddd 64(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 64]  (avx2.q:round+6) */
+	vpaddd 352(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 352]  (avx2.q:make_word+3) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += k  (avx2.q:round+8) */
+	vpxor %ymm4, %ymm3, %ymm8                   /* choice = state[3] ^ state[4]  (avx2.q:round+9) */
+	vmovdqu 96(%r9), %ymm11                     /* w15 = mem256[here + 96]  (avx2.q:make_word+4) */
+	vpand %ymm2, %ymm8, %ymm8                   /* choice &= state[2]  (avx2.q:round+10) */
+	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm4, %ymm8, %ymm8                   /* choice ^= state[4]  (avx2.q:round+11) */
+	vpsrld $18, %ymm11, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm2, %ymm8                     /* 8x sigma = state[2] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm2, %ymm13                   /* 8x part = state[2] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm11, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm2, %ymm13                   /* 8x part = state[2] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm11, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm2, %ymm13                   /* 8x part = state[2] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm2, %ymm13                   /* 8x part = state[2] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm11, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm2, %ymm13                    /* 8x part = state[2] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 512(%r9), %ymm8                     /* w2 = mem256[here + 512]  (avx2.q:make_word+6) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x state[1] += state[5]  (avx2.q:round+14) */
+	vpxor %ymm7, %ymm6, %ymm11                  /* difference[0] = state[6] ^ state[7]  (avx2.q:round+15) */
+	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm7, %ymm10, %ymm10                 /* difference[1] ^= state[7]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += difference[1]  (avx2.q:round+18) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm6, %ymm10                    /* 8x sigma = state[6] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm6, %ymm14                   /* 8x part = state[6] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm6, %ymm14                   /* 8x part = state[6] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm6, %ymm14                   /* 8x part = state[6] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm6, %ymm14                   /* 8x part = state[6] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm6, %ymm14                   /* 8x part = state[6] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 576(%r9)                     /* mem256[here + 576] = w  (avx2.q:make_word+8) */
+	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 12(%r8), %ymm8                 /* 8x k = mem32[next_constant + 12]  (avx2.q:round+4) */
+	vmovdqu 96(%r9), %ymm9                      /* w = mem256[here + 96]  (avx2.q:make_word+2) */
+	vpaddd 96(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 96]  (avx2.q:round+6) */
+	vpaddd 384(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 384]  (avx2.q:make_word+3) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += k  (avx2.q:round+8) */
+	vpxor %ymm3, %ymm2, %ymm8                   /* choice = state[2] ^ state[3]  (avx2.q:round+9) */
+	vmovdqu 128(%r9), %ymm10                    /* w15 = mem256[here + 128]  (avx2.q:make_word+4) */
+	vpand %ymm1, %ymm8, %ymm8                   /* choice &= state[1]  (avx2.q:round+10) */
+	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm3, %ymm8, %ymm8                   /* choice ^= state[3]  (avx2.q:round+11) */
+	vpsrld $18, %ymm10, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm1, %ymm8                     /* 8x sigma = state[1] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm1, %ymm13                   /* 8x part = state[1] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm10, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm1, %ymm13                   /* 8x part = state[1] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm10, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm1, %ymm13                   /* 8x part = state[1] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm1, %ymm13                   /* 8x part = state[1] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm10, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm1, %ymm13                    /* 8x part = state[1] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 544(%r9), %ymm8                     /* w2 = mem256[here + 544]  (avx2.q:make_word+6) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x state[0] += state[4]  (avx2.q:round+14) */
+	vpxor %ymm6, %ymm5, %ymm10                  /* difference[1] = state[5] ^ state[6]  (avx2.q:round+15) */
+	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm6, %ymm11, %ymm11                 /* difference[0] ^= state[6]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += difference[0]  (avx2.q:round+18) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm5, %ymm11                    /* 8x sigma = state[5] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm5, %ymm14                   /* 8x part = state[5] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm5, %ymm14                   /* 8x part = state[5] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm5, %ymm14                   /* 8x part = state[5] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm5, %ymm14                   /* 8x part = state[5] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm5, %ymm14                   /* 8x part = state[5] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 608(%r9)                     /* mem256[here + 608] = w  (avx2.q:make_word+8) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 16(%r8), %ymm8                 /* 8x k = mem32[next_constant + 16]  (avx2.q:round+4) */
+	vmovdqu 128(%r9), %ymm9                     /* w = mem256[here + 128]  (avx2.q:make_word+2) */
+	vpaddd 128(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 128]  (avx2.q:round+6) */
+	vpaddd 416(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 416]  (avx2.q:make_word+3) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += k  (avx2.q:round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* choice = state[1] ^ state[2]  (avx2.q:round+9) */
+	vmovdqu 160(%r9), %ymm11                    /* w15 = mem256[here + 160]  (avx2.q:make_word+4) */
+	vpand %ymm0, %ymm8, %ymm8                   /* choice &= state[0]  (avx2.q:round+10) */
+	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm2, %ymm8, %ymm8                   /* choice ^= state[2]  (avx2.q:round+11) */
+	vpsrld $18, %ymm11, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm0, %ymm13                   /* 8x part = state[0] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm11, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm0, %ymm13                   /* 8x part = state[0] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm11, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm0, %ymm13                   /* 8x part = state[0] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm0, %ymm13                   /* 8x part = state[0] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm11, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm0, %ymm13                    /* 8x part = state[0] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 576(%r9), %ymm8                     /* w2 = mem256[here + 576]  (avx2.q:make_word+6) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x state[7] += state[3]  (avx2.q:round+14) */
+	vpxor %ymm5, %ymm4, %ymm11                  /* difference[0] = state[4] ^ state[5]  (avx2.q:round+15) */
+	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm5, %ymm10, %ymm10                 /* difference[1] ^= state[5]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += difference[1]  (avx2.q:round+18) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm4, %ymm10                    /* 8x sigma = state[4] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm4, %ymm14                   /* 8x part = state[4] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm4, %ymm14                   /* 8x part = state[4] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm4, %ymm14                   /* 8x part = state[4] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm4, %ymm14                   /* 8x part = state[4] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm4, %ymm14                   /* 8x part = state[4] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 640(%r9)                     /* mem256[here + 640] = w  (avx2.q:make_word+8) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 20(%r8), %ymm8                 /* 8x k = mem32[next_constant + 20]  (avx2.q:round+4) */
+	vmovdqu 160(%r9), %ymm9                     /* w = mem256[here + 160]  (avx2.q:make_word+2) */
+	vpaddd 160(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 160]  (avx2.q:round+6) */
+	vpaddd 448(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 448]  (avx2.q:make_word+3) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += k  (avx2.q:round+8) */
+	vpxor %ymm1, %ymm0, %ymm8                   /* choice = state[0] ^ state[1]  (avx2.q:round+9) */
+	vmovdqu 192(%r9), %ymm10                    /* w15 = mem256[here + 192]  (avx2.q:make_word+4) */
+	vpand %ymm7, %ymm8, %ymm8                   /* choice &= state[7]  (avx2.q:round+10) */
+	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm1, %ymm8, %ymm8                   /* choice ^= state[1]  (avx2.q:round+11) */
+	vpsrld $18, %ymm10, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm7, %ymm8                     /* 8x sigma = state[7] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm7, %ymm13                   /* 8x part = state[7] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm10, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm7, %ymm13                   /* 8x part = state[7] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm10, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm7, %ymm13                   /* 8x part = state[7] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm7, %ymm13                   /* 8x part = state[7] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm10, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm7, %ymm13                    /* 8x part = state[7] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 608(%r9), %ymm8                     /* w2 = mem256[here + 608]  (avx2.q:make_word+6) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x state[6] += state[2]  (avx2.q:round+14) */
+	vpxor %ymm4, %ymm3, %ymm10                  /* difference[1] = state[3] ^ state[4]  (avx2.q:round+15) */
+	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm4, %ymm11, %ymm11                 /* difference[0] ^= state[4]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x state[2] += difference[0]  (avx2.q:round+18) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm3, %ymm11                    /* 8x sigma = state[3] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm3, %ymm14                   /* 8x part = state[3] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm3, %ymm14                   /* 8x part = state[3] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm3, %ymm14                   /* 8x part = state[3] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm3, %ymm14                   /* 8x part = state[3] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm3, %ymm14                   /* 8x part = state[3] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 672(%r9)                     /* mem256[here + 672] = w  (avx2.q:make_word+8) */
+	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + 24]  (avx2.q:round+4) */
+	vmovdqu 192(%r9), %ymm9                     /* w = mem256[here + 192]  (avx2.q:make_word+2) */
+	vpaddd 192(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 192]  (avx2.q:round+6) */
+	vpaddd 480(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 480]  (avx2.q:make_word+3) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += k  (avx2.q:round+8) */
+	vpxor %ymm0, %ymm7, %ymm8                   /* choice = state[7] ^ state[0]  (avx2.q:round+9) */
+	vmovdqu 224(%r9), %ymm11                    /* w15 = mem256[here + 224]  (avx2.q:make_word+4) */
+	vpand %ymm6, %ymm8, %ymm8                   /* choice &= state[6]  (avx2.q:round+10) */
+	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= state[0]  (avx2.q:round+11) */
+	vpsrld $18, %ymm11, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm6, %ymm8                     /* 8x sigma = state[6] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm6, %ymm13                   /* 8x part = state[6] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm11, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm6, %ymm13                   /* 8x part = state[6] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm11, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm6, %ymm13                   /* 8x part = state[6] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm6, %ymm13                   /* 8x part = state[6] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm11, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm6, %ymm13                    /* 8x part = state[6] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 640(%r9), %ymm8                     /* w2 = mem256[here + 640]  (avx2.q:make_word+6) */
+	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x state[5] += state[1]  (avx2.q:round+14) */
+	vpxor %ymm3, %ymm2, %ymm11                  /* difference[0] = state[2] ^ state[3]  (avx2.q:round+15) */
+	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm3, %ymm10, %ymm10                 /* difference[1] ^= state[3]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += difference[1]  (avx2.q:round+18) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm2, %ymm10                    /* 8x sigma = state[2] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm2, %ymm14                   /* 8x part = state[2] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm2, %ymm14                   /* 8x part = state[2] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm2, %ymm14                   /* 8x part = state[2] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm2, %ymm14                   /* 8x part = state[2] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm2, %ymm14                   /* 8x part = state[2] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 704(%r9)                     /* mem256[here + 704] = w  (avx2.q:make_word+8) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + 28]  (avx2.q:round+4) */
+	vmovdqu 224(%r9), %ymm9                     /* w = mem256[here + 224]  (avx2.q:make_word+2) */
+	vpaddd 224(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 224]  (avx2.q:round+6) */
+	vpaddd 512(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 512]  (avx2.q:make_word+3) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += k  (avx2.q:round+8) */
+	vpxor %ymm7, %ymm6, %ymm8                   /* choice = state[6] ^ state[7]  (avx2.q:round+9) */
+	vmovdqu 256(%r9), %ymm10                    /* w15 = mem256[here + 256]  (avx2.q:make_word+4) */
+	vpand %ymm5, %ymm8, %ymm8                   /* choice &= state[5]  (avx2.q:round+10) */
+	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= state[7]  (avx2.q:round+11) */
+	vpsrld $18, %ymm10, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm5, %ymm8                     /* 8x sigma = state[5] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm5, %ymm13                   /* 8x part = state[5] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm10, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm5, %ymm13                   /* 8x part = state[5] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm10, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm5, %ymm13                   /* 8x part = state[5] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm5, %ymm13                   /* 8x part = state[5] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm10, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm5, %ymm13                    /* 8x part = state[5] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 672(%r9), %ymm10                    /* w2 = mem256[here + 672]  (avx2.q:make_word+6) */
+	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x state[4] += state[0]  (avx2.q:round+14) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* difference[1] = state[1] ^ state[2]  (avx2.q:round+15) */
+	vpsrld $17, %ymm10, %ymm12                  /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm8, %ymm11, %ymm11                 /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpsrld $19, %ymm10, %ymm13                  /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* difference[0] ^= state[2]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += difference[0]  (avx2.q:round+18) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm1, %ymm11                    /* 8x sigma = state[1] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm10, %ymm13                  /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm1, %ymm14                   /* 8x part = state[1] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm1, %ymm14                   /* 8x part = state[1] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm10, %ymm13                  /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm1, %ymm14                   /* 8x part = state[1] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm10, %ymm13                  /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm1, %ymm14                   /* 8x part = state[1] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm1, %ymm14                   /* 8x part = state[1] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 736(%r9)                     /* mem256[here + 736] = w  (avx2.q:make_word+8) */
+	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+	add $256, %r9                               /* here += 256  (avx2.q:rounds+15) */
+	add $32, %r8                                /* next_constant += 32  (avx2.q:rounds+17) */
+	cmp %rax, %r8                               /* =? next_constant - last  (avx2.q:rounds+18) */
+	jne .Lagain                                 /* goto again if !=  (avx2.q:rounds+19) */
+	lea 64(%r8), %rax                           /* last = next_constant + 64  (avx2.q:rounds+1) */
 .Lagain_2:
-	vpbroadcastd 0(%r8), %ymm9                  /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd 0(%r9), %ymm9, %ymm9                 /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm6, %ymm5, %ymm9                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm4, %ymm9, %ymm9                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm6, %ymm9, %ymm9                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm4, %ymm9                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm4, %ymm10                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm4, %ymm10                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm4, %ymm10                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm4, %ymm10                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm4, %ymm10                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm1, %ymm0, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm11, %ymm8, %ymm10                 /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm1, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm0, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm0, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm0, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd 32(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm5, %ymm4, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm3, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm3, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm3, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm3, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm3, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm0, %ymm7, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm7, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm7, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm7, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 8(%r8), %ymm8                  /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd 64(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm4, %ymm3, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm2, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm4, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm2, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm2, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm2, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm2, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm2, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm2, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm7, %ymm6, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm7, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm6, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm6, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm6, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 12(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd 96(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm3, %ymm2, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm1, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm3, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm1, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm1, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm1, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm1, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm1, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm1, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm6, %ymm5, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm6, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm5, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm5, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm5, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 16(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd 128(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm0, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm2, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm0, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm0, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm0, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm0, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm5, %ymm4, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm5, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm4, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm4, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm4, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm4, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm4, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm4, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 20(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd 160(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm1, %ymm0, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm7, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm1, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm7, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm7, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm7, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm7, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm4, %ymm3, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm4, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm3, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm3, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm3, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd 192(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm0, %ymm7, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm6, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm6, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm6, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm6, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm6, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm3, %ymm2, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm3, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm2, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm2, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm2, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm2, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm2, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm2, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd 224(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + {32 * t}]  (avx2.q:51) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm7, %ymm6, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm5, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm5, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm5, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm5, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm5, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm8, %ymm11, %ymm11                 /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm1, %ymm9                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm1, %ymm10                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm1, %ymm10                   /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm1, %ymm10                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm1, %ymm10                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm1, %ymm10                   /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm9, %ymm0, %ymm0                  /* 8x sum += sigma  (avx2.q:40) */
-	add $256, %r9                               /* here += 256  (avx2.q:94) */
-	add $32, %r8                                /* next_constant += 32  (avx2.q:96) */
-	cmp %rax, %r8                               /* =? next_constant - last  (avx2.q:97) */
-	jne .Lagain_2                               /* goto again if !=  (avx2.q:98) */
-	vpaddd 8(%rsp), %ymm0, %ymm0                /* 8x x += place  (avx2.q:111) */
-	vpaddd 40(%rsp), %ymm1, %ymm1               /* 8x x += place  (avx2.q:111) */
-	vpaddd 72(%rsp), %ymm2, %ymm2               /* 8x x += place  (avx2.q:111) */
-	vpaddd 104(%rsp), %ymm3, %ymm3              /* 8x x += place  (avx2.q:111) */
-	vpaddd 136(%rsp), %ymm4, %ymm4              /* 8x x += place  (avx2.q:111) */
-	vpaddd 168(%rsp), %ymm5, %ymm5              /* 8x x += place  (avx2.q:111) */
-	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x x += place  (avx2.q:111) */
-	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x x += place  (avx2.q:111) */
-	ret                                         /* return  (avx2.q:116) */
+	vpbroadcastd 0(%r8), %ymm9                  /* 8x k = mem32[next_constant + 0]  (avx2.q:round+4) */
+	vpaddd 0(%r9), %ymm9, %ymm9                 /* 8x k += mem256[here + 0]  (avx2.q:round+6) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += k  (avx2.q:round+8) */
+	vpxor %ymm6, %ymm5, %ymm9                   /* choice = state[5] ^ state[6]  (avx2.q:round+9) */
+	vpand %ymm4, %ymm9, %ymm9                   /* choice &= state[4]  (avx2.q:round+10) */
+	vpxor %ymm6, %ymm9, %ymm9                   /* choice ^= state[6]  (avx2.q:round+11) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm4, %ymm9                     /* 8x sigma = state[4] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm4, %ymm10                   /* 8x part = state[4] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm4, %ymm10                   /* 8x part = state[4] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm4, %ymm10                   /* 8x part = state[4] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm4, %ymm10                   /* 8x part = state[4] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm4, %ymm10                    /* 8x part = state[4] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x state[3] += state[7]  (avx2.q:round+14) */
+	vpxor %ymm1, %ymm0, %ymm11                  /* difference[0] = state[0] ^ state[1]  (avx2.q:round+15) */
+	vpand %ymm11, %ymm8, %ymm10                 /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpxor %ymm1, %ymm10, %ymm10                 /* difference[1] ^= state[1]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x state[7] += difference[1]  (avx2.q:round+18) */
+	vpsrld $2, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm0, %ymm9                    /* 8x part = state[0] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm0, %ymm9                    /* 8x part = state[0] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm0, %ymm9                    /* 8x part = state[0] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + 4]  (avx2.q:round+4) */
+	vpaddd 32(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 32]  (avx2.q:round+6) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += k  (avx2.q:round+8) */
+	vpxor %ymm5, %ymm4, %ymm8                   /* choice = state[4] ^ state[5]  (avx2.q:round+9) */
+	vpand %ymm3, %ymm8, %ymm8                   /* choice &= state[3]  (avx2.q:round+10) */
+	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= state[5]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm3, %ymm8                     /* 8x sigma = state[3] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm3, %ymm9                    /* 8x part = state[3] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm3, %ymm9                    /* 8x part = state[3] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm3, %ymm9                     /* 8x part = state[3] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x state[2] += state[6]  (avx2.q:round+14) */
+	vpxor %ymm0, %ymm7, %ymm10                  /* difference[1] = state[7] ^ state[0]  (avx2.q:round+15) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* difference[0] ^= state[0]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += difference[0]  (avx2.q:round+18) */
+	vpsrld $2, %ymm7, %ymm8                     /* 8x sigma = state[7] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm7, %ymm9                    /* 8x part = state[7] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm7, %ymm9                    /* 8x part = state[7] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm7, %ymm9                    /* 8x part = state[7] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 8(%r8), %ymm8                  /* 8x k = mem32[next_constant + 8]  (avx2.q:round+4) */
+	vpaddd 64(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 64]  (avx2.q:round+6) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += k  (avx2.q:round+8) */
+	vpxor %ymm4, %ymm3, %ymm8                   /* choice = state[3] ^ state[4]  (avx2.q:round+9) */
+	vpand %ymm2, %ymm8, %ymm8                   /* choice &= state[2]  (avx2.q:round+10) */
+	vpxor %ymm4, %ymm8, %ymm8                   /* choice ^= state[4]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm2, %ymm8                     /* 8x sigma = state[2] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm2, %ymm9                    /* 8x part = state[2] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm2, %ymm9                    /* 8x part = state[2] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm2, %ymm9                    /* 8x part = state[2] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm2, %ymm9                    /* 8x part = state[2] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm2, %ymm9                     /* 8x part = state[2] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x state[1] += state[5]  (avx2.q:round+14) */
+	vpxor %ymm7, %ymm6, %ymm11                  /* difference[0] = state[6] ^ state[7]  (avx2.q:round+15) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpxor %ymm7, %ymm10, %ymm10                 /* difference[1] ^= state[7]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += difference[1]  (avx2.q:round+18) */
+	vpsrld $2, %ymm6, %ymm8                     /* 8x sigma = state[6] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm6, %ymm9                    /* 8x part = state[6] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm6, %ymm9                    /* 8x part = state[6] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm6, %ymm9                    /* 8x part = state[6] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 12(%r8), %ymm8                 /* 8x k = mem32[next_constant + 12]  (avx2.q:round+4) */
+	vpaddd 96(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 96]  (avx2.q:round+6) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += k  (avx2.q:round+8) */
+	vpxor %ymm3, %ymm2, %ymm8                   /* choice = state[2] ^ state[3]  (avx2.q:round+9) */
+	vpand %ymm1, %ymm8, %ymm8                   /* choice &= state[1]  (avx2.q:round+10) */
+	vpxor %ymm3, %ymm8, %ymm8                   /* choice ^= state[3]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm1, %ymm8                     /* 8x sigma = state[1] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm1, %ymm9                    /* 8x part = state[1] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm1, %ymm9                    /* 8x part = state[1] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm1, %ymm9                    /* 8x part = state[1] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm1, %ymm9                    /* 8x part = state[1] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm1, %ymm9                     /* 8x part = state[1] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x state[0] += state[4]  (avx2.q:round+14) */
+	vpxor %ymm6, %ymm5, %ymm10                  /* difference[1] = state[5] ^ state[6]  (avx2.q:round+15) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpxor %ymm6, %ymm11, %ymm11                 /* difference[0] ^= state[6]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += difference[0]  (avx2.q:round+18) */
+	vpsrld $2, %ymm5, %ymm8                     /* 8x sigma = state[5] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm5, %ymm9                    /* 8x part = state[5] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm5, %ymm9                    /* 8x part = state[5] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm5, %ymm9                    /* 8x part = state[5] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 16(%r8), %ymm8                 /* 8x k = mem32[next_constant + 16]  (avx2.q:round+4) */
+	vpaddd 128(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 128]  (avx2.q:round+6) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += k  (avx2.q:round+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* choice = state[1] ^ state[2]  (avx2.q:round+9) */
+	vpand %ymm0, %ymm8, %ymm8                   /* choice &= state[0]  (avx2.q:round+10) */
+	vpxor %ymm2, %ymm8, %ymm8                   /* choice ^= state[2]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm0, %ymm9                    /* 8x part = state[0] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm0, %ymm9                    /* 8x part = state[0] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm0, %ymm9                     /* 8x part = state[0] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x state[7] += state[3]  (avx2.q:round+14) */
+	vpxor %ymm5, %ymm4, %ymm11                  /* difference[0] = state[4] ^ state[5]  (avx2.q:round+15) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpxor %ymm5, %ymm10, %ymm10                 /* difference[1] ^= state[5]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += difference[1]  (avx2.q:round+18) */
+	vpsrld $2, %ymm4, %ymm8                     /* 8x sigma = state[4] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm4, %ymm9                    /* 8x part = state[4] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm4, %ymm9                    /* 8x part = state[4] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm4, %ymm9                    /* 8x part = state[4] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm4, %ymm9                    /* 8x part = state[4] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm4, %ymm9                    /* 8x part = state[4] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 20(%r8), %ymm8                 /* 8x k = mem32[next_constant + 20]  (avx2.q:round+4) */
+	vpaddd 160(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 160]  (avx2.q:round+6) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += k  (avx2.q:round+8) */
+	vpxor %ymm1, %ymm0, %ymm8                   /* choice = state[0] ^ state[1]  (avx2.q:round+9) */
+	vpand %ymm7, %ymm8, %ymm8                   /* choice &= state[7]  (avx2.q:round+10) */
+	vpxor %ymm1, %ymm8, %ymm8                   /* choice ^= state[1]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm7, %ymm8                     /* 8x sigma = state[7] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm7, %ymm9                    /* 8x part = state[7] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm7, %ymm9                    /* 8x part = state[7] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm7, %ymm9                     /* 8x part = state[7] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x state[6] += state[2]  (avx2.q:round+14) */
+	vpxor %ymm4, %ymm3, %ymm10                  /* difference[1] = state[3] ^ state[4]  (avx2.q:round+15) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpxor %ymm4, %ymm11, %ymm11                 /* difference[0] ^= state[4]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x state[2] += difference[0]  (avx2.q:round+18) */
+	vpsrld $2, %ymm3, %ymm8                     /* 8x sigma = state[3] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm3, %ymm9                    /* 8x part = state[3] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm3, %ymm9                    /* 8x part = state[3] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm3, %ymm9                    /* 8x part = state[3] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + 24]  (avx2.q:round+4) */
+	vpaddd 192(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 192]  (avx2.q:round+6) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += k  (avx2.q:round+8) */
+	vpxor %ymm0, %ymm7, %ymm8                   /* choice = state[7] ^ state[0]  (avx2.q:round+9) */
+	vpand %ymm6, %ymm8, %ymm8                   /* choice &= state[6]  (avx2.q:round+10) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= state[0]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm6, %ymm8                     /* 8x sigma = state[6] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm6, %ymm9                    /* 8x part = state[6] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm6, %ymm9                    /* 8x part = state[6] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm6, %ymm9                     /* 8x part = state[6] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x state[5] += state[1]  (avx2.q:round+14) */
+	vpxor %ymm3, %ymm2, %ymm11                  /* difference[0] = state[2] ^ state[3]  (avx2.q:round+15) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpxor %ymm3, %ymm10, %ymm10                 /* difference[1] ^= state[3]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += difference[1]  (avx2.q:round+18) */
+	vpsrld $2, %ymm2, %ymm8                     /* 8x sigma = state[2] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm2, %ymm9                    /* 8x part = state[2] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm2, %ymm9                    /* 8x part = state[2] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm2, %ymm9                    /* 8x part = state[2] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm2, %ymm9                    /* 8x part = state[2] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm2, %ymm9                    /* 8x part = state[2] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + 28]  (avx2.q:round+4) */
+	vpaddd 224(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 224]  (avx2.q:round+6) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += k  (avx2.q:round+8) */
+	vpxor %ymm7, %ymm6, %ymm8                   /* choice = state[6] ^ state[7]  (avx2.q:round+9) */
+	vpand %ymm5, %ymm8, %ymm8                   /* choice &= state[5]  (avx2.q:round+10) */
+	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= state[7]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm5, %ymm8                     /* 8x sigma = state[5] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm5, %ymm9                    /* 8x part = state[5] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm5, %ymm9                    /* 8x part = state[5] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm5, %ymm9                     /* 8x part = state[5] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x state[4] += state[0]  (avx2.q:round+14) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* difference[1] = state[1] ^ state[2]  (avx2.q:round+15) */
+	vpand %ymm8, %ymm11, %ymm11                 /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* difference[0] ^= state[2]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += difference[0]  (avx2.q:round+18) */
+	vpsrld $2, %ymm1, %ymm9                     /* 8x sigma = state[1] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm1, %ymm10                   /* 8x part = state[1] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm1, %ymm10                   /* 8x part = state[1] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm1, %ymm10                   /* 8x part = state[1] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm1, %ymm10                   /* 8x part = state[1] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm1, %ymm10                   /* 8x part = state[1] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm9, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+	add $256, %r9                               /* here += 256  (avx2.q:rounds+15) */
+	add $32, %r8                                /* next_constant += 32  (avx2.q:rounds+17) */
+	cmp %rax, %r8                               /* =? next_constant - last  (avx2.q:rounds+18) */
+	jne .Lagain_2                               /* goto again_2 if !=  (avx2.q:rounds+19) */
+	vpaddd 8(%rsp), %ymm0, %ymm0                /* 8x state[0] += saved[0]  (avx2.q:end_block+2) */
+	vpaddd 40(%rsp), %ymm1, %ymm1               /* 8x state[1] += saved[1]  (avx2.q:end_block+2) */
+	vpaddd 72(%rsp), %ymm2, %ymm2               /* 8x state[2] += saved[2]  (avx2.q:end_block+2) */
+	vpaddd 104(%rsp), %ymm3, %ymm3              /* 8x state[3] += saved[3]  (avx2.q:end_block+2) */
+	vpaddd 136(%rsp), %ymm4, %ymm4              /* 8x state[4] += saved[4]  (avx2.q:end_block+2) */
+	vpaddd 168(%rsp), %ymm5, %ymm5              /* 8x state[5] += saved[5]  (avx2.q:end_block+2) */
+	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x state[6] += saved[6]  (avx2.q:end_block+2) */
+	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x state[7] += saved[7]  (avx2.q:end_block+2) */
+	ret                                         /* return  (avx2.q:compress+0) */
 	.cfi_endproc
 	.size qk_sha256_hash32_avx2, . - qk_sha256_hash32_avx2
 
@@ -1040,501 +1040,501 @@ qk_sha256_hash32_avx2:
 qk_sha256_hash64_avx2:
 	.cfi_startproc
 	endbr64
-	movq %rsp, %r11                             /* entry  (avx2.q:245) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_sha256_hash64_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $2344, %rsp                            /* entry  (avx2.q:245) */
-	andq $-32, %rsp                             /* entry  (avx2.q:245) */
-	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:245) */
+	subq $2344, %rsp                            /* entry  (avx2.q:qk_sha256_hash64_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_sha256_hash64_avx2+0) */
+	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_hash64_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
 .Lagain_4:
-	vmovdqu 0(%rsi), %xmm0                      /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 256(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 64(%rsi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 320(%rsi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 128(%rsi), %xmm2                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 384(%rsi), %ymm2, %ymm2     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm2, %ymm2     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 192(%rsi), %xmm3                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 448(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vpunpckldq %ymm1, %ymm0, %ymm4              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm4, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm3, 288(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm1, 320(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm4, 352(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu 16(%rsi), %xmm3                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 272(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 80(%rsi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 336(%rsi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 144(%rsi), %xmm4                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 400(%rsi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 208(%rsi), %xmm0                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 464(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm4, 416(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm2, 448(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm3, 480(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu 32(%rsi), %xmm4                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 288(%rsi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 96(%rsi), %xmm2                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 352(%rsi), %ymm2, %ymm2     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm2, %ymm2     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 160(%rsi), %xmm3                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 416(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 224(%rsi), %xmm0                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 480(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vpunpckldq %ymm2, %ymm4, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm2, %ymm4, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm3, %ymm4              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm3, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm0, %ymm2, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm0, %ymm2, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm3, 544(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm1, 576(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm4, 608(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu 48(%rsi), %xmm3                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 304(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 112(%rsi), %xmm1                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 368(%rsi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 176(%rsi), %xmm4                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 432(%rsi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu 240(%rsi), %xmm0                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 496(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm4, 672(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm2, 704(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm3, 736(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Linitial+0(%rip), %ymm0       /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+4(%rip), %ymm1       /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+8(%rip), %ymm2       /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+12(%rip), %ymm3      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+16(%rip), %ymm4      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+20(%rip), %ymm5      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+24(%rip), %ymm6      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd .Linitial+28(%rip), %ymm7      /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	call .Lcompress                             /* call compress  (avx2.q:221) */
-	vmovdqa %ymm0, 0(%rsp)                      /* place = x  (avx2.q:103) */
-	vmovdqa %ymm1, 32(%rsp)                     /* place = x  (avx2.q:103) */
-	vmovdqa %ymm2, 64(%rsp)                     /* place = x  (avx2.q:103) */
-	vmovdqa %ymm3, 96(%rsp)                     /* place = x  (avx2.q:103) */
-	vmovdqa %ymm4, 128(%rsp)                    /* place = x  (avx2.q:103) */
-	vmovdqa %ymm5, 160(%rsp)                    /* place = x  (avx2.q:103) */
-	vmovdqa %ymm6, 192(%rsp)                    /* place = x  (avx2.q:103) */
-	vmovdqa %ymm7, 224(%rsp)                    /* place = x  (avx2.q:103) */
-	vpxor %ymm2, %ymm1, %ymm10                  /* difference[1] = state[1] ^ state[2]  (avx2.q:105) */
-	lea .Lsums(%rip), %r8                       /* next_constant = &constants  (avx2.q:106) */
-	lea 256(%r8), %rax                          /* last = next_constant + {4 * count}  (avx2.q:80) */
+	vmovdqu 0(%rsi), %xmm0                      /* v[0] = mem128[m + 0],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 256(%rsi), %ymm0, %ymm0     /* v[0][1] = mem128[m + 256]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 64(%rsi), %xmm1                     /* v[1] = mem128[m + 64],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 320(%rsi), %ymm1, %ymm1     /* v[1][1] = mem128[m + 320]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 128(%rsi), %xmm2                    /* v[2] = mem128[m + 128],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 384(%rsi), %ymm2, %ymm2     /* v[2][1] = mem128[m + 384]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm2, %ymm2     /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 192(%rsi), %xmm3                    /* v[3] = mem128[m + 192],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 448(%rsi), %ymm3, %ymm3     /* v[3][1] = mem128[m + 448]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vpunpckldq %ymm1, %ymm0, %ymm4              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm4, %ymm3             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm3, 288(%rsp)                    /* mem256[&words + 0] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm1, 320(%rsp)                    /* mem256[&words + 32] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm4, 352(%rsp)                    /* mem256[&words + 64] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&words + 96] = v[3]  (avx2.q:put_words+2) */
+	vmovdqu 16(%rsi), %xmm3                     /* v[0] = mem128[m + 16],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 272(%rsi), %ymm3, %ymm3     /* v[0][1] = mem128[m + 272]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 80(%rsi), %xmm1                     /* v[1] = mem128[m + 80],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 336(%rsi), %ymm1, %ymm1     /* v[1][1] = mem128[m + 336]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 144(%rsi), %xmm4                    /* v[2] = mem128[m + 144],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 400(%rsi), %ymm4, %ymm4     /* v[2][1] = mem128[m + 400]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 208(%rsi), %xmm0                    /* v[3] = mem128[m + 208],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 464(%rsi), %ymm0, %ymm0     /* v[3][1] = mem128[m + 464]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm4, 416(%rsp)                    /* mem256[&words + 128] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm2, 448(%rsp)                    /* mem256[&words + 160] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm3, 480(%rsp)                    /* mem256[&words + 192] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&words + 224] = v[3]  (avx2.q:put_words+2) */
+	vmovdqu 32(%rsi), %xmm4                     /* v[0] = mem128[m + 32],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 288(%rsi), %ymm4, %ymm4     /* v[0][1] = mem128[m + 288]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 96(%rsi), %xmm2                     /* v[1] = mem128[m + 96],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 352(%rsi), %ymm2, %ymm2     /* v[1][1] = mem128[m + 352]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm2, %ymm2     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 160(%rsi), %xmm3                    /* v[2] = mem128[m + 160],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 416(%rsi), %ymm3, %ymm3     /* v[2][1] = mem128[m + 416]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 224(%rsi), %xmm0                    /* v[3] = mem128[m + 224],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 480(%rsi), %ymm0, %ymm0     /* v[3][1] = mem128[m + 480]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vpunpckldq %ymm2, %ymm4, %ymm1              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm2, %ymm4, %ymm2              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm3, %ymm4              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm3, %ymm0              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm3             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm2, %ymm4             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm2, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm3, 544(%rsp)                    /* mem256[&words + 256] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm1, 576(%rsp)                    /* mem256[&words + 288] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm4, 608(%rsp)                    /* mem256[&words + 320] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + 352] = v[3]  (avx2.q:put_words+2) */
+	vmovdqu 48(%rsi), %xmm3                     /* v[0] = mem128[m + 48],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 304(%rsi), %ymm3, %ymm3     /* v[0][1] = mem128[m + 304]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 112(%rsi), %xmm1                    /* v[1] = mem128[m + 112],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 368(%rsi), %ymm1, %ymm1     /* v[1][1] = mem128[m + 368]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 176(%rsi), %xmm4                    /* v[2] = mem128[m + 176],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 432(%rsi), %ymm4, %ymm4     /* v[2][1] = mem128[m + 432]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu 240(%rsi), %xmm0                    /* v[3] = mem128[m + 240],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 496(%rsi), %ymm0, %ymm0     /* v[3][1] = mem128[m + 496]  (avx2.q:load_columns+3) */
+	vpshufb .Lbyte_swap(%rip), %ymm0, %ymm0     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm4, 672(%rsp)                    /* mem256[&words + 384] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm2, 704(%rsp)                    /* mem256[&words + 416] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm3, 736(%rsp)                    /* mem256[&words + 448] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + 480] = v[3]  (avx2.q:put_words+2) */
+	vpbroadcastd .Linitial+0(%rip), %ymm0       /* 8x state[0] = mem32[initial + 0]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+4(%rip), %ymm1       /* 8x state[1] = mem32[initial + 4]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+8(%rip), %ymm2       /* 8x state[2] = mem32[initial + 8]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+12(%rip), %ymm3      /* 8x state[3] = mem32[initial + 12]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+16(%rip), %ymm4      /* 8x state[4] = mem32[initial + 16]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+20(%rip), %ymm5      /* 8x state[5] = mem32[initial + 20]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+24(%rip), %ymm6      /* 8x state[6] = mem32[initial + 24]  (avx2.q:same_state+2) */
+	vpbroadcastd .Linitial+28(%rip), %ymm7      /* 8x state[7] = mem32[initial + 28]  (avx2.q:same_state+2) */
+	call .Lcompress                             /* call compress  (avx2.q:hash_each+7) */
+	vmovdqa %ymm0, 0(%rsp)                      /* saved[0] = state[0]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm1, 32(%rsp)                     /* saved[1] = state[1]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm2, 64(%rsp)                     /* saved[2] = state[2]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm3, 96(%rsp)                     /* saved[3] = state[3]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm4, 128(%rsp)                    /* saved[4] = state[4]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm5, 160(%rsp)                    /* saved[5] = state[5]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm6, 192(%rsp)                    /* saved[6] = state[6]  (avx2.q:begin_block+2) */
+	vmovdqa %ymm7, 224(%rsp)                    /* saved[7] = state[7]  (avx2.q:begin_block+2) */
+	vpxor %ymm2, %ymm1, %ymm10                  /* difference[1] = state[1] ^ state[2]  (avx2.q:begin_block+4) */
+	lea .Lsums(%rip), %r8                       /* next_constant = &sums  (avx2.q:begin_block+5) */
+	lea 256(%r8), %rax                          /* last = next_constant + 256  (avx2.q:rounds+1) */
 .Lagain_5:
-	vpbroadcastd 0(%r8), %ymm8                  /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm6, %ymm5, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm4, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm6, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm4, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm4, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm4, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm4, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm4, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm4, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm1, %ymm0, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm1, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm0, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm0, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm0, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm5, %ymm4, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm3, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm3, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm3, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm3, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm3, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm0, %ymm7, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm7, %ymm2                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm7, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm7, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 8(%r8), %ymm2                  /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm4, %ymm3, %ymm2                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm8, %ymm2, %ymm2                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm8, %ymm2                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm8, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm8, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm8, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm8, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm7, %ymm6, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm7, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm6, %ymm2                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm6, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm6, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 12(%r8), %ymm2                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm3, %ymm8, %ymm2                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm1, %ymm2, %ymm2                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm1, %ymm2                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm1, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm1, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm1, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm1, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm1, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm6, %ymm5, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm6, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm5, %ymm2                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm5, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm5, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 16(%r8), %ymm2                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm8, %ymm1, %ymm2                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm0, %ymm2, %ymm2                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm0, %ymm2                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm0, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm0, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm0, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm0, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm5, %ymm4, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm5, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm4, %ymm2                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm4, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm4, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm4, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm4, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm4, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 20(%r8), %ymm2                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm1, %ymm0, %ymm2                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm7, %ymm2, %ymm2                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm7, %ymm2                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm7, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm7, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm7, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm7, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm4, %ymm3, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm4, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm8, %ymm8                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm3, %ymm2                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm3, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm3, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm3, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm2, %ymm8, %ymm2                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm0, %ymm7, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm6, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm6, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm6, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm6, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm6, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm6, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm3, %ymm2, %ymm11                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm11, %ymm10, %ymm10                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm3, %ymm10, %ymm10                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm2, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm2, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm2, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm2, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm2, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm2, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x sum += sigma  (avx2.q:40) */
-	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + {4 * t}]  (avx2.q:49) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x h += k  (avx2.q:53) */
-	vpxor %ymm7, %ymm6, %ymm8                   /* choice = f ^ g  (avx2.q:54) */
-	vpand %ymm5, %ymm8, %ymm8                   /* choice &= e  (avx2.q:55) */
-	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= g  (avx2.q:56) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x h += choice  (avx2.q:57) */
-	vpsrld $6, %ymm5, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $11, %ymm5, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $25, %ymm5, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $26, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $21, %ymm5, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $7, %ymm5, %ymm9                     /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x sum += sigma  (avx2.q:40) */
-	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x d += h  (avx2.q:59) */
-	vpxor %ymm2, %ymm1, %ymm10                  /* a_b = a ^ b  (avx2.q:61) */
-	vpand %ymm10, %ymm11, %ymm11                /* b_c &= a_b  (avx2.q:62) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* b_c ^= b  (avx2.q:63) */
-	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x h += b_c  (avx2.q:64) */
-	vpsrld $2, %ymm1, %ymm8                     /* 8x sigma = x unsigned>> amounts[0]  (avx2.q:31) */
-	vpsrld $13, %ymm1, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpsrld $22, %ymm1, %ymm9                    /* 8x part = x unsigned>> n  (avx2.q:33) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:34) */
-	vpslld $30, %ymm1, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $19, %ymm1, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpslld $10, %ymm1, %ymm9                    /* 8x part = x << {32 - n}  (avx2.q:37) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:38) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x sum += sigma  (avx2.q:40) */
-	add $32, %r8                                /* next_constant += 32  (avx2.q:96) */
-	cmp %rax, %r8                               /* =? next_constant - last  (avx2.q:97) */
-	jne .Lagain_5                               /* goto again if !=  (avx2.q:98) */
-	vpaddd 0(%rsp), %ymm0, %ymm0                /* 8x x += place  (avx2.q:111) */
-	vpaddd 32(%rsp), %ymm1, %ymm1               /* 8x x += place  (avx2.q:111) */
-	vpaddd 64(%rsp), %ymm2, %ymm8               /* 8x x += place  (avx2.q:111) */
-	vpaddd 96(%rsp), %ymm3, %ymm3               /* 8x x += place  (avx2.q:111) */
-	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x x += place  (avx2.q:111) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x x += place  (avx2.q:111) */
-	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x x += place  (avx2.q:111) */
-	vpaddd 224(%rsp), %ymm7, %ymm7              /* 8x x += place  (avx2.q:111) */
-	vpunpckldq %ymm1, %ymm0, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm8, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm8, %ymm3              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm2, %ymm8             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm2             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm3             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm8, 0(%rdi)                      /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm8, 128(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm1, 32(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm1, 160(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm2, %ymm2     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm2, 64(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm2, 192(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm3, 96(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm3, 224(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpunpckldq %ymm5, %ymm4, %ymm0              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm5, %ymm4, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm7, %ymm6, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm7, %ymm6, %ymm3              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm5             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm3, %ymm1, %ymm6             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm1, %ymm7             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm4, 16(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm4, 144(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm5, %ymm5     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm5, 48(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm5, 176(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm6, %ymm6     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm6, 80(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm6, 208(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpshufb .Lbyte_swap(%rip), %ymm7, %ymm7     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	vmovdqu %xmm7, 112(%rdi)                    /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	add $512, %rsi                              /* m += {8 * size}  (avx2.q:226) */
-	add $256, %rdi                              /* digests += 256  (avx2.q:227) */
-	sub $8, %rdx                                /* =? count -= 8  (avx2.q:228) */
-	jne .Lagain_4                               /* goto again if !=  (avx2.q:229) */
+	vpbroadcastd 0(%r8), %ymm8                  /* 8x k = mem32[next_constant + 0]  (avx2.q:round+4) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += k  (avx2.q:round+8) */
+	vpxor %ymm6, %ymm5, %ymm8                   /* choice = state[5] ^ state[6]  (avx2.q:round+9) */
+	vpand %ymm4, %ymm8, %ymm8                   /* choice &= state[4]  (avx2.q:round+10) */
+	vpxor %ymm6, %ymm8, %ymm8                   /* choice ^= state[6]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm4, %ymm8                     /* 8x sigma = state[4] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm4, %ymm9                    /* 8x part = state[4] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm4, %ymm9                    /* 8x part = state[4] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm4, %ymm9                    /* 8x part = state[4] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm4, %ymm9                    /* 8x part = state[4] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm4, %ymm9                     /* 8x part = state[4] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x state[3] += state[7]  (avx2.q:round+14) */
+	vpxor %ymm1, %ymm0, %ymm11                  /* difference[0] = state[0] ^ state[1]  (avx2.q:round+15) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpxor %ymm1, %ymm10, %ymm10                 /* difference[1] ^= state[1]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x state[7] += difference[1]  (avx2.q:round+18) */
+	vpsrld $2, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm0, %ymm9                    /* 8x part = state[0] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm0, %ymm9                    /* 8x part = state[0] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm0, %ymm9                    /* 8x part = state[0] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + 4]  (avx2.q:round+4) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += k  (avx2.q:round+8) */
+	vpxor %ymm5, %ymm4, %ymm8                   /* choice = state[4] ^ state[5]  (avx2.q:round+9) */
+	vpand %ymm3, %ymm8, %ymm8                   /* choice &= state[3]  (avx2.q:round+10) */
+	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= state[5]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm3, %ymm8                     /* 8x sigma = state[3] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm3, %ymm9                    /* 8x part = state[3] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm3, %ymm9                    /* 8x part = state[3] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm3, %ymm9                     /* 8x part = state[3] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x state[2] += state[6]  (avx2.q:round+14) */
+	vpxor %ymm0, %ymm7, %ymm10                  /* difference[1] = state[7] ^ state[0]  (avx2.q:round+15) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* difference[0] ^= state[0]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += difference[0]  (avx2.q:round+18) */
+	vpsrld $2, %ymm7, %ymm2                     /* 8x sigma = state[7] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm7, %ymm9                    /* 8x part = state[7] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm7, %ymm9                    /* 8x part = state[7] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm7, %ymm9                    /* 8x part = state[7] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 8(%r8), %ymm2                  /* 8x k = mem32[next_constant + 8]  (avx2.q:round+4) */
+	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += k  (avx2.q:round+8) */
+	vpxor %ymm4, %ymm3, %ymm2                   /* choice = state[3] ^ state[4]  (avx2.q:round+9) */
+	vpand %ymm8, %ymm2, %ymm2                   /* choice &= state[2]  (avx2.q:round+10) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* choice ^= state[4]  (avx2.q:round+11) */
+	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm8, %ymm2                     /* 8x sigma = state[2] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm8, %ymm9                    /* 8x part = state[2] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm8, %ymm9                    /* 8x part = state[2] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm8, %ymm9                    /* 8x part = state[2] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm8, %ymm9                    /* 8x part = state[2] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x part = state[2] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x state[1] += state[5]  (avx2.q:round+14) */
+	vpxor %ymm7, %ymm6, %ymm11                  /* difference[0] = state[6] ^ state[7]  (avx2.q:round+15) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpxor %ymm7, %ymm10, %ymm10                 /* difference[1] ^= state[7]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += difference[1]  (avx2.q:round+18) */
+	vpsrld $2, %ymm6, %ymm2                     /* 8x sigma = state[6] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm6, %ymm9                    /* 8x part = state[6] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm6, %ymm9                    /* 8x part = state[6] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm6, %ymm9                    /* 8x part = state[6] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 12(%r8), %ymm2                 /* 8x k = mem32[next_constant + 12]  (avx2.q:round+4) */
+	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += k  (avx2.q:round+8) */
+	vpxor %ymm3, %ymm8, %ymm2                   /* choice = state[2] ^ state[3]  (avx2.q:round+9) */
+	vpand %ymm1, %ymm2, %ymm2                   /* choice &= state[1]  (avx2.q:round+10) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* choice ^= state[3]  (avx2.q:round+11) */
+	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm1, %ymm2                     /* 8x sigma = state[1] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm1, %ymm9                    /* 8x part = state[1] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm1, %ymm9                    /* 8x part = state[1] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm1, %ymm9                    /* 8x part = state[1] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm1, %ymm9                    /* 8x part = state[1] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm1, %ymm9                     /* 8x part = state[1] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x state[0] += state[4]  (avx2.q:round+14) */
+	vpxor %ymm6, %ymm5, %ymm10                  /* difference[1] = state[5] ^ state[6]  (avx2.q:round+15) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpxor %ymm6, %ymm11, %ymm11                 /* difference[0] ^= state[6]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += difference[0]  (avx2.q:round+18) */
+	vpsrld $2, %ymm5, %ymm2                     /* 8x sigma = state[5] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm5, %ymm9                    /* 8x part = state[5] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm5, %ymm9                    /* 8x part = state[5] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm5, %ymm9                    /* 8x part = state[5] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 16(%r8), %ymm2                 /* 8x k = mem32[next_constant + 16]  (avx2.q:round+4) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += k  (avx2.q:round+8) */
+	vpxor %ymm8, %ymm1, %ymm2                   /* choice = state[1] ^ state[2]  (avx2.q:round+9) */
+	vpand %ymm0, %ymm2, %ymm2                   /* choice &= state[0]  (avx2.q:round+10) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* choice ^= state[2]  (avx2.q:round+11) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm0, %ymm2                     /* 8x sigma = state[0] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm0, %ymm9                    /* 8x part = state[0] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm0, %ymm9                    /* 8x part = state[0] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm0, %ymm9                     /* 8x part = state[0] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x state[7] += state[3]  (avx2.q:round+14) */
+	vpxor %ymm5, %ymm4, %ymm11                  /* difference[0] = state[4] ^ state[5]  (avx2.q:round+15) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpxor %ymm5, %ymm10, %ymm10                 /* difference[1] ^= state[5]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += difference[1]  (avx2.q:round+18) */
+	vpsrld $2, %ymm4, %ymm2                     /* 8x sigma = state[4] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm4, %ymm9                    /* 8x part = state[4] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm4, %ymm9                    /* 8x part = state[4] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm4, %ymm9                    /* 8x part = state[4] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm4, %ymm9                    /* 8x part = state[4] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm4, %ymm9                    /* 8x part = state[4] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 20(%r8), %ymm2                 /* 8x k = mem32[next_constant + 20]  (avx2.q:round+4) */
+	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x state[2] += k  (avx2.q:round+8) */
+	vpxor %ymm1, %ymm0, %ymm2                   /* choice = state[0] ^ state[1]  (avx2.q:round+9) */
+	vpand %ymm7, %ymm2, %ymm2                   /* choice &= state[7]  (avx2.q:round+10) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* choice ^= state[1]  (avx2.q:round+11) */
+	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x state[2] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm7, %ymm2                     /* 8x sigma = state[7] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm7, %ymm9                    /* 8x part = state[7] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm7, %ymm9                    /* 8x part = state[7] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm7, %ymm9                     /* 8x part = state[7] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += state[2]  (avx2.q:round+14) */
+	vpxor %ymm4, %ymm3, %ymm10                  /* difference[1] = state[3] ^ state[4]  (avx2.q:round+15) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpxor %ymm4, %ymm11, %ymm11                 /* difference[0] ^= state[4]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm8, %ymm8                 /* 8x state[2] += difference[0]  (avx2.q:round+18) */
+	vpsrld $2, %ymm3, %ymm2                     /* 8x sigma = state[3] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm3, %ymm9                    /* 8x part = state[3] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm3, %ymm9                    /* 8x part = state[3] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm3, %ymm9                    /* 8x part = state[3] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm2, %ymm8, %ymm2                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + 24]  (avx2.q:round+4) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += k  (avx2.q:round+8) */
+	vpxor %ymm0, %ymm7, %ymm8                   /* choice = state[7] ^ state[0]  (avx2.q:round+9) */
+	vpand %ymm6, %ymm8, %ymm8                   /* choice &= state[6]  (avx2.q:round+10) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= state[0]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm6, %ymm8                     /* 8x sigma = state[6] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm6, %ymm9                    /* 8x part = state[6] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm6, %ymm9                    /* 8x part = state[6] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm6, %ymm9                     /* 8x part = state[6] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x state[5] += state[1]  (avx2.q:round+14) */
+	vpxor %ymm3, %ymm2, %ymm11                  /* difference[0] = state[2] ^ state[3]  (avx2.q:round+15) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
+	vpxor %ymm3, %ymm10, %ymm10                 /* difference[1] ^= state[3]  (avx2.q:round+17) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += difference[1]  (avx2.q:round+18) */
+	vpsrld $2, %ymm2, %ymm8                     /* 8x sigma = state[2] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm2, %ymm9                    /* 8x part = state[2] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm2, %ymm9                    /* 8x part = state[2] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm2, %ymm9                    /* 8x part = state[2] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm2, %ymm9                    /* 8x part = state[2] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm2, %ymm9                    /* 8x part = state[2] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + 28]  (avx2.q:round+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += k  (avx2.q:round+8) */
+	vpxor %ymm7, %ymm6, %ymm8                   /* choice = state[6] ^ state[7]  (avx2.q:round+9) */
+	vpand %ymm5, %ymm8, %ymm8                   /* choice &= state[5]  (avx2.q:round+10) */
+	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= state[7]  (avx2.q:round+11) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += choice  (avx2.q:round+12) */
+	vpsrld $6, %ymm5, %ymm8                     /* 8x sigma = state[5] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpsrld $11, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $26, %ymm5, %ymm9                    /* 8x part = state[5] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm5, %ymm9                    /* 8x part = state[5] << 21  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm5, %ymm9                     /* 8x part = state[5] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x state[4] += state[0]  (avx2.q:round+14) */
+	vpxor %ymm2, %ymm1, %ymm10                  /* difference[1] = state[1] ^ state[2]  (avx2.q:round+15) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* difference[0] ^= state[2]  (avx2.q:round+17) */
+	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += difference[0]  (avx2.q:round+18) */
+	vpsrld $2, %ymm1, %ymm8                     /* 8x sigma = state[1] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $13, %ymm1, %ymm9                    /* 8x part = state[1] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm1, %ymm9                    /* 8x part = state[1] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm1, %ymm9                    /* 8x part = state[1] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $19, %ymm1, %ymm9                    /* 8x part = state[1] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm1, %ymm9                    /* 8x part = state[1] << 10  (avx2.q:add_sigma+8) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+	add $32, %r8                                /* next_constant += 32  (avx2.q:rounds+17) */
+	cmp %rax, %r8                               /* =? next_constant - last  (avx2.q:rounds+18) */
+	jne .Lagain_5                               /* goto again_5 if !=  (avx2.q:rounds+19) */
+	vpaddd 0(%rsp), %ymm0, %ymm0                /* 8x state[0] += saved[0]  (avx2.q:end_block+2) */
+	vpaddd 32(%rsp), %ymm1, %ymm1               /* 8x state[1] += saved[1]  (avx2.q:end_block+2) */
+	vpaddd 64(%rsp), %ymm2, %ymm8               /* 8x state[2] += saved[2]  (avx2.q:end_block+2) */
+	vpaddd 96(%rsp), %ymm3, %ymm3               /* 8x state[3] += saved[3]  (avx2.q:end_block+2) */
+	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x state[4] += saved[4]  (avx2.q:end_block+2) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x state[5] += saved[5]  (avx2.q:end_block+2) */
+	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x state[6] += saved[6]  (avx2.q:end_block+2) */
+	vpaddd 224(%rsp), %ymm7, %ymm7              /* 8x state[7] += saved[7]  (avx2.q:end_block+2) */
+	vpunpckldq %ymm1, %ymm0, %ymm2              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm8, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm8, %ymm3              /* pairs[3] = unpack high dwords of state[2] and state[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm2, %ymm8             /* state[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* state[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm2             /* state[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm3             /* state[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of state[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm8, 0(%rdi)                      /* mem128[digests + 0] = state[0][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm8, 128(%rdi)           /* mem128[digests + 128] = state[0][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm1, %ymm1     /* shuffle bytes of state[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm1, 32(%rdi)                     /* mem128[digests + 32] = state[1][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm1, 160(%rdi)           /* mem128[digests + 160] = state[1][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm2, %ymm2     /* shuffle bytes of state[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm2, 64(%rdi)                     /* mem128[digests + 64] = state[2][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm2, 192(%rdi)           /* mem128[digests + 192] = state[2][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm3, %ymm3     /* shuffle bytes of state[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm3, 96(%rdi)                     /* mem128[digests + 96] = state[3][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm3, 224(%rdi)           /* mem128[digests + 224] = state[3][1]  (avx2.q:store_columns+5) */
+	vpunpckldq %ymm5, %ymm4, %ymm0              /* pairs[0] = unpack low dwords of state[4] and state[5]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm1              /* pairs[1] = unpack high dwords of state[4] and state[5]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm7, %ymm6, %ymm2              /* pairs[2] = unpack low dwords of state[6] and state[7]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm7, %ymm6, %ymm3              /* pairs[3] = unpack high dwords of state[6] and state[7]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* state[4] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm5             /* state[5] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm1, %ymm6             /* state[6] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm1, %ymm7             /* state[7] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vpshufb .Lbyte_swap(%rip), %ymm4, %ymm4     /* shuffle bytes of state[4] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm4, 16(%rdi)                     /* mem128[digests + 16] = state[4][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm4, 144(%rdi)           /* mem128[digests + 144] = state[4][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm5, %ymm5     /* shuffle bytes of state[5] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm5, 48(%rdi)                     /* mem128[digests + 48] = state[5][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm5, 176(%rdi)           /* mem128[digests + 176] = state[5][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm6, %ymm6     /* shuffle bytes of state[6] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm6, 80(%rdi)                     /* mem128[digests + 80] = state[6][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm6, 208(%rdi)           /* mem128[digests + 208] = state[6][1]  (avx2.q:store_columns+5) */
+	vpshufb .Lbyte_swap(%rip), %ymm7, %ymm7     /* shuffle bytes of state[7] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	vmovdqu %xmm7, 112(%rdi)                    /* mem128[digests + 112] = state[7][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[digests + 240] = state[7][1]  (avx2.q:store_columns+5) */
+	add $512, %rsi                              /* m += 512  (avx2.q:hash_each+12) */
+	add $256, %rdi                              /* digests += 256  (avx2.q:hash_each+13) */
+	sub $8, %rdx                                /* =? count -= 8  (avx2.q:hash_each+14) */
+	jne .Lagain_4                               /* goto again_4 if !=  (avx2.q:hash_each+15) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:253) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:253) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:253) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:253) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:253) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:253) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:253) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:253) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:253) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:253) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:253) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:253) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:253) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:253) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:253) */
-	vmovups %ymm0, 0(%rsp)                      /* return  (avx2.q:253) */
-	vmovups %ymm0, 32(%rsp)                     /* return  (avx2.q:253) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (avx2.q:253) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:253) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:253) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:253) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:253) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:253) */
-	movq $-2048, %rcx                           /* return  (avx2.q:253) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 0(%rsp)                      /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 32(%rsp)                     /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	movq $-2048, %rcx                           /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
 1:
-	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:253) */
-	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:253) */
-	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:253) */
-	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:253) */
-	subq $-128, %rcx                            /* return  (avx2.q:253) */
-	jne 1b                                      /* return  (avx2.q:253) */
-	movq 2336(%rsp), %rsp                       /* return  (avx2.q:253) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	subq $-128, %rcx                            /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	jne 1b                                      /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	movq 2336(%rsp), %rsp                       /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx2.q:253) */
-	ret                                         /* return  (avx2.q:253) */
+	vzeroupper                                  /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
+	ret                                         /* return  (avx2.q:qk_sha256_hash64_avx2+7) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_hash64_avx2, . - qk_sha256_hash64_avx2
@@ -1545,198 +1545,198 @@ qk_sha256_hash64_avx2:
 qk_sha256_compress_avx2:
 	.cfi_startproc
 	endbr64
-	movq %rsp, %r11                             /* entry  (avx2.q:257) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_sha256_compress_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $2344, %rsp                            /* entry  (avx2.q:257) */
-	andq $-32, %rsp                             /* entry  (avx2.q:257) */
-	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:257) */
+	subq $2344, %rsp                            /* entry  (avx2.q:qk_sha256_compress_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_sha256_compress_avx2+0) */
+	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_compress_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
 .Lagain_6:
-	vmovdqu 0(%rsi), %xmm0                      /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 256(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 64(%rsi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 320(%rsi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 128(%rsi), %xmm2                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 384(%rsi), %ymm2, %ymm2     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 192(%rsi), %xmm3                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 448(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm1, %ymm0, %ymm4              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm4, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm3, 288(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm1, 320(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm4, 352(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu 16(%rsi), %xmm3                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 272(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 80(%rsi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 336(%rsi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 144(%rsi), %xmm4                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 400(%rsi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 208(%rsi), %xmm0                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 464(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm4, 416(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm2, 448(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm3, 480(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu 32(%rsi), %xmm4                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 288(%rsi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 96(%rsi), %xmm2                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 352(%rsi), %ymm2, %ymm2     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 160(%rsi), %xmm3                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 416(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 224(%rsi), %xmm0                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 480(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm2, %ymm4, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm2, %ymm4, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm3, %ymm4              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm3, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm0, %ymm2, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm0, %ymm2, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm3, 544(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm1, 576(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm4, 608(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu 48(%rsi), %xmm3                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 304(%rsi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 112(%rsi), %xmm1                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 368(%rsi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 176(%rsi), %xmm4                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 432(%rsi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 240(%rsi), %xmm0                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 496(%rsi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm4, 672(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm2, 704(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm3, 736(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu 0(%rdi), %xmm8                      /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 128(%rdi), %ymm8, %ymm8     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 32(%rdi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 160(%rdi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 64(%rdi), %xmm2                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 192(%rdi), %ymm2, %ymm2     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 96(%rdi), %xmm3                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 224(%rdi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm1, %ymm8, %ymm4              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm8, %ymm5              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm2, %ymm3              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm4, %ymm0             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm3, %ymm5, %ymm2             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm5, %ymm3             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu 16(%rdi), %xmm4                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 144(%rdi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 48(%rdi), %xmm5                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 176(%rdi), %ymm5, %ymm5     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 80(%rdi), %xmm6                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 208(%rdi), %ymm6, %ymm6     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 112(%rdi), %xmm7                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 240(%rdi), %ymm7, %ymm7     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm5, %ymm4, %ymm8              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm5, %ymm4, %ymm9              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm7, %ymm6, %ymm5              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm7, %ymm6, %ymm7              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm5, %ymm8, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm7, %ymm9, %ymm6             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	call .Lcompress                             /* call compress  (avx2.q:266) */
-	vpunpckldq %ymm1, %ymm0, %ymm8              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm8, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm8, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm8             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %xmm3, 0(%rdi)                      /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm3, 128(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm1, 32(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm1, 160(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm8, 64(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm8, 192(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm0, 224(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpunpckldq %ymm5, %ymm4, %ymm0              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm5, %ymm4, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm7, %ymm6, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm7, %ymm6, %ymm3              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm5             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm3, %ymm1, %ymm6             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm1, %ymm7             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %xmm4, 16(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm4, 144(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm5, 48(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm5, 176(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm6, 80(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm6, 208(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm7, 112(%rdi)                    /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	add $512, %rsi                              /* blocks += 512  (avx2.q:268) */
-	add $256, %rdi                              /* states += 256  (avx2.q:269) */
-	sub $8, %rdx                                /* =? count -= 8  (avx2.q:270) */
-	jne .Lagain_6                               /* goto again if !=  (avx2.q:271) */
+	vmovdqu 0(%rsi), %xmm0                      /* v[0] = mem128[blocks + 0],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 256(%rsi), %ymm0, %ymm0     /* v[0][1] = mem128[blocks + 256]  (avx2.q:load_columns+3) */
+	vmovdqu 64(%rsi), %xmm1                     /* v[1] = mem128[blocks + 64],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 320(%rsi), %ymm1, %ymm1     /* v[1][1] = mem128[blocks + 320]  (avx2.q:load_columns+3) */
+	vmovdqu 128(%rsi), %xmm2                    /* v[2] = mem128[blocks + 128],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 384(%rsi), %ymm2, %ymm2     /* v[2][1] = mem128[blocks + 384]  (avx2.q:load_columns+3) */
+	vmovdqu 192(%rsi), %xmm3                    /* v[3] = mem128[blocks + 192],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 448(%rsi), %ymm3, %ymm3     /* v[3][1] = mem128[blocks + 448]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm1, %ymm0, %ymm4              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm4, %ymm3             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm3, 288(%rsp)                    /* mem256[&words + 0] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm1, 320(%rsp)                    /* mem256[&words + 32] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm4, 352(%rsp)                    /* mem256[&words + 64] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&words + 96] = v[3]  (avx2.q:put_words+2) */
+	vmovdqu 16(%rsi), %xmm3                     /* v[0] = mem128[blocks + 16],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 272(%rsi), %ymm3, %ymm3     /* v[0][1] = mem128[blocks + 272]  (avx2.q:load_columns+3) */
+	vmovdqu 80(%rsi), %xmm1                     /* v[1] = mem128[blocks + 80],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 336(%rsi), %ymm1, %ymm1     /* v[1][1] = mem128[blocks + 336]  (avx2.q:load_columns+3) */
+	vmovdqu 144(%rsi), %xmm4                    /* v[2] = mem128[blocks + 144],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 400(%rsi), %ymm4, %ymm4     /* v[2][1] = mem128[blocks + 400]  (avx2.q:load_columns+3) */
+	vmovdqu 208(%rsi), %xmm0                    /* v[3] = mem128[blocks + 208],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 464(%rsi), %ymm0, %ymm0     /* v[3][1] = mem128[blocks + 464]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm4, 416(%rsp)                    /* mem256[&words + 128] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm2, 448(%rsp)                    /* mem256[&words + 160] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm3, 480(%rsp)                    /* mem256[&words + 192] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&words + 224] = v[3]  (avx2.q:put_words+2) */
+	vmovdqu 32(%rsi), %xmm4                     /* v[0] = mem128[blocks + 32],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 288(%rsi), %ymm4, %ymm4     /* v[0][1] = mem128[blocks + 288]  (avx2.q:load_columns+3) */
+	vmovdqu 96(%rsi), %xmm2                     /* v[1] = mem128[blocks + 96],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 352(%rsi), %ymm2, %ymm2     /* v[1][1] = mem128[blocks + 352]  (avx2.q:load_columns+3) */
+	vmovdqu 160(%rsi), %xmm3                    /* v[2] = mem128[blocks + 160],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 416(%rsi), %ymm3, %ymm3     /* v[2][1] = mem128[blocks + 416]  (avx2.q:load_columns+3) */
+	vmovdqu 224(%rsi), %xmm0                    /* v[3] = mem128[blocks + 224],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 480(%rsi), %ymm0, %ymm0     /* v[3][1] = mem128[blocks + 480]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm2, %ymm4, %ymm1              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm2, %ymm4, %ymm2              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm3, %ymm4              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm3, %ymm0              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm3             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm2, %ymm4             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm2, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm3, 544(%rsp)                    /* mem256[&words + 256] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm1, 576(%rsp)                    /* mem256[&words + 288] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm4, 608(%rsp)                    /* mem256[&words + 320] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + 352] = v[3]  (avx2.q:put_words+2) */
+	vmovdqu 48(%rsi), %xmm3                     /* v[0] = mem128[blocks + 48],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 304(%rsi), %ymm3, %ymm3     /* v[0][1] = mem128[blocks + 304]  (avx2.q:load_columns+3) */
+	vmovdqu 112(%rsi), %xmm1                    /* v[1] = mem128[blocks + 112],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 368(%rsi), %ymm1, %ymm1     /* v[1][1] = mem128[blocks + 368]  (avx2.q:load_columns+3) */
+	vmovdqu 176(%rsi), %xmm4                    /* v[2] = mem128[blocks + 176],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 432(%rsi), %ymm4, %ymm4     /* v[2][1] = mem128[blocks + 432]  (avx2.q:load_columns+3) */
+	vmovdqu 240(%rsi), %xmm0                    /* v[3] = mem128[blocks + 240],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 496(%rsi), %ymm0, %ymm0     /* v[3][1] = mem128[blocks + 496]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm4, 672(%rsp)                    /* mem256[&words + 384] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm2, 704(%rsp)                    /* mem256[&words + 416] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm3, 736(%rsp)                    /* mem256[&words + 448] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + 480] = v[3]  (avx2.q:put_words+2) */
+	vmovdqu 0(%rdi), %xmm8                      /* state[0] = mem128[states + 0],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 128(%rdi), %ymm8, %ymm8     /* state[0][1] = mem128[states + 128]  (avx2.q:load_columns+3) */
+	vmovdqu 32(%rdi), %xmm1                     /* state[1] = mem128[states + 32],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 160(%rdi), %ymm1, %ymm1     /* state[1][1] = mem128[states + 160]  (avx2.q:load_columns+3) */
+	vmovdqu 64(%rdi), %xmm2                     /* state[2] = mem128[states + 64],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 192(%rdi), %ymm2, %ymm2     /* state[2][1] = mem128[states + 192]  (avx2.q:load_columns+3) */
+	vmovdqu 96(%rdi), %xmm3                     /* state[3] = mem128[states + 96],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 224(%rdi), %ymm3, %ymm3     /* state[3][1] = mem128[states + 224]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm1, %ymm8, %ymm4              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm8, %ymm5              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm2, %ymm3              /* pairs[3] = unpack high dwords of state[2] and state[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm4, %ymm0             /* state[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* state[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm5, %ymm2             /* state[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm5, %ymm3             /* state[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu 16(%rdi), %xmm4                     /* state[4] = mem128[states + 16],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 144(%rdi), %ymm4, %ymm4     /* state[4][1] = mem128[states + 144]  (avx2.q:load_columns+3) */
+	vmovdqu 48(%rdi), %xmm5                     /* state[5] = mem128[states + 48],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 176(%rdi), %ymm5, %ymm5     /* state[5][1] = mem128[states + 176]  (avx2.q:load_columns+3) */
+	vmovdqu 80(%rdi), %xmm6                     /* state[6] = mem128[states + 80],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 208(%rdi), %ymm6, %ymm6     /* state[6][1] = mem128[states + 208]  (avx2.q:load_columns+3) */
+	vmovdqu 112(%rdi), %xmm7                    /* state[7] = mem128[states + 112],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 240(%rdi), %ymm7, %ymm7     /* state[7][1] = mem128[states + 240]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm5, %ymm4, %ymm8              /* pairs[0] = unpack low dwords of state[4] and state[5]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm9              /* pairs[1] = unpack high dwords of state[4] and state[5]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm7, %ymm6, %ymm5              /* pairs[2] = unpack low dwords of state[6] and state[7]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm7, %ymm6, %ymm7              /* pairs[3] = unpack high dwords of state[6] and state[7]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm5, %ymm8, %ymm4             /* state[4] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* state[5] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm7, %ymm9, %ymm6             /* state[6] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* state[7] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	call .Lcompress                             /* call compress  (avx2.q:qk_sha256_compress_avx2+8) */
+	vpunpckldq %ymm1, %ymm0, %ymm8              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[3] = unpack high dwords of state[2] and state[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm8, %ymm3             /* state[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm8, %ymm1             /* state[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm8             /* state[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* state[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %xmm3, 0(%rdi)                      /* mem128[states + 0] = state[0][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm3, 128(%rdi)           /* mem128[states + 128] = state[0][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm1, 32(%rdi)                     /* mem128[states + 32] = state[1][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm1, 160(%rdi)           /* mem128[states + 160] = state[1][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm8, 64(%rdi)                     /* mem128[states + 64] = state[2][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm8, 192(%rdi)           /* mem128[states + 192] = state[2][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[states + 96] = state[3][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm0, 224(%rdi)           /* mem128[states + 224] = state[3][1]  (avx2.q:store_columns+5) */
+	vpunpckldq %ymm5, %ymm4, %ymm0              /* pairs[0] = unpack low dwords of state[4] and state[5]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm1              /* pairs[1] = unpack high dwords of state[4] and state[5]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm7, %ymm6, %ymm2              /* pairs[2] = unpack low dwords of state[6] and state[7]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm7, %ymm6, %ymm3              /* pairs[3] = unpack high dwords of state[6] and state[7]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* state[4] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm5             /* state[5] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm1, %ymm6             /* state[6] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm1, %ymm7             /* state[7] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %xmm4, 16(%rdi)                     /* mem128[states + 16] = state[4][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm4, 144(%rdi)           /* mem128[states + 144] = state[4][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm5, 48(%rdi)                     /* mem128[states + 48] = state[5][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm5, 176(%rdi)           /* mem128[states + 176] = state[5][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm6, 80(%rdi)                     /* mem128[states + 80] = state[6][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm6, 208(%rdi)           /* mem128[states + 208] = state[6][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm7, 112(%rdi)                    /* mem128[states + 112] = state[7][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[states + 240] = state[7][1]  (avx2.q:store_columns+5) */
+	add $512, %rsi                              /* blocks += 512  (avx2.q:qk_sha256_compress_avx2+10) */
+	add $256, %rdi                              /* states += 256  (avx2.q:qk_sha256_compress_avx2+11) */
+	sub $8, %rdx                                /* =? count -= 8  (avx2.q:qk_sha256_compress_avx2+12) */
+	jne .Lagain_6                               /* goto again_6 if !=  (avx2.q:qk_sha256_compress_avx2+13) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:272) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:272) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:272) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:272) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:272) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:272) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:272) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:272) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:272) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:272) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:272) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:272) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:272) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:272) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:272) */
-	vmovups %ymm0, 0(%rsp)                      /* return  (avx2.q:272) */
-	vmovups %ymm0, 32(%rsp)                     /* return  (avx2.q:272) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (avx2.q:272) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:272) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:272) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:272) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:272) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:272) */
-	movq $-2048, %rcx                           /* return  (avx2.q:272) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 0(%rsp)                      /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 32(%rsp)                     /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	movq $-2048, %rcx                           /* return  (avx2.q:qk_sha256_compress_avx2+14) */
 1:
-	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:272) */
-	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:272) */
-	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:272) */
-	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:272) */
-	subq $-128, %rcx                            /* return  (avx2.q:272) */
-	jne 1b                                      /* return  (avx2.q:272) */
-	movq 2336(%rsp), %rsp                       /* return  (avx2.q:272) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	subq $-128, %rcx                            /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	jne 1b                                      /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	movq 2336(%rsp), %rsp                       /* return  (avx2.q:qk_sha256_compress_avx2+14) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx2.q:272) */
-	ret                                         /* return  (avx2.q:272) */
+	vzeroupper                                  /* return  (avx2.q:qk_sha256_compress_avx2+14) */
+	ret                                         /* return  (avx2.q:qk_sha256_compress_avx2+14) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_compress_avx2, . - qk_sha256_compress_avx2
@@ -1747,249 +1747,249 @@ qk_sha256_compress_avx2:
 qk_sha256_abreast_avx2:
 	.cfi_startproc
 	endbr64
-	movq %rsp, %r11                             /* entry  (avx2.q:276) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_sha256_abreast_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $2344, %rsp                            /* entry  (avx2.q:276) */
-	andq $-32, %rsp                             /* entry  (avx2.q:276) */
-	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:276) */
+	subq $2344, %rsp                            /* entry  (avx2.q:qk_sha256_abreast_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_sha256_abreast_avx2+0) */
+	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_abreast_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
-	vmovdqu 0(%rdi), %xmm3                      /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 128(%rdi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 32(%rdi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 160(%rdi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 64(%rdi), %xmm8                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 192(%rdi), %ymm8, %ymm8     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 224(%rdi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm3, %ymm3              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm8, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm8, %ymm4              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm2, %ymm0             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm4, %ymm3, %ymm2             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm4, %ymm3, %ymm3             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu 16(%rdi), %xmm4                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 144(%rdi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 48(%rdi), %xmm5                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 176(%rdi), %ymm5, %ymm5     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 80(%rdi), %xmm6                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 208(%rdi), %ymm6, %ymm6     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 112(%rdi), %xmm7                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 240(%rdi), %ymm7, %ymm7     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm5, %ymm4, %ymm8              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm5, %ymm4, %ymm9              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm7, %ymm6, %ymm5              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm7, %ymm6, %ymm7              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm5, %ymm8, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm7, %ymm9, %ymm6             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
+	vmovdqu 0(%rdi), %xmm3                      /* state[0] = mem128[states + 0],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 128(%rdi), %ymm3, %ymm3     /* state[0][1] = mem128[states + 128]  (avx2.q:load_columns+3) */
+	vmovdqu 32(%rdi), %xmm1                     /* state[1] = mem128[states + 32],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 160(%rdi), %ymm1, %ymm1     /* state[1][1] = mem128[states + 160]  (avx2.q:load_columns+3) */
+	vmovdqu 64(%rdi), %xmm8                     /* state[2] = mem128[states + 64],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 192(%rdi), %ymm8, %ymm8     /* state[2][1] = mem128[states + 192]  (avx2.q:load_columns+3) */
+	vmovdqu 96(%rdi), %xmm0                     /* state[3] = mem128[states + 96],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 224(%rdi), %ymm0, %ymm0     /* state[3][1] = mem128[states + 224]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm3, %ymm3              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm8, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm8, %ymm4              /* pairs[3] = unpack high dwords of state[2] and state[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm2, %ymm0             /* state[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* state[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm4, %ymm3, %ymm2             /* state[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm3, %ymm3             /* state[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu 16(%rdi), %xmm4                     /* state[4] = mem128[states + 16],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 144(%rdi), %ymm4, %ymm4     /* state[4][1] = mem128[states + 144]  (avx2.q:load_columns+3) */
+	vmovdqu 48(%rdi), %xmm5                     /* state[5] = mem128[states + 48],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 176(%rdi), %ymm5, %ymm5     /* state[5][1] = mem128[states + 176]  (avx2.q:load_columns+3) */
+	vmovdqu 80(%rdi), %xmm6                     /* state[6] = mem128[states + 80],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 208(%rdi), %ymm6, %ymm6     /* state[6][1] = mem128[states + 208]  (avx2.q:load_columns+3) */
+	vmovdqu 112(%rdi), %xmm7                    /* state[7] = mem128[states + 112],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 240(%rdi), %ymm7, %ymm7     /* state[7][1] = mem128[states + 240]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm5, %ymm4, %ymm8              /* pairs[0] = unpack low dwords of state[4] and state[5]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm9              /* pairs[1] = unpack high dwords of state[4] and state[5]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm7, %ymm6, %ymm5              /* pairs[2] = unpack low dwords of state[6] and state[7]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm7, %ymm6, %ymm7              /* pairs[3] = unpack high dwords of state[6] and state[7]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm5, %ymm8, %ymm4             /* state[4] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* state[5] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm7, %ymm9, %ymm6             /* state[6] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* state[7] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
 .Lagain_7:
-	lea 0(%rsi), %r8                            /* low = m + offset  (avx2.q:287) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm8                        /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm8, %ymm8         /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm9                        /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm9, %ymm9         /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm9, %ymm9     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm10                       /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm10, %ymm10       /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm10, %ymm10   /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm11                       /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm11, %ymm11       /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	vpunpckldq %ymm9, %ymm8, %ymm12             /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm9, %ymm8, %ymm8              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm11, %ymm10, %ymm9            /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm11, %ymm10, %ymm10           /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm9, %ymm12, %ymm11           /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm9, %ymm12, %ymm9            /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm10, %ymm8, %ymm12           /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm10, %ymm8, %ymm8            /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm11, 288(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm9, 320(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm12, 352(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm8, 384(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	lea 16(%rsi), %r8                           /* low = m + offset  (avx2.q:287) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm11                       /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm11, %ymm11       /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm9                        /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm9, %ymm9         /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm9, %ymm9     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm12                       /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm12, %ymm12       /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm12, %ymm12   /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm8                        /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm8, %ymm8         /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	vpunpckldq %ymm9, %ymm11, %ymm10            /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm9, %ymm11, %ymm9             /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm8, %ymm12, %ymm11            /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm8, %ymm12, %ymm8             /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm11, %ymm10, %ymm12          /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm11, %ymm10, %ymm10          /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm8, %ymm9, %ymm11            /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm8, %ymm9, %ymm8             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm12, 416(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm10, 448(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm11, 480(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm8, 512(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	lea 32(%rsi), %r8                           /* low = m + offset  (avx2.q:287) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm12                       /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm12, %ymm12       /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm12, %ymm12   /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm10                       /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm10, %ymm10       /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm10, %ymm10   /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm11                       /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm11, %ymm11       /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm8                        /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm8, %ymm8         /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	vpunpckldq %ymm10, %ymm12, %ymm9            /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm10, %ymm12, %ymm10           /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm8, %ymm11, %ymm12            /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm8, %ymm11, %ymm8             /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm12, %ymm9, %ymm11           /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm12, %ymm9, %ymm9            /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm8, %ymm10, %ymm12           /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm8, %ymm10, %ymm8            /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm11, 544(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm9, 576(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm12, 608(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm8, 640(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	lea 48(%rsi), %r8                           /* low = m + offset  (avx2.q:287) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm11                       /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm11, %ymm11       /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm9                        /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm9, %ymm9         /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm9, %ymm9     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm12                       /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm12, %ymm12       /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm12, %ymm12   /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:289) */
-	vmovdqu (%r8), %xmm8                        /* x = mem128[low],0  (avx2.q:290) */
-	vinserti128 $1, (%r9), %ymm8, %ymm8         /* x[1] = mem128[high]  (avx2.q:291) */
-	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of x by mem256[byte_swap]  (avx2.q:149) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:293) */
-	vpunpckldq %ymm9, %ymm11, %ymm10            /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm9, %ymm11, %ymm9             /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm8, %ymm12, %ymm11            /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm8, %ymm12, %ymm8             /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm11, %ymm10, %ymm12          /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm11, %ymm10, %ymm10          /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm8, %ymm9, %ymm11            /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm8, %ymm9, %ymm8             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm12, 672(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm10, 704(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm11, 736(%rsp)                   /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm8, 768(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	call .Lcompress                             /* call compress  (avx2.q:298) */
-	add $64, %rsi                               /* m += 64  (avx2.q:299) */
-	sub $1, %rcx                                /* =? blocks -= 1  (avx2.q:300) */
-	jne .Lagain_7                               /* goto again if !=  (avx2.q:301) */
-	vpunpckldq %ymm1, %ymm0, %ymm8              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm8, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm8, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm8             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %xmm3, 0(%rdi)                      /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm3, 128(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm1, 32(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm1, 160(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm8, 64(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm8, 192(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm0, 224(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vpunpckldq %ymm5, %ymm4, %ymm0              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm5, %ymm4, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm7, %ymm6, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm7, %ymm6, %ymm3              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm5             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm3, %ymm1, %ymm6             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm1, %ymm7             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %xmm4, 16(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm4, 144(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm5, 48(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm5, 176(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm6, 80(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm6, 208(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm7, 112(%rdi)                    /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
+	lea 0(%rsi), %r8                            /* low = m + 0  (avx2.q:qk_sha256_abreast_avx2+10) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm8                        /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm9                        /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm9, %ymm9         /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm9, %ymm9     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm10                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm10, %ymm10       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm10, %ymm10   /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm11                       /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	vpunpckldq %ymm9, %ymm8, %ymm12             /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm9, %ymm8, %ymm8              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm11, %ymm10, %ymm9            /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm11, %ymm10, %ymm10           /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm9, %ymm12, %ymm11           /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm9, %ymm12, %ymm9            /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm10, %ymm8, %ymm12           /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm10, %ymm8, %ymm8            /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm11, 288(%rsp)                   /* mem256[&words + 0] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm9, 320(%rsp)                    /* mem256[&words + 32] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm12, 352(%rsp)                   /* mem256[&words + 64] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm8, 384(%rsp)                    /* mem256[&words + 96] = v[3]  (avx2.q:put_words+2) */
+	lea 16(%rsi), %r8                           /* low = m + 16  (avx2.q:qk_sha256_abreast_avx2+10) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm11                       /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm9                        /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm9, %ymm9         /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm9, %ymm9     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm12                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm12, %ymm12       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm12, %ymm12   /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm8                        /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	vpunpckldq %ymm9, %ymm11, %ymm10            /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm9, %ymm11, %ymm9             /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm8, %ymm12, %ymm11            /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm8, %ymm12, %ymm8             /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm11, %ymm10, %ymm12          /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm11, %ymm10, %ymm10          /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm8, %ymm9, %ymm11            /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm8, %ymm9, %ymm8             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm12, 416(%rsp)                   /* mem256[&words + 128] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm10, 448(%rsp)                   /* mem256[&words + 160] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm11, 480(%rsp)                   /* mem256[&words + 192] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm8, 512(%rsp)                    /* mem256[&words + 224] = v[3]  (avx2.q:put_words+2) */
+	lea 32(%rsi), %r8                           /* low = m + 32  (avx2.q:qk_sha256_abreast_avx2+10) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm12                       /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm12, %ymm12       /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm12, %ymm12   /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm10                       /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm10, %ymm10       /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm10, %ymm10   /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm11                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm8                        /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	vpunpckldq %ymm10, %ymm12, %ymm9            /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm10, %ymm12, %ymm10           /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm8, %ymm11, %ymm12            /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm8, %ymm11, %ymm8             /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm12, %ymm9, %ymm11           /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm12, %ymm9, %ymm9            /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm8, %ymm10, %ymm12           /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm8, %ymm10, %ymm8            /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm11, 544(%rsp)                   /* mem256[&words + 256] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm9, 576(%rsp)                    /* mem256[&words + 288] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm12, 608(%rsp)                   /* mem256[&words + 320] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm8, 640(%rsp)                    /* mem256[&words + 352] = v[3]  (avx2.q:put_words+2) */
+	lea 48(%rsi), %r8                           /* low = m + 48  (avx2.q:qk_sha256_abreast_avx2+10) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm11                       /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm9                        /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm9, %ymm9         /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm9, %ymm9     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm12                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm12, %ymm12       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm12, %ymm12   /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
+	vmovdqu (%r8), %xmm8                        /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	vpunpckldq %ymm9, %ymm11, %ymm10            /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm9, %ymm11, %ymm9             /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm8, %ymm12, %ymm11            /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm8, %ymm12, %ymm8             /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm11, %ymm10, %ymm12          /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm11, %ymm10, %ymm10          /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm8, %ymm9, %ymm11            /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm8, %ymm9, %ymm8             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm12, 672(%rsp)                   /* mem256[&words + 384] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm10, 704(%rsp)                   /* mem256[&words + 416] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm11, 736(%rsp)                   /* mem256[&words + 448] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm8, 768(%rsp)                    /* mem256[&words + 480] = v[3]  (avx2.q:put_words+2) */
+	call .Lcompress                             /* call compress  (avx2.q:qk_sha256_abreast_avx2+21) */
+	add $64, %rsi                               /* m += 64  (avx2.q:qk_sha256_abreast_avx2+22) */
+	sub $1, %rcx                                /* =? blocks -= 1  (avx2.q:qk_sha256_abreast_avx2+23) */
+	jne .Lagain_7                               /* goto again_7 if !=  (avx2.q:qk_sha256_abreast_avx2+24) */
+	vpunpckldq %ymm1, %ymm0, %ymm8              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[3] = unpack high dwords of state[2] and state[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm8, %ymm3             /* state[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm8, %ymm1             /* state[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm8             /* state[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* state[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %xmm3, 0(%rdi)                      /* mem128[states + 0] = state[0][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm3, 128(%rdi)           /* mem128[states + 128] = state[0][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm1, 32(%rdi)                     /* mem128[states + 32] = state[1][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm1, 160(%rdi)           /* mem128[states + 160] = state[1][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm8, 64(%rdi)                     /* mem128[states + 64] = state[2][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm8, 192(%rdi)           /* mem128[states + 192] = state[2][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[states + 96] = state[3][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm0, 224(%rdi)           /* mem128[states + 224] = state[3][1]  (avx2.q:store_columns+5) */
+	vpunpckldq %ymm5, %ymm4, %ymm0              /* pairs[0] = unpack low dwords of state[4] and state[5]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm5, %ymm4, %ymm1              /* pairs[1] = unpack high dwords of state[4] and state[5]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm7, %ymm6, %ymm2              /* pairs[2] = unpack low dwords of state[6] and state[7]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm7, %ymm6, %ymm3              /* pairs[3] = unpack high dwords of state[6] and state[7]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* state[4] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm5             /* state[5] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm3, %ymm1, %ymm6             /* state[6] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm1, %ymm7             /* state[7] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %xmm4, 16(%rdi)                     /* mem128[states + 16] = state[4][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm4, 144(%rdi)           /* mem128[states + 144] = state[4][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm5, 48(%rdi)                     /* mem128[states + 48] = state[5][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm5, 176(%rdi)           /* mem128[states + 176] = state[5][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm6, 80(%rdi)                     /* mem128[states + 80] = state[6][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm6, 208(%rdi)           /* mem128[states + 208] = state[6][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm7, 112(%rdi)                    /* mem128[states + 112] = state[7][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[states + 240] = state[7][1]  (avx2.q:store_columns+5) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:303) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:303) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:303) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:303) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:303) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:303) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:303) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:303) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:303) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:303) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:303) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:303) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:303) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:303) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:303) */
-	vmovups %ymm0, 0(%rsp)                      /* return  (avx2.q:303) */
-	vmovups %ymm0, 32(%rsp)                     /* return  (avx2.q:303) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (avx2.q:303) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:303) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:303) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:303) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:303) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:303) */
-	movq $-2048, %rcx                           /* return  (avx2.q:303) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 0(%rsp)                      /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 32(%rsp)                     /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	movq $-2048, %rcx                           /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
 1:
-	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:303) */
-	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:303) */
-	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:303) */
-	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:303) */
-	subq $-128, %rcx                            /* return  (avx2.q:303) */
-	jne 1b                                      /* return  (avx2.q:303) */
-	movq 2336(%rsp), %rsp                       /* return  (avx2.q:303) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	subq $-128, %rcx                            /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	jne 1b                                      /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	movq 2336(%rsp), %rsp                       /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx2.q:303) */
-	ret                                         /* return  (avx2.q:303) */
+	vzeroupper                                  /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	ret                                         /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_abreast_avx2, . - qk_sha256_abreast_avx2
@@ -2000,195 +2000,195 @@ qk_sha256_abreast_avx2:
 qk_sha256_chains_avx2:
 	.cfi_startproc
 	endbr64
-	movq %rsp, %r11                             /* entry  (avx2.q:307) */
+	movq %rsp, %r11                             /* entry  (avx2.q:qk_sha256_chains_avx2+0) */
 	.cfi_def_cfa_register %r11
-	subq $2344, %rsp                            /* entry  (avx2.q:307) */
-	andq $-32, %rsp                             /* entry  (avx2.q:307) */
-	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:307) */
+	subq $2344, %rsp                            /* entry  (avx2.q:qk_sha256_chains_avx2+0) */
+	andq $-32, %rsp                             /* entry  (avx2.q:qk_sha256_chains_avx2+0) */
+	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_chains_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
-	movl %ecx, %ecx                             /* entry  (avx2.q:307) */
-	vpbroadcastd .Llisted_2+0(%rip), %ymm0      /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted_2+4(%rip), %ymm0      /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted_2+8(%rip), %ymm0      /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted_2+12(%rip), %ymm0     /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted_2+16(%rip), %ymm0     /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd .Llisted_2+20(%rip), %ymm0     /* 8x x = mem32[listed + {4 * i}]  (avx2.q:191) */
-	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
+	movl %ecx, %ecx                             /* entry  (avx2.q:qk_sha256_chains_avx2+0) */
+	vpbroadcastd .Llisted_2+0(%rip), %ymm0      /* 8x x = mem32[listed + 0]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&words + 320] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted_2+4(%rip), %ymm0      /* 8x x = mem32[listed + 4]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + 352] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted_2+8(%rip), %ymm0      /* 8x x = mem32[listed + 8]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&words + 384] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted_2+12(%rip), %ymm0     /* 8x x = mem32[listed + 12]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&words + 416] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted_2+16(%rip), %ymm0     /* 8x x = mem32[listed + 16]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&words + 448] = x  (avx2.q:put_words+2) */
+	vpbroadcastd .Llisted_2+20(%rip), %ymm0     /* 8x x = mem32[listed + 20]  (avx2.q:put_constants+4) */
+	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + 480] = x  (avx2.q:put_words+2) */
 .Leight_chains:
-	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 192(%rdi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 48(%rdi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 240(%rdi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 96(%rdi), %xmm2                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 288(%rdi), %ymm2, %ymm2     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 144(%rdi), %xmm3                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 336(%rdi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm1, %ymm0, %ymm4              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm4, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm3, 288(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm1, 320(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm4, 352(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu 16(%rdi), %xmm3                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 208(%rdi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 64(%rdi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 256(%rdi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 112(%rdi), %xmm4                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 304(%rdi), %ymm4, %ymm4     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 160(%rdi), %xmm0                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 352(%rdi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %ymm4, 416(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqa %ymm2, %ymm4                        /* counter = v[1]  (avx2.q:324) */
-	vmovdqu 32(%rdi), %xmm3                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 224(%rdi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 80(%rdi), %xmm1                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 272(%rdi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 128(%rdi), %xmm8                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 320(%rdi), %ymm8, %ymm8     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 176(%rdi), %xmm0                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 368(%rdi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm3, %ymm3              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm0, %ymm8, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm0, %ymm8, %ymm5              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm2, %ymm0             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm5, %ymm3, %ymm2             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm5, %ymm3, %ymm3             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	mov %rcx, %r10                              /* left = steps  (avx2.q:326) */
+	vmovdqu 0(%rdi), %xmm0                      /* v[0] = mem128[chains + 0],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 192(%rdi), %ymm0, %ymm0     /* v[0][1] = mem128[chains + 192]  (avx2.q:load_columns+3) */
+	vmovdqu 48(%rdi), %xmm1                     /* v[1] = mem128[chains + 48],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 240(%rdi), %ymm1, %ymm1     /* v[1][1] = mem128[chains + 240]  (avx2.q:load_columns+3) */
+	vmovdqu 96(%rdi), %xmm2                     /* v[2] = mem128[chains + 96],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 288(%rdi), %ymm2, %ymm2     /* v[2][1] = mem128[chains + 288]  (avx2.q:load_columns+3) */
+	vmovdqu 144(%rdi), %xmm3                    /* v[3] = mem128[chains + 144],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 336(%rdi), %ymm3, %ymm3     /* v[3][1] = mem128[chains + 336]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm1, %ymm0, %ymm4              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm4, %ymm3             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm4, %ymm1             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm3, 288(%rsp)                    /* mem256[&words + 0] = v[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm1, 320(%rsp)                    /* mem256[&words + 32] = v[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm4, 352(%rsp)                    /* mem256[&words + 64] = v[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&words + 96] = v[3]  (avx2.q:put_words+2) */
+	vmovdqu 16(%rdi), %xmm3                     /* v[0] = mem128[chains + 16],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 208(%rdi), %ymm3, %ymm3     /* v[0][1] = mem128[chains + 208]  (avx2.q:load_columns+3) */
+	vmovdqu 64(%rdi), %xmm1                     /* v[1] = mem128[chains + 64],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 256(%rdi), %ymm1, %ymm1     /* v[1][1] = mem128[chains + 256]  (avx2.q:load_columns+3) */
+	vmovdqu 112(%rdi), %xmm4                    /* v[2] = mem128[chains + 112],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 304(%rdi), %ymm4, %ymm4     /* v[2][1] = mem128[chains + 304]  (avx2.q:load_columns+3) */
+	vmovdqu 160(%rdi), %xmm0                    /* v[3] = mem128[chains + 160],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 352(%rdi), %ymm0, %ymm0     /* v[3][1] = mem128[chains + 352]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm4, %ymm3              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm4, %ymm0              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm3, %ymm2, %ymm4             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %ymm4, 416(%rsp)                    /* mem256[&words + 128] = v[0]  (avx2.q:put_words+2) */
+	vmovdqa %ymm2, %ymm4                        /* counter = v[1]  (avx2.q:qk_sha256_chains_avx2+15) */
+	vmovdqu 32(%rdi), %xmm3                     /* state[0] = mem128[chains + 32],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 224(%rdi), %ymm3, %ymm3     /* state[0][1] = mem128[chains + 224]  (avx2.q:load_columns+3) */
+	vmovdqu 80(%rdi), %xmm1                     /* state[1] = mem128[chains + 80],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 272(%rdi), %ymm1, %ymm1     /* state[1][1] = mem128[chains + 272]  (avx2.q:load_columns+3) */
+	vmovdqu 128(%rdi), %xmm8                    /* state[2] = mem128[chains + 128],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 320(%rdi), %ymm8, %ymm8     /* state[2][1] = mem128[chains + 320]  (avx2.q:load_columns+3) */
+	vmovdqu 176(%rdi), %xmm0                    /* state[3] = mem128[chains + 176],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 368(%rdi), %ymm0, %ymm0     /* state[3][1] = mem128[chains + 368]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm3, %ymm3              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm0, %ymm8, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm0, %ymm8, %ymm5              /* pairs[3] = unpack high dwords of state[2] and state[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm2, %ymm0             /* state[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* state[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm2             /* state[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm3             /* state[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	mov %rcx, %r10                              /* left = steps  (avx2.q:qk_sha256_chains_avx2+17) */
 .Lstep:
-	vmovdqa %ymm4, 256(%rsp)                    /* kept_counter = counter  (avx2.q:329) */
-	vpsrld $16, %ymm0, %ymm5                    /* 8x part = value[0] unsigned>> 16  (avx2.q:330) */
-	vpblendw $85, %ymm5, %ymm4, %ymm4           /* w[0] = blend words of counter part by 0x55  (avx2.q:331) */
-	vpslld $16, %ymm0, %ymm0                    /* 8x w[i] = value[i - 1] << 16  (avx2.q:333) */
-	vpsrld $16, %ymm1, %ymm5                    /* 8x part = value[i] unsigned>> 16  (avx2.q:335) */
-	vpor %ymm5, %ymm0, %ymm0                    /* w[i] |= part  (avx2.q:339) */
-	vpslld $16, %ymm1, %ymm1                    /* 8x w[i] = value[i - 1] << 16  (avx2.q:333) */
-	vpsrld $16, %ymm2, %ymm5                    /* 8x part = value[i] unsigned>> 16  (avx2.q:335) */
-	vpor %ymm5, %ymm1, %ymm1                    /* w[i] |= part  (avx2.q:339) */
-	vpslld $16, %ymm2, %ymm2                    /* 8x w[i] = value[i - 1] << 16  (avx2.q:333) */
-	vpsrld $16, %ymm3, %ymm5                    /* 8x part = value[i] unsigned>> 16  (avx2.q:335) */
-	vpor %ymm5, %ymm2, %ymm2                    /* w[i] |= part  (avx2.q:339) */
-	vpslld $16, %ymm3, %ymm3                    /* 8x w[i] = value[i - 1] << 16  (avx2.q:333) */
-	vpbroadcastd .Lhalves(%rip), %ymm5          /* 8x part = mem32[halves]  (avx2.q:337) */
-	vpor %ymm5, %ymm3, %ymm3                    /* w[i] |= part  (avx2.q:339) */
-	vmovdqu %ymm4, 448(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm1, 512(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm2, 544(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vmovdqu %ymm3, 576(%rsp)                    /* mem256[&words + {32 * (first + t)}] = x  (avx2.q:174) */
-	vpbroadcastd 0(%rdx), %ymm0                 /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd 4(%rdx), %ymm1                 /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd 8(%rdx), %ymm2                 /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd 12(%rdx), %ymm3                /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd 16(%rdx), %ymm4                /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd 20(%rdx), %ymm5                /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd 24(%rdx), %ymm6                /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	vpbroadcastd 28(%rdx), %ymm7                /* 8x x = mem32[p + {4 * i}]  (avx2.q:208) */
-	call .Lcompress                             /* call compress  (avx2.q:343) */
-	vpbroadcastd .Lhalves+4(%rip), %ymm4        /* 8x counter = mem32[halves + 4]  (avx2.q:344) */
-	vpaddd 256(%rsp), %ymm4, %ymm4              /* 8x counter += kept_counter  (avx2.q:345) */
-	sub $1, %r10                                /* =? left -= 1  (avx2.q:346) */
-	jne .Lstep                                  /* goto step if !=  (avx2.q:347) */
-	vpunpckldq %ymm1, %ymm0, %ymm5              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm1, %ymm5, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm5, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm8             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %xmm3, 32(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm3, 224(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm1, 80(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm1, 272(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm8, 128(%rdi)                    /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm8, 320(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm0, 176(%rdi)                    /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm0, 368(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu 16(%rdi), %xmm0                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 208(%rdi), %ymm0, %ymm0     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 64(%rdi), %xmm2                     /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 256(%rdi), %ymm2, %ymm2     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 112(%rdi), %xmm3                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 304(%rdi), %ymm3, %ymm3     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vmovdqu 160(%rdi), %xmm1                    /* x = mem128[p + {offset + size * i}],0  (avx2.q:156) */
-	vinserti128 $1, 352(%rdi), %ymm1, %ymm1     /* x[1] = mem128[p + {offset + size * (i + 4)}]  (avx2.q:157) */
-	vpunpckldq %ymm2, %ymm0, %ymm5              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm2, %ymm0, %ymm0              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm2, %ymm5, %ymm3             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm2, %ymm5, %ymm2             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm1, %ymm0, %ymm2             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm0, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpckldq %ymm4, %ymm3, %ymm0              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm4, %ymm3, %ymm3              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpckldq %ymm1, %ymm2, %ymm4              /* pairs[i] = unpack low dwords of v[i] and v[i + 1]  (avx2.q:138) */
-	vpunpckhdq %ymm1, %ymm2, %ymm1              /* pairs[i + 1] = unpack high dwords of v[i] and v[i + 1]  (avx2.q:139) */
-	vpunpcklqdq %ymm4, %ymm0, %ymm2             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm4, %ymm0, %ymm4             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vpunpcklqdq %ymm1, %ymm3, %ymm0             /* v[2 * i] = unpack low qwords of pairs[i] and pairs[i + 2]  (avx2.q:142) */
-	vpunpckhqdq %ymm1, %ymm3, %ymm1             /* v[2 * i + 1] = unpack high qwords of pairs[i] and pairs[i + 2]  (avx2.q:143) */
-	vmovdqu %xmm2, 16(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm2, 208(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm4, 64(%rdi)                     /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm4, 256(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm0, 304(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	vmovdqu %xmm1, 160(%rdi)                    /* mem128[p + {offset + size * i}] = x[0]  (avx2.q:167) */
-	vextracti128 $1, %ymm1, 352(%rdi)           /* mem128[p + {offset + size * (i + 4)}] = x[1]  (avx2.q:168) */
-	add $384, %rdi                              /* chains += 384  (avx2.q:352) */
-	sub $8, %rsi                                /* =? count -= 8  (avx2.q:353) */
-	jne .Leight_chains                          /* goto eight_chains if !=  (avx2.q:354) */
+	vmovdqa %ymm4, 256(%rsp)                    /* kept_counter = counter  (avx2.q:qk_sha256_chains_avx2+19) */
+	vpsrld $16, %ymm0, %ymm5                    /* 8x part = state[0] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+20) */
+	vpblendw $85, %ymm5, %ymm4, %ymm4           /* w[0] = blend words of counter part by 0x55  (avx2.q:qk_sha256_chains_avx2+21) */
+	vpslld $16, %ymm0, %ymm0                    /* 8x w[1] = state[0] << 16  (avx2.q:qk_sha256_chains_avx2+23) */
+	vpsrld $16, %ymm1, %ymm5                    /* 8x part = state[1] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+25) */
+	vpor %ymm5, %ymm0, %ymm0                    /* w[1] |= part  (avx2.q:qk_sha256_chains_avx2+29) */
+	vpslld $16, %ymm1, %ymm1                    /* 8x w[2] = state[1] << 16  (avx2.q:qk_sha256_chains_avx2+23) */
+	vpsrld $16, %ymm2, %ymm5                    /* 8x part = state[2] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+25) */
+	vpor %ymm5, %ymm1, %ymm1                    /* w[2] |= part  (avx2.q:qk_sha256_chains_avx2+29) */
+	vpslld $16, %ymm2, %ymm2                    /* 8x w[3] = state[2] << 16  (avx2.q:qk_sha256_chains_avx2+23) */
+	vpsrld $16, %ymm3, %ymm5                    /* 8x part = state[3] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+25) */
+	vpor %ymm5, %ymm2, %ymm2                    /* w[3] |= part  (avx2.q:qk_sha256_chains_avx2+29) */
+	vpslld $16, %ymm3, %ymm3                    /* 8x w[4] = state[3] << 16  (avx2.q:qk_sha256_chains_avx2+23) */
+	vpbroadcastd .Lhalves(%rip), %ymm5          /* 8x part = mem32[halves]  (avx2.q:qk_sha256_chains_avx2+27) */
+	vpor %ymm5, %ymm3, %ymm3                    /* w[4] |= part  (avx2.q:qk_sha256_chains_avx2+29) */
+	vmovdqu %ymm4, 448(%rsp)                    /* mem256[&words + 160] = w[0]  (avx2.q:put_words+2) */
+	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&words + 192] = w[1]  (avx2.q:put_words+2) */
+	vmovdqu %ymm1, 512(%rsp)                    /* mem256[&words + 224] = w[2]  (avx2.q:put_words+2) */
+	vmovdqu %ymm2, 544(%rsp)                    /* mem256[&words + 256] = w[3]  (avx2.q:put_words+2) */
+	vmovdqu %ymm3, 576(%rsp)                    /* mem256[&words + 288] = w[4]  (avx2.q:put_words+2) */
+	vpbroadcastd 0(%rdx), %ymm0                 /* 8x state[0] = mem32[start + 0]  (avx2.q:same_state+2) */
+	vpbroadcastd 4(%rdx), %ymm1                 /* 8x state[1] = mem32[start + 4]  (avx2.q:same_state+2) */
+	vpbroadcastd 8(%rdx), %ymm2                 /* 8x state[2] = mem32[start + 8]  (avx2.q:same_state+2) */
+	vpbroadcastd 12(%rdx), %ymm3                /* 8x state[3] = mem32[start + 12]  (avx2.q:same_state+2) */
+	vpbroadcastd 16(%rdx), %ymm4                /* 8x state[4] = mem32[start + 16]  (avx2.q:same_state+2) */
+	vpbroadcastd 20(%rdx), %ymm5                /* 8x state[5] = mem32[start + 20]  (avx2.q:same_state+2) */
+	vpbroadcastd 24(%rdx), %ymm6                /* 8x state[6] = mem32[start + 24]  (avx2.q:same_state+2) */
+	vpbroadcastd 28(%rdx), %ymm7                /* 8x state[7] = mem32[start + 28]  (avx2.q:same_state+2) */
+	call .Lcompress                             /* call compress  (avx2.q:qk_sha256_chains_avx2+33) */
+	vpbroadcastd .Lhalves+4(%rip), %ymm4        /* 8x counter = mem32[halves + 4]  (avx2.q:qk_sha256_chains_avx2+34) */
+	vpaddd 256(%rsp), %ymm4, %ymm4              /* 8x counter += kept_counter  (avx2.q:qk_sha256_chains_avx2+35) */
+	sub $1, %r10                                /* =? left -= 1  (avx2.q:qk_sha256_chains_avx2+36) */
+	jne .Lstep                                  /* goto step if !=  (avx2.q:qk_sha256_chains_avx2+37) */
+	vpunpckldq %ymm1, %ymm0, %ymm5              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm3, %ymm2, %ymm2              /* pairs[3] = unpack high dwords of state[2] and state[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm1, %ymm5, %ymm3             /* state[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm5, %ymm1             /* state[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm8             /* state[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* state[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %xmm3, 32(%rdi)                     /* mem128[chains + 32] = state[0][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm3, 224(%rdi)           /* mem128[chains + 224] = state[0][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm1, 80(%rdi)                     /* mem128[chains + 80] = state[1][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm1, 272(%rdi)           /* mem128[chains + 272] = state[1][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm8, 128(%rdi)                    /* mem128[chains + 128] = state[2][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm8, 320(%rdi)           /* mem128[chains + 320] = state[2][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm0, 176(%rdi)                    /* mem128[chains + 176] = state[3][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm0, 368(%rdi)           /* mem128[chains + 368] = state[3][1]  (avx2.q:store_columns+5) */
+	vmovdqu 16(%rdi), %xmm0                     /* v[0] = mem128[chains + 16],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 208(%rdi), %ymm0, %ymm0     /* v[0][1] = mem128[chains + 208]  (avx2.q:load_columns+3) */
+	vmovdqu 64(%rdi), %xmm2                     /* v[1] = mem128[chains + 64],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 256(%rdi), %ymm2, %ymm2     /* v[1][1] = mem128[chains + 256]  (avx2.q:load_columns+3) */
+	vmovdqu 112(%rdi), %xmm3                    /* v[2] = mem128[chains + 112],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 304(%rdi), %ymm3, %ymm3     /* v[2][1] = mem128[chains + 304]  (avx2.q:load_columns+3) */
+	vmovdqu 160(%rdi), %xmm1                    /* v[3] = mem128[chains + 160],0  (avx2.q:load_columns+2) */
+	vinserti128 $1, 352(%rdi), %ymm1, %ymm1     /* v[3][1] = mem128[chains + 352]  (avx2.q:load_columns+3) */
+	vpunpckldq %ymm2, %ymm0, %ymm5              /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm2, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
+	vpunpckldq %ymm1, %ymm3, %ymm2              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm3, %ymm1              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm2, %ymm5, %ymm3             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm2, %ymm5, %ymm2             /* v[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm1, %ymm0, %ymm2             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm0, %ymm1             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vpunpckldq %ymm4, %ymm3, %ymm0              /* pairs[0] = unpack low dwords of v[0] and counter  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm4, %ymm3, %ymm3              /* pairs[1] = unpack high dwords of v[0] and counter  (avx2.q:transpose+4) */
+	vpunpckldq %ymm1, %ymm2, %ymm4              /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
+	vpunpckhdq %ymm1, %ymm2, %ymm1              /* pairs[3] = unpack high dwords of v[2] and v[3]  (avx2.q:transpose+4) */
+	vpunpcklqdq %ymm4, %ymm0, %ymm2             /* v[0] = unpack low qwords of pairs[0] and pairs[2]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm4, %ymm0, %ymm4             /* counter = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
+	vpunpcklqdq %ymm1, %ymm3, %ymm0             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
+	vpunpckhqdq %ymm1, %ymm3, %ymm1             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+	vmovdqu %xmm2, 16(%rdi)                     /* mem128[chains + 16] = v[0][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm2, 208(%rdi)           /* mem128[chains + 208] = v[0][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm4, 64(%rdi)                     /* mem128[chains + 64] = counter[0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm4, 256(%rdi)           /* mem128[chains + 256] = counter[1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[chains + 112] = v[2][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm0, 304(%rdi)           /* mem128[chains + 304] = v[2][1]  (avx2.q:store_columns+5) */
+	vmovdqu %xmm1, 160(%rdi)                    /* mem128[chains + 160] = v[3][0]  (avx2.q:store_columns+4) */
+	vextracti128 $1, %ymm1, 352(%rdi)           /* mem128[chains + 352] = v[3][1]  (avx2.q:store_columns+5) */
+	add $384, %rdi                              /* chains += 384  (avx2.q:qk_sha256_chains_avx2+41) */
+	sub $8, %rsi                                /* =? count -= 8  (avx2.q:qk_sha256_chains_avx2+42) */
+	jne .Leight_chains                          /* goto eight_chains if !=  (avx2.q:qk_sha256_chains_avx2+43) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:355) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:355) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:355) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:355) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:355) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:355) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:355) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:355) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:355) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:355) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:355) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:355) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:355) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:355) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:355) */
-	movq $-2304, %rcx                           /* return  (avx2.q:355) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	movq $-2304, %rcx                           /* return  (avx2.q:qk_sha256_chains_avx2+44) */
 1:
-	vmovups %ymm0, 2304(%rsp,%rcx)              /* return  (avx2.q:355) */
-	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:355) */
-	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:355) */
-	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:355) */
-	subq $-128, %rcx                            /* return  (avx2.q:355) */
-	jne 1b                                      /* return  (avx2.q:355) */
-	vmovups %ymm0, 2304(%rsp)                   /* return  (avx2.q:355) */
-	movq 2336(%rsp), %rsp                       /* return  (avx2.q:355) */
+	vmovups %ymm0, 2304(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	subq $-128, %rcx                            /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	jne 1b                                      /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vmovups %ymm0, 2304(%rsp)                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	movq 2336(%rsp), %rsp                       /* return  (avx2.q:qk_sha256_chains_avx2+44) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx2.q:355) */
-	ret                                         /* return  (avx2.q:355) */
+	vzeroupper                                  /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	ret                                         /* return  (avx2.q:qk_sha256_chains_avx2+44) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_chains_avx2, . - qk_sha256_chains_avx2

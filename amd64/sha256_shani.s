@@ -76,153 +76,153 @@
 qk_sha256_blocks_shani:
 	.cfi_startproc
 	endbr64
-	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 16(%rdi), %xmm1                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm1, %xmm2            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm1, %xmm1           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
+	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[state + 0]  (shani.q:load_state+2) */
+	vmovdqu 16(%rdi), %xmm1                     /* efgh = mem128[state + 16]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm1, %xmm2            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm1, %xmm1           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
 	.p2align 5
 .Lagain:
-	vmovdqa %xmm2, %xmm3                        /* before[0] = abef  (shani.q:70) */
-	vmovdqa %xmm1, %xmm4                        /* before[1] = cdgh  (shani.q:71) */
-	vmovdqu 0(%rsi), %xmm0                      /* w[n] = mem128[m + {16 * n}]  (shani.q:74) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm5     /* shuffle bytes of w[n] by mem128[byte_swap]  (shani.q:75) */
-	vpaddd .Lconstants+0(%rip), %xmm5, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rsi), %xmm0                     /* w[n] = mem128[m + {16 * n}]  (shani.q:74) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm6     /* shuffle bytes of w[n] by mem128[byte_swap]  (shani.q:75) */
-	vpaddd .Lconstants+16(%rip), %xmm6, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rsi), %xmm0                     /* w[n] = mem128[m + {16 * n}]  (shani.q:74) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm7     /* shuffle bytes of w[n] by mem128[byte_swap]  (shani.q:75) */
-	vpaddd .Lconstants+32(%rip), %xmm7, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rsi), %xmm0                     /* w[n] = mem128[m + {16 * n}]  (shani.q:74) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm8     /* shuffle bytes of w[n] by mem128[byte_swap]  (shani.q:75) */
-	vpaddd .Lconstants+48(%rip), %xmm8, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm6, %xmm5                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm7, %xmm8, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm5, %xmm5                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm8, %xmm5                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+64(%rip), %xmm5, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm7, %xmm6                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm8, %xmm5, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm6, %xmm6                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm5, %xmm6                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+80(%rip), %xmm6, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm8, %xmm7                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm5, %xmm6, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm7, %xmm7                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm6, %xmm7                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+96(%rip), %xmm7, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm5, %xmm8                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm6, %xmm7, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm8, %xmm8                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm7, %xmm8                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+112(%rip), %xmm8, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm6, %xmm5                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm7, %xmm8, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm5, %xmm5                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm8, %xmm5                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+128(%rip), %xmm5, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm7, %xmm6                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm8, %xmm5, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm6, %xmm6                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm5, %xmm6                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+144(%rip), %xmm6, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm8, %xmm7                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm5, %xmm6, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm7, %xmm7                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm6, %xmm7                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+160(%rip), %xmm7, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm5, %xmm8                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm6, %xmm7, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm8, %xmm8                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm7, %xmm8                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+176(%rip), %xmm8, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm6, %xmm5                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm7, %xmm8, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm5, %xmm5                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm8, %xmm5                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+192(%rip), %xmm5, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm7, %xmm6                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm8, %xmm5, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm6, %xmm6                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm5, %xmm6                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+208(%rip), %xmm6, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm8, %xmm7                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm5, %xmm6, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm7, %xmm7                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm6, %xmm7                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+224(%rip), %xmm7, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	sha256msg1 %xmm5, %xmm8                     /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm6, %xmm7, %xmm0            /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm8, %xmm8                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm7, %xmm8                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+240(%rip), %xmm8, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpaddd %xmm3, %xmm2, %xmm2                  /* 4x abef += before[0]  (shani.q:81) */
-	vpaddd %xmm4, %xmm1, %xmm1                  /* 4x cdgh += before[1]  (shani.q:82) */
-	add $64, %rsi                               /* m += 64  (shani.q:83) */
-	sub $1, %rdx                                /* =? blocks -= 1  (shani.q:84) */
-	jne .Lagain                                 /* goto again if !=  (shani.q:85) */
-	vshufps $187, %xmm1, %xmm2, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm1, %xmm2, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:87) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:87) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:87) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:87) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:87) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:87) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:87) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:87) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:87) */
-	ret                                         /* return  (shani.q:87) */
+	vmovdqa %xmm2, %xmm3                        /* before[0] = abef  (shani.q:qk_sha256_blocks_shani+9) */
+	vmovdqa %xmm1, %xmm4                        /* before[1] = cdgh  (shani.q:qk_sha256_blocks_shani+10) */
+	vmovdqu 0(%rsi), %xmm0                      /* w[0] = mem128[m + 0]  (shani.q:qk_sha256_blocks_shani+13) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm5     /* shuffle bytes of w[0] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+14) */
+	vpaddd .Lconstants+0(%rip), %xmm5, %xmm0    /* 4x sums = w[0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	vmovdqu 16(%rsi), %xmm0                     /* w[1] = mem128[m + 16]  (shani.q:qk_sha256_blocks_shani+13) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm6     /* shuffle bytes of w[1] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+14) */
+	vpaddd .Lconstants+16(%rip), %xmm6, %xmm0   /* 4x sums = w[1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	vmovdqu 32(%rsi), %xmm0                     /* w[2] = mem128[m + 32]  (shani.q:qk_sha256_blocks_shani+13) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm7     /* shuffle bytes of w[2] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+14) */
+	vpaddd .Lconstants+32(%rip), %xmm7, %xmm0   /* 4x sums = w[2] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	vmovdqu 48(%rsi), %xmm0                     /* w[3] = mem128[m + 48]  (shani.q:qk_sha256_blocks_shani+13) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm8     /* shuffle bytes of w[3] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+14) */
+	vpaddd .Lconstants+48(%rip), %xmm8, %xmm0   /* 4x sums = w[3] + mem128[constants + 48]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm6, %xmm5                     /* w[0] = sha256_message1(w[0], w[1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm7, %xmm8, %xmm0            /* w7 = (w[3] w[2]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm5, %xmm5                  /* 4x w[0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm8, %xmm5                     /* w[0] = sha256_message2(w[0], w[3])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+64(%rip), %xmm5, %xmm0   /* 4x sums = w[0] + mem128[constants + 64]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm7, %xmm6                     /* w[1] = sha256_message1(w[1], w[2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm8, %xmm5, %xmm0            /* w7 = (w[0] w[3]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm6, %xmm6                  /* 4x w[1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm5, %xmm6                     /* w[1] = sha256_message2(w[1], w[0])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+80(%rip), %xmm6, %xmm0   /* 4x sums = w[1] + mem128[constants + 80]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm8, %xmm7                     /* w[2] = sha256_message1(w[2], w[3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm5, %xmm6, %xmm0            /* w7 = (w[1] w[0]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm7, %xmm7                  /* 4x w[2] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm6, %xmm7                     /* w[2] = sha256_message2(w[2], w[1])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+96(%rip), %xmm7, %xmm0   /* 4x sums = w[2] + mem128[constants + 96]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm5, %xmm8                     /* w[3] = sha256_message1(w[3], w[0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm6, %xmm7, %xmm0            /* w7 = (w[2] w[1]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm8, %xmm8                  /* 4x w[3] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm7, %xmm8                     /* w[3] = sha256_message2(w[3], w[2])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+112(%rip), %xmm8, %xmm0  /* 4x sums = w[3] + mem128[constants + 112]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm6, %xmm5                     /* w[0] = sha256_message1(w[0], w[1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm7, %xmm8, %xmm0            /* w7 = (w[3] w[2]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm5, %xmm5                  /* 4x w[0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm8, %xmm5                     /* w[0] = sha256_message2(w[0], w[3])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+128(%rip), %xmm5, %xmm0  /* 4x sums = w[0] + mem128[constants + 128]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm7, %xmm6                     /* w[1] = sha256_message1(w[1], w[2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm8, %xmm5, %xmm0            /* w7 = (w[0] w[3]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm6, %xmm6                  /* 4x w[1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm5, %xmm6                     /* w[1] = sha256_message2(w[1], w[0])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+144(%rip), %xmm6, %xmm0  /* 4x sums = w[1] + mem128[constants + 144]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm8, %xmm7                     /* w[2] = sha256_message1(w[2], w[3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm5, %xmm6, %xmm0            /* w7 = (w[1] w[0]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm7, %xmm7                  /* 4x w[2] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm6, %xmm7                     /* w[2] = sha256_message2(w[2], w[1])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+160(%rip), %xmm7, %xmm0  /* 4x sums = w[2] + mem128[constants + 160]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm5, %xmm8                     /* w[3] = sha256_message1(w[3], w[0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm6, %xmm7, %xmm0            /* w7 = (w[2] w[1]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm8, %xmm8                  /* 4x w[3] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm7, %xmm8                     /* w[3] = sha256_message2(w[3], w[2])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+176(%rip), %xmm8, %xmm0  /* 4x sums = w[3] + mem128[constants + 176]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm6, %xmm5                     /* w[0] = sha256_message1(w[0], w[1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm7, %xmm8, %xmm0            /* w7 = (w[3] w[2]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm5, %xmm5                  /* 4x w[0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm8, %xmm5                     /* w[0] = sha256_message2(w[0], w[3])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+192(%rip), %xmm5, %xmm0  /* 4x sums = w[0] + mem128[constants + 192]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm7, %xmm6                     /* w[1] = sha256_message1(w[1], w[2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm8, %xmm5, %xmm0            /* w7 = (w[0] w[3]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm6, %xmm6                  /* 4x w[1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm5, %xmm6                     /* w[1] = sha256_message2(w[1], w[0])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+208(%rip), %xmm6, %xmm0  /* 4x sums = w[1] + mem128[constants + 208]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm8, %xmm7                     /* w[2] = sha256_message1(w[2], w[3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm5, %xmm6, %xmm0            /* w7 = (w[1] w[0]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm7, %xmm7                  /* 4x w[2] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm6, %xmm7                     /* w[2] = sha256_message2(w[2], w[1])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+224(%rip), %xmm7, %xmm0  /* 4x sums = w[2] + mem128[constants + 224]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	sha256msg1 %xmm5, %xmm8                     /* w[3] = sha256_message1(w[3], w[0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm6, %xmm7, %xmm0            /* w7 = (w[2] w[1]) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm0, %xmm8, %xmm8                  /* 4x w[3] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm7, %xmm8                     /* w[3] = sha256_message2(w[3], w[2])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+240(%rip), %xmm8, %xmm0  /* 4x sums = w[3] + mem128[constants + 240]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+	vpaddd %xmm3, %xmm2, %xmm2                  /* 4x abef += before[0]  (shani.q:qk_sha256_blocks_shani+20) */
+	vpaddd %xmm4, %xmm1, %xmm1                  /* 4x cdgh += before[1]  (shani.q:qk_sha256_blocks_shani+21) */
+	add $64, %rsi                               /* m += 64  (shani.q:qk_sha256_blocks_shani+22) */
+	sub $1, %rdx                                /* =? blocks -= 1  (shani.q:qk_sha256_blocks_shani+23) */
+	jne .Lagain                                 /* goto again if !=  (shani.q:qk_sha256_blocks_shani+24) */
+	vshufps $187, %xmm1, %xmm2, %xmm0           /* 4x half = abef[3,2]cdgh[3,2]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[state + 0] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm1, %xmm2, %xmm0            /* 4x half = abef[1,0]cdgh[1,0]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[state + 16] = half  (shani.q:store_state+7) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
+	ret                                         /* return  (shani.q:qk_sha256_blocks_shani+26) */
 	.cfi_endproc
 	.size qk_sha256_blocks_shani, . - qk_sha256_blocks_shani
 
@@ -232,719 +232,719 @@ qk_sha256_blocks_shani:
 qk_sha256_hash32_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:198) */
+	subq $472, %rsp                             /* entry  (shani.q:qk_sha256_hash32_shani+0) */
 	.cfi_def_cfa_offset 480
 .Lagain_2:
-	vmovdqu .Linitial(%rip), %xmm1              /* abef[s] = mem128[initial]  (shani.q:167) */
-	vmovdqu .Linitial+16(%rip), %xmm2           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
-	vmovdqu .Linitial(%rip), %xmm3              /* abef[s] = mem128[initial]  (shani.q:167) */
-	vmovdqu .Linitial+16(%rip), %xmm4           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
-	vmovdqu .Linitial(%rip), %xmm5              /* abef[s] = mem128[initial]  (shani.q:167) */
-	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
-	vmovdqu .Linitial(%rip), %xmm7              /* abef[s] = mem128[initial]  (shani.q:167) */
-	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
-	vmovdqu 0(%rsi), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 0(%rsp)                      /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 64(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 32(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 96(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 48(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 64(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 80(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 80(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 112(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
-	vmovdqa %xmm0, 128(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
-	vmovdqa %xmm0, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
-	vmovdqa %xmm0, 160(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
-	vmovdqa %xmm0, 176(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+16(%rip), %xmm9     /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu .Lpadding_of_32+16(%rip), %xmm10    /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu .Lpadding_of_32+16(%rip), %xmm11    /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu .Lpadding_of_32+16(%rip), %xmm12    /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:180) */
-	vpaddd .Linitial(%rip), %xmm1, %xmm1        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
-	vpaddd .Linitial+16(%rip), %xmm2, %xmm2     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
-	vpaddd .Linitial(%rip), %xmm3, %xmm3        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
-	vpaddd .Linitial+16(%rip), %xmm4, %xmm4     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
-	vpaddd .Linitial(%rip), %xmm5, %xmm5        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
-	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
-	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
-	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
-	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	add $128, %rsi                              /* m += {4 * size}  (shani.q:191) */
-	add $128, %rdi                              /* digests += 128  (shani.q:192) */
-	sub $4, %rdx                                /* =? count -= 4  (shani.q:193) */
-	jne .Lagain_2                               /* goto again if !=  (shani.q:194) */
+	vmovdqu .Linitial(%rip), %xmm1              /* abef[0] = mem128[initial]  (shani.q:hash_each+3) */
+	vmovdqu .Linitial+16(%rip), %xmm2           /* cdgh[0] = mem128[initial + 16]  (shani.q:hash_each+4) */
+	vmovdqu .Linitial(%rip), %xmm3              /* abef[1] = mem128[initial]  (shani.q:hash_each+3) */
+	vmovdqu .Linitial+16(%rip), %xmm4           /* cdgh[1] = mem128[initial + 16]  (shani.q:hash_each+4) */
+	vmovdqu .Linitial(%rip), %xmm5              /* abef[2] = mem128[initial]  (shani.q:hash_each+3) */
+	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[2] = mem128[initial + 16]  (shani.q:hash_each+4) */
+	vmovdqu .Linitial(%rip), %xmm7              /* abef[3] = mem128[initial]  (shani.q:hash_each+3) */
+	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[3] = mem128[initial + 16]  (shani.q:hash_each+4) */
+	vmovdqu 0(%rsi), %xmm0                      /* newest[0][0] = mem128[m + 0]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 0(%rsp)                      /* ring[0][0] = newest[0][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = newest[0][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 32(%rsi), %xmm0                     /* newest[1][0] = mem128[m + 32]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 16(%rsp)                     /* ring[1][0] = newest[1][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = newest[1][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 64(%rsi), %xmm0                     /* newest[2][0] = mem128[m + 64]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 32(%rsp)                     /* ring[2][0] = newest[2][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = newest[2][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 96(%rsi), %xmm0                     /* newest[3][0] = mem128[m + 96]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 48(%rsp)                     /* ring[3][0] = newest[3][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = newest[3][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 16(%rsi), %xmm0                     /* newest[0][1] = mem128[m + 16]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 64(%rsp)                     /* ring[0][1] = newest[0][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[0][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 48(%rsi), %xmm0                     /* newest[1][1] = mem128[m + 48]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 80(%rsp)                     /* ring[1][1] = newest[1][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[1][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 80(%rsi), %xmm0                     /* newest[2][1] = mem128[m + 80]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 96(%rsp)                     /* ring[2][1] = newest[2][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[2][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 112(%rsi), %xmm0                    /* newest[3][1] = mem128[m + 112]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 112(%rsp)                    /* ring[3][1] = newest[3][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[3][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[0][0] = mem128[padding_of_32 + 0]  (shani.q:hash_each+11) */
+	vmovdqa %xmm0, 128(%rsp)                    /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[1][0] = mem128[padding_of_32 + 0]  (shani.q:hash_each+11) */
+	vmovdqa %xmm0, 144(%rsp)                    /* ring[1][2] = newest[1][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[2][0] = mem128[padding_of_32 + 0]  (shani.q:hash_each+11) */
+	vmovdqa %xmm0, 160(%rsp)                    /* ring[2][2] = newest[2][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = newest[2][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[3][0] = mem128[padding_of_32 + 0]  (shani.q:hash_each+11) */
+	vmovdqa %xmm0, 176(%rsp)                    /* ring[3][2] = newest[3][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = newest[3][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu .Lpadding_of_32+16(%rip), %xmm9     /* newest[0][1] = mem128[padding_of_32 + 16]  (shani.q:hash_each+11) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[0][3] = newest[0][1]  (shani.q:take_group+1) */
+	vmovdqu .Lpadding_of_32+16(%rip), %xmm10    /* newest[1][1] = mem128[padding_of_32 + 16]  (shani.q:hash_each+11) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:take_group+1) */
+	vmovdqu .Lpadding_of_32+16(%rip), %xmm11    /* newest[2][1] = mem128[padding_of_32 + 16]  (shani.q:hash_each+11) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:take_group+1) */
+	vmovdqu .Lpadding_of_32+16(%rip), %xmm12    /* newest[3][1] = mem128[padding_of_32 + 16]  (shani.q:hash_each+11) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:take_group+1) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:hash_each+16) */
+	vpaddd .Linitial(%rip), %xmm1, %xmm1        /* 4x abef[0] += mem128[initial]  (shani.q:hash_each+18) */
+	vpaddd .Linitial+16(%rip), %xmm2, %xmm2     /* 4x cdgh[0] += mem128[initial + 16]  (shani.q:hash_each+19) */
+	vpaddd .Linitial(%rip), %xmm3, %xmm3        /* 4x abef[1] += mem128[initial]  (shani.q:hash_each+18) */
+	vpaddd .Linitial+16(%rip), %xmm4, %xmm4     /* 4x cdgh[1] += mem128[initial + 16]  (shani.q:hash_each+19) */
+	vpaddd .Linitial(%rip), %xmm5, %xmm5        /* 4x abef[2] += mem128[initial]  (shani.q:hash_each+18) */
+	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[2] += mem128[initial + 16]  (shani.q:hash_each+19) */
+	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[3] += mem128[initial]  (shani.q:hash_each+18) */
+	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[3] += mem128[initial + 16]  (shani.q:hash_each+19) */
+	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[digests + 0] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[digests + 16] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[digests + 32] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[digests + 48] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[digests + 64] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[digests + 80] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[digests + 96] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[digests + 112] = half  (shani.q:store_state+7) */
+	add $128, %rsi                              /* m += 128  (shani.q:hash_each+27) */
+	add $128, %rdi                              /* digests += 128  (shani.q:hash_each+28) */
+	sub $4, %rdx                                /* =? count -= 4  (shani.q:hash_each+29) */
+	jne .Lagain_2                               /* goto again_2 if !=  (shani.q:hash_each+30) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:207) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:207) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:207) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:207) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:207) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:207) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:207) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:207) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:207) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:207) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:207) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:207) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:207) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:207) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:207) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:207) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:207) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:207) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:207) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:207) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:207) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:207) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:207) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:207) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:207) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:207) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:207) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:207) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:207) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:207) */
-	addq $472, %rsp                             /* return  (shani.q:207) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	addq $472, %rsp                             /* return  (shani.q:qk_sha256_hash32_shani+8) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:207) */
+	ret                                         /* return  (shani.q:qk_sha256_hash32_shani+8) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lrounds_12_to_63:
 	.cfi_startproc
-	vpaddd .Lconstants+48(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 8(%rsp), %xmm0                      /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 136(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 72(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 8(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+48(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 24(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 152(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 88(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 24(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+48(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 40(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 168(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 104(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 40(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+48(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 56(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 184(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 120(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 56(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+64(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 72(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 200(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 136(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 72(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+64(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 88(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 216(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 152(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 88(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+64(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 104(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 232(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 168(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 104(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+64(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 120(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 248(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 184(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 120(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+80(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 136(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 8(%rsp), %xmm11                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 200(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 136(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+80(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 152(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 24(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 216(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 152(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+80(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 168(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 40(%rsp), %xmm13                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 232(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 168(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+80(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 184(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 56(%rsp), %xmm9                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 248(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 184(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+96(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 200(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 72(%rsp), %xmm10                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 8(%rsp), %xmm0                   /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 200(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+96(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 216(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 88(%rsp), %xmm11                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 24(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 216(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+96(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 232(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 104(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 40(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 232(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+96(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 248(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 120(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 56(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 248(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+112(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 8(%rsp), %xmm0                      /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 136(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 72(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 8(%rsp)                      /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+112(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 24(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 152(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 88(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 24(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+112(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 40(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 168(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 104(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 40(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+112(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 56(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 184(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 120(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 56(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+128(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 72(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 200(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 136(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 72(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+128(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 88(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 216(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 152(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 88(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+128(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 104(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 232(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 168(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 104(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+128(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 120(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 248(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 184(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 120(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+144(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 136(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 8(%rsp), %xmm12                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 200(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 136(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+144(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 152(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 24(%rsp), %xmm13                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 216(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 152(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+144(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 168(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 40(%rsp), %xmm9                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 232(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 168(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+144(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 184(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 56(%rsp), %xmm10                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 248(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 184(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+160(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 200(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 72(%rsp), %xmm11                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 8(%rsp), %xmm0                   /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 200(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+160(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 216(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 88(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 24(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 216(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+160(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 232(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 104(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 40(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 232(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+160(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 248(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 120(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 56(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 248(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+176(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 8(%rsp), %xmm0                      /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 136(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 72(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 8(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+176(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 24(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 152(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 88(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 24(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+176(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 40(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 168(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 104(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 40(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+176(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 56(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 184(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 120(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 56(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+192(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 72(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 200(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 136(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 72(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+192(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 88(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 216(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 152(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 88(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+192(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 104(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 232(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 168(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 104(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+192(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 120(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 248(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 184(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 120(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
-	vpaddd .Lconstants+208(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 136(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 8(%rsp), %xmm13                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 200(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+208(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 152(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 24(%rsp), %xmm9                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 216(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+208(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 168(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 40(%rsp), %xmm10                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 232(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+208(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 184(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 56(%rsp), %xmm11                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 248(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+224(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 200(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 72(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 8(%rsp), %xmm0                   /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+224(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 216(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 88(%rsp), %xmm13                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 24(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+224(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 232(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 104(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 40(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+224(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 248(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
-	vmovdqa 120(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
-	sha256msg1 56(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+240(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpaddd .Lconstants+240(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpaddd .Lconstants+240(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpaddd .Lconstants+240(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	ret                                         /* return  (shani.q:124) */
+	vpaddd .Lconstants+48(%rip), %xmm9, %xmm0   /* 4x sums = newest[0][1] + mem128[constants + 48]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 8(%rsp), %xmm0                      /* newest[0][0] = ring[0][0]  (shani.q:make_group+3) */
+	vmovdqa 136(%rsp), %xmm13                   /* w8 = ring[0][2]  (shani.q:make_group+4) */
+	sha256msg1 72(%rsp), %xmm0                  /* newest[0][0] = sha256_message1(newest[0][0], ring[0][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[0][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[0][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[0][0] = sha256_message2(newest[0][0], newest[0][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm13, 8(%rsp)                     /* ring[0][0] = newest[0][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+48(%rip), %xmm10, %xmm0  /* 4x sums = newest[1][1] + mem128[constants + 48]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 24(%rsp), %xmm0                     /* newest[1][0] = ring[1][0]  (shani.q:make_group+3) */
+	vmovdqa 152(%rsp), %xmm9                    /* w8 = ring[1][2]  (shani.q:make_group+4) */
+	sha256msg1 88(%rsp), %xmm0                  /* newest[1][0] = sha256_message1(newest[1][0], ring[1][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[1][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[1][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[1][0] = sha256_message2(newest[1][0], newest[1][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm9, 24(%rsp)                     /* ring[1][0] = newest[1][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+48(%rip), %xmm11, %xmm0  /* 4x sums = newest[2][1] + mem128[constants + 48]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 40(%rsp), %xmm0                     /* newest[2][0] = ring[2][0]  (shani.q:make_group+3) */
+	vmovdqa 168(%rsp), %xmm10                   /* w8 = ring[2][2]  (shani.q:make_group+4) */
+	sha256msg1 104(%rsp), %xmm0                 /* newest[2][0] = sha256_message1(newest[2][0], ring[2][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[2][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[2][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[2][0] = sha256_message2(newest[2][0], newest[2][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm10, 40(%rsp)                    /* ring[2][0] = newest[2][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+48(%rip), %xmm12, %xmm0  /* 4x sums = newest[3][1] + mem128[constants + 48]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 56(%rsp), %xmm0                     /* newest[3][0] = ring[3][0]  (shani.q:make_group+3) */
+	vmovdqa 184(%rsp), %xmm11                   /* w8 = ring[3][2]  (shani.q:make_group+4) */
+	sha256msg1 120(%rsp), %xmm0                 /* newest[3][0] = sha256_message1(newest[3][0], ring[3][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[3][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm12, %xmm11                   /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm11, 56(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+64(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 64]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 72(%rsp), %xmm0                     /* newest[0][1] = ring[0][1]  (shani.q:make_group+3) */
+	vmovdqa 200(%rsp), %xmm12                   /* w8 = ring[0][3]  (shani.q:make_group+4) */
+	sha256msg1 136(%rsp), %xmm0                 /* newest[0][1] = sha256_message1(newest[0][1], ring[0][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (newest[0][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[0][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm13, %xmm12                   /* newest[0][1] = sha256_message2(newest[0][1], newest[0][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm12, 72(%rsp)                    /* ring[0][1] = newest[0][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+64(%rip), %xmm9, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 64]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 88(%rsp), %xmm0                     /* newest[1][1] = ring[1][1]  (shani.q:make_group+3) */
+	vmovdqa 216(%rsp), %xmm13                   /* w8 = ring[1][3]  (shani.q:make_group+4) */
+	sha256msg1 152(%rsp), %xmm0                 /* newest[1][1] = sha256_message1(newest[1][1], ring[1][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[1][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[1][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[1][1] = sha256_message2(newest[1][1], newest[1][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm13, 88(%rsp)                    /* ring[1][1] = newest[1][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+64(%rip), %xmm10, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 64]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 104(%rsp), %xmm0                    /* newest[2][1] = ring[2][1]  (shani.q:make_group+3) */
+	vmovdqa 232(%rsp), %xmm9                    /* w8 = ring[2][3]  (shani.q:make_group+4) */
+	sha256msg1 168(%rsp), %xmm0                 /* newest[2][1] = sha256_message1(newest[2][1], ring[2][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[2][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[2][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[2][1] = sha256_message2(newest[2][1], newest[2][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm9, 104(%rsp)                    /* ring[2][1] = newest[2][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+64(%rip), %xmm11, %xmm0  /* 4x sums = newest[3][0] + mem128[constants + 64]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 120(%rsp), %xmm0                    /* newest[3][1] = ring[3][1]  (shani.q:make_group+3) */
+	vmovdqa 248(%rsp), %xmm10                   /* w8 = ring[3][3]  (shani.q:make_group+4) */
+	sha256msg1 184(%rsp), %xmm0                 /* newest[3][1] = sha256_message1(newest[3][1], ring[3][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[3][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm10, 120(%rsp)                   /* ring[3][1] = newest[3][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+80(%rip), %xmm12, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 80]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 136(%rsp), %xmm0                    /* newest[0][0] = ring[0][2]  (shani.q:make_group+3) */
+	vmovdqa 8(%rsp), %xmm11                     /* w8 = ring[0][0]  (shani.q:make_group+4) */
+	sha256msg1 200(%rsp), %xmm0                 /* newest[0][0] = sha256_message1(newest[0][0], ring[0][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[0][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[0][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm12, %xmm11                   /* newest[0][0] = sha256_message2(newest[0][0], newest[0][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm11, 136(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+80(%rip), %xmm13, %xmm0  /* 4x sums = newest[1][1] + mem128[constants + 80]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 152(%rsp), %xmm0                    /* newest[1][0] = ring[1][2]  (shani.q:make_group+3) */
+	vmovdqa 24(%rsp), %xmm12                    /* w8 = ring[1][0]  (shani.q:make_group+4) */
+	sha256msg1 216(%rsp), %xmm0                 /* newest[1][0] = sha256_message1(newest[1][0], ring[1][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (newest[1][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[1][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm13, %xmm12                   /* newest[1][0] = sha256_message2(newest[1][0], newest[1][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm12, 152(%rsp)                   /* ring[1][2] = newest[1][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+80(%rip), %xmm9, %xmm0   /* 4x sums = newest[2][1] + mem128[constants + 80]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 168(%rsp), %xmm0                    /* newest[2][0] = ring[2][2]  (shani.q:make_group+3) */
+	vmovdqa 40(%rsp), %xmm13                    /* w8 = ring[2][0]  (shani.q:make_group+4) */
+	sha256msg1 232(%rsp), %xmm0                 /* newest[2][0] = sha256_message1(newest[2][0], ring[2][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[2][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[2][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[2][0] = sha256_message2(newest[2][0], newest[2][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm13, 168(%rsp)                   /* ring[2][2] = newest[2][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+80(%rip), %xmm10, %xmm0  /* 4x sums = newest[3][1] + mem128[constants + 80]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 184(%rsp), %xmm0                    /* newest[3][0] = ring[3][2]  (shani.q:make_group+3) */
+	vmovdqa 56(%rsp), %xmm9                     /* w8 = ring[3][0]  (shani.q:make_group+4) */
+	sha256msg1 248(%rsp), %xmm0                 /* newest[3][0] = sha256_message1(newest[3][0], ring[3][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[3][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm9, 184(%rsp)                    /* ring[3][2] = newest[3][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+96(%rip), %xmm11, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 96]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 200(%rsp), %xmm0                    /* newest[0][1] = ring[0][3]  (shani.q:make_group+3) */
+	vmovdqa 72(%rsp), %xmm10                    /* w8 = ring[0][1]  (shani.q:make_group+4) */
+	sha256msg1 8(%rsp), %xmm0                   /* newest[0][1] = sha256_message1(newest[0][1], ring[0][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[0][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[0][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[0][1] = sha256_message2(newest[0][1], newest[0][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm10, 200(%rsp)                   /* ring[0][3] = newest[0][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+96(%rip), %xmm12, %xmm0  /* 4x sums = newest[1][0] + mem128[constants + 96]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 216(%rsp), %xmm0                    /* newest[1][1] = ring[1][3]  (shani.q:make_group+3) */
+	vmovdqa 88(%rsp), %xmm11                    /* w8 = ring[1][1]  (shani.q:make_group+4) */
+	sha256msg1 24(%rsp), %xmm0                  /* newest[1][1] = sha256_message1(newest[1][1], ring[1][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[1][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[1][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm12, %xmm11                   /* newest[1][1] = sha256_message2(newest[1][1], newest[1][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm11, 216(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+96(%rip), %xmm13, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 96]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 232(%rsp), %xmm0                    /* newest[2][1] = ring[2][3]  (shani.q:make_group+3) */
+	vmovdqa 104(%rsp), %xmm12                   /* w8 = ring[2][1]  (shani.q:make_group+4) */
+	sha256msg1 40(%rsp), %xmm0                  /* newest[2][1] = sha256_message1(newest[2][1], ring[2][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (newest[2][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[2][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm13, %xmm12                   /* newest[2][1] = sha256_message2(newest[2][1], newest[2][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm12, 232(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+96(%rip), %xmm9, %xmm0   /* 4x sums = newest[3][0] + mem128[constants + 96]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 248(%rsp), %xmm0                    /* newest[3][1] = ring[3][3]  (shani.q:make_group+3) */
+	vmovdqa 120(%rsp), %xmm13                   /* w8 = ring[3][1]  (shani.q:make_group+4) */
+	sha256msg1 56(%rsp), %xmm0                  /* newest[3][1] = sha256_message1(newest[3][1], ring[3][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[3][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm13, 248(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+112(%rip), %xmm10, %xmm0 /* 4x sums = newest[0][1] + mem128[constants + 112]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 8(%rsp), %xmm0                      /* newest[0][0] = ring[0][0]  (shani.q:make_group+3) */
+	vmovdqa 136(%rsp), %xmm9                    /* w8 = ring[0][2]  (shani.q:make_group+4) */
+	sha256msg1 72(%rsp), %xmm0                  /* newest[0][0] = sha256_message1(newest[0][0], ring[0][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[0][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[0][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[0][0] = sha256_message2(newest[0][0], newest[0][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm9, 8(%rsp)                      /* ring[0][0] = newest[0][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+112(%rip), %xmm11, %xmm0 /* 4x sums = newest[1][1] + mem128[constants + 112]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 24(%rsp), %xmm0                     /* newest[1][0] = ring[1][0]  (shani.q:make_group+3) */
+	vmovdqa 152(%rsp), %xmm10                   /* w8 = ring[1][2]  (shani.q:make_group+4) */
+	sha256msg1 88(%rsp), %xmm0                  /* newest[1][0] = sha256_message1(newest[1][0], ring[1][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[1][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[1][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[1][0] = sha256_message2(newest[1][0], newest[1][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm10, 24(%rsp)                    /* ring[1][0] = newest[1][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+112(%rip), %xmm12, %xmm0 /* 4x sums = newest[2][1] + mem128[constants + 112]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 40(%rsp), %xmm0                     /* newest[2][0] = ring[2][0]  (shani.q:make_group+3) */
+	vmovdqa 168(%rsp), %xmm11                   /* w8 = ring[2][2]  (shani.q:make_group+4) */
+	sha256msg1 104(%rsp), %xmm0                 /* newest[2][0] = sha256_message1(newest[2][0], ring[2][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[2][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[2][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm12, %xmm11                   /* newest[2][0] = sha256_message2(newest[2][0], newest[2][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm11, 40(%rsp)                    /* ring[2][0] = newest[2][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+112(%rip), %xmm13, %xmm0 /* 4x sums = newest[3][1] + mem128[constants + 112]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 56(%rsp), %xmm0                     /* newest[3][0] = ring[3][0]  (shani.q:make_group+3) */
+	vmovdqa 184(%rsp), %xmm12                   /* w8 = ring[3][2]  (shani.q:make_group+4) */
+	sha256msg1 120(%rsp), %xmm0                 /* newest[3][0] = sha256_message1(newest[3][0], ring[3][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (newest[3][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm13, %xmm12                   /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm12, 56(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+128(%rip), %xmm9, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 128]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 72(%rsp), %xmm0                     /* newest[0][1] = ring[0][1]  (shani.q:make_group+3) */
+	vmovdqa 200(%rsp), %xmm13                   /* w8 = ring[0][3]  (shani.q:make_group+4) */
+	sha256msg1 136(%rsp), %xmm0                 /* newest[0][1] = sha256_message1(newest[0][1], ring[0][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[0][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[0][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[0][1] = sha256_message2(newest[0][1], newest[0][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm13, 72(%rsp)                    /* ring[0][1] = newest[0][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+128(%rip), %xmm10, %xmm0 /* 4x sums = newest[1][0] + mem128[constants + 128]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 88(%rsp), %xmm0                     /* newest[1][1] = ring[1][1]  (shani.q:make_group+3) */
+	vmovdqa 216(%rsp), %xmm9                    /* w8 = ring[1][3]  (shani.q:make_group+4) */
+	sha256msg1 152(%rsp), %xmm0                 /* newest[1][1] = sha256_message1(newest[1][1], ring[1][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[1][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[1][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[1][1] = sha256_message2(newest[1][1], newest[1][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm9, 88(%rsp)                     /* ring[1][1] = newest[1][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+128(%rip), %xmm11, %xmm0 /* 4x sums = newest[2][0] + mem128[constants + 128]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 104(%rsp), %xmm0                    /* newest[2][1] = ring[2][1]  (shani.q:make_group+3) */
+	vmovdqa 232(%rsp), %xmm10                   /* w8 = ring[2][3]  (shani.q:make_group+4) */
+	sha256msg1 168(%rsp), %xmm0                 /* newest[2][1] = sha256_message1(newest[2][1], ring[2][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[2][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[2][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[2][1] = sha256_message2(newest[2][1], newest[2][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm10, 104(%rsp)                   /* ring[2][1] = newest[2][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+128(%rip), %xmm12, %xmm0 /* 4x sums = newest[3][0] + mem128[constants + 128]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 120(%rsp), %xmm0                    /* newest[3][1] = ring[3][1]  (shani.q:make_group+3) */
+	vmovdqa 248(%rsp), %xmm11                   /* w8 = ring[3][3]  (shani.q:make_group+4) */
+	sha256msg1 184(%rsp), %xmm0                 /* newest[3][1] = sha256_message1(newest[3][1], ring[3][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[3][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm12, %xmm11                   /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm11, 120(%rsp)                   /* ring[3][1] = newest[3][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+144(%rip), %xmm13, %xmm0 /* 4x sums = newest[0][1] + mem128[constants + 144]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 136(%rsp), %xmm0                    /* newest[0][0] = ring[0][2]  (shani.q:make_group+3) */
+	vmovdqa 8(%rsp), %xmm12                     /* w8 = ring[0][0]  (shani.q:make_group+4) */
+	sha256msg1 200(%rsp), %xmm0                 /* newest[0][0] = sha256_message1(newest[0][0], ring[0][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (newest[0][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[0][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm13, %xmm12                   /* newest[0][0] = sha256_message2(newest[0][0], newest[0][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm12, 136(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+144(%rip), %xmm9, %xmm0  /* 4x sums = newest[1][1] + mem128[constants + 144]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 152(%rsp), %xmm0                    /* newest[1][0] = ring[1][2]  (shani.q:make_group+3) */
+	vmovdqa 24(%rsp), %xmm13                    /* w8 = ring[1][0]  (shani.q:make_group+4) */
+	sha256msg1 216(%rsp), %xmm0                 /* newest[1][0] = sha256_message1(newest[1][0], ring[1][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[1][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[1][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[1][0] = sha256_message2(newest[1][0], newest[1][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm13, 152(%rsp)                   /* ring[1][2] = newest[1][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+144(%rip), %xmm10, %xmm0 /* 4x sums = newest[2][1] + mem128[constants + 144]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 168(%rsp), %xmm0                    /* newest[2][0] = ring[2][2]  (shani.q:make_group+3) */
+	vmovdqa 40(%rsp), %xmm9                     /* w8 = ring[2][0]  (shani.q:make_group+4) */
+	sha256msg1 232(%rsp), %xmm0                 /* newest[2][0] = sha256_message1(newest[2][0], ring[2][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[2][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[2][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[2][0] = sha256_message2(newest[2][0], newest[2][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm9, 168(%rsp)                    /* ring[2][2] = newest[2][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+144(%rip), %xmm11, %xmm0 /* 4x sums = newest[3][1] + mem128[constants + 144]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 184(%rsp), %xmm0                    /* newest[3][0] = ring[3][2]  (shani.q:make_group+3) */
+	vmovdqa 56(%rsp), %xmm10                    /* w8 = ring[3][0]  (shani.q:make_group+4) */
+	sha256msg1 248(%rsp), %xmm0                 /* newest[3][0] = sha256_message1(newest[3][0], ring[3][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[3][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm10, 184(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+160(%rip), %xmm12, %xmm0 /* 4x sums = newest[0][0] + mem128[constants + 160]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 200(%rsp), %xmm0                    /* newest[0][1] = ring[0][3]  (shani.q:make_group+3) */
+	vmovdqa 72(%rsp), %xmm11                    /* w8 = ring[0][1]  (shani.q:make_group+4) */
+	sha256msg1 8(%rsp), %xmm0                   /* newest[0][1] = sha256_message1(newest[0][1], ring[0][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[0][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[0][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm12, %xmm11                   /* newest[0][1] = sha256_message2(newest[0][1], newest[0][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm11, 200(%rsp)                   /* ring[0][3] = newest[0][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+160(%rip), %xmm13, %xmm0 /* 4x sums = newest[1][0] + mem128[constants + 160]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 216(%rsp), %xmm0                    /* newest[1][1] = ring[1][3]  (shani.q:make_group+3) */
+	vmovdqa 88(%rsp), %xmm12                    /* w8 = ring[1][1]  (shani.q:make_group+4) */
+	sha256msg1 24(%rsp), %xmm0                  /* newest[1][1] = sha256_message1(newest[1][1], ring[1][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (newest[1][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[1][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm13, %xmm12                   /* newest[1][1] = sha256_message2(newest[1][1], newest[1][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm12, 216(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+160(%rip), %xmm9, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 160]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 232(%rsp), %xmm0                    /* newest[2][1] = ring[2][3]  (shani.q:make_group+3) */
+	vmovdqa 104(%rsp), %xmm13                   /* w8 = ring[2][1]  (shani.q:make_group+4) */
+	sha256msg1 40(%rsp), %xmm0                  /* newest[2][1] = sha256_message1(newest[2][1], ring[2][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[2][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[2][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[2][1] = sha256_message2(newest[2][1], newest[2][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm13, 232(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+160(%rip), %xmm10, %xmm0 /* 4x sums = newest[3][0] + mem128[constants + 160]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 248(%rsp), %xmm0                    /* newest[3][1] = ring[3][3]  (shani.q:make_group+3) */
+	vmovdqa 120(%rsp), %xmm9                    /* w8 = ring[3][1]  (shani.q:make_group+4) */
+	sha256msg1 56(%rsp), %xmm0                  /* newest[3][1] = sha256_message1(newest[3][1], ring[3][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[3][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm9, 248(%rsp)                    /* ring[3][3] = newest[3][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+176(%rip), %xmm11, %xmm0 /* 4x sums = newest[0][1] + mem128[constants + 176]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 8(%rsp), %xmm0                      /* newest[0][0] = ring[0][0]  (shani.q:make_group+3) */
+	vmovdqa 136(%rsp), %xmm10                   /* w8 = ring[0][2]  (shani.q:make_group+4) */
+	sha256msg1 72(%rsp), %xmm0                  /* newest[0][0] = sha256_message1(newest[0][0], ring[0][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[0][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[0][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[0][0] = sha256_message2(newest[0][0], newest[0][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm10, 8(%rsp)                     /* ring[0][0] = newest[0][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+176(%rip), %xmm12, %xmm0 /* 4x sums = newest[1][1] + mem128[constants + 176]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 24(%rsp), %xmm0                     /* newest[1][0] = ring[1][0]  (shani.q:make_group+3) */
+	vmovdqa 152(%rsp), %xmm11                   /* w8 = ring[1][2]  (shani.q:make_group+4) */
+	sha256msg1 88(%rsp), %xmm0                  /* newest[1][0] = sha256_message1(newest[1][0], ring[1][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[1][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[1][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm12, %xmm11                   /* newest[1][0] = sha256_message2(newest[1][0], newest[1][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm11, 24(%rsp)                    /* ring[1][0] = newest[1][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+176(%rip), %xmm13, %xmm0 /* 4x sums = newest[2][1] + mem128[constants + 176]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 40(%rsp), %xmm0                     /* newest[2][0] = ring[2][0]  (shani.q:make_group+3) */
+	vmovdqa 168(%rsp), %xmm12                   /* w8 = ring[2][2]  (shani.q:make_group+4) */
+	sha256msg1 104(%rsp), %xmm0                 /* newest[2][0] = sha256_message1(newest[2][0], ring[2][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (newest[2][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[2][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm13, %xmm12                   /* newest[2][0] = sha256_message2(newest[2][0], newest[2][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm12, 40(%rsp)                    /* ring[2][0] = newest[2][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+176(%rip), %xmm9, %xmm0  /* 4x sums = newest[3][1] + mem128[constants + 176]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 56(%rsp), %xmm0                     /* newest[3][0] = ring[3][0]  (shani.q:make_group+3) */
+	vmovdqa 184(%rsp), %xmm13                   /* w8 = ring[3][2]  (shani.q:make_group+4) */
+	sha256msg1 120(%rsp), %xmm0                 /* newest[3][0] = sha256_message1(newest[3][0], ring[3][1])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[3][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
+	vmovdqa %xmm13, 56(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+192(%rip), %xmm10, %xmm0 /* 4x sums = newest[0][0] + mem128[constants + 192]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 72(%rsp), %xmm0                     /* newest[0][1] = ring[0][1]  (shani.q:make_group+3) */
+	vmovdqa 200(%rsp), %xmm9                    /* w8 = ring[0][3]  (shani.q:make_group+4) */
+	sha256msg1 136(%rsp), %xmm0                 /* newest[0][1] = sha256_message1(newest[0][1], ring[0][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[0][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[0][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[0][1] = sha256_message2(newest[0][1], newest[0][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm9, 72(%rsp)                     /* ring[0][1] = newest[0][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+192(%rip), %xmm11, %xmm0 /* 4x sums = newest[1][0] + mem128[constants + 192]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 88(%rsp), %xmm0                     /* newest[1][1] = ring[1][1]  (shani.q:make_group+3) */
+	vmovdqa 216(%rsp), %xmm10                   /* w8 = ring[1][3]  (shani.q:make_group+4) */
+	sha256msg1 152(%rsp), %xmm0                 /* newest[1][1] = sha256_message1(newest[1][1], ring[1][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[1][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[1][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[1][1] = sha256_message2(newest[1][1], newest[1][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm10, 88(%rsp)                    /* ring[1][1] = newest[1][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+192(%rip), %xmm12, %xmm0 /* 4x sums = newest[2][0] + mem128[constants + 192]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 104(%rsp), %xmm0                    /* newest[2][1] = ring[2][1]  (shani.q:make_group+3) */
+	vmovdqa 232(%rsp), %xmm11                   /* w8 = ring[2][3]  (shani.q:make_group+4) */
+	sha256msg1 168(%rsp), %xmm0                 /* newest[2][1] = sha256_message1(newest[2][1], ring[2][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[2][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[2][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm12, %xmm11                   /* newest[2][1] = sha256_message2(newest[2][1], newest[2][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm11, 104(%rsp)                   /* ring[2][1] = newest[2][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+192(%rip), %xmm13, %xmm0 /* 4x sums = newest[3][0] + mem128[constants + 192]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 120(%rsp), %xmm0                    /* newest[3][1] = ring[3][1]  (shani.q:make_group+3) */
+	vmovdqa 248(%rsp), %xmm12                   /* w8 = ring[3][3]  (shani.q:make_group+4) */
+	sha256msg1 184(%rsp), %xmm0                 /* newest[3][1] = sha256_message1(newest[3][1], ring[3][2])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (newest[3][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm13, %xmm12                   /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
+	vmovdqa %xmm12, 120(%rsp)                   /* ring[3][1] = newest[3][1]  (shani.q:make_group+7) */
+	vpaddd .Lconstants+208(%rip), %xmm9, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 208]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 136(%rsp), %xmm0                    /* newest[0][0] = ring[0][2]  (shani.q:make_group+3) */
+	vmovdqa 8(%rsp), %xmm13                     /* w8 = ring[0][0]  (shani.q:make_group+4) */
+	sha256msg1 200(%rsp), %xmm0                 /* newest[0][0] = sha256_message1(newest[0][0], ring[0][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[0][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[0][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[0][0] = sha256_message2(newest[0][0], newest[0][1])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+208(%rip), %xmm10, %xmm0 /* 4x sums = newest[1][1] + mem128[constants + 208]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 152(%rsp), %xmm0                    /* newest[1][0] = ring[1][2]  (shani.q:make_group+3) */
+	vmovdqa 24(%rsp), %xmm9                     /* w8 = ring[1][0]  (shani.q:make_group+4) */
+	sha256msg1 216(%rsp), %xmm0                 /* newest[1][0] = sha256_message1(newest[1][0], ring[1][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[1][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[1][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[1][0] = sha256_message2(newest[1][0], newest[1][1])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+208(%rip), %xmm11, %xmm0 /* 4x sums = newest[2][1] + mem128[constants + 208]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 168(%rsp), %xmm0                    /* newest[2][0] = ring[2][2]  (shani.q:make_group+3) */
+	vmovdqa 40(%rsp), %xmm10                    /* w8 = ring[2][0]  (shani.q:make_group+4) */
+	sha256msg1 232(%rsp), %xmm0                 /* newest[2][0] = sha256_message1(newest[2][0], ring[2][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[2][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[2][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[2][0] = sha256_message2(newest[2][0], newest[2][1])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+208(%rip), %xmm12, %xmm0 /* 4x sums = newest[3][1] + mem128[constants + 208]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 184(%rsp), %xmm0                    /* newest[3][0] = ring[3][2]  (shani.q:make_group+3) */
+	vmovdqa 56(%rsp), %xmm11                    /* w8 = ring[3][0]  (shani.q:make_group+4) */
+	sha256msg1 248(%rsp), %xmm0                 /* newest[3][0] = sha256_message1(newest[3][0], ring[3][3])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[3][1] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm12, %xmm11                   /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+224(%rip), %xmm13, %xmm0 /* 4x sums = newest[0][0] + mem128[constants + 224]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 200(%rsp), %xmm0                    /* newest[0][1] = ring[0][3]  (shani.q:make_group+3) */
+	vmovdqa 72(%rsp), %xmm12                    /* w8 = ring[0][1]  (shani.q:make_group+4) */
+	sha256msg1 8(%rsp), %xmm0                   /* newest[0][1] = sha256_message1(newest[0][1], ring[0][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (newest[0][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[0][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm13, %xmm12                   /* newest[0][1] = sha256_message2(newest[0][1], newest[0][0])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+224(%rip), %xmm9, %xmm0  /* 4x sums = newest[1][0] + mem128[constants + 224]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 216(%rsp), %xmm0                    /* newest[1][1] = ring[1][3]  (shani.q:make_group+3) */
+	vmovdqa 88(%rsp), %xmm13                    /* w8 = ring[1][1]  (shani.q:make_group+4) */
+	sha256msg1 24(%rsp), %xmm0                  /* newest[1][1] = sha256_message1(newest[1][1], ring[1][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (newest[1][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[1][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm9, %xmm13                    /* newest[1][1] = sha256_message2(newest[1][1], newest[1][0])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+224(%rip), %xmm10, %xmm0 /* 4x sums = newest[2][0] + mem128[constants + 224]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 232(%rsp), %xmm0                    /* newest[2][1] = ring[2][3]  (shani.q:make_group+3) */
+	vmovdqa 104(%rsp), %xmm9                    /* w8 = ring[2][1]  (shani.q:make_group+4) */
+	sha256msg1 40(%rsp), %xmm0                  /* newest[2][1] = sha256_message1(newest[2][1], ring[2][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (newest[2][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[2][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm10, %xmm9                    /* newest[2][1] = sha256_message2(newest[2][1], newest[2][0])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+224(%rip), %xmm11, %xmm0 /* 4x sums = newest[3][0] + mem128[constants + 224]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 248(%rsp), %xmm0                    /* newest[3][1] = ring[3][3]  (shani.q:make_group+3) */
+	vmovdqa 120(%rsp), %xmm10                   /* w8 = ring[3][1]  (shani.q:make_group+4) */
+	sha256msg1 56(%rsp), %xmm0                  /* newest[3][1] = sha256_message1(newest[3][1], ring[3][0])  (shani.q:next_group+2) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[3][0] w8) >> 32  (shani.q:next_group+3) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
+	sha256msg2 %xmm11, %xmm10                   /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
+	vpaddd .Lconstants+240(%rip), %xmm12, %xmm0 /* 4x sums = newest[0][1] + mem128[constants + 240]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vpaddd .Lconstants+240(%rip), %xmm13, %xmm0 /* 4x sums = newest[1][1] + mem128[constants + 240]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vpaddd .Lconstants+240(%rip), %xmm9, %xmm0  /* 4x sums = newest[2][1] + mem128[constants + 240]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vpaddd .Lconstants+240(%rip), %xmm10, %xmm0 /* 4x sums = newest[3][1] + mem128[constants + 240]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	ret                                         /* return  (shani.q:rounds_12_to_63+0) */
 	.cfi_endproc
 	.size qk_sha256_hash32_shani, . - qk_sha256_hash32_shani
 
@@ -954,360 +954,360 @@ qk_sha256_hash32_shani:
 qk_sha256_hash64_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:211) */
+	subq $472, %rsp                             /* entry  (shani.q:qk_sha256_hash64_shani+0) */
 	.cfi_def_cfa_offset 480
 .Lagain_3:
-	vmovdqu .Linitial(%rip), %xmm1              /* abef[s] = mem128[initial]  (shani.q:167) */
-	vmovdqu .Linitial+16(%rip), %xmm2           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
-	vmovdqu .Linitial(%rip), %xmm3              /* abef[s] = mem128[initial]  (shani.q:167) */
-	vmovdqu .Linitial+16(%rip), %xmm4           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
-	vmovdqu .Linitial(%rip), %xmm5              /* abef[s] = mem128[initial]  (shani.q:167) */
-	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
-	vmovdqu .Linitial(%rip), %xmm7              /* abef[s] = mem128[initial]  (shani.q:167) */
-	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
-	vmovdqu 0(%rsi), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm13, 0(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 64(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm9, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 128(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm10, 32(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 192(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm11, 48(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm12, 64(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 80(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm13, 80(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 144(%rsi), %xmm9                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm9, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 208(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm10, 112(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 96(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 160(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 224(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu 112(%rsi), %xmm13                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu 176(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu 240(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:180) */
-	vpaddd .Linitial(%rip), %xmm1, %xmm1        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
-	vpaddd .Linitial+16(%rip), %xmm2, %xmm2     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
-	vpaddd .Linitial(%rip), %xmm3, %xmm3        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
-	vpaddd .Linitial+16(%rip), %xmm4, %xmm4     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
-	vpaddd .Linitial(%rip), %xmm5, %xmm5        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
-	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
-	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
-	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
-	vmovdqa %xmm1, 0(%rsp)                      /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm2, 16(%rsp)                     /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm3, 32(%rsp)                     /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm4, 48(%rsp)                     /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm5, 64(%rsp)                     /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm6, 80(%rsp)                     /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm7, 96(%rsp)                     /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm8, 112(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovq .Lsums+0(%rip), %xmm0                 /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+8(%rip), %xmm0                 /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+16(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+24(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+32(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+40(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+48(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+56(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+64(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+72(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+80(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+88(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+96(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+104(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+112(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+120(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+128(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+136(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+144(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+152(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+160(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+168(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+176(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+184(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+192(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+200(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+208(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+216(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+224(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+232(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+240(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vmovq .Lsums+248(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
-	vpaddd 0(%rsp), %xmm1, %xmm1                /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 16(%rsp), %xmm2, %xmm2               /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vpaddd 32(%rsp), %xmm3, %xmm3               /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 48(%rsp), %xmm4, %xmm4               /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vpaddd 64(%rsp), %xmm5, %xmm5               /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 80(%rsp), %xmm6, %xmm6               /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vpaddd 96(%rsp), %xmm7, %xmm7               /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 112(%rsp), %xmm8, %xmm8              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	add $256, %rsi                              /* m += {4 * size}  (shani.q:191) */
-	add $128, %rdi                              /* digests += 128  (shani.q:192) */
-	sub $4, %rdx                                /* =? count -= 4  (shani.q:193) */
-	jne .Lagain_3                               /* goto again if !=  (shani.q:194) */
+	vmovdqu .Linitial(%rip), %xmm1              /* abef[0] = mem128[initial]  (shani.q:hash_each+3) */
+	vmovdqu .Linitial+16(%rip), %xmm2           /* cdgh[0] = mem128[initial + 16]  (shani.q:hash_each+4) */
+	vmovdqu .Linitial(%rip), %xmm3              /* abef[1] = mem128[initial]  (shani.q:hash_each+3) */
+	vmovdqu .Linitial+16(%rip), %xmm4           /* cdgh[1] = mem128[initial + 16]  (shani.q:hash_each+4) */
+	vmovdqu .Linitial(%rip), %xmm5              /* abef[2] = mem128[initial]  (shani.q:hash_each+3) */
+	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[2] = mem128[initial + 16]  (shani.q:hash_each+4) */
+	vmovdqu .Linitial(%rip), %xmm7              /* abef[3] = mem128[initial]  (shani.q:hash_each+3) */
+	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[3] = mem128[initial + 16]  (shani.q:hash_each+4) */
+	vmovdqu 0(%rsi), %xmm13                     /* newest[0][0] = mem128[m + 0]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm13, 0(%rsp)                     /* ring[0][0] = newest[0][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = newest[0][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 64(%rsi), %xmm9                     /* newest[1][0] = mem128[m + 64]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm9, 16(%rsp)                     /* ring[1][0] = newest[1][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = newest[1][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 128(%rsi), %xmm10                   /* newest[2][0] = mem128[m + 128]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm10, 32(%rsp)                    /* ring[2][0] = newest[2][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = newest[2][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 192(%rsi), %xmm11                   /* newest[3][0] = mem128[m + 192]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm11, 48(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = newest[3][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 16(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 16]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm12, 64(%rsp)                    /* ring[0][1] = newest[0][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 80(%rsi), %xmm13                    /* newest[1][1] = mem128[m + 80]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm13, 80(%rsp)                    /* ring[1][1] = newest[1][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = newest[1][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 144(%rsi), %xmm9                    /* newest[2][1] = mem128[m + 144]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm9, 96(%rsp)                     /* ring[2][1] = newest[2][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm9, %xmm0   /* 4x sums = newest[2][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 208(%rsi), %xmm10                   /* newest[3][1] = mem128[m + 208]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm10, 112(%rsp)                   /* ring[3][1] = newest[3][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm10, %xmm0  /* 4x sums = newest[3][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 32(%rsi), %xmm13                    /* newest[0][0] = mem128[m + 32]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm13, 128(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 96(%rsi), %xmm9                     /* newest[1][0] = mem128[m + 96]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm9, 144(%rsp)                    /* ring[1][2] = newest[1][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 160(%rsi), %xmm10                   /* newest[2][0] = mem128[m + 160]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm10, 160(%rsp)                   /* ring[2][2] = newest[2][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 224(%rsi), %xmm11                   /* newest[3][0] = mem128[m + 224]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm11, 176(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = newest[3][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 48(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 48]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[0][3] = newest[0][1]  (shani.q:take_group+1) */
+	vmovdqu 112(%rsi), %xmm13                   /* newest[1][1] = mem128[m + 112]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:take_group+1) */
+	vmovdqu 176(%rsi), %xmm0                    /* newest[2][1] = mem128[m + 176]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:take_group+1) */
+	vmovdqu 240(%rsi), %xmm0                    /* newest[3][1] = mem128[m + 240]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:take_group+1) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:hash_each+16) */
+	vpaddd .Linitial(%rip), %xmm1, %xmm1        /* 4x abef[0] += mem128[initial]  (shani.q:hash_each+18) */
+	vpaddd .Linitial+16(%rip), %xmm2, %xmm2     /* 4x cdgh[0] += mem128[initial + 16]  (shani.q:hash_each+19) */
+	vpaddd .Linitial(%rip), %xmm3, %xmm3        /* 4x abef[1] += mem128[initial]  (shani.q:hash_each+18) */
+	vpaddd .Linitial+16(%rip), %xmm4, %xmm4     /* 4x cdgh[1] += mem128[initial + 16]  (shani.q:hash_each+19) */
+	vpaddd .Linitial(%rip), %xmm5, %xmm5        /* 4x abef[2] += mem128[initial]  (shani.q:hash_each+18) */
+	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[2] += mem128[initial + 16]  (shani.q:hash_each+19) */
+	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[3] += mem128[initial]  (shani.q:hash_each+18) */
+	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[3] += mem128[initial + 16]  (shani.q:hash_each+19) */
+	vmovdqa %xmm1, 0(%rsp)                      /* saved[0][0] = abef[0]  (shani.q:save_states+2) */
+	vmovdqa %xmm2, 16(%rsp)                     /* saved[0][1] = cdgh[0]  (shani.q:save_states+3) */
+	vmovdqa %xmm3, 32(%rsp)                     /* saved[1][0] = abef[1]  (shani.q:save_states+2) */
+	vmovdqa %xmm4, 48(%rsp)                     /* saved[1][1] = cdgh[1]  (shani.q:save_states+3) */
+	vmovdqa %xmm5, 64(%rsp)                     /* saved[2][0] = abef[2]  (shani.q:save_states+2) */
+	vmovdqa %xmm6, 80(%rsp)                     /* saved[2][1] = cdgh[2]  (shani.q:save_states+3) */
+	vmovdqa %xmm7, 96(%rsp)                     /* saved[3][0] = abef[3]  (shani.q:save_states+2) */
+	vmovdqa %xmm8, 112(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+3) */
+	vmovq .Lsums+0(%rip), %xmm0                 /* pair = mem64[sums + 0]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+8(%rip), %xmm0                 /* pair = mem64[sums + 8]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+16(%rip), %xmm0                /* pair = mem64[sums + 16]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+24(%rip), %xmm0                /* pair = mem64[sums + 24]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+32(%rip), %xmm0                /* pair = mem64[sums + 32]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+40(%rip), %xmm0                /* pair = mem64[sums + 40]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+48(%rip), %xmm0                /* pair = mem64[sums + 48]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+56(%rip), %xmm0                /* pair = mem64[sums + 56]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+64(%rip), %xmm0                /* pair = mem64[sums + 64]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+72(%rip), %xmm0                /* pair = mem64[sums + 72]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+80(%rip), %xmm0                /* pair = mem64[sums + 80]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+88(%rip), %xmm0                /* pair = mem64[sums + 88]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+96(%rip), %xmm0                /* pair = mem64[sums + 96]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+104(%rip), %xmm0               /* pair = mem64[sums + 104]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+112(%rip), %xmm0               /* pair = mem64[sums + 112]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+120(%rip), %xmm0               /* pair = mem64[sums + 120]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+128(%rip), %xmm0               /* pair = mem64[sums + 128]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+136(%rip), %xmm0               /* pair = mem64[sums + 136]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+144(%rip), %xmm0               /* pair = mem64[sums + 144]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+152(%rip), %xmm0               /* pair = mem64[sums + 152]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+160(%rip), %xmm0               /* pair = mem64[sums + 160]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+168(%rip), %xmm0               /* pair = mem64[sums + 168]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+176(%rip), %xmm0               /* pair = mem64[sums + 176]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+184(%rip), %xmm0               /* pair = mem64[sums + 184]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+192(%rip), %xmm0               /* pair = mem64[sums + 192]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+200(%rip), %xmm0               /* pair = mem64[sums + 200]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+208(%rip), %xmm0               /* pair = mem64[sums + 208]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+216(%rip), %xmm0               /* pair = mem64[sums + 216]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+224(%rip), %xmm0               /* pair = mem64[sums + 224]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+232(%rip), %xmm0               /* pair = mem64[sums + 232]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+240(%rip), %xmm0               /* pair = mem64[sums + 240]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
+	vmovq .Lsums+248(%rip), %xmm0               /* pair = mem64[sums + 248]  (shani.q:padding_block+6) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
+	vpaddd 0(%rsp), %xmm1, %xmm1                /* 4x abef[0] += saved[0][0]  (shani.q:add_saved_states+2) */
+	vpaddd 16(%rsp), %xmm2, %xmm2               /* 4x cdgh[0] += saved[0][1]  (shani.q:add_saved_states+3) */
+	vpaddd 32(%rsp), %xmm3, %xmm3               /* 4x abef[1] += saved[1][0]  (shani.q:add_saved_states+2) */
+	vpaddd 48(%rsp), %xmm4, %xmm4               /* 4x cdgh[1] += saved[1][1]  (shani.q:add_saved_states+3) */
+	vpaddd 64(%rsp), %xmm5, %xmm5               /* 4x abef[2] += saved[2][0]  (shani.q:add_saved_states+2) */
+	vpaddd 80(%rsp), %xmm6, %xmm6               /* 4x cdgh[2] += saved[2][1]  (shani.q:add_saved_states+3) */
+	vpaddd 96(%rsp), %xmm7, %xmm7               /* 4x abef[3] += saved[3][0]  (shani.q:add_saved_states+2) */
+	vpaddd 112(%rsp), %xmm8, %xmm8              /* 4x cdgh[3] += saved[3][1]  (shani.q:add_saved_states+3) */
+	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[digests + 0] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[digests + 16] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[digests + 32] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[digests + 48] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[digests + 64] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[digests + 80] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[digests + 96] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+3) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[digests + 112] = half  (shani.q:store_state+7) */
+	add $256, %rsi                              /* m += 256  (shani.q:hash_each+27) */
+	add $128, %rdi                              /* digests += 128  (shani.q:hash_each+28) */
+	sub $4, %rdx                                /* =? count -= 4  (shani.q:hash_each+29) */
+	jne .Lagain_3                               /* goto again_3 if !=  (shani.q:hash_each+30) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:219) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:219) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:219) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:219) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:219) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:219) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:219) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:219) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:219) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:219) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:219) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:219) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:219) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:219) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:219) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:219) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:219) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:219) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:219) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:219) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:219) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:219) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:219) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:219) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:219) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:219) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:219) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:219) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:219) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:219) */
-	addq $472, %rsp                             /* return  (shani.q:219) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:qk_sha256_hash64_shani+7) */
+	addq $472, %rsp                             /* return  (shani.q:qk_sha256_hash64_shani+7) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:219) */
+	ret                                         /* return  (shani.q:qk_sha256_hash64_shani+7) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_hash64_shani, . - qk_sha256_hash64_shani
@@ -1318,184 +1318,184 @@ qk_sha256_hash64_shani:
 qk_sha256_compress_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:241) */
+	subq $472, %rsp                             /* entry  (shani.q:qk_sha256_compress_shani+0) */
 	.cfi_def_cfa_offset 480
 .Lagain_4:
-	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 16(%rdi), %xmm2                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm2, %xmm1            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm2, %xmm2           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 32(%rdi), %xmm0                     /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 48(%rdi), %xmm4                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm4, %xmm3            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm4, %xmm4           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 64(%rdi), %xmm0                     /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 80(%rdi), %xmm6                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm6, %xmm5            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm6, %xmm6           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 96(%rdi), %xmm0                     /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqa %xmm1, 256(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm2, 272(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm3, 288(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm4, 304(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm5, 320(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm6, 336(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm7, 352(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm8, 368(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqu 0(%rsi), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm13, 0(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 64(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm9, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 128(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm10, 32(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 192(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm11, 48(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm12, 64(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 80(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm13, 80(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 144(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 208(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 96(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 160(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 224(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu 112(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu 176(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu 240(%rsi), %xmm12                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:233) */
-	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	add $256, %rsi                              /* blocks += 256  (shani.q:249) */
-	add $128, %rdi                              /* states += 128  (shani.q:250) */
-	sub $4, %rdx                                /* =? count -= 4  (shani.q:251) */
-	jne .Lagain_4                               /* goto again if !=  (shani.q:252) */
+	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[states + 0]  (shani.q:load_state+2) */
+	vmovdqu 16(%rdi), %xmm2                     /* efgh = mem128[states + 16]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm2, %xmm1            /* 4x abef[0] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm2, %xmm2           /* 4x cdgh[0] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 32(%rdi), %xmm0                     /* abcd = mem128[states + 32]  (shani.q:load_state+2) */
+	vmovdqu 48(%rdi), %xmm4                     /* efgh = mem128[states + 48]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm4, %xmm3            /* 4x abef[1] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm4, %xmm4           /* 4x cdgh[1] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 64(%rdi), %xmm0                     /* abcd = mem128[states + 64]  (shani.q:load_state+2) */
+	vmovdqu 80(%rdi), %xmm6                     /* efgh = mem128[states + 80]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm6, %xmm5            /* 4x abef[2] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm6, %xmm6           /* 4x cdgh[2] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 96(%rdi), %xmm0                     /* abcd = mem128[states + 96]  (shani.q:load_state+2) */
+	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[states + 112]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef[3] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh[3] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqa %xmm1, 256(%rsp)                    /* saved[0][0] = abef[0]  (shani.q:save_states+2) */
+	vmovdqa %xmm2, 272(%rsp)                    /* saved[0][1] = cdgh[0]  (shani.q:save_states+3) */
+	vmovdqa %xmm3, 288(%rsp)                    /* saved[1][0] = abef[1]  (shani.q:save_states+2) */
+	vmovdqa %xmm4, 304(%rsp)                    /* saved[1][1] = cdgh[1]  (shani.q:save_states+3) */
+	vmovdqa %xmm5, 320(%rsp)                    /* saved[2][0] = abef[2]  (shani.q:save_states+2) */
+	vmovdqa %xmm6, 336(%rsp)                    /* saved[2][1] = cdgh[2]  (shani.q:save_states+3) */
+	vmovdqa %xmm7, 352(%rsp)                    /* saved[3][0] = abef[3]  (shani.q:save_states+2) */
+	vmovdqa %xmm8, 368(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+3) */
+	vmovdqu 0(%rsi), %xmm13                     /* newest[0][0] = mem128[blocks + 0]  (shani.q:load_group+1) */
+	vmovdqa %xmm13, 0(%rsp)                     /* ring[0][0] = newest[0][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = newest[0][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 64(%rsi), %xmm9                     /* newest[1][0] = mem128[blocks + 64]  (shani.q:load_group+1) */
+	vmovdqa %xmm9, 16(%rsp)                     /* ring[1][0] = newest[1][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = newest[1][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 128(%rsi), %xmm10                   /* newest[2][0] = mem128[blocks + 128]  (shani.q:load_group+1) */
+	vmovdqa %xmm10, 32(%rsp)                    /* ring[2][0] = newest[2][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = newest[2][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 192(%rsi), %xmm11                   /* newest[3][0] = mem128[blocks + 192]  (shani.q:load_group+1) */
+	vmovdqa %xmm11, 48(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = newest[3][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 16(%rsi), %xmm12                    /* newest[0][1] = mem128[blocks + 16]  (shani.q:load_group+1) */
+	vmovdqa %xmm12, 64(%rsp)                    /* ring[0][1] = newest[0][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 80(%rsi), %xmm13                    /* newest[1][1] = mem128[blocks + 80]  (shani.q:load_group+1) */
+	vmovdqa %xmm13, 80(%rsp)                    /* ring[1][1] = newest[1][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = newest[1][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 144(%rsi), %xmm0                    /* newest[2][1] = mem128[blocks + 144]  (shani.q:load_group+1) */
+	vmovdqa %xmm0, 96(%rsp)                     /* ring[2][1] = newest[2][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[2][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 208(%rsi), %xmm0                    /* newest[3][1] = mem128[blocks + 208]  (shani.q:load_group+1) */
+	vmovdqa %xmm0, 112(%rsp)                    /* ring[3][1] = newest[3][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[3][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 32(%rsi), %xmm13                    /* newest[0][0] = mem128[blocks + 32]  (shani.q:load_group+1) */
+	vmovdqa %xmm13, 128(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 96(%rsi), %xmm9                     /* newest[1][0] = mem128[blocks + 96]  (shani.q:load_group+1) */
+	vmovdqa %xmm9, 144(%rsp)                    /* ring[1][2] = newest[1][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 160(%rsi), %xmm10                   /* newest[2][0] = mem128[blocks + 160]  (shani.q:load_group+1) */
+	vmovdqa %xmm10, 160(%rsp)                   /* ring[2][2] = newest[2][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 224(%rsi), %xmm11                   /* newest[3][0] = mem128[blocks + 224]  (shani.q:load_group+1) */
+	vmovdqa %xmm11, 176(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = newest[3][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 48(%rsi), %xmm9                     /* newest[0][1] = mem128[blocks + 48]  (shani.q:load_group+1) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[0][3] = newest[0][1]  (shani.q:take_group+1) */
+	vmovdqu 112(%rsi), %xmm10                   /* newest[1][1] = mem128[blocks + 112]  (shani.q:load_group+1) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:take_group+1) */
+	vmovdqu 176(%rsi), %xmm11                   /* newest[2][1] = mem128[blocks + 176]  (shani.q:load_group+1) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:take_group+1) */
+	vmovdqu 240(%rsi), %xmm12                   /* newest[3][1] = mem128[blocks + 240]  (shani.q:load_group+1) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:take_group+1) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:compress+10) */
+	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[0] += saved[0][0]  (shani.q:add_saved_states+2) */
+	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[0] += saved[0][1]  (shani.q:add_saved_states+3) */
+	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[1] += saved[1][0]  (shani.q:add_saved_states+2) */
+	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[1] += saved[1][1]  (shani.q:add_saved_states+3) */
+	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[2] += saved[2][0]  (shani.q:add_saved_states+2) */
+	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[2] += saved[2][1]  (shani.q:add_saved_states+3) */
+	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[3] += saved[3][0]  (shani.q:add_saved_states+2) */
+	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[3] += saved[3][1]  (shani.q:add_saved_states+3) */
+	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[states + 0] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[states + 16] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[states + 32] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[states + 48] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[states + 64] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[states + 80] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[states + 96] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[states + 112] = half  (shani.q:store_state+7) */
+	add $256, %rsi                              /* blocks += 256  (shani.q:qk_sha256_compress_shani+7) */
+	add $128, %rdi                              /* states += 128  (shani.q:qk_sha256_compress_shani+8) */
+	sub $4, %rdx                                /* =? count -= 4  (shani.q:qk_sha256_compress_shani+9) */
+	jne .Lagain_4                               /* goto again_4 if !=  (shani.q:qk_sha256_compress_shani+10) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:253) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:253) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:253) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:253) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:253) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:253) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:253) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:253) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:253) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:253) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:253) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:253) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:253) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:253) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:253) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:253) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:253) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:253) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:253) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:253) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:253) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:253) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:253) */
-	addq $472, %rsp                             /* return  (shani.q:253) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:qk_sha256_compress_shani+11) */
+	addq $472, %rsp                             /* return  (shani.q:qk_sha256_compress_shani+11) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:253) */
+	ret                                         /* return  (shani.q:qk_sha256_compress_shani+11) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_compress_shani, . - qk_sha256_compress_shani
@@ -1506,202 +1506,202 @@ qk_sha256_compress_shani:
 qk_sha256_abreast_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:257) */
+	subq $472, %rsp                             /* entry  (shani.q:qk_sha256_abreast_shani+0) */
 	.cfi_def_cfa_offset 480
 .Lagain_5:
-	lea (%rsi,%rdx), %r8                        /* second = m + stride  (shani.q:265) */
-	lea (%r8,%rdx), %r9                         /* third = second + stride  (shani.q:266) */
-	lea (%r9,%rdx), %rax                        /* fourth = third + stride  (shani.q:267) */
-	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 16(%rdi), %xmm2                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm2, %xmm1            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm2, %xmm2           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 32(%rdi), %xmm0                     /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 48(%rdi), %xmm4                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm4, %xmm3            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm4, %xmm4           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 64(%rdi), %xmm0                     /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 80(%rdi), %xmm6                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm6, %xmm5            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm6, %xmm6           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 96(%rdi), %xmm0                     /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqa %xmm1, 256(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm2, 272(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm3, 288(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm4, 304(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm5, 320(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm6, 336(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm7, 352(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm8, 368(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqu 0(%rsi), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm13, 0(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 0(%r8), %xmm9                       /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm9, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 0(%r9), %xmm10                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm10, 32(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 0(%rax), %xmm11                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm11, 48(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm12, 64(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%r8), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm13, 80(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%r9), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rax), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%r8), %xmm9                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%r9), %xmm10                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rax), %xmm11                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu 48(%r8), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu 48(%r9), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu 48(%rax), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:233) */
-	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
-	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
-	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	add $64, %rsi                               /* m += 64  (shani.q:269) */
-	sub $1, %rcx                                /* =? blocks -= 1  (shani.q:270) */
-	jne .Lagain_5                               /* goto again if !=  (shani.q:271) */
+	lea (%rsi,%rdx), %r8                        /* second = m + stride  (shani.q:qk_sha256_abreast_shani+7) */
+	lea (%r8,%rdx), %r9                         /* third = second + stride  (shani.q:qk_sha256_abreast_shani+8) */
+	lea (%r9,%rdx), %rax                        /* fourth = third + stride  (shani.q:qk_sha256_abreast_shani+9) */
+	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[states + 0]  (shani.q:load_state+2) */
+	vmovdqu 16(%rdi), %xmm2                     /* efgh = mem128[states + 16]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm2, %xmm1            /* 4x abef[0] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm2, %xmm2           /* 4x cdgh[0] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 32(%rdi), %xmm0                     /* abcd = mem128[states + 32]  (shani.q:load_state+2) */
+	vmovdqu 48(%rdi), %xmm4                     /* efgh = mem128[states + 48]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm4, %xmm3            /* 4x abef[1] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm4, %xmm4           /* 4x cdgh[1] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 64(%rdi), %xmm0                     /* abcd = mem128[states + 64]  (shani.q:load_state+2) */
+	vmovdqu 80(%rdi), %xmm6                     /* efgh = mem128[states + 80]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm6, %xmm5            /* 4x abef[2] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm6, %xmm6           /* 4x cdgh[2] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 96(%rdi), %xmm0                     /* abcd = mem128[states + 96]  (shani.q:load_state+2) */
+	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[states + 112]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef[3] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh[3] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqa %xmm1, 256(%rsp)                    /* saved[0][0] = abef[0]  (shani.q:save_states+2) */
+	vmovdqa %xmm2, 272(%rsp)                    /* saved[0][1] = cdgh[0]  (shani.q:save_states+3) */
+	vmovdqa %xmm3, 288(%rsp)                    /* saved[1][0] = abef[1]  (shani.q:save_states+2) */
+	vmovdqa %xmm4, 304(%rsp)                    /* saved[1][1] = cdgh[1]  (shani.q:save_states+3) */
+	vmovdqa %xmm5, 320(%rsp)                    /* saved[2][0] = abef[2]  (shani.q:save_states+2) */
+	vmovdqa %xmm6, 336(%rsp)                    /* saved[2][1] = cdgh[2]  (shani.q:save_states+3) */
+	vmovdqa %xmm7, 352(%rsp)                    /* saved[3][0] = abef[3]  (shani.q:save_states+2) */
+	vmovdqa %xmm8, 368(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+3) */
+	vmovdqu 0(%rsi), %xmm13                     /* newest[0][0] = mem128[m + 0]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm13, 0(%rsp)                     /* ring[0][0] = newest[0][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = newest[0][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 0(%r8), %xmm9                       /* newest[1][0] = mem128[second + 0]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm9, 16(%rsp)                     /* ring[1][0] = newest[1][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = newest[1][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 0(%r9), %xmm10                      /* newest[2][0] = mem128[third + 0]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm10, 32(%rsp)                    /* ring[2][0] = newest[2][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = newest[2][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 0(%rax), %xmm11                     /* newest[3][0] = mem128[fourth + 0]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm11, 48(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = newest[3][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 16(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 16]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm12, 64(%rsp)                    /* ring[0][1] = newest[0][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 16(%r8), %xmm13                     /* newest[1][1] = mem128[second + 16]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm13, 80(%rsp)                    /* ring[1][1] = newest[1][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = newest[1][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 16(%r9), %xmm0                      /* newest[2][1] = mem128[third + 16]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 96(%rsp)                     /* ring[2][1] = newest[2][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[2][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 16(%rax), %xmm0                     /* newest[3][1] = mem128[fourth + 16]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm0, 112(%rsp)                    /* ring[3][1] = newest[3][1]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[3][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 32(%rsi), %xmm13                    /* newest[0][0] = mem128[m + 32]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm13, 128(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 32(%r8), %xmm9                      /* newest[1][0] = mem128[second + 32]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm9, 144(%rsp)                    /* ring[1][2] = newest[1][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 32(%r9), %xmm10                     /* newest[2][0] = mem128[third + 32]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm10, 160(%rsp)                   /* ring[2][2] = newest[2][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 32(%rax), %xmm11                    /* newest[3][0] = mem128[fourth + 32]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm11, 176(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = newest[3][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 48(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 48]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[0][3] = newest[0][1]  (shani.q:take_group+1) */
+	vmovdqu 48(%r8), %xmm13                     /* newest[1][1] = mem128[second + 48]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:take_group+1) */
+	vmovdqu 48(%r9), %xmm0                      /* newest[2][1] = mem128[third + 48]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:take_group+1) */
+	vmovdqu 48(%rax), %xmm0                     /* newest[3][1] = mem128[fourth + 48]  (shani.q:load_group+1) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:take_group+1) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:compress+10) */
+	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[0] += saved[0][0]  (shani.q:add_saved_states+2) */
+	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[0] += saved[0][1]  (shani.q:add_saved_states+3) */
+	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[1] += saved[1][0]  (shani.q:add_saved_states+2) */
+	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[1] += saved[1][1]  (shani.q:add_saved_states+3) */
+	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[2] += saved[2][0]  (shani.q:add_saved_states+2) */
+	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[2] += saved[2][1]  (shani.q:add_saved_states+3) */
+	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[3] += saved[3][0]  (shani.q:add_saved_states+2) */
+	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[3] += saved[3][1]  (shani.q:add_saved_states+3) */
+	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[states + 0] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[states + 16] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[states + 32] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[states + 48] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[states + 64] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[states + 80] = half  (shani.q:store_state+7) */
+	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[states + 96] = half  (shani.q:store_state+7) */
+	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+3) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[states + 112] = half  (shani.q:store_state+7) */
+	add $64, %rsi                               /* m += 64  (shani.q:qk_sha256_abreast_shani+11) */
+	sub $1, %rcx                                /* =? blocks -= 1  (shani.q:qk_sha256_abreast_shani+12) */
+	jne .Lagain_5                               /* goto again_5 if !=  (shani.q:qk_sha256_abreast_shani+13) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:272) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:272) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:272) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:272) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:272) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:272) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:272) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:272) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:272) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:272) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:272) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:272) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:272) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:272) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:272) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:272) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:272) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:272) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:272) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:272) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:272) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:272) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:272) */
-	addq $472, %rsp                             /* return  (shani.q:272) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:qk_sha256_abreast_shani+14) */
+	addq $472, %rsp                             /* return  (shani.q:qk_sha256_abreast_shani+14) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:272) */
+	ret                                         /* return  (shani.q:qk_sha256_abreast_shani+14) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_abreast_shani, . - qk_sha256_abreast_shani
@@ -1712,250 +1712,250 @@ qk_sha256_abreast_shani:
 qk_sha256_chains_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:277) */
+	subq $472, %rsp                             /* entry  (shani.q:qk_sha256_chains_shani+0) */
 	.cfi_def_cfa_offset 480
-	movl %ecx, %ecx                             /* entry  (shani.q:277) */
-	vpshufd $27, (%rdx), %xmm0                  /* 4x x = mem128[start][3,2,1,0]  (shani.q:293) */
-	vmovdqa %xmm0, 256(%rsp)                    /* start_dcba = x  (shani.q:294) */
+	movl %ecx, %ecx                             /* entry  (shani.q:qk_sha256_chains_shani+0) */
+	vpshufd $27, (%rdx), %xmm0                  /* 4x x = mem128[start][3,2,1,0]  (shani.q:qk_sha256_chains_shani+12) */
+	vmovdqa %xmm0, 256(%rsp)                    /* start_dcba = x  (shani.q:qk_sha256_chains_shani+13) */
 .Lfour_chains:
-	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 16(%rdx), %xmm1                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm1, %xmm2            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm1, %xmm1           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + {48 * s}]  (shani.q:298) */
-	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rdi), %xmm0                     /* x = mem128[chains + {48 * s + 16}]  (shani.q:300) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:301) */
-	vmovdqa %xmm0, 272(%rsp)                    /* address[s] = x  (shani.q:302) */
-	vpshufd $27, 32(%rdi), %xmm9                /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:303) */
-	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 16(%rdx), %xmm3                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm3, %xmm4            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm3, %xmm3           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:298) */
-	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 64(%rdi), %xmm0                     /* x = mem128[chains + {48 * s + 16}]  (shani.q:300) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:301) */
-	vmovdqa %xmm0, 288(%rsp)                    /* address[s] = x  (shani.q:302) */
-	vpshufd $27, 80(%rdi), %xmm10               /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:303) */
-	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 16(%rdx), %xmm5                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm5, %xmm6            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm5, %xmm5           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:298) */
-	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 112(%rdi), %xmm0                    /* x = mem128[chains + {48 * s + 16}]  (shani.q:300) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:301) */
-	vmovdqa %xmm0, 304(%rsp)                    /* address[s] = x  (shani.q:302) */
-	vpshufd $27, 128(%rdi), %xmm11              /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:303) */
-	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
-	vmovdqu 16(%rdx), %xmm7                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
-	vshufps $17, %xmm0, %xmm7, %xmm8            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
-	vshufps $187, %xmm0, %xmm7, %xmm7           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + {48 * s}]  (shani.q:298) */
-	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 160(%rdi), %xmm0                    /* x = mem128[chains + {48 * s + 16}]  (shani.q:300) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:301) */
-	vmovdqa %xmm0, 320(%rsp)                    /* address[s] = x  (shani.q:302) */
-	vpshufd $27, 176(%rdi), %xmm12              /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:303) */
-	vmovdqa %xmm2, 336(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm1, 352(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm4, 368(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm3, 384(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm6, 400(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm5, 416(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	vmovdqa %xmm8, 432(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
-	vmovdqa %xmm7, 448(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
-	mov %rcx, %r8                               /* left = steps  (shani.q:306) */
+	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+2) */
+	vmovdqu 16(%rdx), %xmm1                     /* efgh = mem128[start + 16]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm1, %xmm2            /* 4x abef[0] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm1, %xmm1           /* 4x cdgh[0] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + 0]  (shani.q:qk_sha256_chains_shani+17) */
+	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = x + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 16(%rdi), %xmm0                     /* x = mem128[chains + 16]  (shani.q:qk_sha256_chains_shani+19) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+20) */
+	vmovdqa %xmm0, 272(%rsp)                    /* address[0] = x  (shani.q:qk_sha256_chains_shani+21) */
+	vpshufd $27, 32(%rdi), %xmm9                /* 4x value[0] = mem128[chains + 32][3,2,1,0]  (shani.q:qk_sha256_chains_shani+22) */
+	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+2) */
+	vmovdqu 16(%rdx), %xmm3                     /* efgh = mem128[start + 16]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm3, %xmm4            /* 4x abef[1] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm3, %xmm3           /* 4x cdgh[1] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + 48]  (shani.q:qk_sha256_chains_shani+17) */
+	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = x + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 64(%rdi), %xmm0                     /* x = mem128[chains + 64]  (shani.q:qk_sha256_chains_shani+19) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+20) */
+	vmovdqa %xmm0, 288(%rsp)                    /* address[1] = x  (shani.q:qk_sha256_chains_shani+21) */
+	vpshufd $27, 80(%rdi), %xmm10               /* 4x value[1] = mem128[chains + 80][3,2,1,0]  (shani.q:qk_sha256_chains_shani+22) */
+	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+2) */
+	vmovdqu 16(%rdx), %xmm5                     /* efgh = mem128[start + 16]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm5, %xmm6            /* 4x abef[2] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm5, %xmm5           /* 4x cdgh[2] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + 96]  (shani.q:qk_sha256_chains_shani+17) */
+	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = x + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 112(%rdi), %xmm0                    /* x = mem128[chains + 112]  (shani.q:qk_sha256_chains_shani+19) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+20) */
+	vmovdqa %xmm0, 304(%rsp)                    /* address[2] = x  (shani.q:qk_sha256_chains_shani+21) */
+	vpshufd $27, 128(%rdi), %xmm11              /* 4x value[2] = mem128[chains + 128][3,2,1,0]  (shani.q:qk_sha256_chains_shani+22) */
+	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+2) */
+	vmovdqu 16(%rdx), %xmm7                     /* efgh = mem128[start + 16]  (shani.q:load_state+3) */
+	vshufps $17, %xmm0, %xmm7, %xmm8            /* 4x abef[3] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
+	vshufps $187, %xmm0, %xmm7, %xmm7           /* 4x cdgh[3] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + 144]  (shani.q:qk_sha256_chains_shani+17) */
+	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = x + mem128[constants + 0]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu 160(%rdi), %xmm0                    /* x = mem128[chains + 160]  (shani.q:qk_sha256_chains_shani+19) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+20) */
+	vmovdqa %xmm0, 320(%rsp)                    /* address[3] = x  (shani.q:qk_sha256_chains_shani+21) */
+	vpshufd $27, 176(%rdi), %xmm12              /* 4x value[3] = mem128[chains + 176][3,2,1,0]  (shani.q:qk_sha256_chains_shani+22) */
+	vmovdqa %xmm2, 336(%rsp)                    /* saved[0][0] = abef[0]  (shani.q:save_states+2) */
+	vmovdqa %xmm1, 352(%rsp)                    /* saved[0][1] = cdgh[0]  (shani.q:save_states+3) */
+	vmovdqa %xmm4, 368(%rsp)                    /* saved[1][0] = abef[1]  (shani.q:save_states+2) */
+	vmovdqa %xmm3, 384(%rsp)                    /* saved[1][1] = cdgh[1]  (shani.q:save_states+3) */
+	vmovdqa %xmm6, 400(%rsp)                    /* saved[2][0] = abef[2]  (shani.q:save_states+2) */
+	vmovdqa %xmm5, 416(%rsp)                    /* saved[2][1] = cdgh[2]  (shani.q:save_states+3) */
+	vmovdqa %xmm8, 432(%rsp)                    /* saved[3][0] = abef[3]  (shani.q:save_states+2) */
+	vmovdqa %xmm7, 448(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+3) */
+	mov %rcx, %r8                               /* left = steps  (shani.q:qk_sha256_chains_shani+25) */
 .Lstep:
-	vmovdqa 336(%rsp), %xmm1                    /* abef[s] = saved[s][0]  (shani.q:310) */
-	vmovdqa 352(%rsp), %xmm2                    /* cdgh[s] = saved[s][1]  (shani.q:311) */
-	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + {48 * s}]  (shani.q:312) */
-	vmovdqa %xmm0, 0(%rsp)                      /* ring[s][0] = x  (shani.q:313) */
-	vpshufb .Lparts(%rip), %xmm9, %xmm0         /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:314) */
-	vpor 272(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:315) */
-	vmovdqa %xmm0, 64(%rsp)                     /* ring[s][1] = x  (shani.q:316) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 272(%rsp), %xmm0                    /* x = address[s]  (shani.q:318) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:319) */
-	vmovdqa %xmm0, 272(%rsp)                    /* address[s] = x  (shani.q:320) */
-	vmovdqa 368(%rsp), %xmm3                    /* abef[s] = saved[s][0]  (shani.q:310) */
-	vmovdqa 384(%rsp), %xmm4                    /* cdgh[s] = saved[s][1]  (shani.q:311) */
-	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:312) */
-	vmovdqa %xmm0, 16(%rsp)                     /* ring[s][0] = x  (shani.q:313) */
-	vpshufb .Lparts(%rip), %xmm10, %xmm0        /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:314) */
-	vpor 288(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:315) */
-	vmovdqa %xmm0, 80(%rsp)                     /* ring[s][1] = x  (shani.q:316) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 288(%rsp), %xmm0                    /* x = address[s]  (shani.q:318) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:319) */
-	vmovdqa %xmm0, 288(%rsp)                    /* address[s] = x  (shani.q:320) */
-	vmovdqa 400(%rsp), %xmm5                    /* abef[s] = saved[s][0]  (shani.q:310) */
-	vmovdqa 416(%rsp), %xmm6                    /* cdgh[s] = saved[s][1]  (shani.q:311) */
-	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:312) */
-	vmovdqa %xmm0, 32(%rsp)                     /* ring[s][0] = x  (shani.q:313) */
-	vpshufb .Lparts(%rip), %xmm11, %xmm0        /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:314) */
-	vpor 304(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:315) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][1] = x  (shani.q:316) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 304(%rsp), %xmm0                    /* x = address[s]  (shani.q:318) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:319) */
-	vmovdqa %xmm0, 304(%rsp)                    /* address[s] = x  (shani.q:320) */
-	vmovdqa 432(%rsp), %xmm7                    /* abef[s] = saved[s][0]  (shani.q:310) */
-	vmovdqa 448(%rsp), %xmm8                    /* cdgh[s] = saved[s][1]  (shani.q:311) */
-	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + {48 * s}]  (shani.q:312) */
-	vmovdqa %xmm0, 48(%rsp)                     /* ring[s][0] = x  (shani.q:313) */
-	vpshufb .Lparts(%rip), %xmm12, %xmm0        /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:314) */
-	vpor 320(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:315) */
-	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][1] = x  (shani.q:316) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 320(%rsp), %xmm0                    /* x = address[s]  (shani.q:318) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:319) */
-	vmovdqa %xmm0, 320(%rsp)                    /* address[s] = x  (shani.q:320) */
-	vpshufb .Lparts+16(%rip), %xmm9, %xmm13     /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:323) */
-	vpor .Lpadding(%rip), %xmm13, %xmm13        /* newest[s][0] |= mem128[padding]  (shani.q:324) */
-	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpshufb .Lparts+16(%rip), %xmm10, %xmm9     /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:323) */
-	vpor .Lpadding(%rip), %xmm9, %xmm9          /* newest[s][0] |= mem128[padding]  (shani.q:324) */
-	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpshufb .Lparts+16(%rip), %xmm11, %xmm10    /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:323) */
-	vpor .Lpadding(%rip), %xmm10, %xmm10        /* newest[s][0] |= mem128[padding]  (shani.q:324) */
-	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpshufb .Lparts+16(%rip), %xmm12, %xmm11    /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:323) */
-	vpor .Lpadding(%rip), %xmm11, %xmm11        /* newest[s][0] |= mem128[padding]  (shani.q:324) */
-	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding+16(%rip), %xmm9           /* newest[s][1] = mem128[padding + 16]  (shani.q:328) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu .Lpadding+16(%rip), %xmm10          /* newest[s][1] = mem128[padding + 16]  (shani.q:328) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu .Lpadding+16(%rip), %xmm11          /* newest[s][1] = mem128[padding + 16]  (shani.q:328) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	vmovdqu .Lpadding+16(%rip), %xmm12          /* newest[s][1] = mem128[padding + 16]  (shani.q:328) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
-	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:331) */
-	vpunpckhqdq %xmm1, %xmm2, %xmm9             /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:333) */
-	vpaddd 256(%rsp), %xmm9, %xmm9              /* 4x value[s] += start_dcba  (shani.q:334) */
-	vpunpckhqdq %xmm3, %xmm4, %xmm10            /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:333) */
-	vpaddd 256(%rsp), %xmm10, %xmm10            /* 4x value[s] += start_dcba  (shani.q:334) */
-	vpunpckhqdq %xmm5, %xmm6, %xmm11            /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:333) */
-	vpaddd 256(%rsp), %xmm11, %xmm11            /* 4x value[s] += start_dcba  (shani.q:334) */
-	vpunpckhqdq %xmm7, %xmm8, %xmm12            /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:333) */
-	vpaddd 256(%rsp), %xmm12, %xmm12            /* 4x value[s] += start_dcba  (shani.q:334) */
-	sub $1, %r8                                 /* =? left -= 1  (shani.q:336) */
-	jne .Lstep                                  /* goto step if !=  (shani.q:337) */
-	mov %rcx, %r8                               /* left = steps  (shani.q:339) */
-	shl $16, %r8                                /* left <<= 16  (shani.q:340) */
-	vpshufd $27, %xmm9, %xmm0                   /* x = value[s][3,2,1,0]  (shani.q:343) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[chains + {48 * s + 32}] = x  (shani.q:344) */
-	movl 20(%rdi), %r9d                         /* counter = mem32[chains + {48 * s + 20}]  (shani.q:345) */
-	add %r8, %r9                                /* counter += left  (shani.q:346) */
-	movl %r9d, 20(%rdi)                         /* mem32[chains + {48 * s + 20}] = counter  (shani.q:347) */
-	vpshufd $27, %xmm10, %xmm0                  /* x = value[s][3,2,1,0]  (shani.q:343) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[chains + {48 * s + 32}] = x  (shani.q:344) */
-	movl 68(%rdi), %r9d                         /* counter = mem32[chains + {48 * s + 20}]  (shani.q:345) */
-	add %r8, %r9                                /* counter += left  (shani.q:346) */
-	movl %r9d, 68(%rdi)                         /* mem32[chains + {48 * s + 20}] = counter  (shani.q:347) */
-	vpshufd $27, %xmm11, %xmm0                  /* x = value[s][3,2,1,0]  (shani.q:343) */
-	vmovdqu %xmm0, 128(%rdi)                    /* mem128[chains + {48 * s + 32}] = x  (shani.q:344) */
-	movl 116(%rdi), %r9d                        /* counter = mem32[chains + {48 * s + 20}]  (shani.q:345) */
-	add %r8, %r9                                /* counter += left  (shani.q:346) */
-	movl %r9d, 116(%rdi)                        /* mem32[chains + {48 * s + 20}] = counter  (shani.q:347) */
-	vpshufd $27, %xmm12, %xmm0                  /* x = value[s][3,2,1,0]  (shani.q:343) */
-	vmovdqu %xmm0, 176(%rdi)                    /* mem128[chains + {48 * s + 32}] = x  (shani.q:344) */
-	movl 164(%rdi), %r9d                        /* counter = mem32[chains + {48 * s + 20}]  (shani.q:345) */
-	add %r8, %r9                                /* counter += left  (shani.q:346) */
-	movl %r9d, 164(%rdi)                        /* mem32[chains + {48 * s + 20}] = counter  (shani.q:347) */
-	add $192, %rdi                              /* chains += 192  (shani.q:349) */
-	sub $4, %rsi                                /* =? count -= 4  (shani.q:350) */
-	jne .Lfour_chains                           /* goto four_chains if !=  (shani.q:351) */
+	vmovdqa 336(%rsp), %xmm1                    /* abef[0] = saved[0][0]  (shani.q:qk_sha256_chains_shani+28) */
+	vmovdqa 352(%rsp), %xmm2                    /* cdgh[0] = saved[0][1]  (shani.q:qk_sha256_chains_shani+29) */
+	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + 0]  (shani.q:qk_sha256_chains_shani+30) */
+	vmovdqa %xmm0, 0(%rsp)                      /* ring[0][0] = x  (shani.q:qk_sha256_chains_shani+31) */
+	vpshufb .Lparts(%rip), %xmm9, %xmm0         /* x = shuffle bytes of value[0] by mem128[parts]  (shani.q:qk_sha256_chains_shani+32) */
+	vpor 272(%rsp), %xmm0, %xmm0                /* x |= address[0]  (shani.q:qk_sha256_chains_shani+33) */
+	vmovdqa %xmm0, 64(%rsp)                     /* ring[0][1] = x  (shani.q:qk_sha256_chains_shani+34) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = x + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 272(%rsp), %xmm0                    /* x = address[0]  (shani.q:qk_sha256_chains_shani+36) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+37) */
+	vmovdqa %xmm0, 272(%rsp)                    /* address[0] = x  (shani.q:qk_sha256_chains_shani+38) */
+	vmovdqa 368(%rsp), %xmm3                    /* abef[1] = saved[1][0]  (shani.q:qk_sha256_chains_shani+28) */
+	vmovdqa 384(%rsp), %xmm4                    /* cdgh[1] = saved[1][1]  (shani.q:qk_sha256_chains_shani+29) */
+	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + 48]  (shani.q:qk_sha256_chains_shani+30) */
+	vmovdqa %xmm0, 16(%rsp)                     /* ring[1][0] = x  (shani.q:qk_sha256_chains_shani+31) */
+	vpshufb .Lparts(%rip), %xmm10, %xmm0        /* x = shuffle bytes of value[1] by mem128[parts]  (shani.q:qk_sha256_chains_shani+32) */
+	vpor 288(%rsp), %xmm0, %xmm0                /* x |= address[1]  (shani.q:qk_sha256_chains_shani+33) */
+	vmovdqa %xmm0, 80(%rsp)                     /* ring[1][1] = x  (shani.q:qk_sha256_chains_shani+34) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = x + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 288(%rsp), %xmm0                    /* x = address[1]  (shani.q:qk_sha256_chains_shani+36) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+37) */
+	vmovdqa %xmm0, 288(%rsp)                    /* address[1] = x  (shani.q:qk_sha256_chains_shani+38) */
+	vmovdqa 400(%rsp), %xmm5                    /* abef[2] = saved[2][0]  (shani.q:qk_sha256_chains_shani+28) */
+	vmovdqa 416(%rsp), %xmm6                    /* cdgh[2] = saved[2][1]  (shani.q:qk_sha256_chains_shani+29) */
+	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + 96]  (shani.q:qk_sha256_chains_shani+30) */
+	vmovdqa %xmm0, 32(%rsp)                     /* ring[2][0] = x  (shani.q:qk_sha256_chains_shani+31) */
+	vpshufb .Lparts(%rip), %xmm11, %xmm0        /* x = shuffle bytes of value[2] by mem128[parts]  (shani.q:qk_sha256_chains_shani+32) */
+	vpor 304(%rsp), %xmm0, %xmm0                /* x |= address[2]  (shani.q:qk_sha256_chains_shani+33) */
+	vmovdqa %xmm0, 96(%rsp)                     /* ring[2][1] = x  (shani.q:qk_sha256_chains_shani+34) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = x + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 304(%rsp), %xmm0                    /* x = address[2]  (shani.q:qk_sha256_chains_shani+36) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+37) */
+	vmovdqa %xmm0, 304(%rsp)                    /* address[2] = x  (shani.q:qk_sha256_chains_shani+38) */
+	vmovdqa 432(%rsp), %xmm7                    /* abef[3] = saved[3][0]  (shani.q:qk_sha256_chains_shani+28) */
+	vmovdqa 448(%rsp), %xmm8                    /* cdgh[3] = saved[3][1]  (shani.q:qk_sha256_chains_shani+29) */
+	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + 144]  (shani.q:qk_sha256_chains_shani+30) */
+	vmovdqa %xmm0, 48(%rsp)                     /* ring[3][0] = x  (shani.q:qk_sha256_chains_shani+31) */
+	vpshufb .Lparts(%rip), %xmm12, %xmm0        /* x = shuffle bytes of value[3] by mem128[parts]  (shani.q:qk_sha256_chains_shani+32) */
+	vpor 320(%rsp), %xmm0, %xmm0                /* x |= address[3]  (shani.q:qk_sha256_chains_shani+33) */
+	vmovdqa %xmm0, 112(%rsp)                    /* ring[3][1] = x  (shani.q:qk_sha256_chains_shani+34) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = x + mem128[constants + 16]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqa 320(%rsp), %xmm0                    /* x = address[3]  (shani.q:qk_sha256_chains_shani+36) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+37) */
+	vmovdqa %xmm0, 320(%rsp)                    /* address[3] = x  (shani.q:qk_sha256_chains_shani+38) */
+	vpshufb .Lparts+16(%rip), %xmm9, %xmm13     /* newest[0][0] = shuffle bytes of value[0] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+41) */
+	vpor .Lpadding(%rip), %xmm13, %xmm13        /* newest[0][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+42) */
+	vmovdqa %xmm13, 128(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
+	vpshufb .Lparts+16(%rip), %xmm10, %xmm9     /* newest[1][0] = shuffle bytes of value[1] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+41) */
+	vpor .Lpadding(%rip), %xmm9, %xmm9          /* newest[1][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+42) */
+	vmovdqa %xmm9, 144(%rsp)                    /* ring[1][2] = newest[1][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
+	vpshufb .Lparts+16(%rip), %xmm11, %xmm10    /* newest[2][0] = shuffle bytes of value[2] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+41) */
+	vpor .Lpadding(%rip), %xmm10, %xmm10        /* newest[2][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+42) */
+	vmovdqa %xmm10, 160(%rsp)                   /* ring[2][2] = newest[2][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
+	vpshufb .Lparts+16(%rip), %xmm12, %xmm11    /* newest[3][0] = shuffle bytes of value[3] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+41) */
+	vpor .Lpadding(%rip), %xmm11, %xmm11        /* newest[3][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+42) */
+	vmovdqa %xmm11, 176(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:take_group+1) */
+	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = newest[3][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+	vmovdqu .Lpadding+16(%rip), %xmm9           /* newest[0][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+46) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[0][3] = newest[0][1]  (shani.q:take_group+1) */
+	vmovdqu .Lpadding+16(%rip), %xmm10          /* newest[1][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+46) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:take_group+1) */
+	vmovdqu .Lpadding+16(%rip), %xmm11          /* newest[2][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+46) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:take_group+1) */
+	vmovdqu .Lpadding+16(%rip), %xmm12          /* newest[3][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+46) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:take_group+1) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:qk_sha256_chains_shani+49) */
+	vpunpckhqdq %xmm1, %xmm2, %xmm9             /* value[0] = cdgh[0][1]abef[0][1]  (shani.q:qk_sha256_chains_shani+51) */
+	vpaddd 256(%rsp), %xmm9, %xmm9              /* 4x value[0] += start_dcba  (shani.q:qk_sha256_chains_shani+52) */
+	vpunpckhqdq %xmm3, %xmm4, %xmm10            /* value[1] = cdgh[1][1]abef[1][1]  (shani.q:qk_sha256_chains_shani+51) */
+	vpaddd 256(%rsp), %xmm10, %xmm10            /* 4x value[1] += start_dcba  (shani.q:qk_sha256_chains_shani+52) */
+	vpunpckhqdq %xmm5, %xmm6, %xmm11            /* value[2] = cdgh[2][1]abef[2][1]  (shani.q:qk_sha256_chains_shani+51) */
+	vpaddd 256(%rsp), %xmm11, %xmm11            /* 4x value[2] += start_dcba  (shani.q:qk_sha256_chains_shani+52) */
+	vpunpckhqdq %xmm7, %xmm8, %xmm12            /* value[3] = cdgh[3][1]abef[3][1]  (shani.q:qk_sha256_chains_shani+51) */
+	vpaddd 256(%rsp), %xmm12, %xmm12            /* 4x value[3] += start_dcba  (shani.q:qk_sha256_chains_shani+52) */
+	sub $1, %r8                                 /* =? left -= 1  (shani.q:qk_sha256_chains_shani+54) */
+	jne .Lstep                                  /* goto step if !=  (shani.q:qk_sha256_chains_shani+55) */
+	mov %rcx, %r8                               /* left = steps  (shani.q:qk_sha256_chains_shani+56) */
+	shl $16, %r8                                /* left <<= 16  (shani.q:qk_sha256_chains_shani+57) */
+	vpshufd $27, %xmm9, %xmm0                   /* x = value[0][3,2,1,0]  (shani.q:qk_sha256_chains_shani+60) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[chains + 32] = x  (shani.q:qk_sha256_chains_shani+61) */
+	movl 20(%rdi), %r9d                         /* counter = mem32[chains + 20]  (shani.q:qk_sha256_chains_shani+62) */
+	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+63) */
+	movl %r9d, 20(%rdi)                         /* mem32[chains + 20] = counter  (shani.q:qk_sha256_chains_shani+64) */
+	vpshufd $27, %xmm10, %xmm0                  /* x = value[1][3,2,1,0]  (shani.q:qk_sha256_chains_shani+60) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[chains + 80] = x  (shani.q:qk_sha256_chains_shani+61) */
+	movl 68(%rdi), %r9d                         /* counter = mem32[chains + 68]  (shani.q:qk_sha256_chains_shani+62) */
+	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+63) */
+	movl %r9d, 68(%rdi)                         /* mem32[chains + 68] = counter  (shani.q:qk_sha256_chains_shani+64) */
+	vpshufd $27, %xmm11, %xmm0                  /* x = value[2][3,2,1,0]  (shani.q:qk_sha256_chains_shani+60) */
+	vmovdqu %xmm0, 128(%rdi)                    /* mem128[chains + 128] = x  (shani.q:qk_sha256_chains_shani+61) */
+	movl 116(%rdi), %r9d                        /* counter = mem32[chains + 116]  (shani.q:qk_sha256_chains_shani+62) */
+	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+63) */
+	movl %r9d, 116(%rdi)                        /* mem32[chains + 116] = counter  (shani.q:qk_sha256_chains_shani+64) */
+	vpshufd $27, %xmm12, %xmm0                  /* x = value[3][3,2,1,0]  (shani.q:qk_sha256_chains_shani+60) */
+	vmovdqu %xmm0, 176(%rdi)                    /* mem128[chains + 176] = x  (shani.q:qk_sha256_chains_shani+61) */
+	movl 164(%rdi), %r9d                        /* counter = mem32[chains + 164]  (shani.q:qk_sha256_chains_shani+62) */
+	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+63) */
+	movl %r9d, 164(%rdi)                        /* mem32[chains + 164] = counter  (shani.q:qk_sha256_chains_shani+64) */
+	add $192, %rdi                              /* chains += 192  (shani.q:qk_sha256_chains_shani+66) */
+	sub $4, %rsi                                /* =? count -= 4  (shani.q:qk_sha256_chains_shani+67) */
+	jne .Lfour_chains                           /* goto four_chains if !=  (shani.q:qk_sha256_chains_shani+68) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:352) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:352) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:352) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:352) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:352) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:352) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:352) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:352) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:352) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:352) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:352) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:352) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:352) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:352) */
-	xorl %r9d, %r9d                             /* return  (shani.q:352) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:352) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:352) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:352) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:352) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:352) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:352) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:352) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 384(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 400(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 416(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 432(%rsp)                    /* return  (shani.q:352) */
-	vmovups %xmm0, 448(%rsp)                    /* return  (shani.q:352) */
-	addq $472, %rsp                             /* return  (shani.q:352) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:qk_sha256_chains_shani+69) */
+	xorl %r9d, %r9d                             /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 384(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 400(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 416(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 432(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vmovups %xmm0, 448(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
+	addq $472, %rsp                             /* return  (shani.q:qk_sha256_chains_shani+69) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:352) */
+	ret                                         /* return  (shani.q:qk_sha256_chains_shani+69) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_chains_shani, . - qk_sha256_chains_shani

@@ -39,7 +39,7 @@
 	.type qk_aes128_xor_neon, %function
 qk_aes128_xor_neon:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:207) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_aes128_xor_neon+0) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -50,7 +50,7 @@ qk_aes128_xor_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:207) */
+	vpush {d8-d15}                              /* entry  (neon.q:qk_aes128_xor_neon+0) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -60,1157 +60,1157 @@ qk_aes128_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:207) */
+	mov r12, sp                                 /* entry  (neon.q:qk_aes128_xor_neon+0) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #256                            /* entry  (neon.q:207) */
-	bic sp, sp, #15                             /* entry  (neon.q:207) */
-	str r12, [sp, #240]                         /* entry  (neon.q:207) */
+	sub sp, sp, #256                            /* entry  (neon.q:qk_aes128_xor_neon+0) */
+	bic sp, sp, #15                             /* entry  (neon.q:qk_aes128_xor_neon+0) */
+	str r12, [sp, #240]                         /* entry  (neon.q:qk_aes128_xor_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	ldr r4, [r12, #104]                         /* entry  (neon.q:207) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:207) */
-	cmp r2, #0                                  /* =? len - 0  (neon.q:217) */
-	beq .Ldone                                  /* goto done if =  (neon.q:218) */
-	mov r1, r1                                  /* source = in  (neon.q:219) */
-	vld1.8 {d0, d1}, [r4]                       /* mask = mem128[tweak]  (neon.q:108) */
-	vld1.8 {d2, d3}, [r12]                      /* block = mem128[counter]  (neon.q:109) */
-	ldr r12, [r12, #12]                         /* base = mem32[counter + 12]  (neon.q:110) */
-	mov r4, #0                                  /* zero = 0  (neon.q:111) */
-	vmov.32 d3[1], r4                           /* block[3] = zero  (neon.q:112) */
-	vld1.8 {d4, d5}, [r3]!                      /* key = mem128[schedule]; schedule += 16  (neon.q:113) */
-	veor q2, q2, q0                             /* key ^= mask  (neon.q:114) */
-	veor q1, q1, q2                             /* block ^= key  (neon.q:115) */
-	vtrn.32 d2, d3                              /* block = block[0,2,1,3]  (neon.q:116) */
-	add r5, sp, #0                              /* at = &whitened  (neon.q:117) */
-	vst1.8 {d2, d3}, [r5:128]                   /* mem128[at] aligned= block  (neon.q:118) */
-	vld1.8 {d4, d5}, [r3]!                      /* key = mem128[schedule]; schedule += 16  (neon.q:119) */
-	veor q2, q2, q0                             /* key ^= mask  (neon.q:120) */
-	add r5, sp, #16                             /* at = &last_key  (neon.q:121) */
-	vst1.8 {d4, d5}, [r5:128]                   /* mem128[at] aligned= key  (neon.q:122) */
-	rev r12, r12                                /* base = base[3]base[2]base[1]base[0]  (neon.q:124) */
-	and r5, r12, #7                             /* s = base & 7  (neon.q:125) */
-	bic r12, r12, #7                            /* base &= ~7  (neon.q:126) */
-	movw r6, #0xaaaa                            /* bits = pattern  (neon.q:128) */
-	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:129) */
-	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:130) */
-	str r4, [sp, #208]                          /* mem32[&patterns + {8 * i}] = zero  (neon.q:135) */
-	str r6, [sp, #212]                          /* mem32[&patterns + {8 * i + 4}] = bits  (neon.q:136) */
-	movw r6, #0xcccc                            /* bits = pattern  (neon.q:128) */
-	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:129) */
-	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:130) */
-	str r4, [sp, #216]                          /* mem32[&patterns + {8 * i}] = zero  (neon.q:135) */
-	str r6, [sp, #220]                          /* mem32[&patterns + {8 * i + 4}] = bits  (neon.q:136) */
-	movw r6, #0xf0f0                            /* bits = pattern  (neon.q:128) */
-	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:129) */
-	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:130) */
-	str r4, [sp, #224]                          /* mem32[&patterns + {8 * i}] = zero  (neon.q:135) */
-	str r6, [sp, #228]                          /* mem32[&patterns + {8 * i + 4}] = bits  (neon.q:136) */
-	mov r6, #0xff00                             /* bits = pattern  (neon.q:128) */
-	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:129) */
-	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:130) */
-	orr r6, r6, r6, lsr #8                      /* bits |= (bits unsigned>> 8)  (neon.q:132) */
-	orr r6, r6, r6, lsr #16                     /* bits |= (bits unsigned>> 16)  (neon.q:133) */
-	str r4, [sp, #232]                          /* mem32[&patterns + {8 * i}] = zero  (neon.q:135) */
-	str r6, [sp, #236]                          /* mem32[&patterns + {8 * i + 4}] = bits  (neon.q:136) */
+	ldr r4, [r12, #104]                         /* entry  (neon.q:qk_aes128_xor_neon+0) */
+	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_aes128_xor_neon+0) */
+	cmp r2, #0                                  /* =? len - 0  (neon.q:qk_aes128_xor_neon+8) */
+	beq .Ldone                                  /* goto done if =  (neon.q:qk_aes128_xor_neon+9) */
+	mov r1, r1                                  /* source = in  (neon.q:qk_aes128_xor_neon+10) */
+	vld1.8 {d0, d1}, [r4]                       /* mask = mem128[tweak]  (neon.q:prepare+3) */
+	vld1.8 {d2, d3}, [r12]                      /* block = mem128[counter]  (neon.q:prepare+4) */
+	ldr r12, [r12, #12]                         /* base = mem32[counter + 12]  (neon.q:prepare+5) */
+	mov r4, #0                                  /* zero = 0  (neon.q:prepare+6) */
+	vmov.32 d3[1], r4                           /* block[3] = zero  (neon.q:prepare+7) */
+	vld1.8 {d4, d5}, [r3]!                      /* key = mem128[schedule]; schedule += 16  (neon.q:prepare+8) */
+	veor q2, q2, q0                             /* key ^= mask  (neon.q:prepare+9) */
+	veor q1, q1, q2                             /* block ^= key  (neon.q:prepare+10) */
+	vtrn.32 d2, d3                              /* block = block[0,2,1,3]  (neon.q:prepare+11) */
+	add r5, sp, #0                              /* at = &whitened  (neon.q:prepare+12) */
+	vst1.8 {d2, d3}, [r5:128]                   /* mem128[at] aligned= block  (neon.q:prepare+13) */
+	vld1.8 {d4, d5}, [r3]!                      /* key = mem128[schedule]; schedule += 16  (neon.q:prepare+14) */
+	veor q2, q2, q0                             /* key ^= mask  (neon.q:prepare+15) */
+	add r5, sp, #16                             /* at = &last_key  (neon.q:prepare+16) */
+	vst1.8 {d4, d5}, [r5:128]                   /* mem128[at] aligned= key  (neon.q:prepare+17) */
+	rev r12, r12                                /* base = base[3]base[2]base[1]base[0]  (neon.q:prepare+18) */
+	and r5, r12, #7                             /* s = base & 7  (neon.q:prepare+19) */
+	bic r12, r12, #7                            /* base &= ~7  (neon.q:prepare+20) */
+	movw r6, #0xaaaa                            /* bits = 0xaaaa  (neon.q:prepare+22) */
+	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+23) */
+	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+24) */
+	str r4, [sp, #208]                          /* mem32[&patterns + 0] = zero  (neon.q:prepare+29) */
+	str r6, [sp, #212]                          /* mem32[&patterns + 4] = bits  (neon.q:prepare+30) */
+	movw r6, #0xcccc                            /* bits = 0xcccc  (neon.q:prepare+22) */
+	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+23) */
+	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+24) */
+	str r4, [sp, #216]                          /* mem32[&patterns + 8] = zero  (neon.q:prepare+29) */
+	str r6, [sp, #220]                          /* mem32[&patterns + 12] = bits  (neon.q:prepare+30) */
+	movw r6, #0xf0f0                            /* bits = 0xf0f0  (neon.q:prepare+22) */
+	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+23) */
+	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+24) */
+	str r4, [sp, #224]                          /* mem32[&patterns + 16] = zero  (neon.q:prepare+29) */
+	str r6, [sp, #228]                          /* mem32[&patterns + 20] = bits  (neon.q:prepare+30) */
+	mov r6, #0xff00                             /* bits = 0xff00  (neon.q:prepare+22) */
+	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+23) */
+	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+24) */
+	orr r6, r6, r6, lsr #8                      /* bits |= (bits unsigned>> 8)  (neon.q:prepare+26) */
+	orr r6, r6, r6, lsr #16                     /* bits |= (bits unsigned>> 16)  (neon.q:prepare+27) */
+	str r4, [sp, #232]                          /* mem32[&patterns + 24] = zero  (neon.q:prepare+29) */
+	str r6, [sp, #236]                          /* mem32[&patterns + 28] = bits  (neon.q:prepare+30) */
 .Lbatch:
-	vmov.i8 q0, #2                              /* 16x bit = {1 << i}  (neon.q:163) */
-	vmov.i8 q1, #8                              /* 16x bit = {1 << i}  (neon.q:163) */
-	add r4, r12, #8                             /* base += 8  (neon.q:155) */
-	rev r5, r4                                  /* word = base[3]base[2]base[1]base[0]  (neon.q:152) */
-	vdup.32 d4, r5                              /* 2x count = word  (neon.q:153) */
-	vmov.i8 q3, #1                              /* 16x bit = {1 << i}  (neon.q:163) */
-	rev r5, r12                                 /* word = base[3]base[2]base[1]base[0]  (neon.q:152) */
-	vdup.32 d5, r5                              /* 2x count = word  (neon.q:153) */
-	vmov.i8 q8, #32                             /* 16x bit = {1 << i}  (neon.q:163) */
-	movw r5, #:lower16:(.Lrow_below - (. + 16)) /* order_at = &row_below  (neon.q:225) */
-	movt r5, #:upper16:(.Lrow_below - (. + 12)) /* order_at = &row_below  (neon.q:225) */
-	add r5, pc, r5                              /* order_at = &row_below  (neon.q:225) */
-	vshl.i64 d4, d4, #32                        /* 1x count <<= 32  (neon.q:154) */
-	add r12, sp, #0                             /* at = &whitened  (neon.q:144) */
-	vld1.8 {d18, d19}, [r12:128]                /* early aligned= mem128[at]  (neon.q:145) */
-	vshl.i64 d5, d5, #32                        /* 1x count <<= 32  (neon.q:154) */
-	mov r6, #4                                  /* turns = 4  (neon.q:226) */
-	mov r7, r3                                  /* round_key = schedule  (neon.q:224) */
-	vmov.i8 q10, #16                            /* 16x bit = {1 << i}  (neon.q:163) */
-	vmov.i8 q11, #128                           /* 16x bit = {1 << i}  (neon.q:163) */
-	veor d4, d19, d4                            /* late = early.hi ^ counts.hi  (neon.q:158) */
-	add r8, sp, #208                            /* at = &patterns  (neon.q:146) */
-	vld1.8 {d24}, [r8:64]!                      /* low_bits[i] aligned= mem64[at]; at += 8  (neon.q:148) */
-	add r4, r4, #8                              /* base += 8  (neon.q:155) */
-	sub r12, r4, #8                             /* base -= 8  (neon.q:157) */
-	veor d19, d19, d5                           /* early.hi ^= counts.lo  (neon.q:159) */
-	vld1.8 {d5}, [r8:64]!                       /* low_bits[i] aligned= mem64[at]; at += 8  (neon.q:148) */
-	vmov.i8 q13, #4                             /* 16x bit = {1 << i}  (neon.q:163) */
-	vtst.8 q14, q9, q3                          /* 16x state[i] = (early & bit != 0)  (neon.q:164) */
-	vmov.i8 q15, #64                            /* 16x bit = {1 << i}  (neon.q:163) */
-	vtst.8 q4, q9, q8                           /* 16x state[i] = (early & bit != 0)  (neon.q:164) */
-	vtst.8 d7, d4, d2                           /* 8x late_plane = (late & bit.lo != 0)  (neon.q:165) */
-	vtst.8 d17, d4, d26                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:165) */
-	vld1.8 {d25}, [r8:64]!                      /* low_bits[i] aligned= mem64[at]; at += 8  (neon.q:148) */
-	vtst.8 q5, q9, q15                          /* 16x state[i] = (early & bit != 0)  (neon.q:164) */
-	vtst.8 d30, d4, d30                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:165) */
-	vtst.8 q13, q9, q13                         /* 16x state[i] = (early & bit != 0)  (neon.q:164) */
-	vtst.8 d31, d4, d20                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:165) */
-	vtst.8 d16, d4, d16                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:165) */
-	vtst.8 q6, q9, q0                           /* 16x state[i] = (early & bit != 0)  (neon.q:164) */
-	vtst.8 d0, d4, d0                           /* 8x late_plane = (late & bit.lo != 0)  (neon.q:165) */
-	vtst.8 q10, q9, q10                         /* 16x state[i] = (early & bit != 0)  (neon.q:164) */
-	vld1.8 {d1}, [r8:64]                        /* is_late aligned= mem64[at]  (neon.q:150) */
-	vtst.8 d6, d4, d6                           /* 8x late_plane = (late & bit.lo != 0)  (neon.q:165) */
-	vbit d27, d17, d1                           /* state[i].hi = (is_late & late_plane) | (~is_late & state[i].hi)  (neon.q:166) */
-	vbit d21, d31, d1                           /* state[i].hi = (is_late & late_plane) | (~is_late & state[i].hi)  (neon.q:166) */
-	vtst.8 q1, q9, q1                           /* 16x state[i] = (early & bit != 0)  (neon.q:164) */
-	vbit d13, d0, d1                            /* state[i].hi = (is_late & late_plane) | (~is_late & state[i].hi)  (neon.q:166) */
-	vtst.8 q9, q9, q11                          /* 16x state[i] = (early & bit != 0)  (neon.q:164) */
-	vtst.8 d0, d4, d22                          /* 8x late_plane = (late & bit.lo != 0)  (neon.q:165) */
-	vbit d29, d6, d1                            /* state[i].hi = (is_late & late_plane) | (~is_late & state[i].hi)  (neon.q:166) */
-	veor d27, d27, d25                          /* state[i].hi ^= low_bits[i]  (neon.q:168) */
-	veor d13, d13, d5                           /* state[i].hi ^= low_bits[i]  (neon.q:168) */
-	vbit d3, d7, d1                             /* state[i].hi = (is_late & late_plane) | (~is_late & state[i].hi)  (neon.q:166) */
-	vbit d11, d30, d1                           /* state[i].hi = (is_late & late_plane) | (~is_late & state[i].hi)  (neon.q:166) */
-	veor d29, d29, d24                          /* state[i].hi ^= low_bits[i]  (neon.q:168) */
-	vbit d19, d0, d1                            /* state[i].hi = (is_late & late_plane) | (~is_late & state[i].hi)  (neon.q:166) */
-	vbit d9, d16, d1                            /* state[i].hi = (is_late & late_plane) | (~is_late & state[i].hi)  (neon.q:166) */
+	vmov.i8 q0, #2                              /* 16x bit = 2  (neon.q:slice_counters+23) */
+	vmov.i8 q1, #8                              /* 16x bit = 8  (neon.q:slice_counters+23) */
+	add r4, r12, #8                             /* base += 8  (neon.q:slice_counters+15) */
+	rev r5, r4                                  /* word = base[3]base[2]base[1]base[0]  (neon.q:slice_counters+12) */
+	vdup.32 d4, r5                              /* 2x counts.hi = word  (neon.q:slice_counters+13) */
+	vmov.i8 q3, #1                              /* 16x bit = 1  (neon.q:slice_counters+23) */
+	rev r5, r12                                 /* word = base[3]base[2]base[1]base[0]  (neon.q:slice_counters+12) */
+	vdup.32 d5, r5                              /* 2x counts.lo = word  (neon.q:slice_counters+13) */
+	vmov.i8 q8, #32                             /* 16x bit = 32  (neon.q:slice_counters+23) */
+	movw r5, #:lower16:(.Lrow_below - (. + 16)) /* order_at = &row_below  (neon.q:qk_aes128_xor_neon+16) */
+	movt r5, #:upper16:(.Lrow_below - (. + 12)) /* order_at = &row_below  (neon.q:qk_aes128_xor_neon+16) */
+	add r5, pc, r5                              /* order_at = &row_below  (neon.q:qk_aes128_xor_neon+16) */
+	vshl.i64 d4, d4, #32                        /* 1x counts.hi <<= 32  (neon.q:slice_counters+14) */
+	add r12, sp, #0                             /* at = &whitened  (neon.q:slice_counters+4) */
+	vld1.8 {d18, d19}, [r12:128]                /* early aligned= mem128[at]  (neon.q:slice_counters+5) */
+	vshl.i64 d5, d5, #32                        /* 1x counts.lo <<= 32  (neon.q:slice_counters+14) */
+	mov r6, #4                                  /* turns = 4  (neon.q:qk_aes128_xor_neon+17) */
+	mov r7, r3                                  /* round_key = schedule  (neon.q:qk_aes128_xor_neon+15) */
+	vmov.i8 q10, #16                            /* 16x bit = 16  (neon.q:slice_counters+23) */
+	vmov.i8 q11, #128                           /* 16x bit = 128  (neon.q:slice_counters+23) */
+	veor d4, d19, d4                            /* late = early.hi ^ counts.hi  (neon.q:slice_counters+18) */
+	add r8, sp, #208                            /* at = &patterns  (neon.q:slice_counters+6) */
+	vld1.8 {d24}, [r8:64]!                      /* low_bits[0] aligned= mem64[at]; at += 8  (neon.q:slice_counters+8) */
+	add r4, r4, #8                              /* base += 8  (neon.q:slice_counters+15) */
+	sub r12, r4, #8                             /* base -= 8  (neon.q:slice_counters+17) */
+	veor d19, d19, d5                           /* early.hi ^= counts.lo  (neon.q:slice_counters+19) */
+	vld1.8 {d5}, [r8:64]!                       /* low_bits[1] aligned= mem64[at]; at += 8  (neon.q:slice_counters+8) */
+	vmov.i8 q13, #4                             /* 16x bit = 4  (neon.q:slice_counters+23) */
+	vtst.8 q14, q9, q3                          /* 16x state[0] = (early & bit != 0)  (neon.q:slice_counters+24) */
+	vmov.i8 q15, #64                            /* 16x bit = 64  (neon.q:slice_counters+23) */
+	vtst.8 q4, q9, q8                           /* 16x state[5] = (early & bit != 0)  (neon.q:slice_counters+24) */
+	vtst.8 d7, d4, d2                           /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
+	vtst.8 d17, d4, d26                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
+	vld1.8 {d25}, [r8:64]!                      /* low_bits[2] aligned= mem64[at]; at += 8  (neon.q:slice_counters+8) */
+	vtst.8 q5, q9, q15                          /* 16x state[6] = (early & bit != 0)  (neon.q:slice_counters+24) */
+	vtst.8 d30, d4, d30                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
+	vtst.8 q13, q9, q13                         /* 16x state[2] = (early & bit != 0)  (neon.q:slice_counters+24) */
+	vtst.8 d31, d4, d20                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
+	vtst.8 d16, d4, d16                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
+	vtst.8 q6, q9, q0                           /* 16x state[1] = (early & bit != 0)  (neon.q:slice_counters+24) */
+	vtst.8 d0, d4, d0                           /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
+	vtst.8 q10, q9, q10                         /* 16x state[4] = (early & bit != 0)  (neon.q:slice_counters+24) */
+	vld1.8 {d1}, [r8:64]                        /* is_late aligned= mem64[at]  (neon.q:slice_counters+10) */
+	vtst.8 d6, d4, d6                           /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
+	vbit d27, d17, d1                           /* state[2].hi = (is_late & late_plane) | (~is_late & state[2].hi)  (neon.q:slice_counters+26) */
+	vbit d21, d31, d1                           /* state[4].hi = (is_late & late_plane) | (~is_late & state[4].hi)  (neon.q:slice_counters+26) */
+	vtst.8 q1, q9, q1                           /* 16x state[3] = (early & bit != 0)  (neon.q:slice_counters+24) */
+	vbit d13, d0, d1                            /* state[1].hi = (is_late & late_plane) | (~is_late & state[1].hi)  (neon.q:slice_counters+26) */
+	vtst.8 q9, q9, q11                          /* 16x state[7] = (early & bit != 0)  (neon.q:slice_counters+24) */
+	vtst.8 d0, d4, d22                          /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
+	vbit d29, d6, d1                            /* state[0].hi = (is_late & late_plane) | (~is_late & state[0].hi)  (neon.q:slice_counters+26) */
+	veor d27, d27, d25                          /* state[2].hi ^= low_bits[2]  (neon.q:slice_counters+28) */
+	veor d13, d13, d5                           /* state[1].hi ^= low_bits[1]  (neon.q:slice_counters+28) */
+	vbit d3, d7, d1                             /* state[3].hi = (is_late & late_plane) | (~is_late & state[3].hi)  (neon.q:slice_counters+26) */
+	vbit d11, d30, d1                           /* state[6].hi = (is_late & late_plane) | (~is_late & state[6].hi)  (neon.q:slice_counters+26) */
+	veor d29, d29, d24                          /* state[0].hi ^= low_bits[0]  (neon.q:slice_counters+28) */
+	vbit d19, d0, d1                            /* state[7].hi = (is_late & late_plane) | (~is_late & state[7].hi)  (neon.q:slice_counters+26) */
+	vbit d9, d16, d1                            /* state[5].hi = (is_late & late_plane) | (~is_late & state[5].hi)  (neon.q:slice_counters+26) */
 .Ltwo_rounds:
-	add r4, sp, #32                             /* at = &slot  (neon.q:58) */
-	add r8, sp, #48                             /* at = &slot  (neon.q:58) */
-	veor q0, q13, q1                            /* x23 = x[2] ^ x[3]  (neon-sbox.qi:21) */
-	veor q1, q10, q13                           /* b[7] = x[4] ^ x[2]  (neon-sbox.qi:18) */
-	veor q2, q9, q10                            /* b[6] = x[7] ^ x[4]  (neon-sbox.qi:17) */
-	veor q3, q0, q6                             /* x123 = x23 ^ x[1]  (neon-sbox.qi:22) */
-	add r9, sp, #64                             /* at = &slot  (neon.q:58) */
-	add r10, sp, #80                            /* at = &slot  (neon.q:58) */
-	veor q8, q9, q6                             /* b[3] = x[7] ^ x[1]  (neon-sbox.qi:16) */
-	veor q11, q5, q3                            /* a[6] = x[6] ^ x123  (neon-sbox.qi:26) */
-	veor q12, q4, q3                            /* a[3] = x[5] ^ x123  (neon-sbox.qi:25) */
-	vst1.8 {d16, d17}, [r9:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	add r9, sp, #96                             /* at = &slot  (neon.q:58) */
-	add r11, sp, #112                           /* at = &slot  (neon.q:58) */
-	veor q15, q8, q1                            /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:20) */
-	vand q4, q11, q2                            /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	vst1.8 {d24, d25}, [r4:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	veor q0, q15, q0                            /* a[0] = b[0] ^ x23  (neon-sbox.qi:23) */
-	veor q3, q4, q3                             /* shared[0] = p[6] ^ x123  (neon-sbox.qi:43) */
-	vst1.8 {d4, d5}, [r9:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	vst1.8 {d2, d3}, [r11:128]                  /* mem128[at] aligned= value  (neon.q:59) */
-	veor q2, q0, q12                            /* a[7] = a[0] ^ a[3]  (neon-sbox.qi:27) */
-	veor q13, q9, q13                           /* b[8] = x[7] ^ x[2]  (neon-sbox.qi:19) */
-	vst1.8 {d30, d31}, [r8:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	vorr q1, q2, q1                             /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vand q8, q12, q8                            /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	vorr q12, q0, q15                           /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	add r11, sp, #128                           /* at = &slot  (neon.q:58) */
-	add r4, sp, #144                            /* at = &slot  (neon.q:58) */
-	add r8, sp, #160                            /* at = &slot  (neon.q:58) */
-	veor q15, q0, q14                           /* a[1] = a[0] ^ a[2]  (neon-sbox.qi:24) */
-	veor q3, q3, q1                             /* shared[0] ^= p[7]  (neon-sbox.qi:44) */
-	veor q1, q11, q2                            /* a[8] = a[6] ^ a[7]  (neon-sbox.qi:28) */
-	vst1.8 {d22, d23}, [r4:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	veor q5, q12, q3                            /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:46) */
-	vst1.8 {d0, d1}, [r11:128]                  /* mem128[at] aligned= value  (neon.q:59) */
-	add r4, sp, #32                             /* at = &slot  (neon.q:63) */
-	veor q0, q12, q6                            /* n[1] = p[0] ^ x[1]  (neon-sbox.qi:47) */
-	vst1.8 {d4, d5}, [r8:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	add r8, sp, #176                            /* at = &slot  (neon.q:58) */
-	add r9, sp, #192                            /* at = &slot  (neon.q:58) */
-	vst1.8 {d26, d27}, [r8:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	add r8, sp, #176                            /* at = &slot  (neon.q:63) */
-	veor q2, q15, q1                            /* a[4] = a[1] ^ a[8]  (neon-sbox.qi:29) */
-	vand q12, q1, q13                           /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	veor q9, q2, q9                             /* b[5] = a[4] ^ x[7]  (neon-sbox.qi:33) */
-	veor q10, q2, q10                           /* b[2] = a[4] ^ x[4]  (neon-sbox.qi:31) */
-	veor q3, q8, q3                             /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:49) */
-	vst1.8 {d2, d3}, [r9:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	veor q1, q14, q11                           /* a[5] = a[2] ^ a[6]  (neon-sbox.qi:30) */
-	vorr q11, q14, q10                          /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q6, q2, q6                             /* b[4] = a[4] ^ x[1]  (neon-sbox.qi:32) */
-	vst1.8 {d28, d29}, [r10:128]                /* mem128[at] aligned= value  (neon.q:59) */
-	veor q12, q4, q12                           /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:45) */
-	vorr q14, q2, q6                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vorr q4, q1, q9                             /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q0, q0, q12                            /* n[1] ^= shared[1]  (neon-sbox.qi:48) */
-	veor q8, q8, q12                            /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:50) */
-	veor q3, q3, q14                            /* n[2] ^= p[4]  (neon-sbox.qi:53) */
-	veor q8, q8, q4                             /* n[3] ^= p[5]  (neon-sbox.qi:54) */
-	veor q12, q6, q13                           /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:34) */
-	veor q0, q0, q11                            /* n[1] ^= p[2]  (neon-sbox.qi:52) */
-	add r9, sp, #160                            /* at = &slot  (neon.q:63) */
-	veor q11, q3, q8                            /* sum = n[2] ^ n[3]  (neon-sbox.qi:61) */
-	vorr q13, q15, q12                          /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vand q14, q0, q11                           /* g = n[1] & sum  (neon-sbox.qi:63) */
-	veor q5, q5, q13                            /* n[0] ^= p[1]  (neon-sbox.qi:51) */
-	vbic q13, q3, q14                           /* s = n[2] & ~g  (neon-sbox.qi:67) */
-	vand q3, q5, q3                             /* both = n[0] & n[2]  (neon-sbox.qi:60) */
-	vbic q4, q5, q14                            /* t = n[0] & ~g  (neon-sbox.qi:73) */
-	vand q11, q5, q11                           /* s = n[0] & sum  (neon-sbox.qi:69) */
-	veor q5, q8, q3                             /* f = n[3] ^ both  (neon-sbox.qi:62) */
-	vorr q3, q8, q3                             /* s = n[3] | both  (neon-sbox.qi:65) */
-	veor q13, q13, q5                           /* e[1] = s ^ f  (neon-sbox.qi:68) */
-	vand q8, q0, q8                             /* s = n[1] & n[3]  (neon-sbox.qi:72) */
-	add r10, sp, #64                            /* at = &slot  (neon.q:63) */
-	add r11, sp, #80                            /* at = &slot  (neon.q:63) */
-	vbic q0, q0, q5                             /* t = n[1] & ~f  (neon-sbox.qi:70) */
-	vand q12, q12, q13                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q3, q3, q14                            /* e[2] = s ^ g  (neon-sbox.qi:66) */
-	veor q8, q8, q4                             /* e[3] = s ^ t  (neon-sbox.qi:74) */
-	veor q0, q11, q0                            /* e[5] = s ^ t  (neon-sbox.qi:71) */
-	veor q11, q13, q3                           /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:76) */
-	vand q9, q9, q0                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q14, q8, q0                            /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:77) */
-	vand q10, q10, q3                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vld1.8 {d8, d9}, [r10:128]                  /* value aligned= mem128[at]  (neon.q:64) */
-	vand q4, q4, q8                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q5, q13, q14                           /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:80) */
-	add r10, sp, #128                           /* at = &slot  (neon.q:63) */
-	vand q1, q1, q0                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	add r14, sp, #192                           /* at = &slot  (neon.q:63) */
-	vand q6, q6, q14                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vand q2, q2, q14                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q0, q3, q0                             /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:78) */
-	vand q13, q15, q13                          /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d28, d29}, [r10:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	vand q14, q14, q11                          /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d30, d31}, [r11:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	vand q3, q15, q3                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	add r10, r7, #32                            /* at = round_key + {16 * i}  (neon.q:83) */
-	vld1.8 {d30, d31}, [r4:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q15, q15, q8                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q13, q14, q13                          /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:105) */
-	veor q1, q15, q1                            /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:100) */
-	veor q8, q11, q8                            /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:79) */
-	veor q2, q15, q2                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:94) */
-	vld1.8 {d30, d31}, [r14:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	veor q3, q14, q3                            /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:93) */
-	add r14, sp, #144                           /* at = &slot  (neon.q:63) */
-	add r4, sp, #112                            /* at = &slot  (neon.q:63) */
-	vld1.8 {d28, d29}, [r9:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	add r9, sp, #96                             /* at = &slot  (neon.q:63) */
-	vand q15, q15, q5                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand q14, q14, q8                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q13, q13, q2                           /* t[11] ^= t[4]  (neon-sbox.qi:106) */
-	veor q1, q1, q3                             /* t[8] ^= t[3]  (neon-sbox.qi:101) */
-	veor q2, q14, q2                            /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:95) */
-	veor q3, q4, q3                             /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:97) */
-	vld1.8 {d28, d29}, [r4:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q8, q14, q8                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vld1.8 {d28, d29}, [r9:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	add r9, sp, #48                             /* at = &slot  (neon.q:63) */
-	vand q14, q14, q0                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q3, q3, q15                            /* t[7] ^= ae[8]  (neon-sbox.qi:98) */
-	veor q8, q14, q8                            /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:90) */
-	vld1.8 {d30, d31}, [r8:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q15, q15, q5                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q5, q6, q8                             /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:102) */
-	veor q8, q12, q8                            /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:91) */
-	veor q5, q5, q1                             /* t[9] ^= t[8]  (neon-sbox.qi:103) */
-	vld1.8 {d24, d25}, [r14:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	vand q0, q12, q0                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d24, d25}, [r10]                    /* key = mem128[at]  (neon.q:84) */
-	veor q4, q5, q4                             /* x[0] = t[9] ^ be[3]  (neon-sbox.qi:111) */
-	add r4, sp, #128                            /* at = &slot  (neon.q:58) */
-	vld1.8 {d12, d13}, [r9:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q11, q6, q11                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vld1.8 {d12, d13}, [r5:128]!                /* order aligned= mem128[order_at]; order_at += 16  (neon.q:73) */
-	veor q0, q0, q2                             /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:96) */
-	veor q3, q3, q2                             /* t[7] ^= t[5]  (neon-sbox.qi:99) */
-	add r10, r7, #0                             /* at = round_key + {16 * i}  (neon.q:83) */
-	vtbl.8 d5, {d8, d9}, d13                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q10, q10, q8                           /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:109) */
-	veor q5, q5, q3                             /* x[1] = t[9] ^ t[7]  (neon-sbox.qi:112) */
-	vtbl.8 d4, {d8, d9}, d12                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	add r8, r7, #64                             /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q8, q11, q8                            /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:92) */
-	veor q11, q14, q15                          /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:107) */
-	vtbl.8 d29, {d10, d11}, d13                 /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q3, q9, q3                             /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:104) */
-	veor q11, q11, q0                           /* t[12] ^= t[6]  (neon-sbox.qi:108) */
-	vtbl.8 d28, {d10, d11}, d12                 /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	add r9, sp, #192                            /* at = &slot  (neon.q:58) */
-	add r11, r7, #96                            /* at = round_key + {16 * i}  (neon.q:83) */
-	add r14, r7, #16                            /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q9, q3, q10                            /* x[2] = t[10] ^ t[13]  (neon-sbox.qi:113) */
-	veor q10, q8, q13                           /* x[4] = t[2] ^ t[11]  (neon-sbox.qi:114) */
-	vld1.8 {d26, d27}, [r14]                    /* key = mem128[at]  (neon.q:84) */
-	veor q15, q5, q14                           /* t[i] = state[i] ^ below  (neon.q:77) */
-	vtbl.8 d11, {d20, d21}, d13                 /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q8, q8, q0                             /* x[7] = t[2] ^ t[6]  (neon-sbox.qi:118) */
-	veor q13, q14, q13                          /* state[i] = below ^ key  (neon.q:85) */
-	vtbl.8 d28, {d18, d19}, d12                 /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	add r14, sp, #96                            /* at = &slot  (neon.q:58) */
-	veor q0, q10, q0                            /* x[6] = x[4] ^ t[6]  (neon-sbox.qi:117) */
-	veor q3, q3, q11                            /* x[5] = t[10] ^ t[12]  (neon-sbox.qi:116) */
-	vtbl.8 d29, {d18, d19}, d13                 /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q9, q9, q14                            /* t[i] = state[i] ^ below  (neon.q:77) */
-	vtbl.8 d22, {d0, d1}, d12                   /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q4, q4, q2                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	vrev64.16 q7, q15                           /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q12, q14, q12                          /* state[i] = below ^ key  (neon.q:85) */
-	vrev64.16 q14, q9                           /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q13, q13, q7                           /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d10, {d20, d21}, d12                 /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q1, q10, q1                            /* x[3] = x[4] ^ t[8]  (neon-sbox.qi:115) */
-	veor q12, q12, q14                          /* state[i] ^= across  (neon.q:86) */
-	vld1.8 {d28, d29}, [r8]                     /* key = mem128[at]  (neon.q:84) */
-	veor q14, q5, q14                           /* state[i] = below ^ key  (neon.q:85) */
-	vtbl.8 d15, {d6, d7}, d13                   /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q10, q10, q5                           /* t[i] = state[i] ^ below  (neon.q:77) */
-	veor q12, q12, q15                          /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vrev64.16 q15, q4                           /* 8x across = reverse64(t[i])  (neon.q:79) */
-	vld1.8 {d10, d11}, [r10]                    /* key = mem128[at]  (neon.q:84) */
-	veor q13, q13, q4                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vrev64.16 q4, q10                           /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q14, q14, q4                           /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d8, {d2, d3}, d12                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q2, q2, q5                             /* state[i] = below ^ key  (neon.q:85) */
-	vtbl.8 d23, {d0, d1}, d13                   /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q2, q2, q15                            /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d9, {d2, d3}, d13                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	add r8, r7, #48                             /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q1, q1, q4                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	vtbl.8 d14, {d6, d7}, d12                   /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q3, q3, q7                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	vld1.8 {d30, d31}, [r8]                     /* key = mem128[at]  (neon.q:84) */
-	veor q0, q0, q11                            /* t[i] = state[i] ^ below  (neon.q:77) */
-	veor q15, q4, q15                           /* state[i] = below ^ key  (neon.q:85) */
-	vld1.8 {d8, d9}, [r11]                      /* key = mem128[at]  (neon.q:84) */
-	veor q11, q11, q4                           /* state[i] = below ^ key  (neon.q:85) */
-	add r8, sp, #112                            /* at = &slot  (neon.q:58) */
-	add r10, sp, #160                           /* at = &slot  (neon.q:58) */
-	vrev64.16 q4, q0                            /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q11, q11, q4                           /* state[i] ^= across  (neon.q:86) */
-	vrev64.16 q4, q1                            /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q15, q15, q4                           /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d9, {d16, d17}, d13                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q14, q14, q1                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	veor q15, q15, q9                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vtbl.8 d8, {d16, d17}, d12                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	add r11, r7, #112                           /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q11, q11, q3                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	veor q1, q8, q4                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	vld1.8 {d16, d17}, [r11]                    /* key = mem128[at]  (neon.q:84) */
-	veor q8, q4, q8                             /* state[i] = below ^ key  (neon.q:85) */
-	veor q15, q15, q1                           /* state[i] ^= t[7]  (neon.q:92) */
-	veor q13, q13, q1                           /* state[i] ^= t[7]  (neon.q:92) */
-	add r11, r7, #80                            /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q9, q12, q15                           /* x23 = x[2] ^ x[3]  (neon-sbox.qi:21) */
-	vld1.8 {d30, d31}, [r11]                    /* key = mem128[at]  (neon.q:84) */
-	veor q14, q14, q1                           /* state[i] ^= t[7]  (neon.q:92) */
-	vrev64.16 q4, q1                            /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q5, q9, q13                            /* x123 = x23 ^ x[1]  (neon-sbox.qi:22) */
-	veor q15, q7, q15                           /* state[i] = below ^ key  (neon.q:85) */
-	vrev64.16 q3, q3                            /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q11, q11, q5                           /* a[6] = x[6] ^ x123  (neon-sbox.qi:26) */
-	veor q8, q8, q4                             /* state[i] ^= across  (neon.q:86) */
-	veor q15, q15, q3                           /* state[i] ^= across  (neon.q:86) */
-	veor q8, q8, q0                             /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	veor q0, q14, q12                           /* b[7] = x[4] ^ x[2]  (neon-sbox.qi:18) */
-	veor q3, q8, q13                            /* b[3] = x[7] ^ x[1]  (neon-sbox.qi:16) */
-	veor q15, q15, q10                          /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	veor q10, q8, q14                           /* b[6] = x[7] ^ x[4]  (neon-sbox.qi:17) */
-	vst1.8 {d0, d1}, [r8:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	veor q4, q3, q0                             /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:20) */
-	add r8, sp, #32                             /* at = &slot  (neon.q:58) */
-	veor q2, q2, q1                             /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vst1.8 {d20, d21}, [r14:128]                /* mem128[at] aligned= value  (neon.q:59) */
-	veor q1, q4, q9                             /* a[0] = b[0] ^ x23  (neon-sbox.qi:23) */
-	add r11, sp, #48                            /* at = &slot  (neon.q:58) */
-	add r14, sp, #80                            /* at = &slot  (neon.q:58) */
-	veor q9, q15, q5                            /* a[3] = x[5] ^ x123  (neon-sbox.qi:25) */
-	vst1.8 {d8, d9}, [r11:128]                  /* mem128[at] aligned= value  (neon.q:59) */
-	vand q10, q11, q10                          /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	add r11, sp, #64                            /* at = &slot  (neon.q:58) */
-	vst1.8 {d4, d5}, [r14:128]                  /* mem128[at] aligned= value  (neon.q:59) */
-	add r14, r7, #128                           /* round_key += 128  (neon.q:88) */
-	veor q15, q1, q9                            /* a[7] = a[0] ^ a[3]  (neon-sbox.qi:27) */
-	vorr q4, q1, q4                             /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vorr q0, q15, q0                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vst1.8 {d2, d3}, [r4:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	vst1.8 {d18, d19}, [r8:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	veor q6, q11, q15                           /* a[8] = a[6] ^ a[7]  (neon-sbox.qi:28) */
-	veor q5, q10, q5                            /* shared[0] = p[6] ^ x123  (neon-sbox.qi:43) */
-	add r4, sp, #144                            /* at = &slot  (neon.q:58) */
-	add r7, sp, #176                            /* at = &slot  (neon.q:58) */
-	veor q12, q8, q12                           /* b[8] = x[7] ^ x[2]  (neon-sbox.qi:19) */
-	veor q5, q5, q0                             /* shared[0] ^= p[7]  (neon-sbox.qi:44) */
-	vst1.8 {d30, d31}, [r10:128]                /* mem128[at] aligned= value  (neon.q:59) */
-	vst1.8 {d12, d13}, [r9:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	veor q0, q4, q13                            /* n[1] = p[0] ^ x[1]  (neon-sbox.qi:47) */
-	vand q9, q9, q3                             /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	veor q1, q1, q2                             /* a[1] = a[0] ^ a[2]  (neon-sbox.qi:24) */
-	vand q15, q6, q12                           /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	vst1.8 {d6, d7}, [r11:128]                  /* mem128[at] aligned= value  (neon.q:59) */
-	veor q3, q1, q6                             /* a[4] = a[1] ^ a[8]  (neon-sbox.qi:29) */
-	veor q10, q10, q15                          /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:45) */
-	vst1.8 {d24, d25}, [r7:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	veor q8, q3, q8                             /* b[5] = a[4] ^ x[7]  (neon-sbox.qi:33) */
-	add r7, sp, #160                            /* at = &slot  (neon.q:63) */
-	add r8, sp, #48                             /* at = &slot  (neon.q:63) */
-	vst1.8 {d22, d23}, [r4:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	veor q11, q2, q11                           /* a[5] = a[2] ^ a[6]  (neon-sbox.qi:30) */
-	veor q14, q3, q14                           /* b[2] = a[4] ^ x[4]  (neon-sbox.qi:31) */
-	veor q13, q3, q13                           /* b[4] = a[4] ^ x[1]  (neon-sbox.qi:32) */
-	veor q15, q4, q5                            /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:46) */
-	vorr q4, q3, q13                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vorr q6, q11, q8                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q5, q9, q5                             /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:49) */
-	veor q12, q13, q12                          /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:34) */
-	veor q9, q9, q10                            /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:50) */
-	vorr q2, q2, q14                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	add r4, sp, #80                             /* at = &slot  (neon.q:63) */
-	veor q9, q9, q6                             /* n[3] ^= p[5]  (neon-sbox.qi:54) */
-	veor q0, q0, q10                            /* n[1] ^= shared[1]  (neon-sbox.qi:48) */
-	vorr q10, q1, q12                           /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q5, q5, q4                             /* n[2] ^= p[4]  (neon-sbox.qi:53) */
-	veor q0, q0, q2                             /* n[1] ^= p[2]  (neon-sbox.qi:52) */
-	veor q15, q15, q10                          /* n[0] ^= p[1]  (neon-sbox.qi:51) */
-	veor q2, q5, q9                             /* sum = n[2] ^ n[3]  (neon-sbox.qi:61) */
-	vand q10, q15, q5                           /* both = n[0] & n[2]  (neon-sbox.qi:60) */
-	vand q4, q0, q2                             /* g = n[1] & sum  (neon-sbox.qi:63) */
-	vand q2, q15, q2                            /* s = n[0] & sum  (neon-sbox.qi:69) */
-	vorr q6, q9, q10                            /* s = n[3] | both  (neon-sbox.qi:65) */
-	add r9, sp, #128                            /* at = &slot  (neon.q:63) */
-	veor q10, q9, q10                           /* f = n[3] ^ both  (neon-sbox.qi:62) */
-	add r10, r14, #0                            /* at = round_key + {16 * i}  (neon.q:83) */
-	vbic q15, q15, q4                           /* t = n[0] & ~g  (neon-sbox.qi:73) */
-	vand q9, q0, q9                             /* s = n[1] & n[3]  (neon-sbox.qi:72) */
-	vbic q0, q0, q10                            /* t = n[1] & ~f  (neon-sbox.qi:70) */
-	veor q9, q9, q15                            /* e[3] = s ^ t  (neon-sbox.qi:74) */
-	add r11, sp, #32                            /* at = &slot  (neon.q:63) */
-	vld1.8 {d30, d31}, [r11:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	veor q0, q2, q0                             /* e[5] = s ^ t  (neon-sbox.qi:71) */
-	add r11, sp, #64                            /* at = &slot  (neon.q:63) */
-	vbic q2, q5, q4                             /* s = n[2] & ~g  (neon-sbox.qi:67) */
-	veor q5, q9, q0                             /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:77) */
-	veor q2, q2, q10                            /* e[1] = s ^ f  (neon-sbox.qi:68) */
-	vand q10, q13, q5                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vand q13, q15, q9                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d30, d31}, [r9:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q12, q12, q2                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vand q3, q3, q5                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q4, q6, q4                             /* e[2] = s ^ g  (neon-sbox.qi:66) */
-	veor q3, q13, q3                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:94) */
-	veor q5, q2, q5                             /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:80) */
-	vld1.8 {d12, d13}, [r4:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	add r4, sp, #96                             /* at = &slot  (neon.q:63) */
-	vand q6, q6, q4                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand q1, q1, q2                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q2, q2, q4                             /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:76) */
-	add r9, sp, #112                            /* at = &slot  (neon.q:63) */
-	vand q11, q11, q0                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand q14, q14, q4                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vand q15, q15, q2                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q11, q13, q11                          /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:100) */
-	vand q8, q8, q0                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q13, q15, q6                           /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:93) */
-	vld1.8 {d12, d13}, [r7:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	veor q1, q15, q1                            /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:105) */
-	vld1.8 {d30, d31}, [r8:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	veor q0, q4, q0                             /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:78) */
-	add r7, r14, #48                            /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q4, q2, q9                             /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:79) */
-	add r8, sp, #192                            /* at = &slot  (neon.q:63) */
-	vand q2, q15, q2                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vand q15, q6, q4                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d12, d13}, [r9:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q4, q6, q4                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vld1.8 {d12, d13}, [r11:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	vand q9, q6, q9                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	add r9, r14, #64                            /* at = round_key + {16 * i}  (neon.q:83) */
-	vld1.8 {d12, d13}, [r4:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	add r4, sp, #144                            /* at = &slot  (neon.q:63) */
-	vand q6, q6, q0                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q15, q15, q3                           /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:95) */
-	veor q4, q6, q4                             /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:90) */
-	veor q11, q11, q13                          /* t[8] ^= t[3]  (neon-sbox.qi:101) */
-	add r11, r14, #32                           /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q12, q12, q4                           /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:91) */
-	veor q10, q10, q4                           /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:102) */
-	veor q13, q9, q13                           /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:97) */
-	vld1.8 {d8, d9}, [r5:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:73) */
-	veor q1, q1, q3                             /* t[11] ^= t[4]  (neon-sbox.qi:106) */
-	vld1.8 {d6, d7}, [r4:128]                   /* value aligned= mem128[at]  (neon.q:64) */
-	vand q0, q3, q0                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d6, d7}, [r8:128]                   /* value aligned= mem128[at]  (neon.q:64) */
-	veor q10, q10, q11                          /* t[9] ^= t[8]  (neon-sbox.qi:103) */
-	vand q3, q3, q5                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q9, q10, q9                            /* x[0] = t[9] ^ be[3]  (neon-sbox.qi:111) */
-	veor q13, q13, q3                           /* t[7] ^= ae[8]  (neon-sbox.qi:98) */
-	add r4, sp, #176                            /* at = &slot  (neon.q:63) */
-	vld1.8 {d6, d7}, [r4:128]                   /* value aligned= mem128[at]  (neon.q:64) */
-	vand q3, q3, q5                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vtbl.8 d10, {d18, d19}, d8                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q2, q2, q12                            /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:92) */
-	veor q13, q13, q15                          /* t[7] ^= t[5]  (neon-sbox.qi:99) */
-	vtbl.8 d11, {d18, d19}, d9                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q0, q0, q15                            /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:96) */
-	veor q1, q2, q1                             /* x[4] = t[2] ^ t[11]  (neon-sbox.qi:114) */
-	vld1.8 {d30, d31}, [r10]                    /* key = mem128[at]  (neon.q:84) */
-	veor q3, q6, q3                             /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:107) */
-	veor q12, q14, q12                          /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:109) */
-	vld1.8 {d28, d29}, [r9]                     /* key = mem128[at]  (neon.q:84) */
-	veor q8, q8, q13                            /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:104) */
-	veor q3, q3, q0                             /* t[12] ^= t[6]  (neon-sbox.qi:108) */
-	vtbl.8 d12, {d2, d3}, d8                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q11, q1, q11                           /* x[3] = x[4] ^ t[8]  (neon-sbox.qi:115) */
-	veor q12, q8, q12                           /* x[2] = t[10] ^ t[13]  (neon-sbox.qi:113) */
-	vtbl.8 d13, {d2, d3}, d9                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q13, q10, q13                          /* x[1] = t[9] ^ t[7]  (neon-sbox.qi:112) */
-	veor q10, q6, q14                           /* state[i] = below ^ key  (neon.q:85) */
-	vtbl.8 d29, {d22, d23}, d9                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	add r4, r14, #80                            /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q7, q1, q6                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	veor q3, q8, q3                             /* x[5] = t[10] ^ t[12]  (neon-sbox.qi:116) */
-	vtbl.8 d28, {d22, d23}, d8                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q8, q2, q0                             /* x[7] = t[2] ^ t[6]  (neon-sbox.qi:118) */
-	veor q0, q1, q0                             /* x[6] = x[4] ^ t[6]  (neon-sbox.qi:117) */
-	vrev32.16 q1, q7                            /* 8x across = reverse32(t[i])  (neon.q:81) */
-	veor q10, q10, q1                           /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d5, {d16, d17}, d9                   /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q1, q11, q14                           /* t[i] = state[i] ^ below  (neon.q:77) */
-	add r8, r14, #16                            /* at = round_key + {16 * i}  (neon.q:83) */
-	vtbl.8 d22, {d26, d27}, d8                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	vld1.8 {d12, d13}, [r7]                     /* key = mem128[at]  (neon.q:84) */
-	veor q14, q14, q6                           /* state[i] = below ^ key  (neon.q:85) */
-	veor q10, q10, q1                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	add r9, r14, #96                            /* at = round_key + {16 * i}  (neon.q:83) */
-	vrev32.16 q1, q1                            /* 8x across = reverse32(t[i])  (neon.q:81) */
-	veor q14, q14, q1                           /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d23, {d26, d27}, d9                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q1, q5, q15                            /* state[i] = below ^ key  (neon.q:85) */
-	vtbl.8 d4, {d16, d17}, d8                   /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q8, q8, q2                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	vld1.8 {d30, d31}, [r8]                     /* key = mem128[at]  (neon.q:84) */
-	veor q15, q11, q15                          /* state[i] = below ^ key  (neon.q:85) */
-	veor q9, q9, q5                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	vtbl.8 d10, {d24, d25}, d8                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	add r7, r14, #128                           /* round_key += 128  (neon.q:88) */
-	veor q11, q13, q11                          /* t[i] = state[i] ^ below  (neon.q:77) */
-	vtbl.8 d11, {d24, d25}, d9                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q12, q12, q5                           /* t[i] = state[i] ^ below  (neon.q:77) */
-	vld1.8 {d26, d27}, [r11]                    /* key = mem128[at]  (neon.q:84) */
-	add r8, r14, #112                           /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q13, q5, q13                           /* state[i] = below ^ key  (neon.q:85) */
-	veor q5, q14, q12                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vrev32.16 q14, q9                           /* 8x across = reverse32(t[i])  (neon.q:81) */
-	veor q1, q1, q14                            /* state[i] ^= across  (neon.q:86) */
-	vrev32.16 q12, q12                          /* 8x across = reverse32(t[i])  (neon.q:81) */
-	veor q13, q13, q12                          /* state[i] ^= across  (neon.q:86) */
-	vrev32.16 q12, q11                          /* 8x across = reverse32(t[i])  (neon.q:81) */
-	veor q15, q15, q12                          /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d25, {d6, d7}, d9                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q10, q10, q8                           /* state[i] ^= t[7]  (neon.q:92) */
-	veor q14, q1, q8                            /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vtbl.8 d24, {d6, d7}, d8                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q1, q5, q8                             /* state[i] ^= t[7]  (neon.q:92) */
-	veor q3, q3, q12                            /* t[i] = state[i] ^ below  (neon.q:77) */
-	vld1.8 {d10, d11}, [r4]                     /* key = mem128[at]  (neon.q:84) */
-	veor q12, q12, q5                           /* state[i] = below ^ key  (neon.q:85) */
-	veor q15, q15, q9                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vld1.8 {d18, d19}, [r8]                     /* key = mem128[at]  (neon.q:84) */
-	veor q2, q2, q9                             /* state[i] = below ^ key  (neon.q:85) */
-	vrev32.16 q9, q3                            /* 8x across = reverse32(t[i])  (neon.q:81) */
-	veor q12, q12, q9                           /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d19, {d0, d1}, d9                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q13, q13, q11                          /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vtbl.8 d18, {d0, d1}, d8                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q6, q15, q8                            /* state[i] ^= t[7]  (neon.q:92) */
-	veor q0, q0, q9                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	vrev32.16 q8, q8                            /* 8x across = reverse32(t[i])  (neon.q:81) */
-	veor q4, q12, q7                            /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vld1.8 {d22, d23}, [r9]                     /* key = mem128[at]  (neon.q:84) */
-	veor q9, q9, q11                            /* state[i] = below ^ key  (neon.q:85) */
-	veor q2, q2, q8                             /* state[i] ^= across  (neon.q:86) */
-	vrev32.16 q8, q0                            /* 8x across = reverse32(t[i])  (neon.q:81) */
-	veor q8, q9, q8                             /* state[i] ^= across  (neon.q:86) */
-	veor q9, q2, q0                             /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	veor q5, q8, q3                             /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	subs r6, r6, #1                             /* =? turns -= 1  (neon.q:235) */
-	bne .Ltwo_rounds                            /* goto two_rounds if !=  (neon.q:236) */
-	veor q0, q10, q13                           /* b[7] = x[4] ^ x[2]  (neon-sbox.qi:18) */
-	add r4, sp, #64                             /* at = &slot  (neon.q:58) */
-	add r6, sp, #160                            /* at = &slot  (neon.q:58) */
-	add r8, sp, #192                            /* at = &slot  (neon.q:58) */
-	veor q2, q9, q6                             /* b[3] = x[7] ^ x[1]  (neon-sbox.qi:16) */
-	add r9, sp, #96                             /* at = &slot  (neon.q:63) */
-	veor q1, q13, q1                            /* x23 = x[2] ^ x[3]  (neon-sbox.qi:21) */
-	veor q3, q2, q0                             /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:20) */
-	add r10, sp, #48                            /* at = &slot  (neon.q:58) */
-	vst1.8 {d4, d5}, [r4:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	veor q8, q1, q6                             /* x123 = x23 ^ x[1]  (neon-sbox.qi:22) */
-	veor q1, q3, q1                             /* a[0] = b[0] ^ x23  (neon-sbox.qi:23) */
-	veor q11, q5, q8                            /* a[6] = x[6] ^ x123  (neon-sbox.qi:26) */
-	vorr q12, q1, q3                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q15, q4, q8                            /* a[3] = x[5] ^ x123  (neon-sbox.qi:25) */
-	add r4, sp, #128                            /* at = &slot  (neon.q:58) */
-	veor q4, q9, q10                            /* b[6] = x[7] ^ x[4]  (neon-sbox.qi:17) */
-	vst1.8 {d6, d7}, [r10:128]                  /* mem128[at] aligned= value  (neon.q:59) */
-	add r10, sp, #32                            /* at = &slot  (neon.q:58) */
-	add r14, r7, #128                           /* round_key += 128  (neon.q:88) */
-	add r11, sp, #80                            /* at = &slot  (neon.q:58) */
-	veor q3, q1, q15                            /* a[7] = a[0] ^ a[3]  (neon-sbox.qi:27) */
-	vst1.8 {d2, d3}, [r4:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	vst1.8 {d28, d29}, [r11:128]                /* mem128[at] aligned= value  (neon.q:59) */
-	vand q2, q15, q2                            /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	veor q13, q9, q13                           /* b[8] = x[7] ^ x[2]  (neon-sbox.qi:19) */
-	add r11, sp, #112                           /* at = &slot  (neon.q:63) */
-	veor q5, q11, q3                            /* a[8] = a[6] ^ a[7]  (neon-sbox.qi:28) */
-	vst1.8 {d30, d31}, [r10:128]                /* mem128[at] aligned= value  (neon.q:59) */
-	add r4, sp, #96                             /* at = &slot  (neon.q:58) */
-	add r10, sp, #144                           /* at = &slot  (neon.q:58) */
-	vst1.8 {d22, d23}, [r10:128]                /* mem128[at] aligned= value  (neon.q:59) */
-	vand q15, q11, q4                           /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	veor q11, q14, q11                          /* a[5] = a[2] ^ a[6]  (neon-sbox.qi:30) */
-	vst1.8 {d8, d9}, [r4:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	veor q1, q1, q14                            /* a[1] = a[0] ^ a[2]  (neon-sbox.qi:24) */
-	veor q8, q15, q8                            /* shared[0] = p[6] ^ x123  (neon-sbox.qi:43) */
-	add r10, sp, #112                           /* at = &slot  (neon.q:58) */
-	vst1.8 {d10, d11}, [r8:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	vand q4, q5, q13                            /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	veor q5, q1, q5                             /* a[4] = a[1] ^ a[8]  (neon-sbox.qi:29) */
-	vst1.8 {d0, d1}, [r10:128]                  /* mem128[at] aligned= value  (neon.q:59) */
-	vst1.8 {d6, d7}, [r6:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	add r10, sp, #80                            /* at = &slot  (neon.q:63) */
-	vorr q0, q3, q0                             /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q3, q12, q6                            /* n[1] = p[0] ^ x[1]  (neon-sbox.qi:47) */
-	veor q6, q5, q6                             /* b[4] = a[4] ^ x[1]  (neon-sbox.qi:32) */
-	veor q8, q8, q0                             /* shared[0] ^= p[7]  (neon-sbox.qi:44) */
-	veor q0, q5, q9                             /* b[5] = a[4] ^ x[7]  (neon-sbox.qi:33) */
-	veor q9, q15, q4                            /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:45) */
-	vorr q15, q11, q0                           /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q12, q12, q8                           /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:46) */
-	veor q4, q6, q13                            /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:34) */
-	veor q10, q5, q10                           /* b[2] = a[4] ^ x[4]  (neon-sbox.qi:31) */
-	veor q3, q3, q9                             /* n[1] ^= shared[1]  (neon-sbox.qi:48) */
-	veor q9, q2, q9                             /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:50) */
-	add r4, sp, #176                            /* at = &slot  (neon.q:58) */
-	veor q2, q2, q8                             /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:49) */
-	veor q9, q9, q15                            /* n[3] ^= p[5]  (neon-sbox.qi:54) */
-	vorr q8, q5, q6                             /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	add r6, sp, #144                            /* at = &slot  (neon.q:63) */
-	vorr q15, q1, q4                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q2, q2, q8                             /* n[2] ^= p[4]  (neon-sbox.qi:53) */
-	veor q12, q12, q15                          /* n[0] ^= p[1]  (neon-sbox.qi:51) */
-	veor q8, q2, q9                             /* sum = n[2] ^ n[3]  (neon-sbox.qi:61) */
-	vand q15, q12, q2                           /* both = n[0] & n[2]  (neon-sbox.qi:60) */
-	vst1.8 {d26, d27}, [r4:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	vorr q13, q14, q10                          /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vorr q14, q9, q15                           /* s = n[3] | both  (neon-sbox.qi:65) */
-	veor q3, q3, q13                            /* n[1] ^= p[2]  (neon-sbox.qi:52) */
-	veor q13, q9, q15                           /* f = n[3] ^ both  (neon-sbox.qi:62) */
-	vand q9, q3, q9                             /* s = n[1] & n[3]  (neon-sbox.qi:72) */
-	add r4, sp, #128                            /* at = &slot  (neon.q:63) */
-	vand q15, q3, q8                            /* g = n[1] & sum  (neon-sbox.qi:63) */
-	vbic q3, q3, q13                            /* t = n[1] & ~f  (neon-sbox.qi:70) */
-	vand q8, q12, q8                            /* s = n[0] & sum  (neon-sbox.qi:69) */
-	vbic q2, q2, q15                            /* s = n[2] & ~g  (neon-sbox.qi:67) */
-	veor q3, q8, q3                             /* e[5] = s ^ t  (neon-sbox.qi:71) */
-	add r8, sp, #32                             /* at = &slot  (neon.q:63) */
-	vld1.8 {d16, d17}, [r8:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	veor q14, q14, q15                          /* e[2] = s ^ g  (neon-sbox.qi:66) */
-	vbic q12, q12, q15                          /* t = n[0] & ~g  (neon-sbox.qi:73) */
-	veor q2, q2, q13                            /* e[1] = s ^ f  (neon-sbox.qi:68) */
-	vand q0, q0, q3                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q9, q9, q12                            /* e[3] = s ^ t  (neon-sbox.qi:74) */
-	vand q11, q11, q3                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	add r8, sp, #160                            /* at = &slot  (neon.q:63) */
-	vand q10, q10, q14                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vld1.8 {d24, d25}, [r4:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	veor q13, q14, q3                           /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:78) */
-	vand q8, q8, q9                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q3, q9, q3                             /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:77) */
-	vand q1, q1, q2                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d30, d31}, [r11:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	add r4, sp, #64                             /* at = &slot  (neon.q:63) */
-	add r11, sp, #48                            /* at = &slot  (neon.q:63) */
-	add r14, r7, #16                            /* at = round_key + {16 * i}  (neon.q:83) */
-	vand q5, q5, q3                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand q6, q6, q3                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q11, q8, q11                           /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:100) */
-	veor q8, q8, q5                             /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:94) */
-	veor q3, q2, q3                             /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:80) */
-	vld1.8 {d10, d11}, [r10:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	vand q4, q4, q2                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q2, q2, q14                            /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:76) */
-	vand q14, q5, q14                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand q12, q12, q2                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d10, d11}, [r11:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	vand q5, q5, q2                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q2, q2, q9                             /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:79) */
-	add r11, sp, #192                           /* at = &slot  (neon.q:63) */
-	veor q1, q12, q1                            /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:105) */
-	add r10, r7, #0                             /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q12, q12, q14                          /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:93) */
-	vld1.8 {d28, d29}, [r8:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q15, q15, q2                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q11, q11, q12                          /* t[8] ^= t[3]  (neon-sbox.qi:101) */
-	vand q2, q14, q2                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d28, d29}, [r9:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q14, q14, q13                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q1, q1, q8                             /* t[11] ^= t[4]  (neon-sbox.qi:106) */
-	veor q15, q14, q15                          /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:90) */
-	veor q2, q2, q8                             /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:95) */
-	vld1.8 {d16, d17}, [r4:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q8, q8, q9                             /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vld1.8 {d18, d19}, [r6:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q9, q9, q13                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d26, d27}, [r11:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	add r11, sp, #176                           /* at = &slot  (neon.q:63) */
-	veor q6, q6, q15                            /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:102) */
-	veor q15, q4, q15                           /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:91) */
-	veor q12, q8, q12                           /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:97) */
-	vand q13, q13, q3                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d8, d9}, [r5:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:73) */
-	add r4, sp, #80                             /* at = &slot  (neon.q:58) */
-	add r5, r7, #48                             /* at = round_key + {16 * i}  (neon.q:83) */
-	add r6, sp, #128                            /* at = &slot  (neon.q:58) */
-	veor q6, q6, q11                            /* t[9] ^= t[8]  (neon-sbox.qi:103) */
-	veor q12, q12, q13                          /* t[7] ^= ae[8]  (neon-sbox.qi:98) */
-	add r8, r7, #112                            /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q13, q5, q15                           /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:92) */
-	vld1.8 {d10, d11}, [r5]                     /* key = mem128[at]  (neon.q:84) */
-	veor q12, q12, q2                           /* t[7] ^= t[5]  (neon-sbox.qi:99) */
-	add r5, r7, #32                             /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q10, q10, q15                          /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:109) */
-	veor q15, q6, q12                           /* x[1] = t[9] ^ t[7]  (neon-sbox.qi:112) */
-	veor q0, q0, q12                            /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:104) */
-	vld1.8 {d24, d25}, [r11:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	veor q8, q6, q8                             /* x[0] = t[9] ^ be[3]  (neon-sbox.qi:111) */
-	vtbl.8 d12, {d30, d31}, d8                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q2, q9, q2                             /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:96) */
-	veor q9, q0, q10                            /* x[2] = t[10] ^ t[13]  (neon-sbox.qi:113) */
-	vtbl.8 d21, {d16, d17}, d9                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	vld1.8 {d14, d15}, [r14]                    /* key = mem128[at]  (neon.q:84) */
-	vand q3, q12, q3                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q1, q13, q1                            /* x[4] = t[2] ^ t[11]  (neon-sbox.qi:114) */
-	vtbl.8 d13, {d30, d31}, d9                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q3, q14, q3                            /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:107) */
-	veor q11, q1, q11                           /* x[3] = x[4] ^ t[8]  (neon-sbox.qi:115) */
-	vtbl.8 d24, {d18, d19}, d8                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	add r9, r7, #96                             /* at = round_key + {16 * i}  (neon.q:83) */
-	veor q3, q3, q2                             /* t[12] ^= t[6]  (neon-sbox.qi:108) */
-	veor q14, q6, q7                            /* state[i] = below ^ key  (neon.q:85) */
-	vtbl.8 d15, {d22, d23}, d9                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q0, q0, q3                             /* x[5] = t[10] ^ t[12]  (neon-sbox.qi:116) */
-	vtbl.8 d25, {d18, d19}, d9                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q3, q13, q2                            /* x[7] = t[2] ^ t[6]  (neon-sbox.qi:118) */
-	veor q13, q15, q6                           /* t[i] = state[i] ^ below  (neon.q:77) */
-	add r11, r7, #64                            /* at = round_key + {16 * i}  (neon.q:83) */
-	vtbl.8 d14, {d22, d23}, d8                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q15, q7, q5                            /* state[i] = below ^ key  (neon.q:85) */
-	add r14, sp, #112                           /* at = &slot  (neon.q:58) */
-	add r7, r7, #80                             /* at = round_key + {16 * i}  (neon.q:83) */
-	vld1.8 {d10, d11}, [r5]                     /* key = mem128[at]  (neon.q:84) */
-	veor q9, q9, q12                            /* t[i] = state[i] ^ below  (neon.q:77) */
-	vtbl.8 d20, {d16, d17}, d8                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q12, q12, q5                           /* state[i] = below ^ key  (neon.q:85) */
-	veor q11, q11, q7                           /* t[i] = state[i] ^ below  (neon.q:77) */
-	vtbl.8 d10, {d2, d3}, d8                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q8, q8, q10                            /* t[i] = state[i] ^ below  (neon.q:77) */
-	vtbl.8 d11, {d2, d3}, d9                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q2, q1, q2                             /* x[6] = x[4] ^ t[6]  (neon-sbox.qi:117) */
-	vrev64.16 q6, q13                           /* 8x across = reverse64(t[i])  (neon.q:79) */
-	add r5, sp, #160                            /* at = &slot  (neon.q:58) */
-	veor q1, q1, q5                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	veor q14, q14, q6                           /* state[i] ^= across  (neon.q:86) */
-	vrev64.16 q6, q9                            /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q12, q12, q6                           /* state[i] ^= across  (neon.q:86) */
-	vld1.8 {d12, d13}, [r10]                    /* key = mem128[at]  (neon.q:84) */
-	veor q14, q14, q8                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	veor q10, q10, q6                           /* state[i] = below ^ key  (neon.q:85) */
-	vrev64.16 q6, q11                           /* 8x across = reverse64(t[i])  (neon.q:79) */
-	add r10, sp, #48                            /* at = &slot  (neon.q:63) */
-	veor q15, q15, q6                           /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d12, {d6, d7}, d8                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q15, q15, q9                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vtbl.8 d13, {d6, d7}, d9                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q12, q12, q13                          /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	veor q3, q3, q6                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	vld1.8 {d18, d19}, [r11]                    /* key = mem128[at]  (neon.q:84) */
-	veor q9, q5, q9                             /* state[i] = below ^ key  (neon.q:85) */
-	vrev64.16 q13, q1                           /* 8x across = reverse64(t[i])  (neon.q:79) */
-	vrev64.16 q8, q8                            /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q10, q10, q8                           /* state[i] ^= across  (neon.q:86) */
-	vtbl.8 d16, {d4, d5}, d8                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q9, q9, q13                            /* state[i] ^= across  (neon.q:86) */
-	veor q14, q14, q3                           /* state[i] ^= t[7]  (neon.q:92) */
-	vrev64.16 q13, q3                           /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q9, q9, q11                            /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vtbl.8 d22, {d0, d1}, d8                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	add r11, sp, #64                            /* at = &slot  (neon.q:58) */
-	veor q15, q15, q3                           /* state[i] ^= t[7]  (neon.q:92) */
-	veor q10, q10, q3                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vtbl.8 d23, {d0, d1}, d9                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q9, q9, q3                             /* state[i] ^= t[7]  (neon.q:92) */
-	veor q0, q0, q11                            /* t[i] = state[i] ^ below  (neon.q:77) */
-	vtbl.8 d17, {d4, d5}, d9                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q3, q12, q15                           /* x23 = x[2] ^ x[3]  (neon-sbox.qi:21) */
-	veor q2, q2, q8                             /* t[i] = state[i] ^ below  (neon.q:77) */
-	vld1.8 {d30, d31}, [r8]                     /* key = mem128[at]  (neon.q:84) */
-	veor q15, q6, q15                           /* state[i] = below ^ key  (neon.q:85) */
-	veor q4, q9, q12                            /* b[7] = x[4] ^ x[2]  (neon-sbox.qi:18) */
-	vld1.8 {d10, d11}, [r7]                     /* key = mem128[at]  (neon.q:84) */
-	veor q15, q15, q13                          /* state[i] ^= across  (neon.q:86) */
-	veor q11, q11, q5                           /* state[i] = below ^ key  (neon.q:85) */
-	vld1.8 {d26, d27}, [r9]                     /* key = mem128[at]  (neon.q:84) */
-	veor q15, q15, q2                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	add r7, sp, #160                            /* at = &slot  (neon.q:63) */
-	veor q8, q8, q13                            /* state[i] = below ^ key  (neon.q:85) */
-	vrev64.16 q2, q2                            /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q13, q15, q14                          /* b[3] = x[7] ^ x[1]  (neon-sbox.qi:16) */
-	veor q5, q3, q14                            /* x123 = x23 ^ x[1]  (neon-sbox.qi:22) */
-	veor q8, q8, q2                             /* state[i] ^= across  (neon.q:86) */
-	vrev64.16 q2, q0                            /* 8x across = reverse64(t[i])  (neon.q:79) */
-	veor q12, q15, q12                          /* b[8] = x[7] ^ x[2]  (neon-sbox.qi:19) */
-	vst1.8 {d8, d9}, [r14:128]                  /* mem128[at] aligned= value  (neon.q:59) */
-	veor q6, q13, q4                            /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:20) */
-	veor q11, q11, q2                           /* state[i] ^= across  (neon.q:86) */
-	veor q2, q6, q3                             /* a[0] = b[0] ^ x23  (neon-sbox.qi:23) */
-	veor q11, q11, q1                           /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	add r8, sp, #96                             /* at = &slot  (neon.q:58) */
-	add r9, sp, #144                            /* at = &slot  (neon.q:58) */
-	veor q1, q15, q9                            /* b[6] = x[7] ^ x[4]  (neon-sbox.qi:17) */
-	vst1.8 {d4, d5}, [r6:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	veor q8, q8, q0                             /* state[i] ^= t[(i - 1) % 8]  (neon.q:90) */
-	vst1.8 {d26, d27}, [r11:128]                /* mem128[at] aligned= value  (neon.q:59) */
-	vorr q0, q2, q6                             /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q3, q11, q5                            /* a[3] = x[5] ^ x123  (neon-sbox.qi:25) */
-	veor q8, q8, q5                             /* a[6] = x[6] ^ x123  (neon-sbox.qi:26) */
-	add r6, sp, #32                             /* at = &slot  (neon.q:58) */
-	vst1.8 {d2, d3}, [r8:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	add r8, sp, #192                            /* at = &slot  (neon.q:58) */
-	vand q11, q3, q13                           /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	add r11, sp, #192                           /* at = &slot  (neon.q:63) */
-	vst1.8 {d6, d7}, [r6:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	veor q3, q2, q3                             /* a[7] = a[0] ^ a[3]  (neon-sbox.qi:27) */
-	vand q1, q8, q1                             /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	add r6, sp, #48                             /* at = &slot  (neon.q:58) */
-	veor q2, q2, q10                            /* a[1] = a[0] ^ a[2]  (neon-sbox.qi:24) */
-	add r14, sp, #176                           /* at = &slot  (neon.q:58) */
-	veor q13, q1, q5                            /* shared[0] = p[6] ^ x123  (neon-sbox.qi:43) */
-	vst1.8 {d24, d25}, [r14:128]                /* mem128[at] aligned= value  (neon.q:59) */
-	veor q5, q8, q3                             /* a[8] = a[6] ^ a[7]  (neon-sbox.qi:28) */
-	vst1.8 {d6, d7}, [r5:128]                   /* mem128[at] aligned= value  (neon.q:59) */
-	vorr q3, q3, q4                             /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q4, q2, q5                             /* a[4] = a[1] ^ a[8]  (neon-sbox.qi:29) */
-	veor q13, q13, q3                           /* shared[0] ^= p[7]  (neon-sbox.qi:44) */
-	add r14, sp, #96                            /* at = &slot  (neon.q:63) */
-	veor q3, q4, q14                            /* b[4] = a[4] ^ x[1]  (neon-sbox.qi:32) */
-	vst1.8 {d12, d13}, [r6:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	vand q6, q5, q12                            /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	veor q14, q0, q14                           /* n[1] = p[0] ^ x[1]  (neon-sbox.qi:47) */
-	vst1.8 {d16, d17}, [r9:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	veor q0, q0, q13                            /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:46) */
-	veor q1, q1, q6                             /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:45) */
-	vst1.8 {d10, d11}, [r8:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	veor q9, q4, q9                             /* b[2] = a[4] ^ x[4]  (neon-sbox.qi:31) */
-	veor q12, q3, q12                           /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:34) */
-	add r5, sp, #64                             /* at = &slot  (neon.q:63) */
-	vst1.8 {d20, d21}, [r4:128]                 /* mem128[at] aligned= value  (neon.q:59) */
-	vorr q5, q4, q3                             /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q15, q4, q15                           /* b[5] = a[4] ^ x[7]  (neon-sbox.qi:33) */
-	vorr q6, q2, q12                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q13, q11, q13                          /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:49) */
-	veor q8, q10, q8                            /* a[5] = a[2] ^ a[6]  (neon-sbox.qi:30) */
-	veor q14, q14, q1                           /* n[1] ^= shared[1]  (neon-sbox.qi:48) */
-	vorr q10, q10, q9                           /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q13, q13, q5                           /* n[2] ^= p[4]  (neon-sbox.qi:53) */
-	add r4, sp, #128                            /* at = &slot  (neon.q:63) */
-	veor q0, q0, q6                             /* n[0] ^= p[1]  (neon-sbox.qi:51) */
-	vorr q5, q8, q15                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor q1, q11, q1                            /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:50) */
-	veor q14, q14, q10                          /* n[1] ^= p[2]  (neon-sbox.qi:52) */
-	veor q1, q1, q5                             /* n[3] ^= p[5]  (neon-sbox.qi:54) */
-	vand q10, q0, q13                           /* both = n[0] & n[2]  (neon-sbox.qi:60) */
-	add r6, sp, #32                             /* at = &slot  (neon.q:63) */
-	veor q11, q13, q1                           /* sum = n[2] ^ n[3]  (neon-sbox.qi:61) */
-	veor q5, q1, q10                            /* f = n[3] ^ both  (neon-sbox.qi:62) */
-	vand q6, q0, q11                            /* s = n[0] & sum  (neon-sbox.qi:69) */
-	vand q11, q14, q11                          /* g = n[1] & sum  (neon-sbox.qi:63) */
-	vorr q10, q1, q10                           /* s = n[3] | both  (neon-sbox.qi:65) */
-	vand q1, q14, q1                            /* s = n[1] & n[3]  (neon-sbox.qi:72) */
-	vbic q13, q13, q11                          /* s = n[2] & ~g  (neon-sbox.qi:67) */
-	vbic q0, q0, q11                            /* t = n[0] & ~g  (neon-sbox.qi:73) */
-	vbic q14, q14, q5                           /* t = n[1] & ~f  (neon-sbox.qi:70) */
-	veor q0, q1, q0                             /* e[3] = s ^ t  (neon-sbox.qi:74) */
-	veor q1, q13, q5                            /* e[1] = s ^ f  (neon-sbox.qi:68) */
-	vld1.8 {d26, d27}, [r6:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q13, q13, q0                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q14, q6, q14                           /* e[5] = s ^ t  (neon-sbox.qi:71) */
-	veor q10, q10, q11                          /* e[2] = s ^ g  (neon-sbox.qi:66) */
-	veor q11, q0, q14                           /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:77) */
-	vand q9, q9, q10                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vand q3, q3, q11                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q5, q1, q10                            /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:76) */
-	vand q4, q4, q11                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d12, d13}, [r4:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q12, q12, q1                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q4, q13, q4                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:94) */
-	add r6, sp, #112                            /* at = &slot  (neon.q:63) */
-	veor q11, q1, q11                           /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:80) */
-	vand q15, q15, q14                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vand q6, q6, q5                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand q8, q8, q14                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand q1, q2, q1                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q2, q10, q14                           /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:78) */
-	veor q1, q6, q1                             /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:105) */
-	movw r4, #:lower16:(.Loutput_order - (. + 16)) /* at = &output_order  (neon.q:194) */
-	movt r4, #:upper16:(.Loutput_order - (. + 12)) /* at = &output_order  (neon.q:194) */
-	add r4, pc, r4                              /* at = &output_order  (neon.q:194) */
-	veor q8, q13, q8                            /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:100) */
-	veor q13, q5, q0                            /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:79) */
-	add r8, sp, #80                             /* at = &slot  (neon.q:63) */
-	vld1.8 {d28, d29}, [r8:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q10, q14, q10                          /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vld1.8 {d28, d29}, [r6:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	veor q1, q1, q4                             /* t[11] ^= t[4]  (neon-sbox.qi:106) */
-	veor q10, q6, q10                           /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:93) */
-	vld1.8 {d12, d13}, [r7:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q6, q6, q13                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand q13, q14, q13                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	add r8, sp, #176                            /* at = &slot  (neon.q:63) */
-	vld1.8 {d28, d29}, [r14:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	vand q14, q14, q2                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q4, q6, q4                             /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:95) */
-	veor q13, q14, q13                          /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:90) */
-	veor q8, q8, q10                            /* t[8] ^= t[3]  (neon-sbox.qi:101) */
-	veor q3, q3, q13                            /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:102) */
-	veor q12, q12, q13                          /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:91) */
-	veor q3, q3, q8                             /* t[9] ^= t[8]  (neon-sbox.qi:103) */
-	vld1.8 {d26, d27}, [r5:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q0, q13, q0                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vld1.8 {d26, d27}, [r11:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	vand q13, q13, q11                          /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q9, q9, q12                            /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:109) */
-	veor q6, q3, q0                             /* x[0] = t[9] ^ be[3]  (neon-sbox.qi:111) */
-	veor q0, q0, q10                            /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:97) */
-	vld1.8 {d20, d21}, [r10:128]                /* value aligned= mem128[at]  (neon.q:64) */
-	vand q10, q10, q5                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor q0, q0, q13                            /* t[7] ^= ae[8]  (neon-sbox.qi:98) */
-	add r5, sp, #144                            /* at = &slot  (neon.q:63) */
-	vld1.8 {d26, d27}, [r8:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vld1.8 {d10, d11}, [r5:128]                 /* value aligned= mem128[at]  (neon.q:64) */
-	vand q11, q13, q11                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vshr.u64 q13, q6, #1                        /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	veor q0, q0, q4                             /* t[7] ^= t[5]  (neon-sbox.qi:99) */
-	veor q10, q10, q12                          /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:92) */
-	veor q12, q15, q0                           /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:104) */
-	vmov.i8 q15, #85                            /* 16x mask = bits  (neon.q:177) */
-	vand q2, q5, q2                             /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor q11, q14, q11                          /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:107) */
-	veor q2, q2, q4                             /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:96) */
-	veor q9, q12, q9                            /* x[2] = t[10] ^ t[13]  (neon-sbox.qi:113) */
-	veor q1, q10, q1                            /* x[4] = t[2] ^ t[11]  (neon-sbox.qi:114) */
-	veor q11, q11, q2                           /* t[12] ^= t[6]  (neon-sbox.qi:108) */
-	veor q14, q3, q0                            /* x[1] = t[9] ^ t[7]  (neon-sbox.qi:112) */
-	veor q0, q1, q8                             /* x[3] = x[4] ^ t[8]  (neon-sbox.qi:115) */
-	veor q13, q13, q14                          /* difference ^= state[i + distance]  (neon.q:181) */
-	veor q8, q1, q2                             /* x[6] = x[4] ^ t[6]  (neon-sbox.qi:117) */
-	vshr.u64 q3, q9, #1                         /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	veor q11, q12, q11                          /* x[5] = t[10] ^ t[12]  (neon-sbox.qi:116) */
-	veor q2, q10, q2                            /* x[7] = t[2] ^ t[6]  (neon-sbox.qi:118) */
-	vshr.u64 q10, q8, #1                        /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	vshr.u64 q12, q1, #1                        /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	veor q10, q10, q2                           /* difference ^= state[i + distance]  (neon.q:181) */
-	veor q3, q3, q0                             /* difference ^= state[i + distance]  (neon.q:181) */
-	vand q10, q10, q15                          /* difference &= mask  (neon.q:182) */
-	add r5, sp, #16                             /* at = &last_key  (neon.q:196) */
-	vand q13, q13, q15                          /* difference &= mask  (neon.q:182) */
-	vand q3, q3, q15                            /* difference &= mask  (neon.q:182) */
-	veor q12, q12, q11                          /* difference ^= state[i + distance]  (neon.q:181) */
-	veor q2, q2, q10                            /* state[i + distance] ^= difference  (neon.q:183) */
-	veor q14, q14, q13                          /* state[i + distance] ^= difference  (neon.q:183) */
-	vand q12, q12, q15                          /* difference &= mask  (neon.q:182) */
-	vshl.i64 q10, q10, #1                       /* 2x difference <<= distance  (neon.q:184) */
-	veor q11, q11, q12                          /* state[i + distance] ^= difference  (neon.q:183) */
-	vshl.i64 q12, q12, #1                       /* 2x difference <<= distance  (neon.q:184) */
-	vshr.u64 q15, q14, #2                       /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	veor q0, q0, q3                             /* state[i + distance] ^= difference  (neon.q:183) */
-	veor q8, q8, q10                            /* state[i] ^= difference  (neon.q:185) */
-	vshl.i64 q13, q13, #1                       /* 2x difference <<= distance  (neon.q:184) */
-	veor q15, q15, q0                           /* difference ^= state[i + distance]  (neon.q:181) */
-	vshr.u64 q10, q11, #2                       /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	veor q1, q1, q12                            /* state[i] ^= difference  (neon.q:185) */
-	vld1.8 {d24, d25}, [r4:128]                 /* order aligned= mem128[at]  (neon.q:195) */
-	vmov.i8 q4, #51                             /* 16x mask = bits  (neon.q:177) */
-	vshl.i64 q3, q3, #1                         /* 2x difference <<= distance  (neon.q:184) */
-	veor q10, q10, q2                           /* difference ^= state[i + distance]  (neon.q:181) */
-	vand q15, q15, q4                           /* difference &= mask  (neon.q:182) */
-	vand q10, q10, q4                           /* difference &= mask  (neon.q:182) */
-	veor q9, q9, q3                             /* state[i] ^= difference  (neon.q:185) */
-	veor q0, q0, q15                            /* state[i + distance] ^= difference  (neon.q:183) */
-	vshr.u64 q3, q1, #2                         /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	veor q2, q2, q10                            /* state[i + distance] ^= difference  (neon.q:183) */
-	veor q6, q6, q13                            /* state[i] ^= difference  (neon.q:185) */
-	vshl.i64 q15, q15, #2                       /* 2x difference <<= distance  (neon.q:184) */
-	vshr.u64 q13, q0, #4                        /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	vshr.u64 q5, q6, #2                         /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	veor q3, q3, q8                             /* difference ^= state[i + distance]  (neon.q:181) */
-	veor q13, q13, q2                           /* difference ^= state[i + distance]  (neon.q:181) */
-	veor q5, q5, q9                             /* difference ^= state[i + distance]  (neon.q:181) */
-	vand q3, q3, q4                             /* difference &= mask  (neon.q:182) */
-	vand q5, q5, q4                             /* difference &= mask  (neon.q:182) */
-	vmov.i8 q4, #15                             /* 16x mask = bits  (neon.q:177) */
-	veor q14, q14, q15                          /* state[i] ^= difference  (neon.q:185) */
-	veor q9, q9, q5                             /* state[i + distance] ^= difference  (neon.q:183) */
-	vshl.i64 q5, q5, #2                         /* 2x difference <<= distance  (neon.q:184) */
-	vand q13, q13, q4                           /* difference &= mask  (neon.q:182) */
-	veor q6, q6, q5                             /* state[i] ^= difference  (neon.q:185) */
-	vshl.i64 q15, q3, #2                        /* 2x difference <<= distance  (neon.q:184) */
-	veor q2, q2, q13                            /* state[i + distance] ^= difference  (neon.q:183) */
-	vld1.8 {d10, d11}, [r5:128]                 /* key aligned= mem128[at]  (neon.q:197) */
-	veor q1, q1, q15                            /* state[i] ^= difference  (neon.q:185) */
-	vshr.u64 q15, q6, #4                        /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	veor q8, q8, q3                             /* state[i + distance] ^= difference  (neon.q:183) */
-	veor q15, q15, q1                           /* difference ^= state[i + distance]  (neon.q:181) */
-	vshl.i64 q13, q13, #4                       /* 2x difference <<= distance  (neon.q:184) */
-	vtbl.8 d7, {d4, d5}, d25                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	vand q15, q15, q4                           /* difference &= mask  (neon.q:182) */
-	veor q0, q0, q13                            /* state[i] ^= difference  (neon.q:185) */
-	vtbl.8 d6, {d4, d5}, d24                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q1, q1, q15                            /* state[i + distance] ^= difference  (neon.q:183) */
-	vshr.u64 q2, q9, #4                         /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	vtbl.8 d27, {d0, d1}, d25                   /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	vshl.i64 q15, q15, #4                       /* 2x difference <<= distance  (neon.q:184) */
-	vshl.i64 q10, q10, #2                       /* 2x difference <<= distance  (neon.q:184) */
-	vtbl.8 d26, {d0, d1}, d24                   /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q6, q6, q15                            /* state[i] ^= difference  (neon.q:185) */
-	veor q2, q2, q8                             /* difference ^= state[i + distance]  (neon.q:181) */
-	vtbl.8 d0, {d2, d3}, d24                    /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	vshr.u64 q15, q14, #4                       /* 2x difference = state[i] unsigned>> distance  (neon.q:180) */
-	vtbl.8 d1, {d2, d3}, d25                    /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q11, q11, q10                          /* state[i] ^= difference  (neon.q:185) */
-	vand q2, q2, q4                             /* difference &= mask  (neon.q:182) */
-	vtbl.8 d2, {d12, d13}, d24                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q10, q13, q5                           /* block = ordered ^ key  (neon.q:201) */
-	veor q8, q8, q2                             /* state[i + distance] ^= difference  (neon.q:183) */
-	vtbl.8 d3, {d12, d13}, d25                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q15, q15, q11                          /* difference ^= state[i + distance]  (neon.q:181) */
-	vshl.i64 q2, q2, #4                         /* 2x difference <<= distance  (neon.q:184) */
-	vtbl.8 d27, {d16, d17}, d25                 /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	vand q15, q15, q4                           /* difference &= mask  (neon.q:182) */
-	veor q9, q9, q2                             /* state[i] ^= difference  (neon.q:185) */
-	vtbl.8 d26, {d16, d17}, d24                 /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q6, q1, q5                             /* block = ordered ^ key  (neon.q:201) */
-	veor q11, q11, q15                          /* state[i + distance] ^= difference  (neon.q:183) */
-	vtbl.8 d2, {d18, d19}, d24                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	vshl.i64 q15, q15, #4                       /* 2x difference <<= distance  (neon.q:184) */
-	vtbl.8 d4, {d22, d23}, d24                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q14, q14, q15                          /* state[i] ^= difference  (neon.q:185) */
-	veor q0, q0, q5                             /* block = ordered ^ key  (neon.q:201) */
-	vtbl.8 d5, {d22, d23}, d25                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q8, q13, q5                            /* block = ordered ^ key  (neon.q:201) */
-	veor q3, q3, q5                             /* block = ordered ^ key  (neon.q:201) */
-	vtbl.8 d3, {d18, d19}, d25                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q9, q1, q5                             /* block = ordered ^ key  (neon.q:201) */
-	vtbl.8 d3, {d28, d29}, d25                  /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	veor q11, q2, q5                            /* block = ordered ^ key  (neon.q:201) */
-	vtbl.8 d2, {d28, d29}, d24                  /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	veor q14, q1, q5                            /* block = ordered ^ key  (neon.q:201) */
-	subs r2, r2, #128                           /* =? unsigned<? len -= 128  (neon.q:243) */
-	blo .Lpartial                               /* goto partial if unsigned<  (neon.q:244) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q6, q6, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q7, q14, q2                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q9, q9, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q10, q10, q2                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q0, q0, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q1, q11, q2                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vld1.8 {d18, d19, d20, d21}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q8, q8, q9                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q9, q3, q10                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d0, d1, d2, d3}, [r0]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vst1.8 {d16, d17, d18, d19}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	bne .Lbatch                                 /* goto batch if !=  (neon.q:246) */
-	b .Ldone                                    /* goto done  (neon.q:247) */
+	add r4, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+7) */
+	add r8, sp, #48                             /* at = &parking[6]  (neon.q:sub_bytes+7) */
+	veor q0, q13, q1                            /* x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+7) */
+	veor q1, q10, q13                           /* b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+4) */
+	veor q2, q9, q10                            /* b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+3) */
+	veor q3, q0, q6                             /* x123 = x23 ^ state[1]  (neon-sbox.qi:norm+8) */
+	add r9, sp, #64                             /* at = &parking[7]  (neon.q:sub_bytes+7) */
+	add r10, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+7) */
+	veor q8, q9, q6                             /* b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+2) */
+	veor q11, q5, q3                            /* sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+12) */
+	veor q12, q4, q3                            /* sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+11) */
+	vst1.8 {d16, d17}, [r9:128]                 /* mem128[at] aligned= b[3]  (neon.q:sub_bytes+8) */
+	add r9, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+7) */
+	add r11, sp, #112                           /* at = &parking[9]  (neon.q:sub_bytes+7) */
+	veor q15, q8, q1                            /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
+	vand q4, q11, q2                            /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
+	vst1.8 {d24, d25}, [r4:128]                 /* mem128[at] aligned= sums[2]  (neon.q:sub_bytes+8) */
+	veor q0, q15, q0                            /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
+	veor q3, q4, q3                             /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
+	vst1.8 {d4, d5}, [r9:128]                   /* mem128[at] aligned= b[6]  (neon.q:sub_bytes+8) */
+	vst1.8 {d2, d3}, [r11:128]                  /* mem128[at] aligned= b[7]  (neon.q:sub_bytes+8) */
+	veor q2, q0, q12                            /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
+	veor q13, q9, q13                           /* b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+5) */
+	vst1.8 {d30, d31}, [r8:128]                 /* mem128[at] aligned= b[0]  (neon.q:sub_bytes+8) */
+	vorr q1, q2, q1                             /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
+	vand q8, q12, q8                            /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
+	vorr q12, q0, q15                           /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
+	add r11, sp, #128                           /* at = &parking[0]  (neon.q:sub_bytes+7) */
+	add r4, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+7) */
+	add r8, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+7) */
+	veor q15, q0, q14                           /* sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+10) */
+	veor q3, q3, q1                             /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
+	veor q1, q11, q2                            /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
+	vst1.8 {d22, d23}, [r4:128]                 /* mem128[at] aligned= sums[5]  (neon.q:sub_bytes+8) */
+	veor q5, q12, q3                            /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
+	vst1.8 {d0, d1}, [r11:128]                  /* mem128[at] aligned= sums[0]  (neon.q:sub_bytes+8) */
+	add r4, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+12) */
+	veor q0, q12, q6                            /* n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+32) */
+	vst1.8 {d4, d5}, [r8:128]                   /* mem128[at] aligned= sums[6]  (neon.q:sub_bytes+8) */
+	add r8, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+7) */
+	add r9, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+7) */
+	vst1.8 {d26, d27}, [r8:128]                 /* mem128[at] aligned= b[8]  (neon.q:sub_bytes+8) */
+	add r8, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+12) */
+	veor q2, q15, q1                            /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
+	vand q12, q1, q13                           /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
+	veor q9, q2, q9                             /* b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+19) */
+	veor q10, q2, q10                           /* b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+17) */
+	veor q3, q8, q3                             /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
+	vst1.8 {d2, d3}, [r9:128]                   /* mem128[at] aligned= sums[7]  (neon.q:sub_bytes+8) */
+	veor q1, q14, q11                           /* sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
+	vorr q11, q14, q10                          /* p[2] = state[0] | b[2]  (neon-sbox.qi:norm+25) */
+	veor q6, q2, q6                             /* b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+18) */
+	vst1.8 {d28, d29}, [r10:128]                /* mem128[at] aligned= state[0]  (neon.q:sub_bytes+8) */
+	veor q12, q4, q12                           /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
+	vorr q14, q2, q6                            /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
+	vorr q4, q1, q9                             /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
+	veor q0, q0, q12                            /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
+	veor q8, q8, q12                            /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
+	veor q3, q3, q14                            /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
+	veor q8, q8, q4                             /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
+	veor q12, q6, q13                           /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
+	veor q0, q0, q11                            /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
+	add r9, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+12) */
+	veor q11, q3, q8                            /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
+	vorr q13, q15, q12                          /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
+	vand q14, q0, q11                           /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
+	veor q5, q5, q13                            /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
+	vbic q13, q3, q14                           /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
+	vand q3, q5, q3                             /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
+	vbic q4, q5, q14                            /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
+	vand q11, q5, q11                           /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
+	veor q5, q8, q3                             /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
+	vorr q3, q8, q3                             /* s = n[3] | both  (neon-sbox.qi:invert+6) */
+	veor q13, q13, q5                           /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
+	vand q8, q0, q8                             /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
+	add r10, sp, #64                            /* at = &parking[7]  (neon.q:sub_bytes+12) */
+	add r11, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+12) */
+	vbic q0, q0, q5                             /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
+	vand q12, q12, q13                          /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	veor q3, q3, q14                            /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
+	veor q8, q8, q4                             /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
+	veor q0, q11, q0                            /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
+	veor q11, q13, q3                           /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
+	vand q9, q9, q0                             /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	veor q14, q8, q0                            /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
+	vand q10, q10, q3                           /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d8, d9}, [r10:128]                  /* b[3] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q4, q4, q8                             /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	veor q5, q13, q14                           /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
+	add r10, sp, #128                           /* at = &parking[0]  (neon.q:sub_bytes+12) */
+	vand q1, q1, q0                             /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
+	add r14, sp, #192                           /* at = &parking[4]  (neon.q:sub_bytes+12) */
+	vand q6, q6, q14                            /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	vand q2, q2, q14                            /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
+	veor q0, q3, q0                             /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
+	vand q13, q15, q13                          /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d28, d29}, [r10:128]                /* sums[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q14, q14, q11                          /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d30, d31}, [r11:128]                /* state[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q3, q15, q3                            /* ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
+	add r10, r7, #32                            /* at = round_key + 32  (neon.q:mix_columns_and_add_key+13) */
+	vld1.8 {d30, d31}, [r4:128]                 /* sums[2] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q15, q15, q8                           /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
+	veor q13, q14, q13                          /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
+	veor q1, q15, q1                            /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
+	veor q8, q11, q8                            /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
+	veor q2, q15, q2                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
+	vld1.8 {d30, d31}, [r14:128]                /* sums[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	veor q3, q14, q3                            /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
+	add r14, sp, #144                           /* at = &parking[2]  (neon.q:sub_bytes+12) */
+	add r4, sp, #112                            /* at = &parking[9]  (neon.q:sub_bytes+12) */
+	vld1.8 {d28, d29}, [r9:128]                 /* sums[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	add r9, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+12) */
+	vand q15, q15, q5                           /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
+	vand q14, q14, q8                           /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
+	veor q13, q13, q2                           /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
+	veor q1, q1, q3                             /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
+	veor q2, q14, q2                            /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
+	veor q3, q4, q3                             /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
+	vld1.8 {d28, d29}, [r4:128]                 /* b[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q8, q14, q8                            /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d28, d29}, [r9:128]                 /* b[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	add r9, sp, #48                             /* at = &parking[6]  (neon.q:sub_bytes+12) */
+	vand q14, q14, q0                           /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	veor q3, q3, q15                            /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
+	veor q8, q14, q8                            /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
+	vld1.8 {d30, d31}, [r8:128]                 /* b[8] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q15, q15, q5                           /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	veor q5, q6, q8                             /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
+	veor q8, q12, q8                            /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
+	veor q5, q5, q1                             /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
+	vld1.8 {d24, d25}, [r14:128]                /* sums[5] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q0, q12, q0                            /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d24, d25}, [r10]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q4, q5, q4                             /* state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
+	add r4, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+7) */
+	vld1.8 {d12, d13}, [r9:128]                 /* b[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q11, q6, q11                           /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d12, d13}, [r5:128]!                /* order aligned= mem128[order_at]; order_at += 16  (neon.q:mix_columns_and_add_key+3) */
+	veor q0, q0, q2                             /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
+	veor q3, q3, q2                             /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
+	add r10, r7, #0                             /* at = round_key + 0  (neon.q:mix_columns_and_add_key+13) */
+	vtbl.8 d5, {d8, d9}, d13                    /* 8x below.hi = state[0][order.hi]  (neon.q:permute+2) */
+	veor q10, q10, q8                           /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
+	veor q5, q5, q3                             /* state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
+	vtbl.8 d4, {d8, d9}, d12                    /* 8x below.lo = state[0][order.lo]  (neon.q:permute+1) */
+	add r8, r7, #64                             /* at = round_key + 64  (neon.q:mix_columns_and_add_key+13) */
+	veor q8, q11, q8                            /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
+	veor q11, q14, q15                          /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
+	vtbl.8 d29, {d10, d11}, d13                 /* 8x below.hi = state[1][order.hi]  (neon.q:permute+2) */
+	veor q3, q9, q3                             /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
+	veor q11, q11, q0                           /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
+	vtbl.8 d28, {d10, d11}, d12                 /* 8x below.lo = state[1][order.lo]  (neon.q:permute+1) */
+	add r9, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+7) */
+	add r11, r7, #96                            /* at = round_key + 96  (neon.q:mix_columns_and_add_key+13) */
+	add r14, r7, #16                            /* at = round_key + 16  (neon.q:mix_columns_and_add_key+13) */
+	veor q9, q3, q10                            /* state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
+	veor q10, q8, q13                           /* state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
+	vld1.8 {d26, d27}, [r14]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q15, q5, q14                           /* t[1] = state[1] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vtbl.8 d11, {d20, d21}, d13                 /* 8x below.hi = state[4][order.hi]  (neon.q:permute+2) */
+	veor q8, q8, q0                             /* state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	veor q13, q14, q13                          /* state[1] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vtbl.8 d28, {d18, d19}, d12                 /* 8x below.lo = state[2][order.lo]  (neon.q:permute+1) */
+	add r14, sp, #96                            /* at = &parking[8]  (neon.q:sub_bytes+7) */
+	veor q0, q10, q0                            /* state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
+	veor q3, q3, q11                            /* state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
+	vtbl.8 d29, {d18, d19}, d13                 /* 8x below.hi = state[2][order.hi]  (neon.q:permute+2) */
+	veor q9, q9, q14                            /* t[2] = state[2] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vtbl.8 d22, {d0, d1}, d12                   /* 8x below.lo = state[6][order.lo]  (neon.q:permute+1) */
+	veor q4, q4, q2                             /* t[0] = state[0] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vrev64.16 q7, q15                           /* 8x across = reverse64(t[1])  (neon.q:mix_columns_and_add_key+9) */
+	veor q12, q14, q12                          /* state[2] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vrev64.16 q14, q9                           /* 8x across = reverse64(t[2])  (neon.q:mix_columns_and_add_key+9) */
+	veor q13, q13, q7                           /* state[1] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d10, {d20, d21}, d12                 /* 8x below.lo = state[4][order.lo]  (neon.q:permute+1) */
+	veor q1, q10, q1                            /* state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
+	veor q12, q12, q14                          /* state[2] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vld1.8 {d28, d29}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q14, q5, q14                           /* state[4] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vtbl.8 d15, {d6, d7}, d13                   /* 8x below.hi = state[5][order.hi]  (neon.q:permute+2) */
+	veor q10, q10, q5                           /* t[4] = state[4] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	veor q12, q12, q15                          /* state[2] ^= t[1]  (neon.q:mix_columns_and_add_key+20) */
+	vrev64.16 q15, q4                           /* 8x across = reverse64(t[0])  (neon.q:mix_columns_and_add_key+9) */
+	vld1.8 {d10, d11}, [r10]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q13, q13, q4                           /* state[1] ^= t[0]  (neon.q:mix_columns_and_add_key+20) */
+	vrev64.16 q4, q10                           /* 8x across = reverse64(t[4])  (neon.q:mix_columns_and_add_key+9) */
+	veor q14, q14, q4                           /* state[4] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d8, {d2, d3}, d12                    /* 8x below.lo = state[3][order.lo]  (neon.q:permute+1) */
+	veor q2, q2, q5                             /* state[0] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vtbl.8 d23, {d0, d1}, d13                   /* 8x below.hi = state[6][order.hi]  (neon.q:permute+2) */
+	veor q2, q2, q15                            /* state[0] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d9, {d2, d3}, d13                    /* 8x below.hi = state[3][order.hi]  (neon.q:permute+2) */
+	add r8, r7, #48                             /* at = round_key + 48  (neon.q:mix_columns_and_add_key+13) */
+	veor q1, q1, q4                             /* t[3] = state[3] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vtbl.8 d14, {d6, d7}, d12                   /* 8x below.lo = state[5][order.lo]  (neon.q:permute+1) */
+	veor q3, q3, q7                             /* t[5] = state[5] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vld1.8 {d30, d31}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q0, q0, q11                            /* t[6] = state[6] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	veor q15, q4, q15                           /* state[3] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vld1.8 {d8, d9}, [r11]                      /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q11, q11, q4                           /* state[6] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	add r8, sp, #112                            /* at = &parking[9]  (neon.q:sub_bytes+7) */
+	add r10, sp, #160                           /* at = &parking[3]  (neon.q:sub_bytes+7) */
+	vrev64.16 q4, q0                            /* 8x across = reverse64(t[6])  (neon.q:mix_columns_and_add_key+9) */
+	veor q11, q11, q4                           /* state[6] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vrev64.16 q4, q1                            /* 8x across = reverse64(t[3])  (neon.q:mix_columns_and_add_key+9) */
+	veor q15, q15, q4                           /* state[3] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d9, {d16, d17}, d13                  /* 8x below.hi = state[7][order.hi]  (neon.q:permute+2) */
+	veor q14, q14, q1                           /* state[4] ^= t[3]  (neon.q:mix_columns_and_add_key+20) */
+	veor q15, q15, q9                           /* state[3] ^= t[2]  (neon.q:mix_columns_and_add_key+20) */
+	vtbl.8 d8, {d16, d17}, d12                  /* 8x below.lo = state[7][order.lo]  (neon.q:permute+1) */
+	add r11, r7, #112                           /* at = round_key + 112  (neon.q:mix_columns_and_add_key+13) */
+	veor q11, q11, q3                           /* state[6] ^= t[5]  (neon.q:mix_columns_and_add_key+20) */
+	veor q1, q8, q4                             /* t[7] = state[7] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vld1.8 {d16, d17}, [r11]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q8, q4, q8                             /* state[7] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	veor q15, q15, q1                           /* state[3] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
+	veor q13, q13, q1                           /* state[1] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
+	add r11, r7, #80                            /* at = round_key + 80  (neon.q:mix_columns_and_add_key+13) */
+	veor q9, q12, q15                           /* x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+7) */
+	vld1.8 {d30, d31}, [r11]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q14, q14, q1                           /* state[4] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
+	vrev64.16 q4, q1                            /* 8x across = reverse64(t[7])  (neon.q:mix_columns_and_add_key+9) */
+	veor q5, q9, q13                            /* x123 = x23 ^ state[1]  (neon-sbox.qi:norm+8) */
+	veor q15, q7, q15                           /* state[5] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vrev64.16 q3, q3                            /* 8x across = reverse64(t[5])  (neon.q:mix_columns_and_add_key+9) */
+	veor q11, q11, q5                           /* sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+12) */
+	veor q8, q8, q4                             /* state[7] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	veor q15, q15, q3                           /* state[5] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	veor q8, q8, q0                             /* state[7] ^= t[6]  (neon.q:mix_columns_and_add_key+20) */
+	veor q0, q14, q12                           /* b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+4) */
+	veor q3, q8, q13                            /* b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+2) */
+	veor q15, q15, q10                          /* state[5] ^= t[4]  (neon.q:mix_columns_and_add_key+20) */
+	veor q10, q8, q14                           /* b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+3) */
+	vst1.8 {d0, d1}, [r8:128]                   /* mem128[at] aligned= b[7]  (neon.q:sub_bytes+8) */
+	veor q4, q3, q0                             /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
+	add r8, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+7) */
+	veor q2, q2, q1                             /* state[0] ^= t[7]  (neon.q:mix_columns_and_add_key+20) */
+	vst1.8 {d20, d21}, [r14:128]                /* mem128[at] aligned= b[6]  (neon.q:sub_bytes+8) */
+	veor q1, q4, q9                             /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
+	add r11, sp, #48                            /* at = &parking[6]  (neon.q:sub_bytes+7) */
+	add r14, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+7) */
+	veor q9, q15, q5                            /* sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+11) */
+	vst1.8 {d8, d9}, [r11:128]                  /* mem128[at] aligned= b[0]  (neon.q:sub_bytes+8) */
+	vand q10, q11, q10                          /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
+	add r11, sp, #64                            /* at = &parking[7]  (neon.q:sub_bytes+7) */
+	vst1.8 {d4, d5}, [r14:128]                  /* mem128[at] aligned= state[0]  (neon.q:sub_bytes+8) */
+	add r14, r7, #128                           /* round_key += 128  (neon.q:mix_columns_and_add_key+18) */
+	veor q15, q1, q9                            /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
+	vorr q4, q1, q4                             /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
+	vorr q0, q15, q0                            /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
+	vst1.8 {d2, d3}, [r4:128]                   /* mem128[at] aligned= sums[0]  (neon.q:sub_bytes+8) */
+	vst1.8 {d18, d19}, [r8:128]                 /* mem128[at] aligned= sums[2]  (neon.q:sub_bytes+8) */
+	veor q6, q11, q15                           /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
+	veor q5, q10, q5                            /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
+	add r4, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+7) */
+	add r7, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+7) */
+	veor q12, q8, q12                           /* b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+5) */
+	veor q5, q5, q0                             /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
+	vst1.8 {d30, d31}, [r10:128]                /* mem128[at] aligned= sums[6]  (neon.q:sub_bytes+8) */
+	vst1.8 {d12, d13}, [r9:128]                 /* mem128[at] aligned= sums[7]  (neon.q:sub_bytes+8) */
+	veor q0, q4, q13                            /* n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+32) */
+	vand q9, q9, q3                             /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
+	veor q1, q1, q2                             /* sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+10) */
+	vand q15, q6, q12                           /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
+	vst1.8 {d6, d7}, [r11:128]                  /* mem128[at] aligned= b[3]  (neon.q:sub_bytes+8) */
+	veor q3, q1, q6                             /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
+	veor q10, q10, q15                          /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
+	vst1.8 {d24, d25}, [r7:128]                 /* mem128[at] aligned= b[8]  (neon.q:sub_bytes+8) */
+	veor q8, q3, q8                             /* b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+19) */
+	add r7, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+12) */
+	add r8, sp, #48                             /* at = &parking[6]  (neon.q:sub_bytes+12) */
+	vst1.8 {d22, d23}, [r4:128]                 /* mem128[at] aligned= sums[5]  (neon.q:sub_bytes+8) */
+	veor q11, q2, q11                           /* sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
+	veor q14, q3, q14                           /* b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+17) */
+	veor q13, q3, q13                           /* b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+18) */
+	veor q15, q4, q5                            /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
+	vorr q4, q3, q13                            /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
+	vorr q6, q11, q8                            /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
+	veor q5, q9, q5                             /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
+	veor q12, q13, q12                          /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
+	veor q9, q9, q10                            /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
+	vorr q2, q2, q14                            /* p[2] = state[0] | b[2]  (neon-sbox.qi:norm+25) */
+	add r4, sp, #80                             /* at = &parking[5]  (neon.q:sub_bytes+12) */
+	veor q9, q9, q6                             /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
+	veor q0, q0, q10                            /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
+	vorr q10, q1, q12                           /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
+	veor q5, q5, q4                             /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
+	veor q0, q0, q2                             /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
+	veor q15, q15, q10                          /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
+	veor q2, q5, q9                             /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
+	vand q10, q15, q5                           /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
+	vand q4, q0, q2                             /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
+	vand q2, q15, q2                            /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
+	vorr q6, q9, q10                            /* s = n[3] | both  (neon-sbox.qi:invert+6) */
+	add r9, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+12) */
+	veor q10, q9, q10                           /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
+	add r10, r14, #0                            /* at = round_key + 0  (neon.q:mix_columns_and_add_key+13) */
+	vbic q15, q15, q4                           /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
+	vand q9, q0, q9                             /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
+	vbic q0, q0, q10                            /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
+	veor q9, q9, q15                            /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
+	add r11, sp, #32                            /* at = &parking[1]  (neon.q:sub_bytes+12) */
+	vld1.8 {d30, d31}, [r11:128]                /* sums[2] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	veor q0, q2, q0                             /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
+	add r11, sp, #64                            /* at = &parking[7]  (neon.q:sub_bytes+12) */
+	vbic q2, q5, q4                             /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
+	veor q5, q9, q0                             /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
+	veor q2, q2, q10                            /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
+	vand q10, q13, q5                           /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	vand q13, q15, q9                           /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d30, d31}, [r9:128]                 /* sums[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q12, q12, q2                           /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	vand q3, q3, q5                             /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
+	veor q4, q6, q4                             /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
+	veor q3, q13, q3                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
+	veor q5, q2, q5                             /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
+	vld1.8 {d12, d13}, [r4:128]                 /* state[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	add r4, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+12) */
+	vand q6, q6, q4                             /* ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
+	vand q1, q1, q2                             /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
+	veor q2, q2, q4                             /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
+	add r9, sp, #112                            /* at = &parking[9]  (neon.q:sub_bytes+12) */
+	vand q11, q11, q0                           /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
+	vand q14, q14, q4                           /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	vand q15, q15, q2                           /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
+	veor q11, q13, q11                          /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
+	vand q8, q8, q0                             /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	veor q13, q15, q6                           /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
+	vld1.8 {d12, d13}, [r7:128]                 /* sums[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	veor q1, q15, q1                            /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
+	vld1.8 {d30, d31}, [r8:128]                 /* b[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	veor q0, q4, q0                             /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
+	add r7, r14, #48                            /* at = round_key + 48  (neon.q:mix_columns_and_add_key+13) */
+	veor q4, q2, q9                             /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
+	add r8, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+12) */
+	vand q2, q15, q2                            /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	vand q15, q6, q4                            /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d12, d13}, [r9:128]                 /* b[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q4, q6, q4                             /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d12, d13}, [r11:128]                /* b[3] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q9, q6, q9                             /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	add r9, r14, #64                            /* at = round_key + 64  (neon.q:mix_columns_and_add_key+13) */
+	vld1.8 {d12, d13}, [r4:128]                 /* b[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	add r4, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+12) */
+	vand q6, q6, q0                             /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	veor q15, q15, q3                           /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
+	veor q4, q6, q4                             /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
+	veor q11, q11, q13                          /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
+	add r11, r14, #32                           /* at = round_key + 32  (neon.q:mix_columns_and_add_key+13) */
+	veor q12, q12, q4                           /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
+	veor q10, q10, q4                           /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
+	veor q13, q9, q13                           /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
+	vld1.8 {d8, d9}, [r5:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:mix_columns_and_add_key+3) */
+	veor q1, q1, q3                             /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
+	vld1.8 {d6, d7}, [r4:128]                   /* sums[5] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q0, q3, q0                             /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d6, d7}, [r8:128]                   /* sums[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	veor q10, q10, q11                          /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
+	vand q3, q3, q5                             /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
+	veor q9, q10, q9                            /* state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
+	veor q13, q13, q3                           /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
+	add r4, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+12) */
+	vld1.8 {d6, d7}, [r4:128]                   /* b[8] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q3, q3, q5                             /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	vtbl.8 d10, {d18, d19}, d8                  /* 8x below.lo = state[0][order.lo]  (neon.q:permute+1) */
+	veor q2, q2, q12                            /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
+	veor q13, q13, q15                          /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
+	vtbl.8 d11, {d18, d19}, d9                  /* 8x below.hi = state[0][order.hi]  (neon.q:permute+2) */
+	veor q0, q0, q15                            /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
+	veor q1, q2, q1                             /* state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
+	vld1.8 {d30, d31}, [r10]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q3, q6, q3                             /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
+	veor q12, q14, q12                          /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
+	vld1.8 {d28, d29}, [r9]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q8, q8, q13                            /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
+	veor q3, q3, q0                             /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
+	vtbl.8 d12, {d2, d3}, d8                    /* 8x below.lo = state[4][order.lo]  (neon.q:permute+1) */
+	veor q11, q1, q11                           /* state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
+	veor q12, q8, q12                           /* state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
+	vtbl.8 d13, {d2, d3}, d9                    /* 8x below.hi = state[4][order.hi]  (neon.q:permute+2) */
+	veor q13, q10, q13                          /* state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
+	veor q10, q6, q14                           /* state[4] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vtbl.8 d29, {d22, d23}, d9                  /* 8x below.hi = state[3][order.hi]  (neon.q:permute+2) */
+	add r4, r14, #80                            /* at = round_key + 80  (neon.q:mix_columns_and_add_key+13) */
+	veor q7, q1, q6                             /* t[4] = state[4] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	veor q3, q8, q3                             /* state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
+	vtbl.8 d28, {d22, d23}, d8                  /* 8x below.lo = state[3][order.lo]  (neon.q:permute+1) */
+	veor q8, q2, q0                             /* state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	veor q0, q1, q0                             /* state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
+	vrev32.16 q1, q7                            /* 8x across = reverse32(t[4])  (neon.q:mix_columns_and_add_key+11) */
+	veor q10, q10, q1                           /* state[4] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d5, {d16, d17}, d9                   /* 8x below.hi = state[7][order.hi]  (neon.q:permute+2) */
+	veor q1, q11, q14                           /* t[3] = state[3] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	add r8, r14, #16                            /* at = round_key + 16  (neon.q:mix_columns_and_add_key+13) */
+	vtbl.8 d22, {d26, d27}, d8                  /* 8x below.lo = state[1][order.lo]  (neon.q:permute+1) */
+	vld1.8 {d12, d13}, [r7]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q14, q14, q6                           /* state[3] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	veor q10, q10, q1                           /* state[4] ^= t[3]  (neon.q:mix_columns_and_add_key+20) */
+	add r9, r14, #96                            /* at = round_key + 96  (neon.q:mix_columns_and_add_key+13) */
+	vrev32.16 q1, q1                            /* 8x across = reverse32(t[3])  (neon.q:mix_columns_and_add_key+11) */
+	veor q14, q14, q1                           /* state[3] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d23, {d26, d27}, d9                  /* 8x below.hi = state[1][order.hi]  (neon.q:permute+2) */
+	veor q1, q5, q15                            /* state[0] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vtbl.8 d4, {d16, d17}, d8                   /* 8x below.lo = state[7][order.lo]  (neon.q:permute+1) */
+	veor q8, q8, q2                             /* t[7] = state[7] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vld1.8 {d30, d31}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q15, q11, q15                          /* state[1] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	veor q9, q9, q5                             /* t[0] = state[0] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vtbl.8 d10, {d24, d25}, d8                  /* 8x below.lo = state[2][order.lo]  (neon.q:permute+1) */
+	add r7, r14, #128                           /* round_key += 128  (neon.q:mix_columns_and_add_key+18) */
+	veor q11, q13, q11                          /* t[1] = state[1] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vtbl.8 d11, {d24, d25}, d9                  /* 8x below.hi = state[2][order.hi]  (neon.q:permute+2) */
+	veor q12, q12, q5                           /* t[2] = state[2] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vld1.8 {d26, d27}, [r11]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	add r8, r14, #112                           /* at = round_key + 112  (neon.q:mix_columns_and_add_key+13) */
+	veor q13, q5, q13                           /* state[2] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	veor q5, q14, q12                           /* state[3] ^= t[2]  (neon.q:mix_columns_and_add_key+20) */
+	vrev32.16 q14, q9                           /* 8x across = reverse32(t[0])  (neon.q:mix_columns_and_add_key+11) */
+	veor q1, q1, q14                            /* state[0] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vrev32.16 q12, q12                          /* 8x across = reverse32(t[2])  (neon.q:mix_columns_and_add_key+11) */
+	veor q13, q13, q12                          /* state[2] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vrev32.16 q12, q11                          /* 8x across = reverse32(t[1])  (neon.q:mix_columns_and_add_key+11) */
+	veor q15, q15, q12                          /* state[1] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d25, {d6, d7}, d9                    /* 8x below.hi = state[5][order.hi]  (neon.q:permute+2) */
+	veor q10, q10, q8                           /* state[4] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
+	veor q14, q1, q8                            /* state[0] ^= t[7]  (neon.q:mix_columns_and_add_key+20) */
+	vtbl.8 d24, {d6, d7}, d8                    /* 8x below.lo = state[5][order.lo]  (neon.q:permute+1) */
+	veor q1, q5, q8                             /* state[3] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
+	veor q3, q3, q12                            /* t[5] = state[5] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vld1.8 {d10, d11}, [r4]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q12, q12, q5                           /* state[5] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	veor q15, q15, q9                           /* state[1] ^= t[0]  (neon.q:mix_columns_and_add_key+20) */
+	vld1.8 {d18, d19}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q2, q2, q9                             /* state[7] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vrev32.16 q9, q3                            /* 8x across = reverse32(t[5])  (neon.q:mix_columns_and_add_key+11) */
+	veor q12, q12, q9                           /* state[5] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d19, {d0, d1}, d9                    /* 8x below.hi = state[6][order.hi]  (neon.q:permute+2) */
+	veor q13, q13, q11                          /* state[2] ^= t[1]  (neon.q:mix_columns_and_add_key+20) */
+	vtbl.8 d18, {d0, d1}, d8                    /* 8x below.lo = state[6][order.lo]  (neon.q:permute+1) */
+	veor q6, q15, q8                            /* state[1] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
+	veor q0, q0, q9                             /* t[6] = state[6] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vrev32.16 q8, q8                            /* 8x across = reverse32(t[7])  (neon.q:mix_columns_and_add_key+11) */
+	veor q4, q12, q7                            /* state[5] ^= t[4]  (neon.q:mix_columns_and_add_key+20) */
+	vld1.8 {d22, d23}, [r9]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q9, q9, q11                            /* state[6] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	veor q2, q2, q8                             /* state[7] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vrev32.16 q8, q0                            /* 8x across = reverse32(t[6])  (neon.q:mix_columns_and_add_key+11) */
+	veor q8, q9, q8                             /* state[6] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	veor q9, q2, q0                             /* state[7] ^= t[6]  (neon.q:mix_columns_and_add_key+20) */
+	veor q5, q8, q3                             /* state[6] ^= t[5]  (neon.q:mix_columns_and_add_key+20) */
+	subs r6, r6, #1                             /* =? turns -= 1  (neon.q:qk_aes128_xor_neon+26) */
+	bne .Ltwo_rounds                            /* goto two_rounds if !=  (neon.q:qk_aes128_xor_neon+27) */
+	veor q0, q10, q13                           /* b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+4) */
+	add r4, sp, #64                             /* at = &parking[7]  (neon.q:sub_bytes+7) */
+	add r6, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+7) */
+	add r8, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+7) */
+	veor q2, q9, q6                             /* b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+2) */
+	add r9, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+12) */
+	veor q1, q13, q1                            /* x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+7) */
+	veor q3, q2, q0                             /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
+	add r10, sp, #48                            /* at = &parking[6]  (neon.q:sub_bytes+7) */
+	vst1.8 {d4, d5}, [r4:128]                   /* mem128[at] aligned= b[3]  (neon.q:sub_bytes+8) */
+	veor q8, q1, q6                             /* x123 = x23 ^ state[1]  (neon-sbox.qi:norm+8) */
+	veor q1, q3, q1                             /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
+	veor q11, q5, q8                            /* sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+12) */
+	vorr q12, q1, q3                            /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
+	veor q15, q4, q8                            /* sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+11) */
+	add r4, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+7) */
+	veor q4, q9, q10                            /* b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+3) */
+	vst1.8 {d6, d7}, [r10:128]                  /* mem128[at] aligned= b[0]  (neon.q:sub_bytes+8) */
+	add r10, sp, #32                            /* at = &parking[1]  (neon.q:sub_bytes+7) */
+	add r14, r7, #128                           /* round_key += 128  (neon.q:mix_columns_and_add_key+18) */
+	add r11, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+7) */
+	veor q3, q1, q15                            /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
+	vst1.8 {d2, d3}, [r4:128]                   /* mem128[at] aligned= sums[0]  (neon.q:sub_bytes+8) */
+	vst1.8 {d28, d29}, [r11:128]                /* mem128[at] aligned= state[0]  (neon.q:sub_bytes+8) */
+	vand q2, q15, q2                            /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
+	veor q13, q9, q13                           /* b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+5) */
+	add r11, sp, #112                           /* at = &parking[9]  (neon.q:sub_bytes+12) */
+	veor q5, q11, q3                            /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
+	vst1.8 {d30, d31}, [r10:128]                /* mem128[at] aligned= sums[2]  (neon.q:sub_bytes+8) */
+	add r4, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+7) */
+	add r10, sp, #144                           /* at = &parking[2]  (neon.q:sub_bytes+7) */
+	vst1.8 {d22, d23}, [r10:128]                /* mem128[at] aligned= sums[5]  (neon.q:sub_bytes+8) */
+	vand q15, q11, q4                           /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
+	veor q11, q14, q11                          /* sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
+	vst1.8 {d8, d9}, [r4:128]                   /* mem128[at] aligned= b[6]  (neon.q:sub_bytes+8) */
+	veor q1, q1, q14                            /* sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+10) */
+	veor q8, q15, q8                            /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
+	add r10, sp, #112                           /* at = &parking[9]  (neon.q:sub_bytes+7) */
+	vst1.8 {d10, d11}, [r8:128]                 /* mem128[at] aligned= sums[7]  (neon.q:sub_bytes+8) */
+	vand q4, q5, q13                            /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
+	veor q5, q1, q5                             /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
+	vst1.8 {d0, d1}, [r10:128]                  /* mem128[at] aligned= b[7]  (neon.q:sub_bytes+8) */
+	vst1.8 {d6, d7}, [r6:128]                   /* mem128[at] aligned= sums[6]  (neon.q:sub_bytes+8) */
+	add r10, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+12) */
+	vorr q0, q3, q0                             /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
+	veor q3, q12, q6                            /* n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+32) */
+	veor q6, q5, q6                             /* b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+18) */
+	veor q8, q8, q0                             /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
+	veor q0, q5, q9                             /* b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+19) */
+	veor q9, q15, q4                            /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
+	vorr q15, q11, q0                           /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
+	veor q12, q12, q8                           /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
+	veor q4, q6, q13                            /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
+	veor q10, q5, q10                           /* b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+17) */
+	veor q3, q3, q9                             /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
+	veor q9, q2, q9                             /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
+	add r4, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+7) */
+	veor q2, q2, q8                             /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
+	veor q9, q9, q15                            /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
+	vorr q8, q5, q6                             /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
+	add r6, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+12) */
+	vorr q15, q1, q4                            /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
+	veor q2, q2, q8                             /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
+	veor q12, q12, q15                          /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
+	veor q8, q2, q9                             /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
+	vand q15, q12, q2                           /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
+	vst1.8 {d26, d27}, [r4:128]                 /* mem128[at] aligned= b[8]  (neon.q:sub_bytes+8) */
+	vorr q13, q14, q10                          /* p[2] = state[0] | b[2]  (neon-sbox.qi:norm+25) */
+	vorr q14, q9, q15                           /* s = n[3] | both  (neon-sbox.qi:invert+6) */
+	veor q3, q3, q13                            /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
+	veor q13, q9, q15                           /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
+	vand q9, q3, q9                             /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
+	add r4, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+12) */
+	vand q15, q3, q8                            /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
+	vbic q3, q3, q13                            /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
+	vand q8, q12, q8                            /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
+	vbic q2, q2, q15                            /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
+	veor q3, q8, q3                             /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
+	add r8, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+12) */
+	vld1.8 {d16, d17}, [r8:128]                 /* sums[2] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	veor q14, q14, q15                          /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
+	vbic q12, q12, q15                          /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
+	veor q2, q2, q13                            /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
+	vand q0, q0, q3                             /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	veor q9, q9, q12                            /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
+	vand q11, q11, q3                           /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
+	add r8, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+12) */
+	vand q10, q10, q14                          /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d24, d25}, [r4:128]                 /* sums[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	veor q13, q14, q3                           /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
+	vand q8, q8, q9                             /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
+	veor q3, q9, q3                             /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
+	vand q1, q1, q2                             /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d30, d31}, [r11:128]                /* b[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	add r4, sp, #64                             /* at = &parking[7]  (neon.q:sub_bytes+12) */
+	add r11, sp, #48                            /* at = &parking[6]  (neon.q:sub_bytes+12) */
+	add r14, r7, #16                            /* at = round_key + 16  (neon.q:mix_columns_and_add_key+13) */
+	vand q5, q5, q3                             /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
+	vand q6, q6, q3                             /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	veor q11, q8, q11                           /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
+	veor q8, q8, q5                             /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
+	veor q3, q2, q3                             /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
+	vld1.8 {d10, d11}, [r10:128]                /* state[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q4, q4, q2                             /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	veor q2, q2, q14                            /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
+	vand q14, q5, q14                           /* ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
+	vand q12, q12, q2                           /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d10, d11}, [r11:128]                /* b[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q5, q5, q2                             /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	veor q2, q2, q9                             /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
+	add r11, sp, #192                           /* at = &parking[4]  (neon.q:sub_bytes+12) */
+	veor q1, q12, q1                            /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
+	add r10, r7, #0                             /* at = round_key + 0  (neon.q:mix_columns_and_add_key+13) */
+	veor q12, q12, q14                          /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
+	vld1.8 {d28, d29}, [r8:128]                 /* sums[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q15, q15, q2                           /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	veor q11, q11, q12                          /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
+	vand q2, q14, q2                            /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d28, d29}, [r9:128]                 /* b[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q14, q14, q13                          /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	veor q1, q1, q8                             /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
+	veor q15, q14, q15                          /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
+	veor q2, q2, q8                             /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
+	vld1.8 {d16, d17}, [r4:128]                 /* b[3] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q8, q8, q9                             /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d18, d19}, [r6:128]                 /* sums[5] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q9, q9, q13                            /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d26, d27}, [r11:128]                /* sums[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	add r11, sp, #176                           /* at = &parking[10]  (neon.q:sub_bytes+12) */
+	veor q6, q6, q15                            /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
+	veor q15, q4, q15                           /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
+	veor q12, q8, q12                           /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
+	vand q13, q13, q3                           /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d8, d9}, [r5:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:mix_columns_and_add_key+3) */
+	add r4, sp, #80                             /* at = &parking[5]  (neon.q:sub_bytes+7) */
+	add r5, r7, #48                             /* at = round_key + 48  (neon.q:mix_columns_and_add_key+13) */
+	add r6, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+7) */
+	veor q6, q6, q11                            /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
+	veor q12, q12, q13                          /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
+	add r8, r7, #112                            /* at = round_key + 112  (neon.q:mix_columns_and_add_key+13) */
+	veor q13, q5, q15                           /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
+	vld1.8 {d10, d11}, [r5]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q12, q12, q2                           /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
+	add r5, r7, #32                             /* at = round_key + 32  (neon.q:mix_columns_and_add_key+13) */
+	veor q10, q10, q15                          /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
+	veor q15, q6, q12                           /* state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
+	veor q0, q0, q12                            /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
+	vld1.8 {d24, d25}, [r11:128]                /* b[8] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	veor q8, q6, q8                             /* state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
+	vtbl.8 d12, {d30, d31}, d8                  /* 8x below.lo = state[1][order.lo]  (neon.q:permute+1) */
+	veor q2, q9, q2                             /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
+	veor q9, q0, q10                            /* state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
+	vtbl.8 d21, {d16, d17}, d9                  /* 8x below.hi = state[0][order.hi]  (neon.q:permute+2) */
+	vld1.8 {d14, d15}, [r14]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	vand q3, q12, q3                            /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	veor q1, q13, q1                            /* state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
+	vtbl.8 d13, {d30, d31}, d9                  /* 8x below.hi = state[1][order.hi]  (neon.q:permute+2) */
+	veor q3, q14, q3                            /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
+	veor q11, q1, q11                           /* state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
+	vtbl.8 d24, {d18, d19}, d8                  /* 8x below.lo = state[2][order.lo]  (neon.q:permute+1) */
+	add r9, r7, #96                             /* at = round_key + 96  (neon.q:mix_columns_and_add_key+13) */
+	veor q3, q3, q2                             /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
+	veor q14, q6, q7                            /* state[1] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vtbl.8 d15, {d22, d23}, d9                  /* 8x below.hi = state[3][order.hi]  (neon.q:permute+2) */
+	veor q0, q0, q3                             /* state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
+	vtbl.8 d25, {d18, d19}, d9                  /* 8x below.hi = state[2][order.hi]  (neon.q:permute+2) */
+	veor q3, q13, q2                            /* state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	veor q13, q15, q6                           /* t[1] = state[1] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	add r11, r7, #64                            /* at = round_key + 64  (neon.q:mix_columns_and_add_key+13) */
+	vtbl.8 d14, {d22, d23}, d8                  /* 8x below.lo = state[3][order.lo]  (neon.q:permute+1) */
+	veor q15, q7, q5                            /* state[3] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	add r14, sp, #112                           /* at = &parking[9]  (neon.q:sub_bytes+7) */
+	add r7, r7, #80                             /* at = round_key + 80  (neon.q:mix_columns_and_add_key+13) */
+	vld1.8 {d10, d11}, [r5]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q9, q9, q12                            /* t[2] = state[2] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vtbl.8 d20, {d16, d17}, d8                  /* 8x below.lo = state[0][order.lo]  (neon.q:permute+1) */
+	veor q12, q12, q5                           /* state[2] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	veor q11, q11, q7                           /* t[3] = state[3] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vtbl.8 d10, {d2, d3}, d8                    /* 8x below.lo = state[4][order.lo]  (neon.q:permute+1) */
+	veor q8, q8, q10                            /* t[0] = state[0] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vtbl.8 d11, {d2, d3}, d9                    /* 8x below.hi = state[4][order.hi]  (neon.q:permute+2) */
+	veor q2, q1, q2                             /* state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
+	vrev64.16 q6, q13                           /* 8x across = reverse64(t[1])  (neon.q:mix_columns_and_add_key+9) */
+	add r5, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+7) */
+	veor q1, q1, q5                             /* t[4] = state[4] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	veor q14, q14, q6                           /* state[1] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vrev64.16 q6, q9                            /* 8x across = reverse64(t[2])  (neon.q:mix_columns_and_add_key+9) */
+	veor q12, q12, q6                           /* state[2] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vld1.8 {d12, d13}, [r10]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q14, q14, q8                           /* state[1] ^= t[0]  (neon.q:mix_columns_and_add_key+20) */
+	veor q10, q10, q6                           /* state[0] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vrev64.16 q6, q11                           /* 8x across = reverse64(t[3])  (neon.q:mix_columns_and_add_key+9) */
+	add r10, sp, #48                            /* at = &parking[6]  (neon.q:sub_bytes+12) */
+	veor q15, q15, q6                           /* state[3] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d12, {d6, d7}, d8                    /* 8x below.lo = state[7][order.lo]  (neon.q:permute+1) */
+	veor q15, q15, q9                           /* state[3] ^= t[2]  (neon.q:mix_columns_and_add_key+20) */
+	vtbl.8 d13, {d6, d7}, d9                    /* 8x below.hi = state[7][order.hi]  (neon.q:permute+2) */
+	veor q12, q12, q13                          /* state[2] ^= t[1]  (neon.q:mix_columns_and_add_key+20) */
+	veor q3, q3, q6                             /* t[7] = state[7] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vld1.8 {d18, d19}, [r11]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q9, q5, q9                             /* state[4] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vrev64.16 q13, q1                           /* 8x across = reverse64(t[4])  (neon.q:mix_columns_and_add_key+9) */
+	vrev64.16 q8, q8                            /* 8x across = reverse64(t[0])  (neon.q:mix_columns_and_add_key+9) */
+	veor q10, q10, q8                           /* state[0] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d16, {d4, d5}, d8                    /* 8x below.lo = state[6][order.lo]  (neon.q:permute+1) */
+	veor q9, q9, q13                            /* state[4] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	veor q14, q14, q3                           /* state[1] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
+	vrev64.16 q13, q3                           /* 8x across = reverse64(t[7])  (neon.q:mix_columns_and_add_key+9) */
+	veor q9, q9, q11                            /* state[4] ^= t[3]  (neon.q:mix_columns_and_add_key+20) */
+	vtbl.8 d22, {d0, d1}, d8                    /* 8x below.lo = state[5][order.lo]  (neon.q:permute+1) */
+	add r11, sp, #64                            /* at = &parking[7]  (neon.q:sub_bytes+7) */
+	veor q15, q15, q3                           /* state[3] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
+	veor q10, q10, q3                           /* state[0] ^= t[7]  (neon.q:mix_columns_and_add_key+20) */
+	vtbl.8 d23, {d0, d1}, d9                    /* 8x below.hi = state[5][order.hi]  (neon.q:permute+2) */
+	veor q9, q9, q3                             /* state[4] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
+	veor q0, q0, q11                            /* t[5] = state[5] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vtbl.8 d17, {d4, d5}, d9                    /* 8x below.hi = state[6][order.hi]  (neon.q:permute+2) */
+	veor q3, q12, q15                           /* x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+7) */
+	veor q2, q2, q8                             /* t[6] = state[6] ^ below  (neon.q:mix_columns_and_add_key+7) */
+	vld1.8 {d30, d31}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q15, q6, q15                           /* state[7] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	veor q4, q9, q12                            /* b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+4) */
+	vld1.8 {d10, d11}, [r7]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q15, q15, q13                          /* state[7] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	veor q11, q11, q5                           /* state[5] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vld1.8 {d26, d27}, [r9]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
+	veor q15, q15, q2                           /* state[7] ^= t[6]  (neon.q:mix_columns_and_add_key+20) */
+	add r7, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+12) */
+	veor q8, q8, q13                            /* state[6] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
+	vrev64.16 q2, q2                            /* 8x across = reverse64(t[6])  (neon.q:mix_columns_and_add_key+9) */
+	veor q13, q15, q14                          /* b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+2) */
+	veor q5, q3, q14                            /* x123 = x23 ^ state[1]  (neon-sbox.qi:norm+8) */
+	veor q8, q8, q2                             /* state[6] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	vrev64.16 q2, q0                            /* 8x across = reverse64(t[5])  (neon.q:mix_columns_and_add_key+9) */
+	veor q12, q15, q12                          /* b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+5) */
+	vst1.8 {d8, d9}, [r14:128]                  /* mem128[at] aligned= b[7]  (neon.q:sub_bytes+8) */
+	veor q6, q13, q4                            /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
+	veor q11, q11, q2                           /* state[5] ^= across  (neon.q:mix_columns_and_add_key+16) */
+	veor q2, q6, q3                             /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
+	veor q11, q11, q1                           /* state[5] ^= t[4]  (neon.q:mix_columns_and_add_key+20) */
+	add r8, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+7) */
+	add r9, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+7) */
+	veor q1, q15, q9                            /* b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+3) */
+	vst1.8 {d4, d5}, [r6:128]                   /* mem128[at] aligned= sums[0]  (neon.q:sub_bytes+8) */
+	veor q8, q8, q0                             /* state[6] ^= t[5]  (neon.q:mix_columns_and_add_key+20) */
+	vst1.8 {d26, d27}, [r11:128]                /* mem128[at] aligned= b[3]  (neon.q:sub_bytes+8) */
+	vorr q0, q2, q6                             /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
+	veor q3, q11, q5                            /* sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+11) */
+	veor q8, q8, q5                             /* sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+12) */
+	add r6, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+7) */
+	vst1.8 {d2, d3}, [r8:128]                   /* mem128[at] aligned= b[6]  (neon.q:sub_bytes+8) */
+	add r8, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+7) */
+	vand q11, q3, q13                           /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
+	add r11, sp, #192                           /* at = &parking[4]  (neon.q:sub_bytes+12) */
+	vst1.8 {d6, d7}, [r6:128]                   /* mem128[at] aligned= sums[2]  (neon.q:sub_bytes+8) */
+	veor q3, q2, q3                             /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
+	vand q1, q8, q1                             /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
+	add r6, sp, #48                             /* at = &parking[6]  (neon.q:sub_bytes+7) */
+	veor q2, q2, q10                            /* sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+10) */
+	add r14, sp, #176                           /* at = &parking[10]  (neon.q:sub_bytes+7) */
+	veor q13, q1, q5                            /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
+	vst1.8 {d24, d25}, [r14:128]                /* mem128[at] aligned= b[8]  (neon.q:sub_bytes+8) */
+	veor q5, q8, q3                             /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
+	vst1.8 {d6, d7}, [r5:128]                   /* mem128[at] aligned= sums[6]  (neon.q:sub_bytes+8) */
+	vorr q3, q3, q4                             /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
+	veor q4, q2, q5                             /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
+	veor q13, q13, q3                           /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
+	add r14, sp, #96                            /* at = &parking[8]  (neon.q:sub_bytes+12) */
+	veor q3, q4, q14                            /* b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+18) */
+	vst1.8 {d12, d13}, [r6:128]                 /* mem128[at] aligned= b[0]  (neon.q:sub_bytes+8) */
+	vand q6, q5, q12                            /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
+	veor q14, q0, q14                           /* n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+32) */
+	vst1.8 {d16, d17}, [r9:128]                 /* mem128[at] aligned= sums[5]  (neon.q:sub_bytes+8) */
+	veor q0, q0, q13                            /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
+	veor q1, q1, q6                             /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
+	vst1.8 {d10, d11}, [r8:128]                 /* mem128[at] aligned= sums[7]  (neon.q:sub_bytes+8) */
+	veor q9, q4, q9                             /* b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+17) */
+	veor q12, q3, q12                           /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
+	add r5, sp, #64                             /* at = &parking[7]  (neon.q:sub_bytes+12) */
+	vst1.8 {d20, d21}, [r4:128]                 /* mem128[at] aligned= state[0]  (neon.q:sub_bytes+8) */
+	vorr q5, q4, q3                             /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
+	veor q15, q4, q15                           /* b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+19) */
+	vorr q6, q2, q12                            /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
+	veor q13, q11, q13                          /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
+	veor q8, q10, q8                            /* sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
+	veor q14, q14, q1                           /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
+	vorr q10, q10, q9                           /* p[2] = state[0] | b[2]  (neon-sbox.qi:norm+25) */
+	veor q13, q13, q5                           /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
+	add r4, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+12) */
+	veor q0, q0, q6                             /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
+	vorr q5, q8, q15                            /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
+	veor q1, q11, q1                            /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
+	veor q14, q14, q10                          /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
+	veor q1, q1, q5                             /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
+	vand q10, q0, q13                           /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
+	add r6, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+12) */
+	veor q11, q13, q1                           /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
+	veor q5, q1, q10                            /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
+	vand q6, q0, q11                            /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
+	vand q11, q14, q11                          /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
+	vorr q10, q1, q10                           /* s = n[3] | both  (neon-sbox.qi:invert+6) */
+	vand q1, q14, q1                            /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
+	vbic q13, q13, q11                          /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
+	vbic q0, q0, q11                            /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
+	vbic q14, q14, q5                           /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
+	veor q0, q1, q0                             /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
+	veor q1, q13, q5                            /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
+	vld1.8 {d26, d27}, [r6:128]                 /* sums[2] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q13, q13, q0                           /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
+	veor q14, q6, q14                           /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
+	veor q10, q10, q11                          /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
+	veor q11, q0, q14                           /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
+	vand q9, q9, q10                            /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	vand q3, q3, q11                            /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	veor q5, q1, q10                            /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
+	vand q4, q4, q11                            /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d12, d13}, [r4:128]                 /* sums[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q12, q12, q1                           /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	veor q4, q13, q4                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
+	add r6, sp, #112                            /* at = &parking[9]  (neon.q:sub_bytes+12) */
+	veor q11, q1, q11                           /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
+	vand q15, q15, q14                          /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	vand q6, q6, q5                             /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
+	vand q8, q8, q14                            /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
+	vand q1, q2, q1                             /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
+	veor q2, q10, q14                           /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
+	veor q1, q6, q1                             /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
+	movw r4, #:lower16:(.Loutput_order - (. + 16)) /* at = &output_order  (neon.q:finish_blocks+4) */
+	movt r4, #:upper16:(.Loutput_order - (. + 12)) /* at = &output_order  (neon.q:finish_blocks+4) */
+	add r4, pc, r4                              /* at = &output_order  (neon.q:finish_blocks+4) */
+	veor q8, q13, q8                            /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
+	veor q13, q5, q0                            /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
+	add r8, sp, #80                             /* at = &parking[5]  (neon.q:sub_bytes+12) */
+	vld1.8 {d28, d29}, [r8:128]                 /* state[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q10, q14, q10                          /* ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
+	vld1.8 {d28, d29}, [r6:128]                 /* b[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	veor q1, q1, q4                             /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
+	veor q10, q6, q10                           /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
+	vld1.8 {d12, d13}, [r7:128]                 /* sums[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q6, q6, q13                            /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
+	vand q13, q14, q13                          /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	add r8, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+12) */
+	vld1.8 {d28, d29}, [r14:128]                /* b[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q14, q14, q2                           /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	veor q4, q6, q4                             /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
+	veor q13, q14, q13                          /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
+	veor q8, q8, q10                            /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
+	veor q3, q3, q13                            /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
+	veor q12, q12, q13                          /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
+	veor q3, q3, q8                             /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
+	vld1.8 {d26, d27}, [r5:128]                 /* b[3] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q0, q13, q0                            /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d26, d27}, [r11:128]                /* sums[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q13, q13, q11                          /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
+	veor q9, q9, q12                            /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
+	veor q6, q3, q0                             /* state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
+	veor q0, q0, q10                            /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
+	vld1.8 {d20, d21}, [r10:128]                /* b[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q10, q10, q5                           /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	veor q0, q0, q13                            /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
+	add r5, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+12) */
+	vld1.8 {d26, d27}, [r8:128]                 /* b[8] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vld1.8 {d10, d11}, [r5:128]                 /* sums[5] aligned= mem128[at]  (neon.q:sub_bytes+13) */
+	vand q11, q13, q11                          /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	vshr.u64 q13, q6, #1                        /* 2x difference = state[0] unsigned>> 1  (neon.q:unslice+6) */
+	veor q0, q0, q4                             /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
+	veor q10, q10, q12                          /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
+	veor q12, q15, q0                           /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
+	vmov.i8 q15, #85                            /* 16x mask = 85  (neon.q:unslice+3) */
+	vand q2, q5, q2                             /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
+	veor q11, q14, q11                          /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
+	veor q2, q2, q4                             /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
+	veor q9, q12, q9                            /* state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
+	veor q1, q10, q1                            /* state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
+	veor q11, q11, q2                           /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
+	veor q14, q3, q0                            /* state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
+	veor q0, q1, q8                             /* state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
+	veor q13, q13, q14                          /* difference ^= state[1]  (neon.q:unslice+7) */
+	veor q8, q1, q2                             /* state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
+	vshr.u64 q3, q9, #1                         /* 2x difference = state[2] unsigned>> 1  (neon.q:unslice+6) */
+	veor q11, q12, q11                          /* state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
+	veor q2, q10, q2                            /* state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	vshr.u64 q10, q8, #1                        /* 2x difference = state[6] unsigned>> 1  (neon.q:unslice+6) */
+	vshr.u64 q12, q1, #1                        /* 2x difference = state[4] unsigned>> 1  (neon.q:unslice+6) */
+	veor q10, q10, q2                           /* difference ^= state[7]  (neon.q:unslice+7) */
+	veor q3, q3, q0                             /* difference ^= state[3]  (neon.q:unslice+7) */
+	vand q10, q10, q15                          /* difference &= mask  (neon.q:unslice+8) */
+	add r5, sp, #16                             /* at = &last_key  (neon.q:finish_blocks+6) */
+	vand q13, q13, q15                          /* difference &= mask  (neon.q:unslice+8) */
+	vand q3, q3, q15                            /* difference &= mask  (neon.q:unslice+8) */
+	veor q12, q12, q11                          /* difference ^= state[5]  (neon.q:unslice+7) */
+	veor q2, q2, q10                            /* state[7] ^= difference  (neon.q:unslice+9) */
+	veor q14, q14, q13                          /* state[1] ^= difference  (neon.q:unslice+9) */
+	vand q12, q12, q15                          /* difference &= mask  (neon.q:unslice+8) */
+	vshl.i64 q10, q10, #1                       /* 2x difference <<= 1  (neon.q:unslice+10) */
+	veor q11, q11, q12                          /* state[5] ^= difference  (neon.q:unslice+9) */
+	vshl.i64 q12, q12, #1                       /* 2x difference <<= 1  (neon.q:unslice+10) */
+	vshr.u64 q15, q14, #2                       /* 2x difference = state[1] unsigned>> 2  (neon.q:unslice+6) */
+	veor q0, q0, q3                             /* state[3] ^= difference  (neon.q:unslice+9) */
+	veor q8, q8, q10                            /* state[6] ^= difference  (neon.q:unslice+11) */
+	vshl.i64 q13, q13, #1                       /* 2x difference <<= 1  (neon.q:unslice+10) */
+	veor q15, q15, q0                           /* difference ^= state[3]  (neon.q:unslice+7) */
+	vshr.u64 q10, q11, #2                       /* 2x difference = state[5] unsigned>> 2  (neon.q:unslice+6) */
+	veor q1, q1, q12                            /* state[4] ^= difference  (neon.q:unslice+11) */
+	vld1.8 {d24, d25}, [r4:128]                 /* order aligned= mem128[at]  (neon.q:finish_blocks+5) */
+	vmov.i8 q4, #51                             /* 16x mask = 51  (neon.q:unslice+3) */
+	vshl.i64 q3, q3, #1                         /* 2x difference <<= 1  (neon.q:unslice+10) */
+	veor q10, q10, q2                           /* difference ^= state[7]  (neon.q:unslice+7) */
+	vand q15, q15, q4                           /* difference &= mask  (neon.q:unslice+8) */
+	vand q10, q10, q4                           /* difference &= mask  (neon.q:unslice+8) */
+	veor q9, q9, q3                             /* state[2] ^= difference  (neon.q:unslice+11) */
+	veor q0, q0, q15                            /* state[3] ^= difference  (neon.q:unslice+9) */
+	vshr.u64 q3, q1, #2                         /* 2x difference = state[4] unsigned>> 2  (neon.q:unslice+6) */
+	veor q2, q2, q10                            /* state[7] ^= difference  (neon.q:unslice+9) */
+	veor q6, q6, q13                            /* state[0] ^= difference  (neon.q:unslice+11) */
+	vshl.i64 q15, q15, #2                       /* 2x difference <<= 2  (neon.q:unslice+10) */
+	vshr.u64 q13, q0, #4                        /* 2x difference = state[3] unsigned>> 4  (neon.q:unslice+6) */
+	vshr.u64 q5, q6, #2                         /* 2x difference = state[0] unsigned>> 2  (neon.q:unslice+6) */
+	veor q3, q3, q8                             /* difference ^= state[6]  (neon.q:unslice+7) */
+	veor q13, q13, q2                           /* difference ^= state[7]  (neon.q:unslice+7) */
+	veor q5, q5, q9                             /* difference ^= state[2]  (neon.q:unslice+7) */
+	vand q3, q3, q4                             /* difference &= mask  (neon.q:unslice+8) */
+	vand q5, q5, q4                             /* difference &= mask  (neon.q:unslice+8) */
+	vmov.i8 q4, #15                             /* 16x mask = 15  (neon.q:unslice+3) */
+	veor q14, q14, q15                          /* state[1] ^= difference  (neon.q:unslice+11) */
+	veor q9, q9, q5                             /* state[2] ^= difference  (neon.q:unslice+9) */
+	vshl.i64 q5, q5, #2                         /* 2x difference <<= 2  (neon.q:unslice+10) */
+	vand q13, q13, q4                           /* difference &= mask  (neon.q:unslice+8) */
+	veor q6, q6, q5                             /* state[0] ^= difference  (neon.q:unslice+11) */
+	vshl.i64 q15, q3, #2                        /* 2x difference <<= 2  (neon.q:unslice+10) */
+	veor q2, q2, q13                            /* state[7] ^= difference  (neon.q:unslice+9) */
+	vld1.8 {d10, d11}, [r5:128]                 /* key aligned= mem128[at]  (neon.q:finish_blocks+7) */
+	veor q1, q1, q15                            /* state[4] ^= difference  (neon.q:unslice+11) */
+	vshr.u64 q15, q6, #4                        /* 2x difference = state[0] unsigned>> 4  (neon.q:unslice+6) */
+	veor q8, q8, q3                             /* state[6] ^= difference  (neon.q:unslice+9) */
+	veor q15, q15, q1                           /* difference ^= state[4]  (neon.q:unslice+7) */
+	vshl.i64 q13, q13, #4                       /* 2x difference <<= 4  (neon.q:unslice+10) */
+	vtbl.8 d7, {d4, d5}, d25                    /* 8x ordered.hi = state[7][order.hi]  (neon.q:permute+2) */
+	vand q15, q15, q4                           /* difference &= mask  (neon.q:unslice+8) */
+	veor q0, q0, q13                            /* state[3] ^= difference  (neon.q:unslice+11) */
+	vtbl.8 d6, {d4, d5}, d24                    /* 8x ordered.lo = state[7][order.lo]  (neon.q:permute+1) */
+	veor q1, q1, q15                            /* state[4] ^= difference  (neon.q:unslice+9) */
+	vshr.u64 q2, q9, #4                         /* 2x difference = state[2] unsigned>> 4  (neon.q:unslice+6) */
+	vtbl.8 d27, {d0, d1}, d25                   /* 8x ordered.hi = state[3][order.hi]  (neon.q:permute+2) */
+	vshl.i64 q15, q15, #4                       /* 2x difference <<= 4  (neon.q:unslice+10) */
+	vshl.i64 q10, q10, #2                       /* 2x difference <<= 2  (neon.q:unslice+10) */
+	vtbl.8 d26, {d0, d1}, d24                   /* 8x ordered.lo = state[3][order.lo]  (neon.q:permute+1) */
+	veor q6, q6, q15                            /* state[0] ^= difference  (neon.q:unslice+11) */
+	veor q2, q2, q8                             /* difference ^= state[6]  (neon.q:unslice+7) */
+	vtbl.8 d0, {d2, d3}, d24                    /* 8x ordered.lo = state[4][order.lo]  (neon.q:permute+1) */
+	vshr.u64 q15, q14, #4                       /* 2x difference = state[1] unsigned>> 4  (neon.q:unslice+6) */
+	vtbl.8 d1, {d2, d3}, d25                    /* 8x ordered.hi = state[4][order.hi]  (neon.q:permute+2) */
+	veor q11, q11, q10                          /* state[5] ^= difference  (neon.q:unslice+11) */
+	vand q2, q2, q4                             /* difference &= mask  (neon.q:unslice+8) */
+	vtbl.8 d2, {d12, d13}, d24                  /* 8x ordered.lo = state[0][order.lo]  (neon.q:permute+1) */
+	veor q10, q13, q5                           /* state[3] = ordered ^ key  (neon.q:finish_blocks+11) */
+	veor q8, q8, q2                             /* state[6] ^= difference  (neon.q:unslice+9) */
+	vtbl.8 d3, {d12, d13}, d25                  /* 8x ordered.hi = state[0][order.hi]  (neon.q:permute+2) */
+	veor q15, q15, q11                          /* difference ^= state[5]  (neon.q:unslice+7) */
+	vshl.i64 q2, q2, #4                         /* 2x difference <<= 4  (neon.q:unslice+10) */
+	vtbl.8 d27, {d16, d17}, d25                 /* 8x ordered.hi = state[6][order.hi]  (neon.q:permute+2) */
+	vand q15, q15, q4                           /* difference &= mask  (neon.q:unslice+8) */
+	veor q9, q9, q2                             /* state[2] ^= difference  (neon.q:unslice+11) */
+	vtbl.8 d26, {d16, d17}, d24                 /* 8x ordered.lo = state[6][order.lo]  (neon.q:permute+1) */
+	veor q6, q1, q5                             /* state[0] = ordered ^ key  (neon.q:finish_blocks+11) */
+	veor q11, q11, q15                          /* state[5] ^= difference  (neon.q:unslice+9) */
+	vtbl.8 d2, {d18, d19}, d24                  /* 8x ordered.lo = state[2][order.lo]  (neon.q:permute+1) */
+	vshl.i64 q15, q15, #4                       /* 2x difference <<= 4  (neon.q:unslice+10) */
+	vtbl.8 d4, {d22, d23}, d24                  /* 8x ordered.lo = state[5][order.lo]  (neon.q:permute+1) */
+	veor q14, q14, q15                          /* state[1] ^= difference  (neon.q:unslice+11) */
+	veor q0, q0, q5                             /* state[4] = ordered ^ key  (neon.q:finish_blocks+11) */
+	vtbl.8 d5, {d22, d23}, d25                  /* 8x ordered.hi = state[5][order.hi]  (neon.q:permute+2) */
+	veor q8, q13, q5                            /* state[6] = ordered ^ key  (neon.q:finish_blocks+11) */
+	veor q3, q3, q5                             /* state[7] = ordered ^ key  (neon.q:finish_blocks+11) */
+	vtbl.8 d3, {d18, d19}, d25                  /* 8x ordered.hi = state[2][order.hi]  (neon.q:permute+2) */
+	veor q9, q1, q5                             /* state[2] = ordered ^ key  (neon.q:finish_blocks+11) */
+	vtbl.8 d3, {d28, d29}, d25                  /* 8x ordered.hi = state[1][order.hi]  (neon.q:permute+2) */
+	veor q11, q2, q5                            /* state[5] = ordered ^ key  (neon.q:finish_blocks+11) */
+	vtbl.8 d2, {d28, d29}, d24                  /* 8x ordered.lo = state[1][order.lo]  (neon.q:permute+1) */
+	veor q14, q1, q5                            /* state[1] = ordered ^ key  (neon.q:finish_blocks+11) */
+	subs r2, r2, #128                           /* =? unsigned<? len -= 128  (neon.q:qk_aes128_xor_neon+34) */
+	blo .Lpartial                               /* goto partial if unsigned<  (neon.q:qk_aes128_xor_neon+35) */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q6, q6, q1                             /* state[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q7, q14, q2                            /* state[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q9, q9, q1                             /* state[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q10, q10, q2                           /* state[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[out] = state[0] state[1]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q0, q0, q1                             /* state[4] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q11, q2                            /* state[5] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[out] = state[2] state[3]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vld1.8 {d18, d19, d20, d21}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q8, q8, q9                             /* state[6] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q9, q3, q10                            /* state[7] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d0, d1, d2, d3}, [r0]!              /* mem256[out] = state[4] state[5]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vst1.8 {d16, d17, d18, d19}, [r0]!          /* mem256[out] = state[6] state[7]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	bne .Lbatch                                 /* goto batch if !=  (neon.q:qk_aes128_xor_neon+37) */
+	b .Ldone                                    /* goto done  (neon.q:qk_aes128_xor_neon+38) */
 .Lpartial:
-	tst r2, #64                                 /* =? len & 64  (neon.q:249) */
-	beq .Llast_bytes                            /* goto last_bytes if =  (neon.q:250) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q6, q6, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q7, q14, q2                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q9, q9, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q10, q10, q2                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vmov q6, q0                                 /* state[i] = state[i + 4]  (neon.q:253) */
-	vmov q14, q11                               /* state[i] = state[i + 4]  (neon.q:253) */
-	vmov q9, q8                                 /* state[i] = state[i + 4]  (neon.q:253) */
-	vmov q10, q3                                /* state[i] = state[i + 4]  (neon.q:253) */
+	tst r2, #64                                 /* =? len & 64  (neon.q:qk_aes128_xor_neon+40) */
+	beq .Llast_bytes                            /* goto last_bytes if =  (neon.q:qk_aes128_xor_neon+41) */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q6, q6, q1                             /* state[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q7, q14, q2                            /* state[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q9, q9, q1                             /* state[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q10, q10, q2                           /* state[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[out] = state[0] state[1]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[out] = state[2] state[3]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vmov q6, q0                                 /* state[0] = state[4]  (neon.q:qk_aes128_xor_neon+44) */
+	vmov q14, q11                               /* state[1] = state[5]  (neon.q:qk_aes128_xor_neon+44) */
+	vmov q9, q8                                 /* state[2] = state[6]  (neon.q:qk_aes128_xor_neon+44) */
+	vmov q10, q3                                /* state[3] = state[7]  (neon.q:qk_aes128_xor_neon+44) */
 .Llast_bytes:
-	tst r2, #32                                 /* =? len & size  (neon.q:257) */
-	beq .Lnext                                  /* goto next if =  (neon.q:258) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q6, q6, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q7, q14, q1                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vmov q6, q9                                 /* rows[0] = rows[2]  (../stream/neon-xor.qi:35) */
-	vmov q14, q10                               /* rows[1] = rows[3]  (../stream/neon-xor.qi:36) */
+	tst r2, #32                                 /* =? len & 32  (neon.q:qk_aes128_xor_neon+48) */
+	beq .Lnext                                  /* goto next if =  (neon.q:qk_aes128_xor_neon+49) */
+	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q6, q6, q0                             /* state[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q7, q14, q1                            /* state[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[out] = state[0] state[1]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vmov q6, q9                                 /* state[0] = state[2]  (../stream/neon-xor.qi:xor_piece+4) */
+	vmov q14, q10                               /* state[1] = state[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext:
-	tst r2, #16                                 /* =? len & size  (neon.q:257) */
-	beq .Lnext_2                                /* goto next if =  (neon.q:258) */
-	vld1.8 {d0, d1}, [r1]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:38) */
-	veor q0, q0, q6                             /* text ^= rows[0]  (../stream/neon-xor.qi:39) */
-	vmov q6, q14                                /* rows[0] = rows[1]  (../stream/neon-xor.qi:40) */
-	vst1.8 {d0, d1}, [r0]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:41) */
+	tst r2, #16                                 /* =? len & 16  (neon.q:qk_aes128_xor_neon+48) */
+	beq .Lnext_2                                /* goto next_2 if =  (neon.q:qk_aes128_xor_neon+49) */
+	vld1.8 {d0, d1}, [r1]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
+	veor q0, q0, q6                             /* text ^= state[0]  (../stream/neon-xor.qi:xor_piece+8) */
+	vmov q6, q14                                /* state[0] = state[1]  (../stream/neon-xor.qi:xor_piece+9) */
+	vst1.8 {d0, d1}, [r0]!                      /* mem128[out] = text; out += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_2:
-	tst r2, #8                                  /* =? len & size  (neon.q:257) */
-	beq .Lnext_3                                /* goto next if =  (neon.q:258) */
-	vld1.8 {d0}, [r1]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:43) */
-	veor d0, d0, d12                            /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:44) */
-	vmov d12, d13                               /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:45) */
-	vst1.8 {d0}, [r0]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:46) */
+	tst r2, #8                                  /* =? len & 8  (neon.q:qk_aes128_xor_neon+48) */
+	beq .Lnext_3                                /* goto next_3 if =  (neon.q:qk_aes128_xor_neon+49) */
+	vld1.8 {d0}, [r1]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
+	veor d0, d0, d12                            /* text.lo ^= state[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
+	vmov d12, d13                               /* state[0].lo = state[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
+	vst1.8 {d0}, [r0]!                          /* mem64[out] = text.lo; out += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_3:
-	tst r2, #4                                  /* =? len & size  (neon.q:257) */
-	beq .Lnext_4                                /* goto next if =  (neon.q:258) */
-	vld1.32 {d13[0]}, [r1]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d13, d13, d12                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d12, d12, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.32 {d13[0]}, [r0]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r2, #4                                  /* =? len & 4  (neon.q:qk_aes128_xor_neon+48) */
+	beq .Lnext_4                                /* goto next_4 if =  (neon.q:qk_aes128_xor_neon+49) */
+	vld1.32 {d13[0]}, [r1]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d13, d13, d12                          /* text ^= state[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d12, d12, #32                      /* 1x state[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.32 {d13[0]}, [r0]!                     /* mem32[out] = text[0]; out += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_4:
-	tst r2, #2                                  /* =? len & size  (neon.q:257) */
-	beq .Lnext_5                                /* goto next if =  (neon.q:258) */
-	vld1.16 {d13[0]}, [r1]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d13, d13, d12                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d12, d12, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.16 {d13[0]}, [r0]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r2, #2                                  /* =? len & 2  (neon.q:qk_aes128_xor_neon+48) */
+	beq .Lnext_5                                /* goto next_5 if =  (neon.q:qk_aes128_xor_neon+49) */
+	vld1.16 {d13[0]}, [r1]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d13, d13, d12                          /* text ^= state[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d12, d12, #16                      /* 1x state[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.16 {d13[0]}, [r0]!                     /* mem16[out] = text[0]; out += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_5:
-	tst r2, #1                                  /* =? len & size  (neon.q:257) */
-	beq .Lnext_6                                /* goto next if =  (neon.q:258) */
-	vld1.8 {d13[0]}, [r1]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d13, d13, d12                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d12, d12, #8                       /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.8 {d13[0]}, [r0]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r2, #1                                  /* =? len & 1  (neon.q:qk_aes128_xor_neon+48) */
+	beq .Lnext_6                                /* goto next_6 if =  (neon.q:qk_aes128_xor_neon+49) */
+	vld1.8 {d13[0]}, [r1]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d13, d13, d12                          /* text ^= state[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d12, d12, #8                       /* 1x state[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.8 {d13[0]}, [r0]!                      /* mem8[out] = text[0]; out += 1  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_6:
 .Ldone:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:263) */
-	vmov.i32 q1, #0                             /* return  (neon.q:263) */
-	vmov.i32 q2, #0                             /* return  (neon.q:263) */
-	vmov.i32 q3, #0                             /* return  (neon.q:263) */
-	vmov.i32 q8, #0                             /* return  (neon.q:263) */
-	vmov.i32 q9, #0                             /* return  (neon.q:263) */
-	vmov.i32 q10, #0                            /* return  (neon.q:263) */
-	vmov.i32 q11, #0                            /* return  (neon.q:263) */
-	vmov.i32 q13, #0                            /* return  (neon.q:263) */
-	vmov.i32 q14, #0                            /* return  (neon.q:263) */
-	vmov.i32 q15, #0                            /* return  (neon.q:263) */
-	mov r12, #0                                 /* return  (neon.q:263) */
-	mov r12, sp                                 /* return  (neon.q:263) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:263) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:263) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:263) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:263) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:263) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:263) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:263) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:263) */
-	ldr sp, [sp, #240]                          /* return  (neon.q:263) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
+	mov r12, #0                                 /* return  (neon.q:qk_aes128_xor_neon+54) */
+	mov r12, sp                                 /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
+	ldr sp, [sp, #240]                          /* return  (neon.q:qk_aes128_xor_neon+54) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:263) */
+	vpop {d8-d15}                               /* return  (neon.q:qk_aes128_xor_neon+54) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1220,7 +1220,7 @@ qk_aes128_xor_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:263) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_aes128_xor_neon+54) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_aes128_xor_neon, . - qk_aes128_xor_neon
@@ -1230,7 +1230,7 @@ qk_aes128_xor_neon:
 	.type qk_aes128_expand_neon, %function
 qk_aes128_expand_neon:
 	.cfi_startproc
-	vpush {d8-d14}                              /* entry  (neon.q:308) */
+	vpush {d8-d14}                              /* entry  (neon.q:qk_aes128_expand_neon+0) */
 	.cfi_def_cfa_offset 56
 	.cfi_offset 264, -56
 	.cfi_offset 265, -48
@@ -1239,196 +1239,196 @@ qk_aes128_expand_neon:
 	.cfi_offset 268, -24
 	.cfi_offset 269, -16
 	.cfi_offset 270, -8
-	vld1.8 {d0, d1}, [r1]                       /* current = mem128[key]  (neon.q:313) */
-	vst1.8 {d0, d1}, [r0]                       /* mem128[schedule] = current  (neon.q:314) */
-	add r1, r0, #32                             /* to = schedule + MIDDLE_KEYS  (neon.q:315) */
-	movw r2, #:lower16:(.Lround_constants - (. + 16)) /* constant_at = &round_constants  (neon.q:316) */
-	movt r2, #:upper16:(.Lround_constants - (. + 12)) /* constant_at = &round_constants  (neon.q:316) */
-	add r2, pc, r2                              /* constant_at = &round_constants  (neon.q:316) */
-	movw r3, #:lower16:(.Lkey_order - (. + 16)) /* order_at = &key_order  (neon.q:317) */
-	movt r3, #:upper16:(.Lkey_order - (. + 12)) /* order_at = &key_order  (neon.q:317) */
-	add r3, pc, r3                              /* order_at = &key_order  (neon.q:317) */
-	mov r12, #10                                /* rounds = 10  (neon.q:318) */
+	vld1.8 {d0, d1}, [r1]                       /* current = mem128[key]  (neon.q:qk_aes128_expand_neon+4) */
+	vst1.8 {d0, d1}, [r0]                       /* mem128[schedule] = current  (neon.q:qk_aes128_expand_neon+5) */
+	add r1, r0, #32                             /* to = schedule + 32  (neon.q:qk_aes128_expand_neon+6) */
+	movw r2, #:lower16:(.Lround_constants - (. + 16)) /* constant_at = &round_constants  (neon.q:qk_aes128_expand_neon+7) */
+	movt r2, #:upper16:(.Lround_constants - (. + 12)) /* constant_at = &round_constants  (neon.q:qk_aes128_expand_neon+7) */
+	add r2, pc, r2                              /* constant_at = &round_constants  (neon.q:qk_aes128_expand_neon+7) */
+	movw r3, #:lower16:(.Lkey_order - (. + 16)) /* order_at = &key_order  (neon.q:qk_aes128_expand_neon+8) */
+	movt r3, #:upper16:(.Lkey_order - (. + 12)) /* order_at = &key_order  (neon.q:qk_aes128_expand_neon+8) */
+	add r3, pc, r3                              /* order_at = &key_order  (neon.q:qk_aes128_expand_neon+8) */
+	mov r12, #10                                /* rounds = 10  (neon.q:qk_aes128_expand_neon+9) */
 .Lagain:
-	vdup.32 d2, d1[1]                           /* 2x word = key[3]  (neon.q:294) */
-	vext.8 d2, d2, d2, #1                       /* word = (word word) >> 8  (neon.q:295) */
-	vmov.i32 q2, #0                             /* zero = 0  (neon.q:297) */
-	vmov d3, d2                                 /* x[0] = word  (neon.q:272) */
-	vshr.u8 d6, d2, #4                          /* 8x x[i] = word unsigned>> i  (neon.q:274) */
-	vshr.u8 d7, d2, #2                          /* 8x x[i] = word unsigned>> i  (neon.q:274) */
-	vshr.u8 d16, d2, #1                         /* 8x x[i] = word unsigned>> i  (neon.q:274) */
-	veor d17, d6, d7                            /* b[7] = x[4] ^ x[2]  (neon-sbox.qi:18) */
-	vshr.u8 d18, d2, #6                         /* 8x x[i] = word unsigned>> i  (neon.q:274) */
-	vshr.u8 d19, d2, #7                         /* 8x x[i] = word unsigned>> i  (neon.q:274) */
-	vshr.u8 d20, d2, #3                         /* 8x x[i] = word unsigned>> i  (neon.q:274) */
-	veor d21, d19, d16                          /* b[3] = x[7] ^ x[1]  (neon-sbox.qi:16) */
-	veor d20, d7, d20                           /* x23 = x[2] ^ x[3]  (neon-sbox.qi:21) */
-	veor d22, d21, d17                          /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:20) */
-	vshr.u8 d2, d2, #5                          /* 8x x[i] = word unsigned>> i  (neon.q:274) */
-	veor d7, d19, d7                            /* b[8] = x[7] ^ x[2]  (neon-sbox.qi:19) */
-	veor d23, d20, d16                          /* x123 = x23 ^ x[1]  (neon-sbox.qi:22) */
-	veor d20, d22, d20                          /* a[0] = b[0] ^ x23  (neon-sbox.qi:23) */
-	veor d2, d2, d23                            /* a[3] = x[5] ^ x123  (neon-sbox.qi:25) */
-	veor d18, d18, d23                          /* a[6] = x[6] ^ x123  (neon-sbox.qi:26) */
-	veor d24, d19, d6                           /* b[6] = x[7] ^ x[4]  (neon-sbox.qi:17) */
-	veor d25, d20, d2                           /* a[7] = a[0] ^ a[3]  (neon-sbox.qi:27) */
-	vorr d26, d20, d22                          /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor d27, d20, d3                           /* a[1] = a[0] ^ a[2]  (neon-sbox.qi:24) */
-	veor d28, d18, d25                          /* a[8] = a[6] ^ a[7]  (neon-sbox.qi:28) */
-	vand d29, d18, d24                          /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	vand d30, d28, d7                           /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	veor d31, d27, d28                          /* a[4] = a[1] ^ a[8]  (neon-sbox.qi:29) */
-	veor d8, d3, d18                            /* a[5] = a[2] ^ a[6]  (neon-sbox.qi:30) */
-	veor d9, d31, d16                           /* b[4] = a[4] ^ x[1]  (neon-sbox.qi:32) */
-	veor d16, d26, d16                          /* n[1] = p[0] ^ x[1]  (neon-sbox.qi:47) */
-	veor d23, d29, d23                          /* shared[0] = p[6] ^ x123  (neon-sbox.qi:43) */
-	vorr d10, d25, d17                          /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vorr d11, d31, d9                           /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vand d12, d2, d21                           /* p[i] = a[i] & b[i]  (neon-sbox.qi:38) */
-	veor d19, d31, d19                          /* b[5] = a[4] ^ x[7]  (neon-sbox.qi:33) */
-	veor d23, d23, d10                          /* shared[0] ^= p[7]  (neon-sbox.qi:44) */
-	vorr d10, d8, d19                           /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor d26, d26, d23                          /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:46) */
-	veor d6, d31, d6                            /* b[2] = a[4] ^ x[4]  (neon-sbox.qi:31) */
-	veor d13, d9, d7                            /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:34) */
-	veor d29, d29, d30                          /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:45) */
-	veor d23, d12, d23                          /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:49) */
-	veor d30, d12, d29                          /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:50) */
-	veor d16, d16, d29                          /* n[1] ^= shared[1]  (neon-sbox.qi:48) */
-	vorr d29, d27, d13                          /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	vorr d12, d3, d6                            /* p[i] = a[i] | b[i]  (neon-sbox.qi:40) */
-	veor d26, d26, d29                          /* n[0] ^= p[1]  (neon-sbox.qi:51) */
-	veor d23, d23, d11                          /* n[2] ^= p[4]  (neon-sbox.qi:53) */
-	veor d30, d30, d10                          /* n[3] ^= p[5]  (neon-sbox.qi:54) */
-	veor d16, d16, d12                          /* n[1] ^= p[2]  (neon-sbox.qi:52) */
-	vand d29, d26, d23                          /* both = n[0] & n[2]  (neon-sbox.qi:60) */
-	veor d12, d23, d30                          /* sum = n[2] ^ n[3]  (neon-sbox.qi:61) */
-	vand d10, d16, d30                          /* s = n[1] & n[3]  (neon-sbox.qi:72) */
-	vand d11, d16, d12                          /* g = n[1] & sum  (neon-sbox.qi:63) */
-	vand d12, d26, d12                          /* s = n[0] & sum  (neon-sbox.qi:69) */
-	vbic d23, d23, d11                          /* s = n[2] & ~g  (neon-sbox.qi:67) */
-	vbic d26, d26, d11                          /* t = n[0] & ~g  (neon-sbox.qi:73) */
-	vorr d14, d30, d29                          /* s = n[3] | both  (neon-sbox.qi:65) */
-	veor d29, d30, d29                          /* f = n[3] ^ both  (neon-sbox.qi:62) */
-	veor d30, d14, d11                          /* e[2] = s ^ g  (neon-sbox.qi:66) */
-	vbic d16, d16, d29                          /* t = n[1] & ~f  (neon-sbox.qi:70) */
-	veor d23, d23, d29                          /* e[1] = s ^ f  (neon-sbox.qi:68) */
-	veor d16, d12, d16                          /* e[5] = s ^ t  (neon-sbox.qi:71) */
-	veor d26, d10, d26                          /* e[3] = s ^ t  (neon-sbox.qi:74) */
-	vand d27, d27, d23                          /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand d29, d8, d16                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand d3, d3, d30                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor d8, d23, d30                           /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:76) */
-	vand d2, d2, d26                            /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor d12, d26, d16                          /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:77) */
-	vand d20, d20, d8                           /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand d21, d21, d26                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor d10, d30, d16                          /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:78) */
-	vand d9, d9, d12                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vand d16, d19, d16                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor d19, d23, d12                          /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:80) */
-	vand d24, d24, d10                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor d29, d2, d29                           /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:100) */
-	veor d26, d8, d26                           /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:79) */
-	vext.8 q2, q2, q0, #12                      /* shifted = (key zero) >> 96  (neon.q:298) */
-	vand d23, d13, d23                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	vand d28, d28, d19                          /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	veor d3, d20, d3                            /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:93) */
-	vand d31, d31, d12                          /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand d25, d25, d26                          /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand d17, d17, d26                          /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor d2, d2, d31                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:94) */
-	veor d26, d21, d3                           /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:97) */
-	veor d17, d24, d17                          /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:90) */
-	vand d22, d22, d8                           /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor d26, d26, d28                          /* t[7] ^= ae[8]  (neon-sbox.qi:98) */
-	veor d25, d25, d2                           /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:95) */
-	vand d18, d18, d10                          /* ae[i] = a[i] & e[i]  (neon-sbox.qi:87) */
-	vand d6, d6, d30                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor d20, d20, d27                          /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:105) */
-	veor d23, d23, d17                          /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:91) */
-	veor d20, d20, d2                           /* t[11] ^= t[4]  (neon-sbox.qi:106) */
-	veor d29, d29, d3                           /* t[8] ^= t[3]  (neon-sbox.qi:101) */
-	veor d17, d9, d17                           /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:102) */
-	veor d26, d26, d25                          /* t[7] ^= t[5]  (neon-sbox.qi:99) */
-	veor d22, d22, d23                          /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:92) */
-	veor d16, d16, d26                          /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:104) */
-	veor d20, d22, d20                          /* x[4] = t[2] ^ t[11]  (neon-sbox.qi:114) */
-	veor d17, d17, d29                          /* t[9] ^= t[8]  (neon-sbox.qi:103) */
-	veor d18, d18, d25                          /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:96) */
-	vand d7, d7, d19                            /* be[i] = b[i] & e[i]  (neon-sbox.qi:88) */
-	veor d6, d6, d23                            /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:109) */
-	veor d7, d24, d7                            /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:107) */
-	veor d19, d20, d29                          /* x[3] = x[4] ^ t[8]  (neon-sbox.qi:115) */
-	veor d6, d16, d6                            /* x[2] = t[10] ^ t[13]  (neon-sbox.qi:113) */
-	veor d7, d7, d18                            /* t[12] ^= t[6]  (neon-sbox.qi:108) */
-	veor d3, d17, d21                           /* x[0] = t[9] ^ be[3]  (neon-sbox.qi:111) */
-	veor d2, d17, d26                           /* x[1] = t[9] ^ t[7]  (neon-sbox.qi:112) */
-	veor d7, d16, d7                            /* x[5] = t[10] ^ t[12]  (neon-sbox.qi:116) */
-	vld1.32 {d16[], d17[]}, [r2:32]!            /* 4x added aligned= mem32[constant_at]; constant_at += 4  (neon.q:301) */
-	veor d21, d22, d18                          /* x[7] = t[2] ^ t[6]  (neon-sbox.qi:118) */
-	vsli.8 d3, d2, #1                           /* 8x x[i] insert= x[i + width] << width  (neon.q:281) */
-	veor d18, d20, d18                          /* x[6] = x[4] ^ t[6]  (neon-sbox.qi:117) */
-	vsli.8 d20, d7, #1                          /* 8x x[i] insert= x[i + width] << width  (neon.q:281) */
-	vsli.8 d6, d19, #1                          /* 8x x[i] insert= x[i + width] << width  (neon.q:281) */
-	vsli.8 d18, d21, #1                         /* 8x x[i] insert= x[i + width] << width  (neon.q:281) */
-	veor q0, q0, q2                             /* key ^= shifted  (neon.q:299) */
-	vsli.8 d3, d6, #2                           /* 8x x[i] insert= x[i + width] << width  (neon.q:281) */
-	vsli.8 d20, d18, #2                         /* 8x x[i] insert= x[i + width] << width  (neon.q:281) */
-	vmov.i8 q2, #99                             /* 16x folded = 0x63  (neon.q:322) */
-	veor d1, d1, d0                             /* key.hi ^= key.lo  (neon.q:300) */
-	vsli.8 d3, d20, #4                          /* 8x x[i] insert= x[i + width] << width  (neon.q:281) */
-	veor q0, q0, q8                             /* key ^= added  (neon.q:302) */
-	vmov d2, d3                                 /* word = x[0]  (neon.q:284) */
-	veor d1, d1, d2                             /* key.hi ^= word  (neon.q:304) */
-	veor d0, d0, d2                             /* key.lo ^= word  (neon.q:303) */
-	veor q2, q2, q0                             /* folded ^= current  (neon.q:323) */
-	subs r12, r12, #1                           /* =? rounds -= 1  (neon.q:325) */
-	beq .Llast                                  /* goto last if =  (neon.q:326) */
-	vld1.8 {d2, d3}, [r3:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:328) */
-	vmov.i8 q3, #4                              /* 16x bit = {1 << i}  (neon.q:332) */
-	vtbl.8 d3, {d4, d5}, d3                     /* 8x out.hi = x[order.hi]  (neon.q:42) */
-	vmov.i8 q8, #8                              /* 16x bit = {1 << i}  (neon.q:332) */
-	vmov.i8 q9, #1                              /* 16x bit = {1 << i}  (neon.q:332) */
-	vtbl.8 d2, {d4, d5}, d2                     /* 8x out.lo = x[order.lo]  (neon.q:41) */
-	vmov.i8 q2, #2                              /* 16x bit = {1 << i}  (neon.q:332) */
-	vtst.8 q9, q1, q9                           /* 16x plane = (ordered & bit != 0)  (neon.q:333) */
-	vtst.8 q3, q1, q3                           /* 16x plane = (ordered & bit != 0)  (neon.q:333) */
-	vtst.8 q2, q1, q2                           /* 16x plane = (ordered & bit != 0)  (neon.q:333) */
-	vtst.8 q8, q1, q8                           /* 16x plane = (ordered & bit != 0)  (neon.q:333) */
-	vmov.i8 q10, #32                            /* 16x bit = {1 << i}  (neon.q:332) */
-	vst1.8 {d18, d19}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:334) */
-	vmov.i8 q9, #64                             /* 16x bit = {1 << i}  (neon.q:332) */
-	vmov.i8 q11, #16                            /* 16x bit = {1 << i}  (neon.q:332) */
-	vst1.8 {d4, d5}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:334) */
-	vmov.i8 q2, #128                            /* 16x bit = {1 << i}  (neon.q:332) */
-	vtst.8 q11, q1, q11                         /* 16x plane = (ordered & bit != 0)  (neon.q:333) */
-	vst1.8 {d6, d7}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:334) */
-	vtst.8 q3, q1, q10                          /* 16x plane = (ordered & bit != 0)  (neon.q:333) */
-	vst1.8 {d16, d17}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:334) */
-	vtst.8 q8, q1, q9                           /* 16x plane = (ordered & bit != 0)  (neon.q:333) */
-	vtst.8 q1, q1, q2                           /* 16x plane = (ordered & bit != 0)  (neon.q:333) */
-	vst1.8 {d22, d23}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:334) */
-	vst1.8 {d6, d7}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:334) */
-	vst1.8 {d16, d17}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:334) */
-	vst1.8 {d2, d3}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:334) */
-	b .Lagain                                   /* goto again  (neon.q:337) */
+	vdup.32 d2, d1[1]                           /* 2x word = current[3]  (neon.q:next_key+3) */
+	vext.8 d2, d2, d2, #1                       /* word = (word word) >> 8  (neon.q:next_key+4) */
+	vmov.i32 q2, #0                             /* zero = 0  (neon.q:next_key+6) */
+	vmov d3, d2                                 /* x[0] = word  (neon.q:sub_word+3) */
+	vshr.u8 d6, d2, #4                          /* 8x x[4] = word unsigned>> 4  (neon.q:sub_word+5) */
+	vshr.u8 d7, d2, #2                          /* 8x x[2] = word unsigned>> 2  (neon.q:sub_word+5) */
+	vshr.u8 d16, d2, #1                         /* 8x x[1] = word unsigned>> 1  (neon.q:sub_word+5) */
+	veor d17, d6, d7                            /* b[7] = x[4] ^ x[2]  (neon-sbox.qi:norm+4) */
+	vshr.u8 d18, d2, #6                         /* 8x x[6] = word unsigned>> 6  (neon.q:sub_word+5) */
+	vshr.u8 d19, d2, #7                         /* 8x x[7] = word unsigned>> 7  (neon.q:sub_word+5) */
+	vshr.u8 d20, d2, #3                         /* 8x x[3] = word unsigned>> 3  (neon.q:sub_word+5) */
+	veor d21, d19, d16                          /* b[3] = x[7] ^ x[1]  (neon-sbox.qi:norm+2) */
+	veor d20, d7, d20                           /* x23 = x[2] ^ x[3]  (neon-sbox.qi:norm+7) */
+	veor d22, d21, d17                          /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
+	vshr.u8 d2, d2, #5                          /* 8x x[5] = word unsigned>> 5  (neon.q:sub_word+5) */
+	veor d7, d19, d7                            /* b[8] = x[7] ^ x[2]  (neon-sbox.qi:norm+5) */
+	veor d23, d20, d16                          /* x123 = x23 ^ x[1]  (neon-sbox.qi:norm+8) */
+	veor d20, d22, d20                          /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
+	veor d2, d2, d23                            /* sums[2] = x[5] ^ x123  (neon-sbox.qi:norm+11) */
+	veor d18, d18, d23                          /* sums[5] = x[6] ^ x123  (neon-sbox.qi:norm+12) */
+	veor d24, d19, d6                           /* b[6] = x[7] ^ x[4]  (neon-sbox.qi:norm+3) */
+	veor d25, d20, d2                           /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
+	vorr d26, d20, d22                          /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
+	veor d27, d20, d3                           /* sums[1] = sums[0] ^ x[0]  (neon-sbox.qi:norm+10) */
+	veor d28, d18, d25                          /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
+	vand d29, d18, d24                          /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
+	vand d30, d28, d7                           /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
+	veor d31, d27, d28                          /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
+	veor d8, d3, d18                            /* sums[4] = x[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
+	veor d9, d31, d16                           /* b[4] = sums[3] ^ x[1]  (neon-sbox.qi:norm+18) */
+	veor d16, d26, d16                          /* n[1] = p[0] ^ x[1]  (neon-sbox.qi:norm+32) */
+	veor d23, d29, d23                          /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
+	vorr d10, d25, d17                          /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
+	vorr d11, d31, d9                           /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
+	vand d12, d2, d21                           /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
+	veor d19, d31, d19                          /* b[5] = sums[3] ^ x[7]  (neon-sbox.qi:norm+19) */
+	veor d23, d23, d10                          /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
+	vorr d10, d8, d19                           /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
+	veor d26, d26, d23                          /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
+	veor d6, d31, d6                            /* b[2] = sums[3] ^ x[4]  (neon-sbox.qi:norm+17) */
+	veor d13, d9, d7                            /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
+	veor d29, d29, d30                          /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
+	veor d23, d12, d23                          /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
+	veor d30, d12, d29                          /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
+	veor d16, d16, d29                          /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
+	vorr d29, d27, d13                          /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
+	vorr d12, d3, d6                            /* p[2] = x[0] | b[2]  (neon-sbox.qi:norm+25) */
+	veor d26, d26, d29                          /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
+	veor d23, d23, d11                          /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
+	veor d30, d30, d10                          /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
+	veor d16, d16, d12                          /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
+	vand d29, d26, d23                          /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
+	veor d12, d23, d30                          /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
+	vand d10, d16, d30                          /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
+	vand d11, d16, d12                          /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
+	vand d12, d26, d12                          /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
+	vbic d23, d23, d11                          /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
+	vbic d26, d26, d11                          /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
+	vorr d14, d30, d29                          /* s = n[3] | both  (neon-sbox.qi:invert+6) */
+	veor d29, d30, d29                          /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
+	veor d30, d14, d11                          /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
+	vbic d16, d16, d29                          /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
+	veor d23, d23, d29                          /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
+	veor d16, d12, d16                          /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
+	veor d26, d10, d26                          /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
+	vand d27, d27, d23                          /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
+	vand d29, d8, d16                           /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
+	vand d3, d3, d30                            /* ae[2] = x[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
+	veor d8, d23, d30                           /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
+	vand d2, d2, d26                            /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
+	veor d12, d26, d16                          /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
+	vand d20, d20, d8                           /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
+	vand d21, d21, d26                          /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	veor d10, d30, d16                          /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
+	vand d9, d9, d12                            /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	vand d16, d19, d16                          /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	veor d19, d23, d12                          /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
+	vand d24, d24, d10                          /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	veor d29, d2, d29                           /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
+	veor d26, d8, d26                           /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
+	vext.8 q2, q2, q0, #12                      /* shifted = (current zero) >> 96  (neon.q:next_key+7) */
+	vand d23, d13, d23                          /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	vand d28, d28, d19                          /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
+	veor d3, d20, d3                            /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
+	vand d31, d31, d12                          /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
+	vand d25, d25, d26                          /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
+	vand d17, d17, d26                          /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	veor d2, d2, d31                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
+	veor d26, d21, d3                           /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
+	veor d17, d24, d17                          /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
+	vand d22, d22, d8                           /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	veor d26, d26, d28                          /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
+	veor d25, d25, d2                           /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
+	vand d18, d18, d10                          /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
+	vand d6, d6, d30                            /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	veor d20, d20, d27                          /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
+	veor d23, d23, d17                          /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
+	veor d20, d20, d2                           /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
+	veor d29, d29, d3                           /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
+	veor d17, d9, d17                           /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
+	veor d26, d26, d25                          /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
+	veor d22, d22, d23                          /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
+	veor d16, d16, d26                          /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
+	veor d20, d22, d20                          /* x[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
+	veor d17, d17, d29                          /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
+	veor d18, d18, d25                          /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
+	vand d7, d7, d19                            /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	veor d6, d6, d23                            /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
+	veor d7, d24, d7                            /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
+	veor d19, d20, d29                          /* x[3] = x[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
+	veor d6, d16, d6                            /* x[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
+	veor d7, d7, d18                            /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
+	veor d3, d17, d21                           /* x[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
+	veor d2, d17, d26                           /* x[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
+	veor d7, d16, d7                            /* x[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
+	vld1.32 {d16[], d17[]}, [r2:32]!            /* 4x added aligned= mem32[constant_at]; constant_at += 4  (neon.q:next_key+10) */
+	veor d21, d22, d18                          /* x[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	vsli.8 d3, d2, #1                           /* 8x x[0] insert= x[1] << 1  (neon.q:sub_word+12) */
+	veor d18, d20, d18                          /* x[6] = x[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
+	vsli.8 d20, d7, #1                          /* 8x x[4] insert= x[5] << 1  (neon.q:sub_word+12) */
+	vsli.8 d6, d19, #1                          /* 8x x[2] insert= x[3] << 1  (neon.q:sub_word+12) */
+	vsli.8 d18, d21, #1                         /* 8x x[6] insert= x[7] << 1  (neon.q:sub_word+12) */
+	veor q0, q0, q2                             /* current ^= shifted  (neon.q:next_key+8) */
+	vsli.8 d3, d6, #2                           /* 8x x[0] insert= x[2] << 2  (neon.q:sub_word+12) */
+	vsli.8 d20, d18, #2                         /* 8x x[4] insert= x[6] << 2  (neon.q:sub_word+12) */
+	vmov.i8 q2, #99                             /* 16x folded = 0x63  (neon.q:qk_aes128_expand_neon+13) */
+	veor d1, d1, d0                             /* current.hi ^= current.lo  (neon.q:next_key+9) */
+	vsli.8 d3, d20, #4                          /* 8x x[0] insert= x[4] << 4  (neon.q:sub_word+12) */
+	veor q0, q0, q8                             /* current ^= added  (neon.q:next_key+11) */
+	vmov d2, d3                                 /* word = x[0]  (neon.q:sub_word+15) */
+	veor d1, d1, d2                             /* current.hi ^= word  (neon.q:next_key+13) */
+	veor d0, d0, d2                             /* current.lo ^= word  (neon.q:next_key+12) */
+	veor q2, q2, q0                             /* folded ^= current  (neon.q:qk_aes128_expand_neon+14) */
+	subs r12, r12, #1                           /* =? rounds -= 1  (neon.q:qk_aes128_expand_neon+16) */
+	beq .Llast                                  /* goto last if =  (neon.q:qk_aes128_expand_neon+17) */
+	vld1.8 {d2, d3}, [r3:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:qk_aes128_expand_neon+19) */
+	vmov.i8 q3, #4                              /* 16x bit = 4  (neon.q:qk_aes128_expand_neon+23) */
+	vtbl.8 d3, {d4, d5}, d3                     /* 8x ordered.hi = folded[order.hi]  (neon.q:permute+2) */
+	vmov.i8 q8, #8                              /* 16x bit = 8  (neon.q:qk_aes128_expand_neon+23) */
+	vmov.i8 q9, #1                              /* 16x bit = 1  (neon.q:qk_aes128_expand_neon+23) */
+	vtbl.8 d2, {d4, d5}, d2                     /* 8x ordered.lo = folded[order.lo]  (neon.q:permute+1) */
+	vmov.i8 q2, #2                              /* 16x bit = 2  (neon.q:qk_aes128_expand_neon+23) */
+	vtst.8 q9, q1, q9                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
+	vtst.8 q3, q1, q3                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
+	vtst.8 q2, q1, q2                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
+	vtst.8 q8, q1, q8                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
+	vmov.i8 q10, #32                            /* 16x bit = 32  (neon.q:qk_aes128_expand_neon+23) */
+	vst1.8 {d18, d19}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
+	vmov.i8 q9, #64                             /* 16x bit = 64  (neon.q:qk_aes128_expand_neon+23) */
+	vmov.i8 q11, #16                            /* 16x bit = 16  (neon.q:qk_aes128_expand_neon+23) */
+	vst1.8 {d4, d5}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
+	vmov.i8 q2, #128                            /* 16x bit = 128  (neon.q:qk_aes128_expand_neon+23) */
+	vtst.8 q11, q1, q11                         /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
+	vst1.8 {d6, d7}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
+	vtst.8 q3, q1, q10                          /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
+	vst1.8 {d16, d17}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
+	vtst.8 q8, q1, q9                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
+	vtst.8 q1, q1, q2                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
+	vst1.8 {d22, d23}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
+	vst1.8 {d6, d7}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
+	vst1.8 {d16, d17}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
+	vst1.8 {d2, d3}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
+	b .Lagain                                   /* goto again  (neon.q:qk_aes128_expand_neon+28) */
 .Llast:
-	add r1, r0, #16                             /* to = schedule + LAST_KEY  (neon.q:339) */
-	vst1.8 {d4, d5}, [r1]                       /* mem128[to] = folded  (neon.q:340) */
+	add r1, r0, #16                             /* to = schedule + 16  (neon.q:qk_aes128_expand_neon+30) */
+	vst1.8 {d4, d5}, [r1]                       /* mem128[to] = folded  (neon.q:qk_aes128_expand_neon+31) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:341) */
-	vmov.i32 q1, #0                             /* return  (neon.q:341) */
-	vmov.i32 q2, #0                             /* return  (neon.q:341) */
-	vmov.i32 q3, #0                             /* return  (neon.q:341) */
-	vmov.i32 q9, #0                             /* return  (neon.q:341) */
-	vmov.i32 q10, #0                            /* return  (neon.q:341) */
-	vmov.i32 q11, #0                            /* return  (neon.q:341) */
-	vmov.i32 q12, #0                            /* return  (neon.q:341) */
-	vmov.i32 q13, #0                            /* return  (neon.q:341) */
-	vmov.i32 q14, #0                            /* return  (neon.q:341) */
-	vmov.i32 q15, #0                            /* return  (neon.q:341) */
-	vpop {d8-d14}                               /* return  (neon.q:341) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vpop {d8-d14}                               /* return  (neon.q:qk_aes128_expand_neon+32) */
 	.cfi_def_cfa_offset 0
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1437,7 +1437,7 @@ qk_aes128_expand_neon:
 	.cfi_restore 268
 	.cfi_restore 269
 	.cfi_restore 270
-	bx lr                                       /* return  (neon.q:341) */
+	bx lr                                       /* return  (neon.q:qk_aes128_expand_neon+32) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_aes128_expand_neon, . - qk_aes128_expand_neon

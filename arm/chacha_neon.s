@@ -50,9 +50,9 @@
 	.type qk_chacha_xor_neon, %function
 qk_chacha_xor_neon:
 	.cfi_startproc
-	cmp r2, #64                                 /* when len > 64  (neon.q:182) */
-	bhi .Lqk_chacha_xor_neon_when               /* when len > 64  (neon.q:182) */
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:173) */
+	cmp r2, #64                                 /* when len > 64  (neon.q:qk_chacha_xor_neon+7) */
+	bhi .Lqk_chacha_xor_neon_when               /* when len > 64  (neon.q:qk_chacha_xor_neon+7) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_xor_neon+0) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -63,331 +63,331 @@ qk_chacha_xor_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #44                             /* entry  (neon.q:173) */
+	sub sp, sp, #44                             /* entry  (neon.q:qk_chacha_xor_neon+0) */
 	.cfi_def_cfa_offset 80
-	ldr r4, [sp, #84]                           /* entry  (neon.q:173) */
-	ldr r12, [sp, #80]                          /* entry  (neon.q:173) */
-	str r2, [sp, #0]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	movw r2, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r2, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r5, [r12, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r6, [r3, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r7, [r12, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r1, [sp, #4]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
-	vld1.8 {d0, d1}, [r12]                      /* input[3] = mem128[position]  (neon.q:131) */
-	movw r1, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:130) */
-	movt r1, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:130) */
-	add r1, pc, r1                              /* p = &sigma  (neon.q:130) */
-	ldr r8, [r12, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r9, [r3, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r7, r7, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r10, [r3, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r11, [r3, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vld1.8 {d2, d3}, [r1:128]                   /* input[0] aligned= mem128[p]  (neon.q:133) */
-	movw r1, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r1, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r14, [r3, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r8, r8, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	str r1, [sp, #8]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	str r4, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:131) */
-	movw r1, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r1, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r4, [r3, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r6, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	str r0, [sp, #16]                           /* saved_target = to  (../stream/neon-walk.qi:21) */
-	ldr r0, [r12, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r12, [r3, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r4, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	str r14, [sp, #20]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ror r10, r10, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r0, r0, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r14, [r3, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vld1.8 {d4, d5, d6, d7}, [r3]               /* input[1] input[2] = mem256[key]  (neon.q:132) */
-	movw r3, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r3, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ror r9, r9, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r4, [sp, #84]                           /* entry  (neon.q:qk_chacha_xor_neon+0) */
+	ldr r12, [sp, #80]                          /* entry  (neon.q:qk_chacha_xor_neon+0) */
+	str r2, [sp, #0]                            /* saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
+	movw r2, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r2, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r5, [r12, #12]                          /* x[15] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r6, [r3, #12]                           /* x[7] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r12, #4]                           /* x[13] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r1, [sp, #4]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	vld1.8 {d0, d1}, [r12]                      /* input[3] = mem128[position]  (neon.q:vector_input+3) */
+	movw r1, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:vector_input+2) */
+	movt r1, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:vector_input+2) */
+	add r1, pc, r1                              /* p = &sigma  (neon.q:vector_input+2) */
+	ldr r8, [r12, #0]                           /* x[12] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r3, #8]                            /* x[6] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r5, r5, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r7, r7, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r10, [r3, #0]                           /* x[4] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r11, [r3, #20]                          /* x[9] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d2, d3}, [r1:128]                   /* input[0] aligned= mem128[p]  (neon.q:vector_input+5) */
+	movw r1, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r14, [r3, #28]                          /* x[11] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r8, r8, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r1, [sp, #8]                            /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	str r4, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
+	movw r1, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r4, [r3, #4]                            /* x[5] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r6, r6, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r0, [sp, #16]                           /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	ldr r0, [r12, #8]                           /* x[14] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r12, [r3, #16]                          /* x[8] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r4, r4, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r14, [sp, #20]                          /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ror r10, r10, #7                            /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r0, r0, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r14, [r3, #24]                          /* x[10] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d4, d5, d6, d7}, [r3]               /* input[1] input[2] = mem256[key]  (neon.q:vector_input+4) */
+	movw r3, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ror r9, r9, #7                              /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
 	.p2align 3
 .Lagain_5:
-	add r2, r2, r6, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r1, r1, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r8, r1, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r3, r3, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r5, r2, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r0, r3, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r12, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r9, r14, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r1, r1, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	str r1, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r1, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r1, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r3, r3, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	add r1, r1, r4, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r7, r1, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	str r12, [sp, #8]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r10, r12, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	ldr r12, [sp, #20]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r0, r3, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r11, r11, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r4, r11, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r12, r12, r5, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r6, r12, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	add r1, r1, r4, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r9, r14, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r7, r1, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r2, r2, r6, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r5, r2, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r1, r1, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r8, r1, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r2, r2, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r0, r2, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r12, r12, r5, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r6, r12, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r9, r12, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r11, r11, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r11, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r3, r3, r6, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r7, r3, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r1, r1, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r8, r1, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	str r1, [sp, #20]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r1, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r11, r11, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r11, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r9, r12, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	str r12, [sp, #24]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r12, [sp, #8]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r1, r1, r4, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r5, r1, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r2, r2, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r0, r2, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r12, r12, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	add r14, r14, r5, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r6, r12, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r11, r11, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r14, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r10, r11, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r3, r3, r6, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r3, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r1, r1, r4, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r5, r1, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r1, r1, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r8, r1, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r3, r3, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r0, r3, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r12, r12, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r6, r12, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r12, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r5, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r14, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r9, r14, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r1, r1, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	str r1, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r1, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r1, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r2, r2, r6, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	str r12, [sp, #32]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r10, r12, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r1, r1, r4, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r3, r3, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r1, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	ldr r12, [sp, #24]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r5, r2, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r0, r3, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r11, r11, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r4, r11, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r12, r12, r5, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r6, r12, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r9, r14, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r1, r1, r4, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r1, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r2, r2, r6, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	add r1, r1, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r5, r2, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	eor r8, r1, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r11, r11, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	add r12, r12, r5, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r11, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r6, r12, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	add r2, r2, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r9, r12, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r0, r2, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r3, r3, r6, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r1, r1, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	str r1, [sp, #8]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r1, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r1, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	eor r7, r3, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	subs r1, r1, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	str r1, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	ldr r1, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r9, r12, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	str r12, [sp, #20]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r12, [sp, #32]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r1, r1, r4, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r5, r1, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r11, r11, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r11, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r12, r12, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r6, r12, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r5, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r4, r14, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r2, r2, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r0, r2, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r3, r3, r6, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r3, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r1, r1, r4, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r5, r1, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r11, r11, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r10, r11, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r12, r12, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r6, r12, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r5, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r14, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	bne .Lagain_5                               /* goto again if !=  (../stream/neon-scalar.qi:145) */
-	ror r5, r5, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d16, r12, r11                          /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	ror r8, r8, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r0, r0, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d19, r0, r5                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	ror r7, r7, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r10, r10, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ldr r0, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	vmov d18, r8, r7                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	ldr r12, [sp, #20]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	ror r9, r9, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r4, r4, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ldr r5, [sp, #16]                           /* target = saved_target  (../stream/neon-walk.qi:27) */
-	vmov d17, r14, r12                          /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	vmov d20, r1, r0                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	vadd.i32 q8, q8, q3                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vmov d21, r3, r2                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	ldr r0, [sp, #4]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
-	vadd.i32 q9, q9, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	ldr r1, [sp, #0]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
-	vadd.i32 q10, q10, q1                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	ror r6, r6, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d1, r9, r6                             /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	vmov d0, r10, r4                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	vadd.i32 q0, q0, q2                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	cmp r1, #64                                 /* =? bytes - {16 * len(rows)}  (../stream/neon-xor.qi:58) */
-	bne .Lpartial_2                             /* goto partial if !=  (../stream/neon-xor.qi:59) */
-	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q10, q10, q1                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q11, q0, q2                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d0, d1, d2, d3}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q8, q8, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q9, q9, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vst1.8 {d16, d17, d18, d19}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
+	add r2, r2, r6, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r1, r1, r10, ror #25                    /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r8, r1, r8, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r9, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r2, r5, ror #24                     /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r0, r3, r0, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r8, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r12, r10, ror #25                  /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r0, ror #16                   /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r14, r9, ror #25                    /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r1, r1, r10, ror #20                    /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r1, [sp, #24]                           /* parked[0] = x[0]  (../stream/neon-scalar.qi:park+4) */
+	eor r8, r1, r8, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r1, [sp, #8]                            /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	add r3, r3, r9, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r1, r1, r4, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r12, r12, r8, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r7, r1, r7, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	str r12, [sp, #8]                           /* parked[8] = x[8]  (../stream/neon-scalar.qi:park+4) */
+	eor r10, r12, r10, ror #20                  /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r12, [sp, #20]                          /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	eor r0, r3, r0, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r7, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r11, r4, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r5, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r6, r12, r6, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r0, ror #24                   /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r1, r1, r4, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r9, r14, r9, ror #20                    /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r7, r1, r7, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r2, r2, r6, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r5, r2, r5, ror #16                     /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r1, r1, r9, ror #25                     /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r8, r1, r8, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r2, r2, r10, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r0, r2, r0, ror #24                     /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r5, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r12, r6, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r8, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r12, r9, ror #25                    /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r11, r11, r7, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r11, r4, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r3, r3, r6, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r7, r3, r7, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r1, r1, r9, ror #20                     /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r8, r1, r8, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	str r1, [sp, #20]                           /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	ldr r1, [sp, #24]                           /* x[0] = parked[0]  (../stream/neon-scalar.qi:unpark+4) */
+	add r11, r11, r0, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r11, r10, ror #25                  /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r8, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r12, r9, ror #20                    /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r12, [sp, #24]                          /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r12, [sp, #8]                           /* x[8] = parked[8]  (../stream/neon-scalar.qi:unpark+4) */
+	add r1, r1, r4, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r1, r5, ror #24                     /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r2, r2, r10, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r0, r2, r0, ror #16                     /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r12, r12, r7, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r14, r14, r5, ror #16                   /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r6, r12, r6, ror #25                    /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r11, r11, r0, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r14, r4, ror #25                    /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r10, r11, r10, ror #20                  /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r3, r3, r6, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r3, r7, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r1, r1, r4, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r5, r1, r5, ror #16                     /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r1, r1, r10, ror #25                    /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r8, r1, r8, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r9, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r0, r3, r0, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r7, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r12, r6, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r8, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r12, r10, ror #25                  /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r5, ror #24                   /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r14, r4, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r0, ror #16                   /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r14, r9, ror #25                    /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r1, r1, r10, ror #20                    /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r1, [sp, #28]                           /* parked[0] = x[0]  (../stream/neon-scalar.qi:park+4) */
+	eor r8, r1, r8, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r1, [sp, #20]                           /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	add r2, r2, r6, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r12, r12, r8, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r12, [sp, #32]                          /* parked[8] = x[8]  (../stream/neon-scalar.qi:park+4) */
+	eor r10, r12, r10, ror #20                  /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r1, r1, r4, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r3, r3, r9, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r1, r7, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r12, [sp, #24]                          /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	eor r5, r2, r5, ror #24                     /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r0, r3, r0, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r7, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r11, r4, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r5, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r6, r12, r6, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r0, ror #24                   /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r14, r9, ror #20                    /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r1, r1, r4, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r1, r7, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r2, r2, r6, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r1, r1, r9, ror #25                     /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r2, r5, ror #16                     /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r8, r1, r8, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r11, r11, r7, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r12, r12, r5, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r11, r4, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r6, r12, r6, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r8, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r2, r2, r10, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r9, r12, r9, ror #25                    /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r0, r2, r0, ror #24                     /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r6, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r1, r1, r9, ror #20                     /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r1, [sp, #8]                            /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	eor r8, r1, r8, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r1, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	eor r7, r3, r7, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	subs r1, r1, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	str r1, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	ldr r1, [sp, #28]                           /* x[0] = parked[0]  (../stream/neon-scalar.qi:unpark+4) */
+	add r12, r12, r8, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r12, r9, ror #20                    /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r12, [sp, #20]                          /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r12, [sp, #32]                          /* x[8] = parked[8]  (../stream/neon-scalar.qi:unpark+4) */
+	add r1, r1, r4, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r1, r5, ror #24                     /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r11, r11, r0, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r11, r10, ror #25                  /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r7, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r6, r12, r6, ror #25                    /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r5, ror #16                   /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r14, r4, ror #25                    /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r10, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r0, r2, r0, ror #16                     /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r3, r3, r6, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r3, r7, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r1, r1, r4, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r5, r1, r5, ror #16                     /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r0, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r10, r11, r10, ror #20                  /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r7, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r12, r6, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r5, ror #24                   /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r14, r4, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	bne .Lagain_5                               /* goto again_5 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
+	ror r5, r5, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d16, r12, r11                          /* last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	ror r8, r8, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r0, r0, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d19, r0, r5                            /* last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ror r7, r7, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r10, r10, #25                           /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r0, [sp, #8]                            /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	vmov d18, r8, r7                            /* last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	ldr r12, [sp, #20]                          /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	ror r9, r9, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ror r4, r4, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r5, [sp, #16]                           /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vmov d17, r14, r12                          /* last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vmov d20, r1, r0                            /* last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	vadd.i32 q8, q8, q3                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d21, r3, r2                            /* last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r0, [sp, #4]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vadd.i32 q9, q9, q0                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r1, [sp, #0]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vadd.i32 q10, q10, q1                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	ror r6, r6, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d1, r9, r6                             /* last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vmov d0, r10, r4                            /* last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	vadd.i32 q0, q0, q2                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	cmp r1, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+1) */
+	bne .Lpartial_2                             /* goto partial_2 if !=  (../stream/neon-xor.qi:xor_and_return+2) */
+	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q10, q10, q1                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q11, q0, q2                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d0, d1, d2, d3}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q8, q8, q0                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q9, q9, q1                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vst1.8 {d16, d17, d18, d19}, [r5]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:61) */
-	mov r2, #0                                  /* return  (../stream/neon-xor.qi:61) */
-	mov r3, #0                                  /* return  (../stream/neon-xor.qi:61) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:61) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:61) */
-	str r2, [sp, #8]                            /* return  (../stream/neon-xor.qi:61) */
-	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:61) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:61) */
-	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:61) */
-	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:61) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	str r2, [sp, #8]                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:61) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
 	.cfi_restore_state
 .Lpartial_2:
-	tst r1, #32                                 /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_7                                /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q10, q10, q1                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q11, q0, q2                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vmov q10, q8                                /* rows[0] = rows[2]  (../stream/neon-xor.qi:35) */
-	vmov q0, q9                                 /* rows[1] = rows[3]  (../stream/neon-xor.qi:36) */
+	tst r1, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_7                                /* goto next_7 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q10, q10, q1                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q11, q0, q2                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vmov q10, q8                                /* last[0] = last[2]  (../stream/neon-xor.qi:xor_piece+4) */
+	vmov q0, q9                                 /* last[1] = last[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext_7:
-	tst r1, #16                                 /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_8                                /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d2, d3}, [r0]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:38) */
-	veor q1, q1, q10                            /* text ^= rows[0]  (../stream/neon-xor.qi:39) */
-	vmov q10, q0                                /* rows[0] = rows[1]  (../stream/neon-xor.qi:40) */
-	vst1.8 {d2, d3}, [r5]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:41) */
+	tst r1, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_8                                /* goto next_8 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d2, d3}, [r0]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
+	veor q1, q1, q10                            /* text ^= last[0]  (../stream/neon-xor.qi:xor_piece+8) */
+	vmov q10, q0                                /* last[0] = last[1]  (../stream/neon-xor.qi:xor_piece+9) */
+	vst1.8 {d2, d3}, [r5]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_8:
-	tst r1, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:65) */
-	beq .Ldone_2                                /* goto done if =  (../stream/neon-xor.qi:66) */
-	tst r1, #8                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_9                                /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d0}, [r0]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:43) */
-	veor d0, d0, d20                            /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:44) */
-	vmov d20, d21                               /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:45) */
-	vst1.8 {d0}, [r5]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:46) */
+	tst r1, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
+	beq .Ldone_2                                /* goto done_2 if =  (../stream/neon-xor.qi:xor_and_return+9) */
+	tst r1, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_9                                /* goto next_9 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d0}, [r0]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
+	veor d0, d0, d20                            /* text.lo ^= last[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
+	vmov d20, d21                               /* last[0].lo = last[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
+	vst1.8 {d0}, [r5]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_9:
-	tst r1, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_10                               /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.32 {d21[0]}, [r0]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d21, d21, d20                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d20, d20, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.32 {d21[0]}, [r5]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r1, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_10                               /* goto next_10 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.32 {d21[0]}, [r0]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d21, d21, d20                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d20, d20, #32                      /* 1x last[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.32 {d21[0]}, [r5]!                     /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_10:
-	tst r1, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_11                               /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.16 {d21[0]}, [r0]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d21, d21, d20                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d20, d20, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.16 {d21[0]}, [r5]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r1, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_11                               /* goto next_11 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.16 {d21[0]}, [r0]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d21, d21, d20                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d20, d20, #16                      /* 1x last[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.16 {d21[0]}, [r5]!                     /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_11:
-	tst r1, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_12                               /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d21[0]}, [r0]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d21, d21, d20                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d20, d20, #8                       /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.8 {d21[0]}, [r5]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r1, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_12                               /* goto next_12 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d21[0]}, [r0]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d21, d21, d20                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d20, d20, #8                       /* 1x last[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.8 {d21[0]}, [r5]!                      /* mem8[target] = text[0]; target += 1  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_12:
 .Ldone_2:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:74) */
-	mov r2, #0                                  /* return  (../stream/neon-xor.qi:74) */
-	mov r3, #0                                  /* return  (../stream/neon-xor.qi:74) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:74) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:74) */
-	str r2, [sp, #8]                            /* return  (../stream/neon-xor.qi:74) */
-	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:74) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:74) */
-	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:74) */
-	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:74) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	str r2, [sp, #8]                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:74) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_chacha_xor_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:182) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_xor_neon+7) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -398,7 +398,7 @@ qk_chacha_xor_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:182) */
+	vpush {d8-d15}                              /* entry  (neon.q:qk_chacha_xor_neon+7) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -408,55 +408,55 @@ qk_chacha_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:182) */
+	mov r12, sp                                 /* entry  (neon.q:qk_chacha_xor_neon+7) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #240                            /* entry  (neon.q:182) */
-	bic sp, sp, #15                             /* entry  (neon.q:182) */
-	str r12, [sp, #224]                         /* entry  (neon.q:182) */
+	sub sp, sp, #240                            /* entry  (neon.q:qk_chacha_xor_neon+7) */
+	bic sp, sp, #15                             /* entry  (neon.q:qk_chacha_xor_neon+7) */
+	str r12, [sp, #224]                         /* entry  (neon.q:qk_chacha_xor_neon+7) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	ldr r4, [r12, #104]                         /* entry  (neon.q:182) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:182) */
-	mov r5, #0                                  /* null = 0  (../stream/neon-functions.qi:33) */
-	mov r2, r2                                  /* left = bytes  (../stream/neon-functions.qi:34) */
-	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
-	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
-	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	str r5, [sp, #12]                           /* saved_mac_key = mac_key_out  (../stream/neon-functions.qi:9) */
-	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:10) */
-	mov r0, r3                                  /* key_at = key  (../stream/neon-functions.qi:11) */
-	mov r1, r12                                 /* position_at = position  (../stream/neon-functions.qi:12) */
-	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:36) */
+	ldr r4, [r12, #104]                         /* entry  (neon.q:qk_chacha_xor_neon+7) */
+	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_chacha_xor_neon+7) */
+	mov r5, #0                                  /* null = 0  (../stream/neon-functions.qi:xor_blocks+2) */
+	mov r2, r2                                  /* left = len  (../stream/neon-functions.qi:xor_blocks+3) */
+	str r1, [sp, #0]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	str r0, [sp, #4]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	str r2, [sp, #8]                            /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
+	str r5, [sp, #12]                           /* saved_mac_key = null  (../stream/neon-functions.qi:take_arguments+2) */
+	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:take_arguments+3) */
+	mov r0, r3                                  /* key_at = key  (../stream/neon-functions.qi:take_arguments+4) */
+	mov r1, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+5) */
+	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:xor_blocks+5) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-functions.qi:37) */
-	vmov.i32 q15, #0                            /* return  (../stream/neon-functions.qi:37) */
-	mov r0, #0                                  /* return  (../stream/neon-functions.qi:37) */
-	mov r1, #0                                  /* return  (../stream/neon-functions.qi:37) */
-	mov r2, #0                                  /* return  (../stream/neon-functions.qi:37) */
-	mov r3, #0                                  /* return  (../stream/neon-functions.qi:37) */
-	mov r12, #0                                 /* return  (../stream/neon-functions.qi:37) */
-	add r12, sp, #48                            /* return  (../stream/neon-functions.qi:37) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:37) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:37) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:37) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:37) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:37) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-functions.qi:37) */
-	str r2, [sp, #16]                           /* return  (../stream/neon-functions.qi:37) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-functions.qi:37) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-functions.qi:37) */
-	ldr sp, [sp, #224]                          /* return  (../stream/neon-functions.qi:37) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	mov r0, #0                                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	mov r1, #0                                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	mov r2, #0                                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	mov r3, #0                                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	mov r12, #0                                 /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	add r12, sp, #48                            /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-functions.qi:xor_blocks+6) */
+	ldr sp, [sp, #224]                          /* return  (../stream/neon-functions.qi:xor_blocks+6) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (../stream/neon-functions.qi:37) */
+	vpop {d8-d15}                               /* return  (../stream/neon-functions.qi:xor_blocks+6) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -466,7 +466,7 @@ qk_chacha_xor_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:37) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -491,1861 +491,1861 @@ qk_chacha_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:117) */
-	movw r3, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:130) */
-	movt r3, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:130) */
-	add r3, pc, r3                              /* p = &sigma  (neon.q:130) */
-	vld1.8 {d10, d11}, [r1]                     /* input[3] = mem128[position]  (neon.q:131) */
-	vld1.8 {d6, d7, d8, d9}, [r0]               /* input[1] input[2] = mem256[key]  (neon.q:132) */
-	vld1.8 {d4, d5}, [r3:128]                   /* input[0] aligned= mem128[p]  (neon.q:133) */
-	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:119) */
-	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:120) */
-	add r2, sp, #48                             /* p = &next_arguments  (../stream/neon-walk.qi:95) */
-	add r3, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:59) */
-	vst1.8 {d4, d5, d6, d7}, [r3:128]           /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:60) */
-	vld1.8 {d16, d17, d18, d19}, [r0]           /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:97) */
-	vld1.8 {d20, d21}, [r1]                     /* position = mem128[position_at]  (../stream/neon-walk.qi:98) */
-	vst1.8 {d16, d17, d18, d19}, [r2:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:99) */
-	vst1.8 {d20, d21}, [r2:128]                 /* mem128[p] aligned= position  (../stream/neon-walk.qi:100) */
+	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:walk+3) */
+	movw r3, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:vector_input+2) */
+	movt r3, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:vector_input+2) */
+	add r3, pc, r3                              /* p = &sigma  (neon.q:vector_input+2) */
+	vld1.8 {d10, d11}, [r1]                     /* input[3] = mem128[position_at]  (neon.q:vector_input+3) */
+	vld1.8 {d6, d7, d8, d9}, [r0]               /* input[1] input[2] = mem256[key_at]  (neon.q:vector_input+4) */
+	vld1.8 {d4, d5}, [r3:128]                   /* input[0] aligned= mem128[p]  (neon.q:vector_input+5) */
+	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:walk+5) */
+	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:walk+6) */
+	add r2, sp, #48                             /* p = &next_arguments  (../stream/neon-walk.qi:prepare_wide_batches+3) */
+	add r3, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:save_input+2) */
+	vst1.8 {d4, d5, d6, d7}, [r3:128]           /* mem256[p] aligned= input[0] input[1]  (../stream/neon-batch.qi:save_input+3) */
+	vld1.8 {d16, d17, d18, d19}, [r0]           /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:prepare_wide_batches+5) */
+	vld1.8 {d20, d21}, [r1]                     /* position = mem128[position_at]  (../stream/neon-walk.qi:prepare_wide_batches+6) */
+	vst1.8 {d16, d17, d18, d19}, [r2:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:prepare_wide_batches+7) */
+	vst1.8 {d20, d21}, [r2:128]                 /* mem128[p] aligned= position  (../stream/neon-walk.qi:prepare_wide_batches+8) */
 .Lwide:
-	vmov q8, q4                                 /* row[0][2] = input[2]  (neon.q:150) */
-	vmov q14, q5                                /* row[0][3] = input[3]  (neon.q:149) */
-	add r2, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:59) */
-	vmov q0, q2                                 /* row[0][0] = input[0]  (neon.q:140) */
-	ldr r3, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov q15, q3                                /* row[0][1] = input[1]  (neon.q:145) */
-	vmov q7, q8                                 /* row[block][i] = row[0][i]  (neon.q:154) */
-	ldr r12, [sp, #16]                          /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
-	vmov.i32 d13, #0                            /* minus_one.hi = 0  (neon.q:147) */
-	vmov q12, q15                               /* row[block][i] = row[0][i]  (neon.q:154) */
-	movw r4, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r4, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	str r4, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ldr r4, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vadd.i32 q1, q0, q15                        /* at(0, 4x a += b)  (neon.q:72) */
-	veor q9, q14, q1                            /* at(2, d ^= a)  (neon.q:73) */
-	vmov q10, q15                               /* row[block][i] = row[0][i]  (neon.q:154) */
-	vmov q11, q0                                /* row[block][i] = row[0][i]  (neon.q:154) */
-	vst1.8 {d8, d9, d10, d11}, [r2:128]         /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:60) */
-	vmov.i64 d12, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:146) */
-	movw r2, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:139) */
-	movt r2, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:139) */
-	add r2, pc, r2                              /* p = &left_by_8  (neon.q:139) */
-	ldr r5, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vrev32.16 q9, q9                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	vadd.i32 q3, q8, q9                         /* at(6, 4x c += d)  (neon.q:75) */
-	veor q15, q15, q3                           /* at(8, t = b ^ c)  (neon.q:76) */
-	adds r4, r4, #3                             /* carry? low += width  (../stream/neon-batch.qi:74) */
-	adc r5, r5, #0                              /* high += carry  (../stream/neon-batch.qi:75) */
-	adds r6, r4, #1                             /* carry? next = low + 1  (../stream/neon-batch.qi:77) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r14, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r14, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	str r12, [sp, #24]                          /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
-	adc r12, r5, #0                             /* next = high + 0 + carry  (../stream/neon-batch.qi:79) */
-	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vadd.i32 q4, q11, q10                       /* at(0, 4x a += b)  (neon.q:72) */
-	vshl.i32 q5, q15, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	str r6, [sp, #80]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:78) */
-	vsub.i64 q14, q14, q6                       /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:156) */
-	veor q2, q14, q4                            /* at(2, d ^= a)  (neon.q:73) */
-	str r12, [sp, #84]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:80) */
-	ldr r12, [r0, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r6, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r6, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r10, [r0, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vld1.8 {d22}, [r2:64]                       /* by_8 aligned= mem64[p]  (neon.q:151) */
-	vsra.u32 q5, q15, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	ldr r2, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vsub.i64 q14, q14, q6                       /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:156) */
-	vmov q8, q8                                 /* row[block][i] = row[0][i]  (neon.q:154) */
-	ldr r9, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov q15, q0                                /* row[block][i] = row[0][i]  (neon.q:154) */
-	ror r8, r10, #7                             /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vrev32.16 q2, q2                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	movw r10, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r10, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	str r9, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r3, r3, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vadd.i32 q6, q8, q2                         /* at(6, 4x c += d)  (neon.q:75) */
-	ldr r9, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vadd.i32 q0, q1, q5                         /* at(18, 4x a += b)  (neon.q:79) */
-	ldr r11, [r0, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	veor q9, q9, q0                             /* at(21, d ^= a)  (neon.q:80) */
-	ldr r7, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vtbl.8 d18, {d18}, d22                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	ldr r0, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	veor q1, q10, q6                            /* at(8, t = b ^ c)  (neon.q:76) */
-	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r2, r2, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r4, r4, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r11, r11, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r12, r12, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	b .Lwide_rounds                             /* goto after_seam  (../stream/neon-batch.qi:111) */
+	vmov q8, q4                                 /* row[0][2] = input[2]  (neon.q:vector_start+14) */
+	vmov q14, q5                                /* row[0][3] = input[3]  (neon.q:vector_start+13) */
+	add r2, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
+	vmov q0, q2                                 /* row[0][0] = input[0]  (neon.q:vector_start+4) */
+	ldr r3, [r1, #8]                            /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q15, q3                                /* row[0][1] = input[1]  (neon.q:vector_start+9) */
+	vmov q7, q8                                 /* row[2][2] = row[0][2]  (neon.q:vector_start+18) */
+	ldr r12, [sp, #16]                          /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
+	vmov.i32 d13, #0                            /* minus_one.hi = 0  (neon.q:vector_start+11) */
+	vmov q12, q15                               /* row[2][1] = row[0][1]  (neon.q:vector_start+18) */
+	movw r4, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r4, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r4, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	ldr r4, [r1, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q1, q0, q15                        /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	veor q9, q14, q1                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vmov q10, q15                               /* row[1][1] = row[0][1]  (neon.q:vector_start+18) */
+	vmov q11, q0                                /* row[1][0] = row[0][0]  (neon.q:vector_start+18) */
+	vst1.8 {d8, d9, d10, d11}, [r2:128]         /* mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
+	vmov.i64 d12, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:vector_start+10) */
+	movw r2, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	movt r2, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	add r2, pc, r2                              /* p = &left_by_8  (neon.q:vector_start+3) */
+	ldr r5, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vrev32.16 q9, q9                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q3, q8, q9                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q15, q15, q3                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	adds r4, r4, #3                             /* carry? x[12] += 3  (../stream/neon-batch.qi:scalar_input+4) */
+	adc r5, r5, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
+	adds r6, r4, #1                             /* carry? next = x[12] + 1  (../stream/neon-batch.qi:scalar_input+7) */
+	ldr r1, [r1, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r14, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r12, [sp, #24]                          /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	adc r12, r5, #0                             /* next = x[13] + 0 + carry  (../stream/neon-batch.qi:scalar_input+9) */
+	ror r5, r5, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vadd.i32 q4, q11, q10                       /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	vshl.i32 q5, q15, #12                       /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	str r6, [sp, #80]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+8) */
+	vsub.i64 q14, q14, q6                       /* 2x row[1][3] = row[0][3] - minus_one  (neon.q:vector_start+20) */
+	veor q2, q14, q4                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	str r12, [sp, #84]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+10) */
+	ldr r12, [r0, #12]                          /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r6, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r10, [r0, #0]                           /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d22}, [r2:64]                       /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
+	vsra.u32 q5, q15, #20                       /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	ldr r2, [r0, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vsub.i64 q14, q14, q6                       /* 2x row[2][3] = row[1][3] - minus_one  (neon.q:vector_start+20) */
+	vmov q8, q8                                 /* row[1][2] = row[0][2]  (neon.q:vector_start+18) */
+	ldr r9, [r0, #28]                           /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q15, q0                                /* row[2][0] = row[0][0]  (neon.q:vector_start+18) */
+	ror r8, r10, #7                             /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	vrev32.16 q2, q2                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	movw r10, #0x6574                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r10, #0x6b20                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r9, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ror r3, r3, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vadd.i32 q6, q8, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	ldr r9, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q0, q1, q5                         /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	ldr r11, [r0, #8]                           /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q9, q9, q0                             /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	ldr r7, [r0, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vtbl.8 d18, {d18}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	ldr r0, [r0, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q1, q10, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	ror r1, r1, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r2, r2, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r4, r4, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r11, #7                            /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r12, r12, #7                            /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-batch.qi:round_loop+1) */
 	.p2align 3
 .Lagain:
-	vadd.i32 q6, q4, q5                         /* at(0, 4x a += b)  (neon.q:72) */
-	veor q12, q9, q8                            /* at(29, t = b ^ c)  (neon.q:84) */
-	veor q2, q2, q6                             /* at(2, d ^= a)  (neon.q:73) */
-	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	vext.32 q4, q10, q10, #1                    /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	vadd.i32 q0, q0, q15                        /* at(18, 4x a += b)  (neon.q:79) */
-	vshl.i32 q13, q12, #7                       /* at(33, 4x b = t << 7)  (neon.q:85) */
-	vrev32.16 q10, q2                           /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	vadd.i32 q3, q3, q10                        /* at(6, 4x c += d)  (neon.q:75) */
-	veor q2, q14, q0                            /* at(21, d ^= a)  (neon.q:80) */
-	vext.32 q9, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	veor q8, q5, q3                             /* at(8, t = b ^ c)  (neon.q:76) */
-	vsra.u32 q13, q12, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	vtbl.8 d28, {d4}, d22                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	vshl.i32 q5, q8, #12                        /* at(11, 4x b = t << 12)  (neon.q:77) */
-	vtbl.8 d29, {d5}, d22                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	vsra.u32 q5, q8, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	vadd.i32 q7, q7, q14                        /* at(27, 4x c += d)  (neon.q:83) */
-	vadd.i32 q4, q4, q13                        /* at(0, 4x a += b)  (neon.q:72) */
-	veor q8, q15, q7                            /* at(29, t = b ^ c)  (neon.q:84) */
-	veor q2, q1, q4                             /* at(2, d ^= a)  (neon.q:73) */
-	vswp d28, d29                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	vext.32 q15, q0, q0, #1                     /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	vadd.i32 q0, q6, q5                         /* at(18, 4x a += b)  (neon.q:79) */
-	vshl.i32 q12, q8, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	vrev32.16 q2, q2                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	vadd.i32 q6, q9, q2                         /* at(6, 4x c += d)  (neon.q:75) */
-	veor q9, q10, q0                            /* at(21, d ^= a)  (neon.q:80) */
-	vext.32 q7, q7, q7, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	veor q1, q13, q6                            /* at(8, t = b ^ c)  (neon.q:76) */
-	vsra.u32 q12, q8, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	vtbl.8 d18, {d18}, d22                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
+	vadd.i32 q6, q4, q5                         /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	veor q12, q9, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	veor q2, q2, q6                             /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vswp d2, d3                                 /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	vext.32 q4, q10, q10, #1                    /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	vadd.i32 q0, q0, q15                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
+	vshl.i32 q13, q12, #7                       /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	vrev32.16 q10, q2                           /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q3, q3, q10                        /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q2, q14, q0                            /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
+	vext.32 q9, q8, q8, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	veor q8, q5, q3                             /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	vsra.u32 q13, q12, #25                      /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	vtbl.8 d28, {d4}, d22                       /* 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
+	vshl.i32 q5, q8, #12                        /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	vtbl.8 d29, {d5}, d22                       /* 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
+	vsra.u32 q5, q8, #20                        /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	vadd.i32 q7, q7, q14                        /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
+	vadd.i32 q4, q4, q13                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	veor q8, q15, q7                            /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
+	veor q2, q1, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	vswp d28, d29                               /* row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
+	vext.32 q15, q0, q0, #1                     /* row[2][0] = row[2][0][1,2,3,0]  (neon.q:turn+2) */
+	vadd.i32 q0, q6, q5                         /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	vshl.i32 q12, q8, #7                        /* 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
+	vrev32.16 q2, q2                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q6, q9, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	veor q9, q10, q0                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	vext.32 q7, q7, q7, #3                      /* row[2][2] = row[2][2][3,0,1,2]  (neon.q:turn+3) */
+	veor q1, q13, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	vsra.u32 q12, q8, #25                       /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
+	vtbl.8 d18, {d18}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
 .Lwide_rounds:
-	vshl.i32 q10, q1, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	add r14, r14, r8, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	vtbl.8 d19, {d19}, d22                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	add r6, r6, r11, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	vsra.u32 q10, q1, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	eor r4, r14, r4, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q3, q3, q9                         /* at(27, 4x c += d)  (neon.q:83) */
-	eor r3, r6, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q15, q15, q12                      /* at(0, 4x a += b)  (neon.q:72) */
-	veor q5, q5, q3                             /* at(29, t = b ^ c)  (neon.q:84) */
-	add r7, r7, r4, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	veor q1, q14, q15                           /* at(2, d ^= a)  (neon.q:73) */
-	add r0, r0, r3, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r8, r7, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vext.32 q0, q0, q0, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	eor r11, r0, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vadd.i32 q4, q4, q10                        /* at(18, 4x a += b)  (neon.q:79) */
-	vshl.i32 q14, q5, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	add r14, r14, r8, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	vrev32.16 q1, q1                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	add r6, r6, r11, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q8, q7, q1                         /* at(6, 4x c += d)  (neon.q:75) */
-	eor r4, r14, r4, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q2, q2, q4                             /* at(21, d ^= a)  (neon.q:80) */
-	eor r3, r6, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vext.32 q3, q3, q3, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	veor q13, q12, q8                           /* at(8, t = b ^ c)  (neon.q:76) */
-	add r7, r7, r4, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vsra.u32 q14, q5, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	add r0, r0, r3, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vtbl.8 d4, {d4}, d22                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	eor r8, r7, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshl.i32 q12, q13, #12                      /* at(11, 4x b = t << 12)  (neon.q:77) */
-	eor r11, r0, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vtbl.8 d5, {d5}, d22                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	vsra.u32 q12, q13, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q6, q6, q2                         /* at(27, 4x c += d)  (neon.q:83) */
-	str r7, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q13, q0, q14                       /* at(0, 4x a += b)  (neon.q:72) */
-	ldr r7, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q5, q10, q6                            /* at(29, t = b ^ c)  (neon.q:84) */
-	ldr r14, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q9, q9, q13                            /* at(2, d ^= a)  (neon.q:73) */
-	vswp d4, d5                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r7, r7, r2, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vext.32 q4, q4, q4, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	add r10, r10, r12, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	vadd.i32 q0, q15, q12                       /* at(18, 4x a += b)  (neon.q:79) */
-	eor r5, r7, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vshl.i32 q15, q5, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	eor r1, r10, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vrev32.16 q9, q9                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	vadd.i32 q3, q3, q9                         /* at(6, 4x c += d)  (neon.q:75) */
-	add r9, r9, r5, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	veor q1, q1, q0                             /* at(21, d ^= a)  (neon.q:80) */
-	add r14, r14, r1, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	vext.32 q6, q6, q6, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	eor r2, r9, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	veor q14, q14, q3                           /* at(8, t = b ^ c)  (neon.q:76) */
-	eor r12, r14, r12, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vsra.u32 q15, q5, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	vtbl.8 d2, {d2}, d22                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	add r7, r7, r2, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vshl.i32 q5, q14, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	add r10, r10, r12, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	vtbl.8 d3, {d3}, d22                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	eor r5, r7, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vsra.u32 q5, q14, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	eor r1, r10, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q8, q8, q1                         /* at(27, 4x c += d)  (neon.q:83) */
-	vadd.i32 q4, q4, q15                        /* at(0, 4x a += b)  (neon.q:72) */
-	add r9, r9, r5, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	veor q10, q12, q8                           /* at(29, t = b ^ c)  (neon.q:84) */
-	add r14, r14, r1, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	veor q2, q2, q4                             /* at(2, d ^= a)  (neon.q:73) */
-	eor r2, r9, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r12, r14, r12, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vext.32 q0, q0, q0, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	vadd.i32 q13, q13, q5                       /* at(18, 4x a += b)  (neon.q:79) */
-	add r10, r10, r8, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	vshl.i32 q12, q10, #7                       /* at(33, 4x b = t << 7)  (neon.q:85) */
-	add r7, r7, r11, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	vrev32.16 q2, q2                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	eor r3, r10, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q6, q6, q2                         /* at(6, 4x c += d)  (neon.q:75) */
-	eor r4, r7, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q14, q9, q13                           /* at(21, d ^= a)  (neon.q:80) */
-	vext.32 q8, q8, q8, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	add r9, r9, r3, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	veor q9, q15, q6                            /* at(8, t = b ^ c)  (neon.q:76) */
-	add r14, r14, r4, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	vsra.u32 q12, q10, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	eor r8, r9, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vtbl.8 d28, {d28}, d22                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	eor r11, r14, r11, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vshl.i32 q15, q9, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	vtbl.8 d29, {d29}, d22                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	add r10, r10, r8, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	vsra.u32 q15, q9, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	add r7, r7, r11, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q3, q3, q14                        /* at(27, 4x c += d)  (neon.q:83) */
-	eor r3, r10, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q0, q0, q12                        /* at(0, 4x a += b)  (neon.q:72) */
-	eor r4, r7, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q9, q5, q3                             /* at(29, t = b ^ c)  (neon.q:84) */
-	veor q1, q1, q0                             /* at(2, d ^= a)  (neon.q:73) */
-	add r9, r9, r3, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vswp d28, d29                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r14, r14, r4, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	vext.32 q13, q13, q13, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	eor r8, r9, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vadd.i32 q4, q4, q15                        /* at(18, 4x a += b)  (neon.q:79) */
-	eor r11, r14, r11, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshl.i32 q5, q9, #7                         /* at(33, 4x b = t << 7)  (neon.q:85) */
-	vrev32.16 q1, q1                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	str r7, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q8, q8, q1                         /* at(6, 4x c += d)  (neon.q:75) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q2, q2, q4                             /* at(21, d ^= a)  (neon.q:80) */
-	ldr r7, [sp, #160]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vext.32 q3, q3, q3, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	ldr r14, [sp, #192]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q10, q12, q8                           /* at(8, t = b ^ c)  (neon.q:76) */
-	vsra.u32 q5, q9, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	add r7, r7, r2, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vtbl.8 d4, {d4}, d22                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	add r6, r6, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	vshl.i32 q12, q10, #12                      /* at(11, 4x b = t << 12)  (neon.q:77) */
-	eor r1, r7, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vtbl.8 d5, {d5}, d22                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	eor r5, r6, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vsra.u32 q12, q10, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	vadd.i32 q6, q6, q2                         /* at(27, 4x c += d)  (neon.q:83) */
-	add r0, r0, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vadd.i32 q13, q13, q5                       /* at(0, 4x a += b)  (neon.q:72) */
-	add r14, r14, r5, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	veor q9, q15, q6                            /* at(29, t = b ^ c)  (neon.q:84) */
-	eor r2, r0, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	veor q14, q14, q13                          /* at(2, d ^= a)  (neon.q:73) */
-	eor r12, r14, r12, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vswp d4, d5                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	vext.32 q4, q4, q4, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	add r7, r7, r2, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q0, q0, q12                        /* at(18, 4x a += b)  (neon.q:79) */
-	add r6, r6, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	vshl.i32 q15, q9, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	eor r1, r7, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vrev32.16 q14, q14                          /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	eor r5, r6, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q3, q3, q14                        /* at(6, 4x c += d)  (neon.q:75) */
-	veor q1, q1, q0                             /* at(21, d ^= a)  (neon.q:80) */
-	add r0, r0, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vext.32 q6, q6, q6, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	add r14, r14, r5, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	veor q5, q5, q3                             /* at(8, t = b ^ c)  (neon.q:76) */
-	eor r2, r0, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vsra.u32 q15, q9, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	eor r12, r14, r12, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vtbl.8 d2, {d2}, d22                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	vshl.i32 q9, q5, #12                        /* at(11, 4x b = t << 12)  (neon.q:77) */
-	add r7, r7, r8, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vtbl.8 d3, {d3}, d22                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	add r6, r6, r11, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	vsra.u32 q9, q5, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	eor r4, r7, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q8, q8, q1                         /* at(27, 4x c += d)  (neon.q:83) */
-	vadd.i32 q4, q4, q15                        /* at(0, 4x a += b)  (neon.q:72) */
-	eor r3, r6, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q10, q12, q8                           /* at(29, t = b ^ c)  (neon.q:84) */
-	add r14, r14, r4, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	veor q2, q2, q4                             /* at(2, d ^= a)  (neon.q:73) */
-	add r0, r0, r3, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r8, r14, r8, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vext.32 q0, q0, q0, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	vadd.i32 q13, q13, q9                       /* at(18, 4x a += b)  (neon.q:79) */
-	eor r11, r0, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vshl.i32 q12, q10, #7                       /* at(33, 4x b = t << 7)  (neon.q:85) */
-	add r7, r7, r8, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vrev32.16 q2, q2                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	add r6, r6, r11, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q6, q6, q2                         /* at(6, 4x c += d)  (neon.q:75) */
-	eor r4, r7, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q5, q14, q13                           /* at(21, d ^= a)  (neon.q:80) */
-	vext.32 q8, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	eor r3, r6, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q14, q15, q6                           /* at(8, t = b ^ c)  (neon.q:76) */
-	add r14, r14, r4, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	vsra.u32 q12, q10, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	add r0, r0, r3, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vtbl.8 d10, {d10}, d22                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	eor r8, r14, r8, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshl.i32 q10, q14, #12                      /* at(11, 4x b = t << 12)  (neon.q:77) */
-	vtbl.8 d11, {d11}, d22                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	eor r11, r0, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vsra.u32 q10, q14, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	str r7, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q14, q3, q5                        /* at(27, 4x c += d)  (neon.q:83) */
-	str r14, [sp, #192]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q0, q0, q12                        /* at(0, 4x a += b)  (neon.q:72) */
-	ldr r7, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q3, q9, q14                            /* at(29, t = b ^ c)  (neon.q:84) */
-	veor q1, q1, q0                             /* at(2, d ^= a)  (neon.q:73) */
-	ldr r14, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vswp d10, d11                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r7, r7, r2, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vext.32 q13, q13, q13, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	add r10, r10, r12, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	vadd.i32 q9, q4, q10                        /* at(18, 4x a += b)  (neon.q:79) */
-	eor r5, r7, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vshl.i32 q4, q3, #7                         /* at(33, 4x b = t << 7)  (neon.q:85) */
-	vrev32.16 q1, q1                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	eor r1, r10, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q8, q8, q1                         /* at(6, 4x c += d)  (neon.q:75) */
-	add r9, r9, r5, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	veor q2, q2, q9                             /* at(21, d ^= a)  (neon.q:80) */
-	add r14, r14, r1, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	vext.32 q14, q14, q14, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	eor r2, r9, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	veor q15, q12, q8                           /* at(8, t = b ^ c)  (neon.q:76) */
-	vsra.u32 q4, q3, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	eor r12, r14, r12, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vtbl.8 d4, {d4}, d22                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	add r7, r7, r2, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vshl.i32 q12, q15, #12                      /* at(11, 4x b = t << 12)  (neon.q:77) */
-	add r10, r10, r12, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	vtbl.8 d5, {d5}, d22                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	eor r5, r7, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vsra.u32 q12, q15, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	vadd.i32 q6, q6, q2                         /* at(27, 4x c += d)  (neon.q:83) */
-	eor r1, r10, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q15, q13, q4                       /* at(0, 4x a += b)  (neon.q:72) */
-	add r9, r9, r5, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	veor q3, q10, q6                            /* at(29, t = b ^ c)  (neon.q:84) */
-	add r14, r14, r1, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	veor q5, q5, q15                            /* at(2, d ^= a)  (neon.q:73) */
-	eor r2, r9, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vswp d4, d5                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	vext.32 q10, q9, q9, #3                     /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	eor r12, r14, r12, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vadd.i32 q0, q0, q12                        /* at(18, 4x a += b)  (neon.q:79) */
-	add r10, r10, r8, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	vshl.i32 q9, q3, #7                         /* at(33, 4x b = t << 7)  (neon.q:85) */
-	add r7, r7, r11, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	vrev32.16 q5, q5                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	eor r3, r10, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q14, q14, q5                       /* at(6, 4x c += d)  (neon.q:75) */
-	veor q1, q1, q0                             /* at(21, d ^= a)  (neon.q:80) */
-	eor r4, r7, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vext.32 q6, q6, q6, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	add r9, r9, r3, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	veor q4, q4, q14                            /* at(8, t = b ^ c)  (neon.q:76) */
-	add r14, r14, r4, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	vsra.u32 q9, q3, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	eor r8, r9, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vtbl.8 d2, {d2}, d22                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	vshl.i32 q7, q4, #12                        /* at(11, 4x b = t << 12)  (neon.q:77) */
-	eor r11, r14, r11, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vtbl.8 d3, {d3}, d22                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	add r10, r10, r8, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	vsra.u32 q7, q4, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	add r7, r7, r11, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q8, q8, q1                         /* at(27, 4x c += d)  (neon.q:83) */
-	eor r3, r10, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q10, q10, q9                       /* at(0, 4x a += b)  (neon.q:72) */
-	veor q13, q12, q8                           /* at(29, t = b ^ c)  (neon.q:84) */
-	eor r4, r7, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q2, q2, q10                            /* at(2, d ^= a)  (neon.q:73) */
-	add r9, r9, r3, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r14, r14, r4, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	vext.32 q0, q0, q0, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	eor r8, r9, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vadd.i32 q4, q15, q7                        /* at(18, 4x a += b)  (neon.q:79) */
-	vshl.i32 q15, q13, #7                       /* at(33, 4x b = t << 7)  (neon.q:85) */
-	eor r11, r14, r11, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vrev32.16 q3, q2                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	str r7, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q6, q6, q3                         /* at(6, 4x c += d)  (neon.q:75) */
-	ldr r7, [sp, #24]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	veor q5, q5, q4                             /* at(21, d ^= a)  (neon.q:80) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 q8, q8, q8, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	veor q12, q9, q6                            /* at(8, t = b ^ c)  (neon.q:76) */
-	ldr r14, [sp, #160]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vsra.u32 q15, q13, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	subs r7, r7, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	vtbl.8 d4, {d10}, d22                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	str r7, [sp, #24]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	vshl.i32 q9, q12, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	ldr r7, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vtbl.8 d5, {d11}, d22                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	vsra.u32 q9, q12, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	add r14, r14, r2, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	vadd.i32 q13, q14, q2                       /* at(27, 4x c += d)  (neon.q:83) */
-	add r6, r6, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	vadd.i32 q0, q0, q15                        /* at(0, 4x a += b)  (neon.q:72) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q12, q7, q13                           /* at(29, t = b ^ c)  (neon.q:84) */
-	eor r5, r6, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q1, q1, q0                             /* at(2, d ^= a)  (neon.q:73) */
-	vswp d4, d5                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r0, r0, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vext.32 q4, q4, q4, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	add r7, r7, r5, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vadd.i32 q10, q10, q9                       /* at(18, 4x a += b)  (neon.q:79) */
-	eor r2, r0, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vshl.i32 q5, q12, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	eor r12, r7, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vrev32.16 q14, q1                           /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	vadd.i32 q7, q8, q14                        /* at(6, 4x c += d)  (neon.q:75) */
-	add r14, r14, r2, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	veor q8, q3, q10                            /* at(21, d ^= a)  (neon.q:80) */
-	add r6, r6, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	vext.32 q3, q13, q13, #3                    /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q13, q15, q7                           /* at(8, t = b ^ c)  (neon.q:76) */
-	eor r5, r6, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vsra.u32 q5, q12, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	vtbl.8 d2, {d16}, d22                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	add r0, r0, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vshl.i32 q15, q13, #12                      /* at(11, 4x b = t << 12)  (neon.q:77) */
-	add r7, r7, r5, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vtbl.8 d3, {d17}, d22                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	eor r2, r0, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vsra.u32 q15, q13, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	eor r12, r7, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vadd.i32 q8, q6, q1                         /* at(27, 4x c += d)  (neon.q:83) */
-	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:123) */
-	ror r3, r3, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vadd.i32 q0, q0, q15                        /* at(18, 4x a += b)  (neon.q:79) */
-	veor q13, q14, q0                           /* at(21, d ^= a)  (neon.q:80) */
-	str r9, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r4, r4, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r4, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 q14, q10, q10, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	veor q12, q9, q8                            /* at(29, t = b ^ c)  (neon.q:84) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vtbl.8 d21, {d27}, d22                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	ror r12, r12, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vtbl.8 d20, {d26}, d22                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	vshl.i32 q9, q12, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	str r7, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r11, r11, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
-	ror r5, r5, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vsra.u32 q9, q12, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
-	vadd.i32 q13, q7, q10                       /* at(27, 4x c += d)  (neon.q:83) */
-	ror r2, r2, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	veor q7, q15, q13                           /* at(29, t = b ^ c)  (neon.q:84) */
-	str r2, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q15, q7, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	str r6, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r5, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r8, r8, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ldr r0, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:55) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 q13, q13, q13, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 q6, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	ldr r5, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
-	str r11, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsra.u32 q15, q7, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	str r3, [sp, #216]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r1, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 q0, q0, q0, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	str r12, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:126) */
-	bne .Lfirst_or_last                         /* goto first_or_last if !=  (../stream/neon-walk.qi:127) */
-	cmp r5, #448                                /* unsigned>? left - {256 + 192}  (../stream/neon-walk.qi:128) */
-	bls .Lfirst_or_last                         /* goto first_or_last if !unsigned>  (../stream/neon-walk.qi:129) */
-	add r1, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
-	str r2, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
-	add r6, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:177) */
-	sub r14, r5, #192                           /* left -= {64 * width}  (../stream/neon-walk.qi:74) */
-	vld1.8 {d14, d15, d16, d17}, [r1:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
-	vadd.i32 q4, q4, q7                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q5, q5, q8                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vld1.8 {d22, d23, d24, d25}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q12, q5, q12                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	veor q11, q4, q11                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vadd.i32 q15, q15, q8                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vld1.8 {d8, d9, d10, d11}, [r7]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	vadd.i32 q8, q9, q8                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vst1.8 {d22, d23, d24, d25}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	add r2, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:59) */
-	vadd.i32 q9, q0, q7                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q7, q14, q7                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	add r1, sp, #80                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:110) */
-	vld1.8 {d22, d23, d24, d25}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q7, q7, q11                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	add r3, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
-	movw r12, #0x646e                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r12, #0x3320                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	veor q8, q8, q12                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	ldr r4, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vld1.8 {d22, d23, d24, d25}, [r3:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
-	vadd.i32 q3, q3, q11                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q14, q2, q12                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	veor q3, q3, q4                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	ldr r3, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	veor q4, q14, q5                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vmov.i64 d29, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:150) */
-	vst1.8 {d6, d7, d8, d9}, [r9]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q6, q6, q11                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vsub.i64 d24, d24, d29                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:146) */
-	vld1.8 {d6, d7, d8, d9}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	vadd.i32 q2, q1, q12                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vst1.8 {d14, d15, d16, d17}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	veor q7, q2, q4                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	add r8, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
-	veor q6, q6, q3                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	vsub.i64 d24, d24, d29                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	movw r11, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:139) */
-	movt r11, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:139) */
-	add r11, pc, r11                            /* p = &left_by_8  (neon.q:139) */
-	ldr r10, [r1, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r5, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	veor q5, q15, q3                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vadd.i32 q1, q10, q12                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vmov.i32 d1, #0                             /* minus_one.hi = 0  (neon.q:147) */
-	add r0, sp, #48                             /* key_at = &next_arguments  (../stream/neon-walk.qi:109) */
-	sub r14, r14, #64                           /* left -= 64  (../stream/neon-walk.qi:106) */
-	str r14, [sp, #8]                           /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	vsub.i64 d24, d24, d29                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	ldr r1, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vld1.8 {d12, d13, d14, d15}, [r8:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
-	veor q4, q9, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	ror r3, r3, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vadd.i32 q13, q13, q11                      /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	movw r14, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r14, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vmov q8, q6                                 /* row[0][0] = input[0]  (neon.q:140) */
-	ror r8, r1, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	veor q13, q13, q2                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vld1.8 {d28, d29, d30, d31}, [r6:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:178) */
-	vadd.i32 q10, q15, q7                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vmov q2, q7                                 /* row[0][1] = input[1]  (neon.q:145) */
-	vadd.i32 q9, q14, q6                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	ror r1, r4, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vld1.8 {d12, d13, d14, d15}, [r6:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:179) */
-	vadd.i32 q7, q7, q12                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	veor q14, q1, q3                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	adds r4, r10, #3                            /* carry? low += width  (../stream/neon-batch.qi:74) */
-	vst1.8 {d8, d9, d10, d11}, [r9]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vmov q15, q8                                /* row[block][i] = row[0][i]  (neon.q:154) */
-	vmov.i64 d2, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:143) */
-	movw r6, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r6, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vst1.8 {d26, d27, d28, d29}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	movw r10, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r10, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vadd.i32 q13, q6, q11                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vsub.i64 d24, d24, d2                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:144) */
-	vld1.8 {d6, d7, d8, d9}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	vadd.i32 q6, q8, q2                         /* at(0, 4x a += b)  (neon.q:72) */
-	adc r5, r5, #0                              /* high += carry  (../stream/neon-batch.qi:75) */
-	veor q9, q9, q3                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vmov q1, q12                                /* row[0][3] = input[3]  (neon.q:149) */
-	veor q10, q10, q4                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d6, d7, d8, d9}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q13, q13, q3                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q14, q7, q4                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	veor q3, q1, q6                             /* at(2, d ^= a)  (neon.q:73) */
-	vmov q4, q8                                 /* row[block][i] = row[0][i]  (neon.q:154) */
-	str r7, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
-	vst1.8 {d18, d19, d20, d21}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vmov q10, q11                               /* row[0][2] = input[2]  (neon.q:150) */
-	vrev32.16 q9, q3                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	adds r7, r4, #1                             /* carry? next = low + 1  (../stream/neon-batch.qi:77) */
-	vmov q8, q2                                 /* row[block][i] = row[0][i]  (neon.q:154) */
-	vadd.i32 q3, q10, q9                        /* at(6, 4x c += d)  (neon.q:75) */
-	vst1.8 {d22, d23, d24, d25}, [r2:128]       /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:60) */
-	vadd.i32 q4, q4, q8                         /* at(0, 4x a += b)  (neon.q:72) */
-	adc r2, r5, #0                              /* next = high + 0 + carry  (../stream/neon-batch.qi:79) */
-	veor q12, q2, q3                            /* at(8, t = b ^ c)  (neon.q:76) */
-	vst1.8 {d26, d27, d28, d29}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vsub.i64 q1, q1, q0                         /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:156) */
-	vshl.i32 q5, q12, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	vsra.u32 q5, q12, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vsub.i64 q14, q1, q0                        /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:156) */
-	veor q1, q1, q4                             /* at(2, d ^= a)  (neon.q:73) */
-	str r7, [sp, #80]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:78) */
-	str r9, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
-	vmov q12, q2                                /* row[block][i] = row[0][i]  (neon.q:154) */
-	vld1.8 {d22}, [r11:64]                      /* by_8 aligned= mem64[p]  (neon.q:151) */
-	vmov q13, q10                               /* row[block][i] = row[0][i]  (neon.q:154) */
-	str r12, [sp, #164]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q0, q6, q5                         /* at(18, 4x a += b)  (neon.q:79) */
-	ldr r12, [r0, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vrev32.16 q2, q1                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	vadd.i32 q6, q13, q2                        /* at(6, 4x c += d)  (neon.q:75) */
-	ldr r7, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r2, [sp, #84]                           /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:80) */
-	veor q9, q9, q0                             /* at(21, d ^= a)  (neon.q:80) */
-	ror r12, r12, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r2, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	veor q1, q8, q6                             /* at(8, t = b ^ c)  (neon.q:76) */
-	ldr r11, [r0, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r9, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r4, r4, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r2, r2, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	str r7, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ldr r7, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r11, r11, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r0, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vtbl.8 d18, {d18}, d22                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	vmov q7, q10                                /* row[block][i] = row[0][i]  (neon.q:154) */
-	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-walk.qi:136) */
+	vshl.i32 q10, q1, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	add r14, r14, r8, ror #25                   /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d19, {d19}, d22                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r6, r6, r11, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vsra.u32 q10, q1, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r4, r14, r4, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q3, q3, q9                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r3, r6, r3, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q15, q15, q12                      /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
+	veor q5, q5, q3                             /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	add r7, r7, r4, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q1, q14, q15                           /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
+	add r0, r0, r3, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d18, d19                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r8, r7, r8, ror #25                     /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q0, q0, q0, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r11, r0, r11, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q4, q4, q10                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	vshl.i32 q14, q5, #7                        /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	add r14, r14, r8, ror #20                   /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q1, q1                            /* 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
+	add r6, r6, r11, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q8, q7, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
+	eor r4, r14, r4, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q2, q2, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	eor r3, r6, r3, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q3, q3, q3, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	veor q13, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
+	add r7, r7, r4, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vsra.u32 q14, q5, #25                       /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r0, r0, r3, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vtbl.8 d4, {d4}, d22                        /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r8, r7, r8, ror #20                     /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q12, q13, #12                      /* 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
+	eor r11, r0, r11, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vtbl.8 d5, {d5}, d22                        /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	vsra.u32 q12, q13, #20                      /* 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
+	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	str r7, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q13, q0, q14                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	ldr r7, [sp, #164]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q5, q10, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	ldr r14, [sp, #204]                         /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q9, q9, q13                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vswp d4, d5                                 /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	add r7, r7, r2, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vext.32 q4, q4, q4, #3                      /* row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
+	add r10, r10, r12, ror #25                  /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q0, q15, q12                       /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
+	eor r5, r7, r5, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vshl.i32 q15, q5, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	eor r1, r10, r1, ror #24                    /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vrev32.16 q9, q9                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q3, q3, q9                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	add r9, r9, r5, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
+	add r14, r14, r1, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vext.32 q6, q6, q6, #1                      /* row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r2, r9, r2, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q14, q14, q3                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	eor r12, r14, r12, ror #25                  /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vsra.u32 q15, q5, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	vtbl.8 d2, {d2}, d22                        /* 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r7, r7, r2, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q5, q14, #12                       /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	add r10, r10, r12, ror #20                  /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d3, {d3}, d22                        /* 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r5, r7, r5, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vsra.u32 q5, q14, #20                       /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r1, r10, r1, ror #16                    /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
+	vadd.i32 q4, q4, q15                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	add r9, r9, r5, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q10, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r1, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q2, q2, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	eor r2, r9, r2, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vswp d2, d3                                 /* row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r12, r14, r12, ror #20                  /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vext.32 q0, q0, q0, #3                      /* row[2][0] = row[2][0][3,0,1,2]  (neon.q:turn+5) */
+	vadd.i32 q13, q13, q5                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	add r10, r10, r8, ror #25                   /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshl.i32 q12, q10, #7                       /* 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
+	add r7, r7, r11, ror #25                    /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vrev32.16 q2, q2                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	eor r3, r10, r3, ror #24                    /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	eor r4, r7, r4, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q14, q9, q13                           /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	vext.32 q8, q8, q8, #1                      /* row[2][2] = row[2][2][1,2,3,0]  (neon.q:turn+6) */
+	add r9, r9, r3, ror #16                     /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q9, q15, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	add r14, r14, r4, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q12, q10, #25                      /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r8, r9, r8, ror #25                     /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d28, {d28}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r11, r14, r11, ror #25                  /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q15, q9, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	vtbl.8 d29, {d29}, d22                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r10, r10, r8, ror #20                   /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vsra.u32 q15, q9, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r7, r7, r11, ror #20                    /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q3, q3, q14                        /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r3, r10, r3, ror #16                    /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q0, q0, q12                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
+	eor r4, r7, r4, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q9, q5, q3                             /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
+	add r9, r9, r3, ror #24                     /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d28, d29                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r14, r14, r4, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vext.32 q13, q13, q13, #1                   /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	eor r8, r9, r8, ror #20                     /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q4, q4, q15                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r11, r14, r11, ror #20                  /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q5, q9, #7                         /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	vrev32.16 q1, q1                            /* 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
+	str r7, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
+	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	veor q2, q2, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	ldr r7, [sp, #160]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vext.32 q3, q3, q3, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	ldr r14, [sp, #192]                         /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q10, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
+	vsra.u32 q5, q9, #25                        /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r7, r7, r2, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d4, {d4}, d22                        /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r6, r6, r12, ror #25                    /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshl.i32 q12, q10, #12                      /* 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
+	eor r1, r7, r1, ror #24                     /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vtbl.8 d5, {d5}, d22                        /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r5, r6, r5, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vsra.u32 q12, q10, #20                      /* 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
+	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	add r0, r0, r1, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q13, q13, q5                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	add r14, r14, r5, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q9, q15, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	eor r2, r0, r2, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q14, q14, q13                          /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	eor r12, r14, r12, ror #25                  /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vswp d4, d5                                 /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	vext.32 q4, q4, q4, #1                      /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	add r7, r7, r2, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q0, q0, q12                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
+	add r6, r6, r12, ror #20                    /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q15, q9, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	eor r1, r7, r1, ror #16                     /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vrev32.16 q14, q14                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	eor r5, r6, r5, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q3, q3, q14                        /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
+	add r0, r0, r1, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vext.32 q6, q6, q6, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	add r14, r14, r5, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q5, q5, q3                             /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	eor r2, r0, r2, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q15, q9, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r12, r14, r12, ror #20                  /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vtbl.8 d2, {d2}, d22                        /* 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
+	vshl.i32 q9, q5, #12                        /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	add r7, r7, r8, ror #25                     /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d3, {d3}, d22                        /* 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r6, r6, r11, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vsra.u32 q9, q5, #20                        /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r4, r7, r4, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
+	vadd.i32 q4, q4, q15                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	eor r3, r6, r3, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q10, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r4, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q2, q2, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	add r0, r0, r3, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d2, d3                                 /* row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r8, r14, r8, ror #25                    /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q0, q0, q0, #1                      /* row[2][0] = row[2][0][1,2,3,0]  (neon.q:turn+2) */
+	vadd.i32 q13, q13, q9                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	eor r11, r0, r11, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q12, q10, #7                       /* 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
+	add r7, r7, r8, ror #20                     /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q2, q2                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	add r6, r6, r11, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	eor r4, r7, r4, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q5, q14, q13                           /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	vext.32 q8, q8, q8, #3                      /* row[2][2] = row[2][2][3,0,1,2]  (neon.q:turn+3) */
+	eor r3, r6, r3, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q14, q15, q6                           /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	add r14, r14, r4, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vsra.u32 q12, q10, #25                      /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r0, r0, r3, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vtbl.8 d10, {d10}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r8, r14, r8, ror #20                    /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q10, q14, #12                      /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	vtbl.8 d11, {d11}, d22                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r11, r0, r11, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q10, q14, #20                      /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	str r7, [sp, #160]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q14, q3, q5                        /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	str r14, [sp, #192]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q0, q0, q12                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
+	ldr r7, [sp, #164]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q3, q9, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
+	ldr r14, [sp, #204]                         /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	vswp d10, d11                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r7, r7, r2, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vext.32 q13, q13, q13, #3                   /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	add r10, r10, r12, ror #25                  /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q9, q4, q10                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r5, r7, r5, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vshl.i32 q4, q3, #7                         /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	vrev32.16 q1, q1                            /* 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
+	eor r1, r10, r1, ror #24                    /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
+	add r9, r9, r5, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q2, q2, q9                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	add r14, r14, r1, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vext.32 q14, q14, q14, #1                   /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r2, r9, r2, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q15, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
+	vsra.u32 q4, q3, #25                        /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r12, r14, r12, ror #25                  /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d4, {d4}, d22                        /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r7, r7, r2, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q12, q15, #12                      /* 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
+	add r10, r10, r12, ror #20                  /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d5, {d5}, d22                        /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r5, r7, r5, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vsra.u32 q12, q15, #20                      /* 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
+	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	eor r1, r10, r1, ror #16                    /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q15, q13, q4                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	add r9, r9, r5, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q3, q10, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r1, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q5, q5, q15                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	eor r2, r9, r2, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vswp d4, d5                                 /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	vext.32 q10, q9, q9, #3                     /* row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r12, r14, r12, ror #20                  /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q0, q0, q12                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
+	add r10, r10, r8, ror #25                   /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshl.i32 q9, q3, #7                         /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	add r7, r7, r11, ror #25                    /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vrev32.16 q5, q5                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	eor r3, r10, r3, ror #24                    /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q14, q14, q5                       /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
+	eor r4, r7, r4, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vext.32 q6, q6, q6, #1                      /* row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
+	add r9, r9, r3, ror #16                     /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q4, q4, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	add r14, r14, r4, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q9, q3, #25                        /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r8, r9, r8, ror #25                     /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d2, {d2}, d22                        /* 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
+	vshl.i32 q7, q4, #12                        /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	eor r11, r14, r11, ror #25                  /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d3, {d3}, d22                        /* 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r10, r10, r8, ror #20                   /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vsra.u32 q7, q4, #20                        /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r7, r7, r11, ror #20                    /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
+	eor r3, r10, r3, ror #16                    /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q10, q10, q9                       /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	veor q13, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
+	eor r4, r7, r4, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q2, q2, q10                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	add r9, r9, r3, ror #24                     /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d2, d3                                 /* row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
+	add r14, r14, r4, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vext.32 q0, q0, q0, #3                      /* row[2][0] = row[2][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r8, r9, r8, ror #20                     /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q4, q15, q7                        /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	vshl.i32 q15, q13, #7                       /* 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
+	eor r11, r14, r11, ror #20                  /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vrev32.16 q3, q2                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	str r7, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q6, q6, q3                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	ldr r7, [sp, #24]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	veor q5, q5, q4                             /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q8, q8, q8, #1                      /* row[2][2] = row[2][2][1,2,3,0]  (neon.q:turn+6) */
+	veor q12, q9, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	ldr r14, [sp, #160]                         /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vsra.u32 q15, q13, #25                      /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
+	subs r7, r7, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	vtbl.8 d4, {d10}, d22                       /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	str r7, [sp, #24]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	vshl.i32 q9, q12, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	ldr r7, [sp, #192]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	vtbl.8 d5, {d11}, d22                       /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	vsra.u32 q9, q12, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r14, r14, r2, ror #25                   /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q13, q14, q2                       /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	add r6, r6, r12, ror #25                    /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q0, q0, q15                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
+	eor r1, r14, r1, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q12, q7, q13                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	eor r5, r6, r5, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
+	vswp d4, d5                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r0, r0, r1, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vext.32 q4, q4, q4, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	add r7, r7, r5, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q10, q10, q9                       /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r2, r0, r2, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q5, q12, #7                        /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	eor r12, r7, r12, ror #25                   /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vrev32.16 q14, q1                           /* 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q7, q8, q14                        /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
+	add r14, r14, r2, ror #20                   /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	veor q8, q3, q10                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	add r6, r6, r12, ror #20                    /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q3, q13, q13, #3                    /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	eor r1, r14, r1, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q13, q15, q7                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
+	eor r5, r6, r5, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vsra.u32 q5, q12, #25                       /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	vtbl.8 d2, {d16}, d22                       /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r0, r0, r1, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vshl.i32 q15, q13, #12                      /* 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
+	add r7, r7, r5, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vtbl.8 d3, {d17}, d22                       /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r2, r0, r2, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q15, q13, #20                      /* 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r12, r7, r12, ror #20                   /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q8, q6, q1                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:round_loop+13) */
+	ror r3, r3, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vadd.i32 q0, q0, q15                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
+	veor q13, q14, q0                           /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
+	str r9, [sp, #196]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	ror r4, r4, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r4, [sp, #208]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q14, q10, q10, #1                   /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	veor q12, q9, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	str r0, [sp, #200]                          /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	vtbl.8 d21, {d27}, d22                      /* 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
+	ror r12, r12, #25                           /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vtbl.8 d20, {d26}, d22                      /* 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
+	vshl.i32 q9, q12, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	str r7, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	ror r11, r11, #25                           /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	ror r5, r5, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vsra.u32 q9, q12, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vadd.i32 q13, q7, q10                       /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
+	ror r2, r2, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	veor q7, q15, q13                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
+	str r2, [sp, #180]                          /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q15, q7, #7                        /* 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
+	str r6, [sp, #168]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	str r5, [sp, #212]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	ror r8, r8, #25                             /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r0, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
+	str r10, [sp, #172]                         /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q13, q13, q13, #3                   /* row[2][2] = row[2][2][3,0,1,2]  (neon.q:turn+3) */
+	vswp d20, d21                               /* row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
+	str r8, [sp, #176]                          /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q6, q8, q8, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	ldr r5, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	str r11, [sp, #184]                         /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q15, q7, #25                       /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
+	str r3, [sp, #216]                          /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	ror r1, r1, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r1, [sp, #220]                          /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q0, q0, q0, #1                      /* row[2][0] = row[2][0][1,2,3,0]  (neon.q:turn+2) */
+	vswp d2, d3                                 /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	str r12, [sp, #188]                         /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:walk+11) */
+	bne .Lfirst_or_last                         /* goto first_or_last if !=  (../stream/neon-walk.qi:walk+12) */
+	cmp r5, #448                                /* unsigned>? left - 448  (../stream/neon-walk.qi:walk+13) */
+	bls .Lfirst_or_last                         /* goto first_or_last if !unsigned>  (../stream/neon-walk.qi:walk+14) */
+	add r1, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
+	str r2, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	add r6, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
+	sub r14, r5, #192                           /* left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
+	vld1.8 {d14, d15, d16, d17}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q4, q4, q7                         /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q5, q5, q8                         /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d22, d23, d24, d25}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q12, q5, q12                           /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q11, q4, q11                           /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q15, q15, q8                       /* 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d8, d9, d10, d11}, [r7]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	vadd.i32 q8, q9, q8                         /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d22, d23, d24, d25}, [r9]!          /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	add r2, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
+	vadd.i32 q9, q0, q7                         /* 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q7, q14, q7                        /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	add r1, sp, #80                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:move_on+6) */
+	vld1.8 {d22, d23, d24, d25}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q7, q7, q11                            /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	add r3, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
+	movw r12, #0x646e                           /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r12, #0x3320                           /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	veor q8, q8, q12                            /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	ldr r4, [r1, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d22, d23, d24, d25}, [r3:128]       /* input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q3, q3, q11                        /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q14, q2, q12                       /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q3, q3, q4                             /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	ldr r3, [r1, #8]                            /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q4, q14, q5                            /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vmov.i64 d29, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
+	vst1.8 {d6, d7, d8, d9}, [r9]!              /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q6, q6, q11                        /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vsub.i64 d24, d24, d29                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:vector_start+10) */
+	vld1.8 {d6, d7, d8, d9}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	vadd.i32 q2, q1, q12                        /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d14, d15, d16, d17}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	veor q7, q2, q4                             /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	add r8, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	veor q6, q6, q3                             /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	vsub.i64 d24, d24, d29                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	movw r11, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	movt r11, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	add r11, pc, r11                            /* p = &left_by_8  (neon.q:vector_start+3) */
+	ldr r10, [r1, #0]                           /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r5, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q5, q15, q3                            /* row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q1, q10, q12                       /* 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vmov.i32 d1, #0                             /* minus_one.hi = 0  (neon.q:vector_start+11) */
+	add r0, sp, #48                             /* key_at = &next_arguments  (../stream/neon-walk.qi:move_on+5) */
+	sub r14, r14, #64                           /* left -= 64  (../stream/neon-walk.qi:move_on+2) */
+	str r14, [sp, #8]                           /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
+	vsub.i64 d24, d24, d29                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	ldr r1, [r0, #0]                            /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d12, d13, d14, d15}, [r8:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	veor q4, q9, q2                             /* row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	ror r3, r3, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vadd.i32 q13, q13, q11                      /* 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	movw r14, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	vmov q8, q6                                 /* row[0][0] = input[0]  (neon.q:vector_start+4) */
+	ror r8, r1, #7                              /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	veor q13, q13, q2                           /* row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vld1.8 {d28, d29, d30, d31}, [r6:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vadd.i32 q10, q15, q7                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vmov q2, q7                                 /* row[0][1] = input[1]  (neon.q:vector_start+9) */
+	vadd.i32 q9, q14, q6                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	ror r1, r4, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vld1.8 {d12, d13, d14, d15}, [r6:128]       /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q7, q7, q12                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	veor q14, q1, q3                            /* row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	adds r4, r10, #3                            /* carry? x[12] += 3  (../stream/neon-batch.qi:scalar_input+4) */
+	vst1.8 {d8, d9, d10, d11}, [r9]!            /* mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vmov q15, q8                                /* row[2][0] = row[0][0]  (neon.q:vector_start+18) */
+	vmov.i64 d2, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:step_counter+2) */
+	movw r6, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	vst1.8 {d26, d27, d28, d29}, [r9]!          /* mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	movw r10, #0x6574                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r10, #0x6b20                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	vadd.i32 q13, q6, q11                       /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vsub.i64 d24, d24, d2                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:step_counter+3) */
+	vld1.8 {d6, d7, d8, d9}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	vadd.i32 q6, q8, q2                         /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	adc r5, r5, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
+	veor q9, q9, q3                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vmov q1, q12                                /* row[0][3] = input[3]  (neon.q:vector_start+13) */
+	veor q10, q10, q4                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d6, d7, d8, d9}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q13, q13, q3                           /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q14, q7, q4                            /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q3, q1, q6                             /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vmov q4, q8                                 /* row[1][0] = row[0][0]  (neon.q:vector_start+18) */
+	str r7, [sp, #0]                            /* saved_source = source  (../stream/neon-walk.qi:put_message_aside+1) */
+	vst1.8 {d18, d19, d20, d21}, [r9]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vmov q10, q11                               /* row[0][2] = input[2]  (neon.q:vector_start+14) */
+	vrev32.16 q9, q3                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	adds r7, r4, #1                             /* carry? next = x[12] + 1  (../stream/neon-batch.qi:scalar_input+7) */
+	vmov q8, q2                                 /* row[1][1] = row[0][1]  (neon.q:vector_start+18) */
+	vadd.i32 q3, q10, q9                        /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	vst1.8 {d22, d23, d24, d25}, [r2:128]       /* mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
+	vadd.i32 q4, q4, q8                         /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	adc r2, r5, #0                              /* next = x[13] + 0 + carry  (../stream/neon-batch.qi:scalar_input+9) */
+	veor q12, q2, q3                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	vst1.8 {d26, d27, d28, d29}, [r9]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vsub.i64 q1, q1, q0                         /* 2x row[1][3] = row[0][3] - minus_one  (neon.q:vector_start+20) */
+	vshl.i32 q5, q12, #12                       /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	vsra.u32 q5, q12, #20                       /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	ror r5, r5, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vsub.i64 q14, q1, q0                        /* 2x row[2][3] = row[1][3] - minus_one  (neon.q:vector_start+20) */
+	veor q1, q1, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	str r7, [sp, #80]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+8) */
+	str r9, [sp, #4]                            /* saved_target = target  (../stream/neon-walk.qi:put_message_aside+2) */
+	vmov q12, q2                                /* row[2][1] = row[0][1]  (neon.q:vector_start+18) */
+	vld1.8 {d22}, [r11:64]                      /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
+	vmov q13, q10                               /* row[1][2] = row[0][2]  (neon.q:vector_start+18) */
+	str r12, [sp, #164]                         /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q0, q6, q5                         /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	ldr r12, [r0, #12]                          /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vrev32.16 q2, q1                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q6, q13, q2                        /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	ldr r7, [r0, #28]                           /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r2, [sp, #84]                           /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+10) */
+	veor q9, q9, q0                             /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	ror r12, r12, #7                            /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r2, [r0, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q1, q8, q6                             /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	ldr r11, [r0, #8]                           /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r4, r4, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r2, r2, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r7, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ldr r7, [r0, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r11, r11, #7                            /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r0, [r0, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vtbl.8 d18, {d18}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	vmov q7, q10                                /* row[2][2] = row[0][2]  (neon.q:vector_start+18) */
+	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-walk.qi:walk+20) */
 .Lfirst_or_last:
-	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:78) */
-	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:79) */
-	mov r2, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:68) */
-	add r1, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
-	str r2, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:69) */
-	sub r2, r5, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:74) */
-	add r3, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
-	vld1.8 {d22, d23, d24, d25}, [r1:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
-	vadd.i32 q7, q4, q11                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q8, q5, q12                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vadd.i32 q9, q9, q12                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vld1.8 {d8, d9, d10, d11}, [r3:128]         /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
-	vadd.i32 q2, q2, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vadd.i32 q12, q15, q12                      /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vst1.8 {d14, d15, d16, d17}, [r0]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:66) */
-	vmov.i64 d14, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:150) */
-	vadd.i32 q2, q14, q11                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q14, q2, q14                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q15, q9, q15                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	add r1, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
-	vld1.8 {d16, d17, d18, d19}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	vsub.i64 d10, d10, d14                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:177) */
-	vadd.i32 q6, q6, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vst1.8 {d28, d29, d30, d31}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q2, q1, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vadd.i32 q1, q3, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d28, d29, d30, d31}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:178) */
-	veor q1, q2, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vadd.i32 q11, q0, q11                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d4, d5, d6, d7}, [r1:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
-	veor q0, q6, q8                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vsub.i64 d10, d10, d14                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	vld1.8 {d16, d17, d18, d19}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q12, q12, q9                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vadd.i32 q6, q10, q5                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vld1.8 {d18, d19, d20, d21}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:179) */
-	vsub.i64 d10, d10, d14                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	veor q11, q11, q8                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q0, q13, q4                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q15, q15, q3                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vld1.8 {d14, d15, d16, d17}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q0, q0, q7                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q1, q6, q8                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d22, d23, d24, d25}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q13, q10, q5                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vadd.i32 q14, q14, q2                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q8, q9, q4                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	b .Lused                                    /* goto used  (../stream/neon-walk.qi:83) */
+	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:batch_output+1) */
+	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:batch_output+2) */
+	mov r2, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:use_blocks+6) */
+	add r1, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	str r2, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:use_blocks+7) */
+	sub r2, r5, #192                            /* left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
+	add r3, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d22, d23, d24, d25}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q7, q4, q11                        /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q8, q5, q12                        /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q9, q9, q12                        /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d8, d9, d10, d11}, [r3:128]         /* input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q2, q2, q5                         /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q12, q15, q12                      /* 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d14, d15, d16, d17}, [r0]           /* mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
+	vmov.i64 d14, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
+	vadd.i32 q2, q14, q11                       /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q14, q2, q14                           /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q15, q9, q15                           /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	add r1, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d16, d17, d18, d19}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	vsub.i64 d10, d10, d14                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
+	vadd.i32 q6, q6, q4                         /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vst1.8 {d28, d29, d30, d31}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q2, q1, q5                         /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q1, q3, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vld1.8 {d28, d29, d30, d31}, [r0:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
+	veor q1, q2, q9                             /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q11, q0, q11                       /* 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vld1.8 {d4, d5, d6, d7}, [r1:128]           /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	veor q0, q6, q8                             /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vsub.i64 d10, d10, d14                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	vld1.8 {d16, d17, d18, d19}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q12, q12, q9                           /* row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q6, q10, q5                        /* 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d18, d19, d20, d21}, [r0:128]       /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vsub.i64 d10, d10, d14                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	veor q11, q11, q8                           /* row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q0, q13, q4                        /* 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q15, q15, q3                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vld1.8 {d14, d15, d16, d17}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q0, q0, q7                             /* row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q6, q8                             /* row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d22, d23, d24, d25}, [r9]!          /* mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q13, q10, q5                       /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q14, q14, q2                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q8, q9, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	b .Lused                                    /* goto used  (../stream/neon-walk.qi:batch_output+6) */
 .Lmessage:
-	add r0, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
-	vld1.8 {d14, d15, d16, d17}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	add r1, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
-	vld1.8 {d22, d23, d24, d25}, [r1:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
-	vadd.i32 q4, q4, q11                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	veor q4, q4, q7                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vadd.i32 q7, q5, q12                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	veor q5, q7, q8                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d14, d15, d16, d17}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	vst1.8 {d8, d9, d10, d11}, [r9]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q14, q14, q11                      /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q15, q15, q12                      /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vadd.i32 q0, q0, q11                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q9, q9, q12                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vmov.i64 d22, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:150) */
-	vld1.8 {d8, d9, d10, d11}, [r0:128]         /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
-	vadd.i32 q3, q3, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q2, q2, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	veor q7, q3, q7                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q8, q2, q8                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	vst1.8 {d14, d15, d16, d17}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vsub.i64 d10, d10, d22                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	veor q9, q9, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	sub r2, r5, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:74) */
-	veor q8, q14, q2                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vadd.i32 q1, q1, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	add r1, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:177) */
-	vadd.i32 q12, q13, q4                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vst1.8 {d16, d17, d18, d19}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q8, q6, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	add r0, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
-	veor q9, q1, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d26, d27, d28, d29}, [r1:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:178) */
-	vsub.i64 d10, d10, d22                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	vadd.i32 q1, q10, q5                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vld1.8 {d12, d13, d14, d15}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q8, q8, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q7, q15, q7                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d4, d5, d6, d7}, [r0:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
-	vsub.i64 d10, d10, d22                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	veor q6, q0, q6                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d16, d17, d18, d19}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vld1.8 {d16, d17, d18, d19}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q1, q1, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vadd.i32 q15, q14, q3                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vld1.8 {d18, d19, d20, d21}, [r1:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:179) */
-	veor q0, q12, q8                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q8, q9, q4                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q14, q13, q2                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vadd.i32 q13, q10, q5                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
+	add r0, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d14, d15, d16, d17}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	add r1, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d22, d23, d24, d25}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q4, q4, q11                        /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	veor q4, q4, q7                             /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q7, q5, q12                        /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q5, q7, q8                             /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d14, d15, d16, d17}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	vst1.8 {d8, d9, d10, d11}, [r9]!            /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q14, q14, q11                      /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q15, q15, q12                      /* 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q0, q0, q11                        /* 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q9, q9, q12                        /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vmov.i64 d22, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
+	vld1.8 {d8, d9, d10, d11}, [r0:128]         /* input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q3, q3, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q2, q2, q5                         /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q7, q3, q7                             /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q8, q2, q8                             /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	vst1.8 {d14, d15, d16, d17}, [r9]!          /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vsub.i64 d10, d10, d22                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	veor q9, q9, q3                             /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	sub r2, r5, #192                            /* left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
+	veor q8, q14, q2                            /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q1, q1, q5                         /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	add r1, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
+	vadd.i32 q12, q13, q4                       /* 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vst1.8 {d16, d17, d18, d19}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q8, q6, q4                         /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	add r0, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	veor q9, q1, q3                             /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d26, d27, d28, d29}, [r1:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vsub.i64 d10, d10, d22                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	vadd.i32 q1, q10, q5                        /* 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d12, d13, d14, d15}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q8, q8, q2                             /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q7, q15, q7                            /* row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d4, d5, d6, d7}, [r0:128]           /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vsub.i64 d10, d10, d22                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	veor q6, q0, q6                             /* row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vst1.8 {d16, d17, d18, d19}, [r9]!          /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vld1.8 {d16, d17, d18, d19}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q1, q1, q9                             /* row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q15, q14, q3                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vld1.8 {d18, d19, d20, d21}, [r1:128]       /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
+	veor q0, q12, q8                            /* row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q8, q9, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q14, q13, q2                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q13, q10, q5                       /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
 .Lused:
-	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:140) */
-	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:141) */
-	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q0, q14, q0                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q1, q15, q1                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d18, d19, d20, d21}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q9, q8, q9                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q10, q13, q10                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vst1.8 {d18, d19, d20, d21}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:106) */
-	str r7, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
-	str r9, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
-	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:143) */
-	vsub.i64 d10, d10, d0                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:144) */
-	add r0, sp, #48                             /* key_at = &next_arguments  (../stream/neon-walk.qi:109) */
-	add r1, sp, #80                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:110) */
-	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:143) */
-	bhi .Lwide                                  /* goto wide if unsigned>  (../stream/neon-walk.qi:144) */
+	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:walk+23) */
+	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:walk+24) */
+	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q0, q14, q0                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q15, q1                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d18, d19, d20, d21}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q9, q8, q9                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q10, q13, q10                          /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vst1.8 {d18, d19, d20, d21}, [r9]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:move_on+2) */
+	str r7, [sp, #0]                            /* saved_source = source  (../stream/neon-walk.qi:put_message_aside+1) */
+	str r9, [sp, #4]                            /* saved_target = target  (../stream/neon-walk.qi:put_message_aside+2) */
+	str r2, [sp, #8]                            /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
+	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:step_counter+2) */
+	vsub.i64 d10, d10, d0                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:step_counter+3) */
+	add r0, sp, #48                             /* key_at = &next_arguments  (../stream/neon-walk.qi:move_on+5) */
+	add r1, sp, #80                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:move_on+6) */
+	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:walk+26) */
+	bhi .Lwide                                  /* goto wide if unsigned>  (../stream/neon-walk.qi:walk+27) */
 .Lnarrow:
-	cmp r2, #128                                /* unsigned>? left - 128  (../stream/neon-walk.qi:147) */
-	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:148) */
-	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:149) */
-	bhi .Ltwo_blocks                            /* goto two_blocks if unsigned>  (../stream/neon-walk.qi:150) */
-	ldr r11, [r0, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-walk.qi:152) */
-	movw r14, #0x2d32                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r14, #0x7962                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r8, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r12, [r1, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r9, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r9, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r7, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r2, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:131) */
-	movw r2, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r2, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	str r2, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ror r6, r12, #8                             /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r2, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r3, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r10, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r10, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r5, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r12, r2, #7                             /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r4, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r7, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r1, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r2, r8, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r8, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r7, r11, #7                             /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r3, r3, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r11, r5, #8                             /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r5, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r4, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r0, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	cmp r2, #128                                /* unsigned>? left - 128  (../stream/neon-walk.qi:walk+29) */
+	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:walk+30) */
+	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:walk+31) */
+	bhi .Ltwo_blocks                            /* goto two_blocks if unsigned>  (../stream/neon-walk.qi:walk+32) */
+	ldr r11, [r0, #8]                           /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-walk.qi:walk+34) */
+	movw r14, #0x2d32                           /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x7962                           /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r8, [r0, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r12, [r1, #8]                           /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r9, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r7, [r0, #28]                           /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r2, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
+	movw r2, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r2, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r2, [sp, #16]                           /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	ror r6, r12, #8                             /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r2, [r0, #0]                            /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r3, [r1, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r10, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r10, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r5, [r1, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r12, r2, #7                             /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r4, [r0, #12]                           /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r7, [sp, #24]                           /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r1, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r2, r8, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r8, [r0, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r7, r11, #7                             /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r3, r3, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r5, #8                             /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r5, r4, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r4, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r1, r1, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r0, [r0, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
 	.p2align 3
 .Lagain_2:
-	add r9, r9, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r10, r10, r12, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	eor r3, r10, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r14, r14, r7, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	eor r11, r9, r11, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r6, r14, r6, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r12, r8, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r0, r0, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r7, r0, r7, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r10, r10, r12, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	str r10, [sp, #28]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r3, r10, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r10, [sp, #16]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r14, r14, r7, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	add r10, r10, r2, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r1, r10, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	str r8, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r12, r8, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	ldr r8, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r6, r14, r6, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r4, r4, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r2, r4, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r8, r8, r11, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	eor r5, r8, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r0, r0, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	add r10, r10, r2, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r0, r7, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r1, r10, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r9, r9, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r11, r9, r11, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r10, r10, r7, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	eor r3, r10, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r9, r9, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r6, r9, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r8, r8, r11, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r8, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r7, r8, r7, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r4, r4, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r2, r4, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r5, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r10, r10, r7, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r3, r10, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	str r10, [sp, #24]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r10, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r4, r4, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r12, r4, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r7, r8, r7, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	str r8, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r8, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r10, r10, r2, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	eor r11, r10, r11, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r9, r9, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r6, r9, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r8, r8, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	add r0, r0, r11, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	eor r5, r8, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r4, r4, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r2, r0, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r12, r4, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r5, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r10, r10, r2, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r11, r10, r11, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r10, r10, r12, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	eor r3, r10, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r14, r14, r7, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	eor r6, r14, r6, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r8, r8, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r8, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r12, r8, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r0, r0, r11, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	eor r2, r0, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r0, r0, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r7, r0, r7, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r10, r10, r12, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	str r10, [sp, #32]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r3, r10, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r10, [sp, #24]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r9, r9, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	str r8, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r12, r8, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r10, r10, r2, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	add r14, r14, r7, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r10, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	ldr r8, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r11, r9, r11, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r6, r14, r6, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r4, r4, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r2, r4, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r8, r8, r11, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	eor r5, r8, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r0, r0, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r7, r0, r7, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r10, r10, r2, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r10, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r9, r9, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	add r10, r10, r7, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	eor r11, r9, r11, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	eor r3, r10, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r4, r4, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	add r8, r8, r11, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	eor r2, r4, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r5, r8, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	add r9, r9, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r7, r8, r7, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r6, r9, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r14, r14, r5, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	add r10, r10, r7, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	str r10, [sp, #16]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r3, r10, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r10, [sp, #12]                          /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	subs r10, r10, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	str r10, [sp, #12]                          /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	ldr r10, [sp, #32]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r7, r8, r7, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	str r8, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r8, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r10, r10, r2, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	eor r11, r10, r11, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r4, r4, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r12, r4, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r8, r8, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r5, r8, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r0, r0, r11, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	eor r2, r0, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r9, r9, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r6, r9, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r14, r14, r5, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r10, r10, r2, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r11, r10, r11, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r4, r4, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r12, r4, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r8, r8, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r8, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r0, r0, r11, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	eor r2, r0, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	bne .Lagain_2                               /* goto again if !=  (../stream/neon-scalar.qi:145) */
-	ror r11, r11, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d18, r8, r4                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	vmov d1, r14, r9                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	ldr r4, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	ldr r8, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	ror r5, r5, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r3, r3, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r7, r7, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d3, r7, r5                             /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
-	vmov d0, r10, r4                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	vadd.i32 q14, q0, q2                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	ror r4, r2, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
-	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r6, r6, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d20, r3, r1                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	ror r12, r12, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
-	vmov d2, r12, r4                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	vadd.i32 q15, q1, q3                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vmov d19, r0, r8                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	vadd.i32 q8, q9, q4                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vmov d21, r6, r11                           /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	vadd.i32 q13, q10, q5                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:156) */
+	add r9, r9, r5, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r10, r10, r12, ror #25                  /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r3, r10, r3, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r14, r14, r7, ror #25                   /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r11, r9, r11, ror #24                   /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r6, r14, r6, ror #24                    /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r8, r8, r3, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r12, r8, r12, ror #25                   /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r0, r0, r6, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r7, r0, r7, ror #25                     /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r10, r10, r12, ror #20                  /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r10, [sp, #28]                          /* parked[0] = x[0]  (../stream/neon-scalar.qi:park+4) */
+	eor r3, r10, r3, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r10, [sp, #16]                          /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	add r14, r14, r7, ror #20                   /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r10, r10, r2, ror #25                   /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r8, r8, r3, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r1, r10, r1, ror #24                    /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	str r8, [sp, #16]                           /* parked[8] = x[8]  (../stream/neon-scalar.qi:park+4) */
+	eor r12, r8, r12, ror #20                   /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r8, [sp, #24]                           /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	eor r6, r14, r6, ror #16                    /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r4, r4, r1, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r2, r4, r2, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r8, r8, r11, ror #16                    /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r5, r8, r5, ror #25                     /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r0, r0, r6, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r10, r10, r2, ror #20                   /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r0, r7, ror #20                     /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r1, r10, r1, ror #16                    /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r5, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r11, r9, r11, ror #16                   /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r10, r10, r7, ror #25                   /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r3, r10, r3, ror #24                    /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r9, r9, r12, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r6, r9, r6, ror #24                     /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r8, r8, r11, ror #24                    /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r8, r5, ror #20                     /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r8, r8, r3, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r7, r8, r7, ror #25                     /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r4, r4, r1, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r4, r2, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r5, ror #25                   /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r1, r14, r1, ror #24                    /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r10, r10, r7, ror #20                   /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r3, r10, r3, ror #16                    /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	str r10, [sp, #24]                          /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	ldr r10, [sp, #28]                          /* x[0] = parked[0]  (../stream/neon-scalar.qi:unpark+4) */
+	add r4, r4, r6, ror #16                     /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r12, r4, r12, ror #25                   /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r8, r8, r3, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r7, r8, r7, ror #20                     /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r8, [sp, #28]                           /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r8, [sp, #16]                           /* x[8] = parked[8]  (../stream/neon-scalar.qi:unpark+4) */
+	add r10, r10, r2, ror #25                   /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r11, r10, r11, ror #24                  /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r9, r9, r12, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r6, r9, r6, ror #16                     /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r8, r8, r1, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r0, r0, r11, ror #16                    /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r5, r8, r5, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r4, r4, r6, ror #24                     /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r0, r2, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r12, r4, r12, ror #20                   /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r5, ror #20                   /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r14, r1, ror #16                    /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r10, r10, r2, ror #20                   /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r11, r10, r11, ror #16                  /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r10, r10, r12, ror #25                  /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r3, r10, r3, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r14, r14, r7, ror #25                   /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r6, r14, r6, ror #24                    /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r8, r8, r1, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r8, r5, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r8, r8, r3, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r12, r8, r12, ror #25                   /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r0, r0, r11, ror #24                    /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r0, r2, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r0, r0, r6, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r7, r0, r7, ror #25                     /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r10, r10, r12, ror #20                  /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r10, [sp, #32]                          /* parked[0] = x[0]  (../stream/neon-scalar.qi:park+4) */
+	eor r3, r10, r3, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r10, [sp, #24]                          /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	add r9, r9, r5, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r8, r8, r3, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r8, [sp, #36]                           /* parked[8] = x[8]  (../stream/neon-scalar.qi:park+4) */
+	eor r12, r8, r12, ror #20                   /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r10, r10, r2, ror #25                   /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r14, r14, r7, ror #20                   /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r10, r1, ror #24                    /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r8, [sp, #28]                           /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	eor r11, r9, r11, ror #24                   /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r6, r14, r6, ror #16                    /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r4, r4, r1, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r2, r4, r2, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r8, r8, r11, ror #16                    /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r5, r8, r5, ror #25                     /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r0, r0, r6, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r7, r0, r7, ror #20                     /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r10, r10, r2, ror #20                   /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r10, r1, ror #16                    /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r5, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r10, r10, r7, ror #25                   /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r11, r9, r11, ror #16                   /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r3, r10, r3, ror #24                    /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r4, r4, r1, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r8, r8, r11, ror #24                    /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r4, r2, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r5, r8, r5, ror #20                     /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r8, r8, r3, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r9, r9, r12, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r7, r8, r7, ror #25                     /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r6, r9, r6, ror #24                     /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r14, r14, r5, ror #25                   /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r10, r10, r7, ror #20                   /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r10, [sp, #16]                          /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	eor r3, r10, r3, ror #16                    /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r10, [sp, #12]                          /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	eor r1, r14, r1, ror #24                    /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	subs r10, r10, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	str r10, [sp, #12]                          /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	ldr r10, [sp, #32]                          /* x[0] = parked[0]  (../stream/neon-scalar.qi:unpark+4) */
+	add r8, r8, r3, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r7, r8, r7, ror #20                     /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r8, [sp, #24]                           /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r8, [sp, #36]                           /* x[8] = parked[8]  (../stream/neon-scalar.qi:unpark+4) */
+	add r10, r10, r2, ror #25                   /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r11, r10, r11, ror #24                  /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r4, r4, r6, ror #16                     /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r12, r4, r12, ror #25                   /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r8, r8, r1, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r5, r8, r5, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r0, r0, r11, ror #16                    /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r2, r0, r2, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r9, r9, r12, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r6, r9, r6, ror #16                     /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r14, r14, r5, ror #20                   /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r14, r1, ror #16                    /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r10, r10, r2, ror #20                   /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r11, r10, r11, ror #16                  /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r4, r4, r6, ror #24                     /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r12, r4, r12, ror #20                   /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r8, r8, r1, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r8, r5, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r0, r0, r11, ror #24                    /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r0, r2, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	bne .Lagain_2                               /* goto again_2 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
+	ror r11, r11, #24                           /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d18, r8, r4                            /* last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	vmov d1, r14, r9                            /* last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r4, [sp, #16]                           /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	ldr r8, [sp, #24]                           /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	ror r5, r5, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ror r3, r3, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r7, r7, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d3, r7, r5                             /* last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vmov d0, r10, r4                            /* last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	vadd.i32 q14, q0, q2                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	ror r4, r2, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	ror r1, r1, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r6, r6, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d20, r3, r1                            /* last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	ror r12, r12, #25                           /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vmov d2, r12, r4                            /* last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	vadd.i32 q15, q1, q3                        /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d19, r0, r8                            /* last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q8, q9, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d21, r6, r11                           /* last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q13, q10, q5                       /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:walk+38) */
 .Lthree_blocks:
-	vmov q12, q2                                /* row[0][0] = input[0]  (neon.q:140) */
-	ldr r11, [r1, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov q7, q4                                 /* row[0][2] = input[2]  (neon.q:150) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
-	ldr r3, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov q0, q3                                 /* row[0][1] = input[1]  (neon.q:145) */
-	vmov q8, q7                                 /* row[block][i] = row[0][i]  (neon.q:154) */
-	vmov q1, q5                                 /* row[0][3] = input[3]  (neon.q:149) */
-	ldr r9, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:139) */
-	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:139) */
-	add r12, pc, r12                            /* p = &left_by_8  (neon.q:139) */
-	ldr r8, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:146) */
-	str r2, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
-	vmov.i32 d19, #0                            /* minus_one.hi = 0  (neon.q:147) */
-	vld1.8 {d12}, [r12:64]                      /* by_8 aligned= mem64[p]  (neon.q:151) */
-	vsub.i64 q9, q1, q9                         /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:156) */
-	ldr r12, [r0, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	adds r7, r3, #2                             /* carry? low += width  (../stream/neon-batch.qi:74) */
-	ldr r4, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r10, [r1, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r2, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r2, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	adc r6, r8, #0                              /* high += carry  (../stream/neon-batch.qi:75) */
-	vadd.i32 q10, q12, q0                       /* at(0, 4x a += b)  (neon.q:72) */
-	vmov q11, q0                                /* row[block][i] = row[0][i]  (neon.q:154) */
-	veor q1, q1, q10                            /* at(2, d ^= a)  (neon.q:73) */
-	vrev32.16 q1, q1                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	ldr r14, [r0, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vadd.i32 q7, q7, q1                         /* at(6, 4x c += d)  (neon.q:75) */
-	veor q0, q0, q7                             /* at(8, t = b ^ c)  (neon.q:76) */
-	ldr r8, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r1, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r5, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r5, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	str r5, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ldr r5, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r3, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r3, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	str r1, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r6, r6, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vmov q12, q12                               /* row[block][i] = row[0][i]  (neon.q:154) */
-	ror r1, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	movw r4, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r4, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vshl.i32 q13, q0, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	ror r9, r9, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r0, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r5, r5, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vsra.u32 q13, q0, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	ror r8, r8, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r7, r7, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r11, r11, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r10, r10, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	b .Lthree_rounds                            /* goto after_seam  (../stream/neon-batch.qi:111) */
+	vmov q12, q2                                /* row[0][0] = input[0]  (neon.q:vector_start+4) */
+	ldr r11, [r1, #12]                          /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q7, q4                                 /* row[0][2] = input[2]  (neon.q:vector_start+14) */
+	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
+	ldr r3, [r1, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q0, q3                                 /* row[0][1] = input[1]  (neon.q:vector_start+9) */
+	vmov q8, q7                                 /* row[1][2] = row[0][2]  (neon.q:vector_start+18) */
+	vmov q1, q5                                 /* row[0][3] = input[3]  (neon.q:vector_start+13) */
+	ldr r9, [r0, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	add r12, pc, r12                            /* p = &left_by_8  (neon.q:vector_start+3) */
+	ldr r8, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:vector_start+10) */
+	str r2, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	vmov.i32 d19, #0                            /* minus_one.hi = 0  (neon.q:vector_start+11) */
+	vld1.8 {d12}, [r12:64]                      /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
+	vsub.i64 q9, q1, q9                         /* 2x row[1][3] = row[0][3] - minus_one  (neon.q:vector_start+20) */
+	ldr r12, [r0, #24]                          /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adds r7, r3, #2                             /* carry? x[12] += 2  (../stream/neon-batch.qi:scalar_input+4) */
+	ldr r4, [r0, #0]                            /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r10, [r1, #8]                           /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r2, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r2, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	adc r6, r8, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
+	vadd.i32 q10, q12, q0                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	vmov q11, q0                                /* row[1][1] = row[0][1]  (neon.q:vector_start+18) */
+	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vrev32.16 q1, q1                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	ldr r14, [r0, #16]                          /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q0, q0, q7                             /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	ldr r8, [r0, #8]                            /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r1, [r0, #28]                           /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r5, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r5, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r5, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	ldr r5, [r0, #12]                           /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r3, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r1, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ror r6, r6, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vmov q12, q12                               /* row[1][0] = row[0][0]  (neon.q:vector_start+18) */
+	ror r1, r4, #7                              /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	movw r4, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r4, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	vshl.i32 q13, q0, #12                       /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	ror r9, r9, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r0, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r5, r5, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	vsra.u32 q13, q0, #20                       /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	ror r8, r8, #7                              /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r7, r7, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r11, #8                            /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r10, r10, #8                            /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	b .Lthree_rounds                            /* goto three_rounds  (../stream/neon-batch.qi:round_loop+1) */
 	.p2align 3
 .Lagain_3:
-	vadd.i32 q10, q10, q13                      /* at(0, 4x a += b)  (neon.q:72) */
-	vtbl.8 d18, {d18}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	veor q1, q1, q10                            /* at(2, d ^= a)  (neon.q:73) */
-	vtbl.8 d19, {d19}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	vadd.i32 q8, q8, q9                         /* at(27, 4x c += d)  (neon.q:83) */
-	vrev32.16 q1, q1                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	vadd.i32 q7, q7, q1                         /* at(6, 4x c += d)  (neon.q:75) */
-	veor q0, q11, q8                            /* at(29, t = b ^ c)  (neon.q:84) */
-	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	veor q14, q13, q7                           /* at(8, t = b ^ c)  (neon.q:76) */
-	vext.32 q12, q12, q12, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	vshl.i32 q11, q0, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	vshl.i32 q13, q14, #12                      /* at(11, 4x b = t << 12)  (neon.q:77) */
-	vsra.u32 q13, q14, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	vext.32 q8, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	vsra.u32 q11, q0, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
+	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vtbl.8 d19, {d19}, d12                      /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	vrev32.16 q1, q1                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	vswp d18, d19                               /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	vext.32 q12, q12, q12, #1                   /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	vshl.i32 q11, q0, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	vshl.i32 q13, q14, #12                      /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	vsra.u32 q13, q14, #20                      /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	vext.32 q8, q8, q8, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
 .Lthree_rounds:
-	add r2, r2, r1, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vadd.i32 q10, q10, q13                      /* at(18, 4x a += b)  (neon.q:79) */
-	add r3, r3, r8, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vadd.i32 q12, q12, q11                      /* at(0, 4x a += b)  (neon.q:72) */
-	eor r7, r2, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q1, q1, q10                            /* at(21, d ^= a)  (neon.q:80) */
-	eor r10, r3, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q9, q9, q12                            /* at(2, d ^= a)  (neon.q:73) */
-	add r14, r14, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	vtbl.8 d2, {d2}, d12                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	add r12, r12, r10, ror #16                  /* c += (d <<< 16)  (neon.q:39) */
-	vrev32.16 q9, q9                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	eor r1, r14, r1, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vadd.i32 q8, q8, q9                         /* at(6, 4x c += d)  (neon.q:75) */
-	eor r8, r12, r8, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r2, r2, r1, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vtbl.8 d3, {d3}, d12                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	add r3, r3, r8, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q7, q7, q1                         /* at(27, 4x c += d)  (neon.q:83) */
-	eor r7, r2, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q0, q11, q8                            /* at(8, t = b ^ c)  (neon.q:76) */
-	eor r10, r3, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q14, q13, q7                           /* at(29, t = b ^ c)  (neon.q:84) */
-	add r14, r14, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	vshl.i32 q11, q0, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	add r12, r12, r10, ror #24                  /* c += (d <<< 8)  (neon.q:43) */
-	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r1, r14, r1, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r8, r12, r8, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vsra.u32 q11, q0, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	str r2, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 q10, q10, q10, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	str r14, [sp, #192]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q13, q14, #7                       /* at(33, 4x b = t << 7)  (neon.q:85) */
-	ldr r2, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vext.32 q7, q7, q7, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	ldr r14, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vsra.u32 q13, q14, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	add r2, r2, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vadd.i32 q12, q12, q11                      /* at(18, 4x a += b)  (neon.q:79) */
-	add r4, r4, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	veor q9, q9, q12                            /* at(21, d ^= a)  (neon.q:80) */
-	eor r6, r2, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r11, r4, r11, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q10, q10, q13                      /* at(0, 4x a += b)  (neon.q:72) */
-	add r0, r0, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vtbl.8 d18, {d18}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	add r14, r14, r11, ror #16                  /* c += (d <<< 16)  (neon.q:39) */
-	veor q1, q1, q10                            /* at(2, d ^= a)  (neon.q:73) */
-	eor r9, r0, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vtbl.8 d19, {d19}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	eor r5, r14, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vadd.i32 q8, q8, q9                         /* at(27, 4x c += d)  (neon.q:83) */
-	add r2, r2, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vrev32.16 q1, q1                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	add r4, r4, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q7, q7, q1                         /* at(6, 4x c += d)  (neon.q:75) */
-	eor r6, r2, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	eor r11, r4, r11, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q0, q11, q8                            /* at(29, t = b ^ c)  (neon.q:84) */
-	add r0, r0, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r14, r14, r11, ror #24                  /* c += (d <<< 8)  (neon.q:43) */
-	veor q14, q13, q7                           /* at(8, t = b ^ c)  (neon.q:76) */
-	eor r9, r0, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vext.32 q12, q12, q12, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	eor r5, r14, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshl.i32 q11, q0, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	add r4, r4, r1, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vshl.i32 q13, q14, #12                      /* at(11, 4x b = t << 12)  (neon.q:77) */
-	add r2, r2, r8, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vsra.u32 q13, q14, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	eor r10, r4, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r7, r2, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vext.32 q8, q8, q8, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	add r0, r0, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	vsra.u32 q11, q0, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	add r14, r14, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	vadd.i32 q10, q10, q13                      /* at(18, 4x a += b)  (neon.q:79) */
-	eor r1, r0, r1, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vadd.i32 q12, q12, q11                      /* at(0, 4x a += b)  (neon.q:72) */
-	eor r8, r14, r8, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	veor q1, q1, q10                            /* at(21, d ^= a)  (neon.q:80) */
-	add r4, r4, r1, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	veor q9, q9, q12                            /* at(2, d ^= a)  (neon.q:73) */
-	add r2, r2, r8, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r10, r4, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vtbl.8 d2, {d2}, d12                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	eor r7, r2, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vrev32.16 q9, q9                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	add r0, r0, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	vadd.i32 q8, q8, q9                         /* at(6, 4x c += d)  (neon.q:75) */
-	add r14, r14, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	vtbl.8 d3, {d3}, d12                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	eor r1, r0, r1, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vadd.i32 q7, q7, q1                         /* at(27, 4x c += d)  (neon.q:83) */
-	eor r8, r14, r8, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	veor q0, q11, q8                            /* at(8, t = b ^ c)  (neon.q:76) */
-	str r2, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q14, q13, q7                           /* at(29, t = b ^ c)  (neon.q:84) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ldr r2, [sp, #160]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshl.i32 q11, q0, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	ldr r14, [sp, #192]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r2, r2, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vsra.u32 q11, q0, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	add r3, r3, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vext.32 q10, q10, q10, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	eor r11, r2, r11, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vshl.i32 q13, q14, #7                       /* at(33, 4x b = t << 7)  (neon.q:85) */
-	eor r6, r3, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vext.32 q7, q7, q7, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	add r12, r12, r11, ror #16                  /* c += (d <<< 16)  (neon.q:39) */
-	vsra.u32 q13, q14, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	add r14, r14, r6, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r9, r12, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vadd.i32 q12, q12, q11                      /* at(18, 4x a += b)  (neon.q:79) */
-	eor r5, r14, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	veor q9, q9, q12                            /* at(21, d ^= a)  (neon.q:80) */
-	add r2, r2, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q10, q10, q13                      /* at(0, 4x a += b)  (neon.q:72) */
-	add r3, r3, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vtbl.8 d18, {d18}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	eor r11, r2, r11, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q1, q1, q10                            /* at(2, d ^= a)  (neon.q:73) */
-	eor r6, r3, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vtbl.8 d19, {d19}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	add r12, r12, r11, ror #24                  /* c += (d <<< 8)  (neon.q:43) */
-	vadd.i32 q8, q8, q9                         /* at(27, 4x c += d)  (neon.q:83) */
-	add r14, r14, r6, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r9, r12, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vrev32.16 q1, q1                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	eor r5, r14, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vadd.i32 q7, q7, q1                         /* at(6, 4x c += d)  (neon.q:75) */
-	add r2, r2, r1, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	veor q0, q11, q8                            /* at(29, t = b ^ c)  (neon.q:84) */
-	add r3, r3, r8, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r7, r2, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q14, q13, q7                           /* at(8, t = b ^ c)  (neon.q:76) */
-	eor r10, r3, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vext.32 q12, q12, q12, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	add r14, r14, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	add r12, r12, r10, ror #16                  /* c += (d <<< 16)  (neon.q:39) */
-	vshl.i32 q11, q0, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	eor r1, r14, r1, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vshl.i32 q13, q14, #12                      /* at(11, 4x b = t << 12)  (neon.q:77) */
-	eor r8, r12, r8, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vsra.u32 q13, q14, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	add r2, r2, r1, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vext.32 q8, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	add r3, r3, r8, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vsra.u32 q11, q0, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	eor r7, r2, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q10, q10, q13                      /* at(18, 4x a += b)  (neon.q:79) */
-	eor r10, r3, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q12, q12, q11                      /* at(0, 4x a += b)  (neon.q:72) */
-	add r14, r14, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	add r12, r12, r10, ror #24                  /* c += (d <<< 8)  (neon.q:43) */
-	veor q1, q1, q10                            /* at(21, d ^= a)  (neon.q:80) */
-	eor r1, r14, r1, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	veor q9, q9, q12                            /* at(2, d ^= a)  (neon.q:73) */
-	eor r8, r12, r8, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vtbl.8 d2, {d2}, d12                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	str r2, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vrev32.16 q9, q9                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	str r14, [sp, #192]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q8, q8, q9                         /* at(6, 4x c += d)  (neon.q:75) */
-	ldr r14, [sp, #164]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vtbl.8 d3, {d3}, d12                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	ldr r2, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q7, q7, q1                         /* at(27, 4x c += d)  (neon.q:83) */
-	add r14, r14, r9, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	add r4, r4, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	veor q0, q11, q8                            /* at(8, t = b ^ c)  (neon.q:76) */
-	eor r6, r14, r6, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q14, q13, q7                           /* at(29, t = b ^ c)  (neon.q:84) */
-	eor r11, r4, r11, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vshl.i32 q11, q0, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	add r0, r0, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r2, r2, r11, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	vsra.u32 q11, q0, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	eor r9, r0, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vext.32 q10, q10, q10, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	eor r5, r2, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vshl.i32 q13, q14, #7                       /* at(33, 4x b = t << 7)  (neon.q:85) */
-	add r14, r14, r9, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	add r4, r4, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vext.32 q7, q7, q7, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	eor r6, r14, r6, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vsra.u32 q13, q14, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	eor r11, r4, r11, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q12, q12, q11                      /* at(18, 4x a += b)  (neon.q:79) */
-	add r0, r0, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	veor q9, q9, q12                            /* at(21, d ^= a)  (neon.q:80) */
-	add r2, r2, r11, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	vadd.i32 q10, q10, q13                      /* at(0, 4x a += b)  (neon.q:72) */
-	eor r9, r0, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vtbl.8 d18, {d18}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	eor r5, r2, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r4, r4, r1, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	veor q1, q1, q10                            /* at(2, d ^= a)  (neon.q:73) */
-	add r14, r14, r8, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	vtbl.8 d19, {d19}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	eor r10, r4, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q8, q8, q9                         /* at(27, 4x c += d)  (neon.q:83) */
-	eor r7, r14, r7, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vrev32.16 q1, q1                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	add r0, r0, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	vadd.i32 q7, q7, q1                         /* at(6, 4x c += d)  (neon.q:75) */
-	add r2, r2, r7, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	veor q0, q11, q8                            /* at(29, t = b ^ c)  (neon.q:84) */
-	eor r1, r0, r1, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r8, r2, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r4, r4, r1, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	veor q14, q13, q7                           /* at(8, t = b ^ c)  (neon.q:76) */
-	add r14, r14, r8, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	vext.32 q12, q12, q12, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	eor r10, r4, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vshl.i32 q11, q0, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	eor r7, r14, r7, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vshl.i32 q13, q14, #12                      /* at(11, 4x b = t << 12)  (neon.q:77) */
-	add r0, r0, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	vsra.u32 q13, q14, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	add r2, r2, r7, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vext.32 q8, q8, q8, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	eor r1, r0, r1, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vsra.u32 q11, q0, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	eor r8, r2, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	str r14, [sp, #164]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q10, q10, q13                      /* at(18, 4x a += b)  (neon.q:79) */
-	ldr r14, [sp, #16]                          /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	vadd.i32 q12, q12, q11                      /* at(0, 4x a += b)  (neon.q:72) */
-	str r2, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q1, q1, q10                            /* at(21, d ^= a)  (neon.q:80) */
-	ldr r2, [sp, #160]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q9, q9, q12                            /* at(2, d ^= a)  (neon.q:73) */
-	subs r14, r14, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	vtbl.8 d2, {d2}, d12                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	str r14, [sp, #16]                          /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	vrev32.16 q9, q9                            /* beside(5, 8x d = reverse32(d))  (neon.q:74) */
-	ldr r14, [sp, #192]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q8, q8, q9                         /* at(6, 4x c += d)  (neon.q:75) */
-	add r2, r2, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r3, r3, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vtbl.8 d3, {d3}, d12                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	eor r11, r2, r11, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q7, q7, q1                         /* at(27, 4x c += d)  (neon.q:83) */
-	eor r6, r3, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q0, q11, q8                            /* at(8, t = b ^ c)  (neon.q:76) */
-	add r12, r12, r11, ror #16                  /* c += (d <<< 16)  (neon.q:39) */
-	veor q14, q13, q7                           /* at(29, t = b ^ c)  (neon.q:84) */
-	add r14, r14, r6, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	vshl.i32 q11, q0, #12                       /* at(11, 4x b = t << 12)  (neon.q:77) */
-	eor r9, r12, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r5, r14, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r2, r2, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vsra.u32 q11, q0, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:78) */
-	add r3, r3, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vext.32 q10, q10, q10, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	eor r11, r2, r11, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vshl.i32 q13, q14, #7                       /* at(33, 4x b = t << 7)  (neon.q:85) */
-	eor r6, r3, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vext.32 q7, q7, q7, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	add r12, r12, r11, ror #24                  /* c += (d <<< 8)  (neon.q:43) */
-	vsra.u32 q13, q14, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	add r14, r14, r6, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	vadd.i32 q12, q12, q11                      /* at(18, 4x a += b)  (neon.q:79) */
-	eor r9, r12, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	veor q9, q9, q12                            /* at(21, d ^= a)  (neon.q:80) */
-	eor r5, r14, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	bne .Lagain_3                               /* goto again if !=  (../stream/neon-batch.qi:123) */
-	ror r1, r1, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r3, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vtbl.8 d18, {d18}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:81) */
-	str r4, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r2, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vtbl.8 d19, {d19}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:82) */
-	str r1, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r1, r9, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r8, r8, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r14, [sp, #192]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q8, q8, q9                         /* at(27, 4x c += d)  (neon.q:83) */
-	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
-	vext.32 q12, q12, q12, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	str r8, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r5, r5, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r5, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r7, r7, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r7, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r1, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q0, q11, q8                            /* at(29, t = b ^ c)  (neon.q:84) */
-	str r12, [sp, #200]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q11, q0, #7                        /* at(33, 4x b = t << 7)  (neon.q:85) */
-	ror r6, r6, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r0, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ldr r0, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:55) */
-	ror r10, r10, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vext.32 q8, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	str r10, [sp, #216]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	str r6, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r11, r11, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r11, [sp, #220]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsra.u32 q11, q0, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:86) */
-	ldr r1, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
-	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
-	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:78) */
-	beq .Lmessage_2                             /* goto message if =  (../stream/neon-walk.qi:79) */
-	vadd.i32 q14, q13, q3                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	add r2, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:177) */
-	vadd.i32 q1, q1, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vadd.i32 q13, q10, q2                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:150) */
-	vadd.i32 q7, q7, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d12, d13, d14, d15}, [r2:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:178) */
-	vadd.i32 q12, q12, q2                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vsub.i64 d10, d10, d0                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	vst1.8 {d26, d27, d28, d29}, [r0]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:66) */
-	vadd.i32 q14, q6, q2                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vadd.i32 q11, q11, q3                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vld1.8 {d2, d3, d4, d5}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	vadd.i32 q9, q9, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vsub.i64 d10, d10, d0                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	veor q12, q12, q1                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vld1.8 {d0, d1, d2, d3}, [r2:128]           /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:179) */
-	vadd.i32 q8, q8, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	veor q13, q11, q2                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d20, d21, d22, d23}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q10, q8, q10                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q11, q9, q11                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	sub r2, r1, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:74) */
-	vst1.8 {d24, d25, d26, d27}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q15, q7, q3                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vadd.i32 q8, q0, q4                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vst1.8 {d20, d21, d22, d23}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q13, q1, q5                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	b .Lused_2                                  /* goto used  (../stream/neon-walk.qi:83) */
+	add r2, r2, r1, ror #25                     /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	add r3, r3, r8, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	eor r7, r2, r7, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	eor r10, r3, r10, ror #24                   /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	add r14, r14, r7, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vtbl.8 d2, {d2}, d12                        /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r12, r12, r10, ror #16                  /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vrev32.16 q9, q9                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	eor r1, r14, r1, ror #25                    /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	eor r8, r12, r8, ror #25                    /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r1, ror #20                     /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d3, {d3}, d12                        /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r3, r3, r8, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r7, r2, r7, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	eor r10, r3, r10, ror #16                   /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r7, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vshl.i32 q11, q0, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	add r12, r12, r10, ror #24                  /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d2, d3                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r1, r14, r1, ror #20                    /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r8, r12, r8, ror #20                    /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q11, q0, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	str r2, [sp, #160]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q10, q10, q10, #3                   /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	str r14, [sp, #192]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q13, q14, #7                       /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	ldr r2, [sp, #164]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	vext.32 q7, q7, q7, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	ldr r14, [sp, #204]                         /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	vsra.u32 q13, q14, #25                      /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r2, r2, r9, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	add r4, r4, r5, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	eor r6, r2, r6, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r11, r4, r11, ror #24                   /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	add r0, r0, r6, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r14, r14, r11, ror #16                  /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	eor r9, r0, r9, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d19, {d19}, d12                      /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r5, r14, r5, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	add r2, r2, r9, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q1, q1                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	add r4, r4, r5, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	eor r6, r2, r6, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r11, r4, r11, ror #16                   /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	add r0, r0, r6, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d18, d19                               /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	add r14, r14, r11, ror #24                  /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	eor r9, r0, r9, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vext.32 q12, q12, q12, #3                   /* row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r5, r14, r5, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q11, q0, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	add r4, r4, r1, ror #25                     /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshl.i32 q13, q14, #12                      /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	add r2, r2, r8, ror #25                     /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vsra.u32 q13, q14, #20                      /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r10, r4, r10, ror #24                   /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r7, r2, r7, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vext.32 q8, q8, q8, #1                      /* row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
+	add r0, r0, r10, ror #16                    /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r14, r14, r7, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	eor r1, r0, r1, ror #25                     /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	eor r8, r14, r8, ror #25                    /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	add r4, r4, r1, ror #20                     /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	add r2, r2, r8, ror #20                     /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r10, r4, r10, ror #16                   /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vtbl.8 d2, {d2}, d12                        /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r7, r2, r7, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vrev32.16 q9, q9                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	add r0, r0, r10, ror #24                    /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	add r14, r14, r7, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vtbl.8 d3, {d3}, d12                        /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r1, r0, r1, ror #20                     /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r8, r14, r8, ror #20                    /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	str r2, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ldr r2, [sp, #160]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q11, q0, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	ldr r14, [sp, #192]                         /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	vswp d2, d3                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r2, r2, r9, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vsra.u32 q11, q0, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r3, r3, r5, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vext.32 q10, q10, q10, #1                   /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	eor r11, r2, r11, ror #24                   /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vshl.i32 q13, q14, #7                       /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	eor r6, r3, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vext.32 q7, q7, q7, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	add r12, r12, r11, ror #16                  /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q13, q14, #25                      /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r14, r14, r6, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r12, r9, ror #25                    /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r5, r14, r5, ror #25                    /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	add r2, r2, r9, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	add r3, r3, r5, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r11, r2, r11, ror #16                   /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	eor r6, r3, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vtbl.8 d19, {d19}, d12                      /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r12, r12, r11, ror #24                  /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	add r14, r14, r6, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r12, r9, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vrev32.16 q1, q1                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	eor r5, r14, r5, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	add r2, r2, r1, ror #25                     /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	add r3, r3, r8, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vswp d18, d19                               /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r7, r2, r7, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	eor r10, r3, r10, ror #24                   /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vext.32 q12, q12, q12, #1                   /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	add r14, r14, r7, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r12, r12, r10, ror #16                  /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vshl.i32 q11, q0, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	eor r1, r14, r1, ror #25                    /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q13, q14, #12                      /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	eor r8, r12, r8, ror #25                    /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vsra.u32 q13, q14, #20                      /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r2, r2, r1, ror #20                     /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q8, q8, q8, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	add r3, r3, r8, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r7, r2, r7, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	eor r10, r3, r10, ror #16                   /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	add r14, r14, r7, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r12, r12, r10, ror #24                  /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	eor r1, r14, r1, ror #20                    /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	eor r8, r12, r8, ror #20                    /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vtbl.8 d2, {d2}, d12                        /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	str r2, [sp, #160]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vrev32.16 q9, q9                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	str r14, [sp, #192]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	ldr r14, [sp, #164]                         /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	vtbl.8 d3, {d3}, d12                        /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	ldr r2, [sp, #204]                          /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	add r14, r14, r9, ror #25                   /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r4, r4, r5, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	eor r6, r14, r6, ror #24                    /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	eor r11, r4, r11, ror #24                   /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vshl.i32 q11, q0, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	add r0, r0, r6, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d2, d3                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r2, r2, r11, ror #16                    /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q11, q0, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r9, r0, r9, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q10, q10, q10, #3                   /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r5, r2, r5, ror #25                     /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q13, q14, #7                       /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	add r14, r14, r9, ror #20                   /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r4, r4, r5, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q7, q7, q7, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r6, r14, r6, ror #16                    /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vsra.u32 q13, q14, #25                      /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r11, r4, r11, ror #16                   /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	add r0, r0, r6, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	add r2, r2, r11, ror #24                    /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	eor r9, r0, r9, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r5, r2, r5, ror #20                     /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r4, r4, r1, ror #25                     /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	add r14, r14, r8, ror #25                   /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d19, {d19}, d12                      /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r10, r4, r10, ror #24                   /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	eor r7, r14, r7, ror #24                    /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vrev32.16 q1, q1                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	add r0, r0, r10, ror #16                    /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	add r2, r2, r7, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	eor r1, r0, r1, ror #25                     /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vswp d18, d19                               /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r8, r2, r8, ror #25                     /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r4, r4, r1, ror #20                     /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	add r14, r14, r8, ror #20                   /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q12, q12, q12, #3                   /* row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r10, r4, r10, ror #16                   /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshl.i32 q11, q0, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	eor r7, r14, r7, ror #16                    /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshl.i32 q13, q14, #12                      /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	add r0, r0, r10, ror #24                    /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vsra.u32 q13, q14, #20                      /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r2, r2, r7, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vext.32 q8, q8, q8, #1                      /* row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r1, r0, r1, ror #20                     /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r8, r2, r8, ror #20                     /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r14, [sp, #164]                         /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	ldr r14, [sp, #16]                          /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	str r2, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	ldr r2, [sp, #160]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	subs r14, r14, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	vtbl.8 d2, {d2}, d12                        /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	str r14, [sp, #16]                          /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	vrev32.16 q9, q9                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	ldr r14, [sp, #192]                         /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	add r2, r2, r9, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r3, r3, r5, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d3, {d3}, d12                        /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r11, r2, r11, ror #24                   /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r6, r3, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	add r12, r12, r11, ror #16                  /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r6, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	vshl.i32 q11, q0, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	eor r9, r12, r9, ror #25                    /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vswp d2, d3                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r5, r14, r5, ror #25                    /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r9, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vsra.u32 q11, q0, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r3, r3, r5, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q10, q10, q10, #1                   /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	eor r11, r2, r11, ror #16                   /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshl.i32 q13, q14, #7                       /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	eor r6, r3, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q7, q7, q7, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	add r12, r12, r11, ror #24                  /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vsra.u32 q13, q14, #25                      /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r14, r14, r6, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r9, r12, r9, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	eor r5, r14, r5, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	bne .Lagain_3                               /* goto again_3 if !=  (../stream/neon-batch.qi:round_loop+13) */
+	ror r1, r1, #25                             /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r3, [sp, #168]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	str r4, [sp, #172]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	str r2, [sp, #160]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vtbl.8 d19, {d19}, d12                      /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	str r1, [sp, #176]                          /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	ror r1, r9, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ror r8, r8, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r14, [sp, #192]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vext.32 q12, q12, q12, #1                   /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	str r8, [sp, #184]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	ror r5, r5, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r5, [sp, #188]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	ror r7, r7, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r7, [sp, #208]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	str r1, [sp, #180]                          /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	str r12, [sp, #200]                         /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q11, q0, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	ror r6, r6, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r0, [sp, #196]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	ldr r0, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
+	ror r10, r10, #24                           /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vext.32 q8, q8, q8, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	str r10, [sp, #216]                         /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	vswp d18, d19                               /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	str r6, [sp, #212]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	ror r11, r11, #24                           /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r11, [sp, #220]                         /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	ldr r1, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:batch_output+1) */
+	beq .Lmessage_2                             /* goto message_2 if =  (../stream/neon-walk.qi:batch_output+2) */
+	vadd.i32 q14, q13, q3                       /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	add r2, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
+	vadd.i32 q1, q1, q5                         /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q13, q10, q2                       /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
+	vadd.i32 q7, q7, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vld1.8 {d12, d13, d14, d15}, [r2:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vadd.i32 q12, q12, q2                       /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vsub.i64 d10, d10, d0                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	vst1.8 {d26, d27, d28, d29}, [r0]           /* mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
+	vadd.i32 q14, q6, q2                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q11, q11, q3                       /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d2, d3, d4, d5}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	vadd.i32 q9, q9, q5                         /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vsub.i64 d10, d10, d0                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	veor q12, q12, q1                           /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vld1.8 {d0, d1, d2, d3}, [r2:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q8, q8, q4                         /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	veor q13, q11, q2                           /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d20, d21, d22, d23}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q10, q8, q10                           /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q11, q9, q11                           /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	sub r2, r1, #128                            /* left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
+	vst1.8 {d24, d25, d26, d27}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q15, q7, q3                        /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q8, q0, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d20, d21, d22, d23}, [r9]!          /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q13, q1, q5                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	b .Lused_2                                  /* goto used_2  (../stream/neon-walk.qi:batch_output+6) */
 .Lmessage_2:
-	vadd.i32 q0, q10, q2                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q0, q0, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vadd.i32 q10, q13, q3                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vadd.i32 q13, q1, q5                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	veor q1, q10, q15                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q13, q13, q15                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vadd.i32 q10, q8, q4                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q8, q11, q3                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:177) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q0, q7, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q1, q12, q2                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d12, d13, d14, d15}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:178) */
-	veor q12, q0, q14                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:150) */
-	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q15, q8, q15                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vsub.i64 d10, d10, d0                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	vst1.8 {d24, d25, d26, d27}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q11, q9, q5                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	veor q14, q1, q14                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vld1.8 {d24, d25, d26, d27}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	vsub.i64 d10, d10, d0                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	veor q11, q11, q13                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:179) */
-	vadd.i32 q8, q0, q4                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	veor q10, q10, q12                          /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d28, d29, d30, d31}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	sub r2, r1, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:74) */
-	vadd.i32 q14, q6, q2                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vadd.i32 q15, q7, q3                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vst1.8 {d20, d21, d22, d23}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q13, q1, q5                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
+	vadd.i32 q0, q10, q2                        /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q0, q0, q14                            /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q10, q13, q3                       /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q13, q1, q5                        /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q1, q10, q15                           /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q13, q13, q15                          /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q10, q8, q4                        /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q8, q11, q3                        /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q0, q7, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q1, q12, q2                        /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vld1.8 {d12, d13, d14, d15}, [r0:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
+	veor q12, q0, q14                           /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
+	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q15, q8, q15                           /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vsub.i64 d10, d10, d0                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	vst1.8 {d24, d25, d26, d27}, [r9]!          /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q11, q9, q5                        /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q14, q1, q14                           /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vld1.8 {d24, d25, d26, d27}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	vsub.i64 d10, d10, d0                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	veor q11, q11, q13                          /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q8, q0, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	veor q10, q10, q12                          /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vst1.8 {d28, d29, d30, d31}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	sub r2, r1, #128                            /* left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
+	vadd.i32 q14, q6, q2                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q15, q7, q3                        /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d20, d21, d22, d23}, [r9]!          /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q13, q1, q5                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
 .Lused_2:
-	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:162) */
+	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:walk+43) */
 .Ltwo_blocks:
-	vmov q13, q5                                /* row[0][3] = input[3]  (neon.q:149) */
-	ldr r6, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov q0, q2                                 /* row[0][0] = input[0]  (neon.q:140) */
-	vmov.i32 q1, #0                             /* low_bits = 0  (neon.q:143) */
-	vmov q8, q3                                 /* high_bits = input[1]  (neon.q:142) */
-	vadd.i32 q0, q0, q8                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
-	movw r3, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r3, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vmov q9, q4                                 /* row[0][2] = input[2]  (neon.q:150) */
-	vadd.i32 q0, q0, q1                         /* at(2, 4x a += low_bits)  (neon.q:97) */
-	veor q13, q13, q0                           /* at(4, d ^= a)  (neon.q:98) */
-	ldr r8, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vorr q10, q8, q1                            /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	vrev32.16 q13, q13                          /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	ldr r10, [r1, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r7, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:139) */
-	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:139) */
-	add r12, pc, r12                            /* p = &left_by_8  (neon.q:139) */
-	ldr r4, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r5, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r9, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r9, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vadd.i32 q9, q9, q13                        /* at(8, 4x c += d)  (neon.q:100) */
-	ldr r14, [r0, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	veor q14, q10, q9                           /* at(10, t = b ^ c)  (neon.q:101) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q8, q14, #12                       /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	adds r7, r7, #1                             /* carry? low += width  (../stream/neon-batch.qi:74) */
-	ldr r11, [r0, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	adc r6, r6, #0                              /* high += carry  (../stream/neon-batch.qi:75) */
-	str r2, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
-	vadd.i32 q0, q0, q8                         /* at(15, 4x a += high_bits)  (neon.q:104) */
-	vshr.u32 q1, q14, #20                       /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vadd.i32 q0, q0, q1                         /* at(17, 4x a += low_bits)  (neon.q:106) */
-	str r9, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	movw r14, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r14, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r2, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r6, r6, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vld1.8 {d12}, [r12:64]                      /* by_8 aligned= mem64[p]  (neon.q:151) */
-	ldr r12, [r0, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r7, r7, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	veor q13, q13, q0                           /* at(19, d ^= a)  (neon.q:107) */
-	vtbl.8 d26, {d26}, d12                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
-	vorr q10, q8, q1                            /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r8, r8, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	movw r9, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r9, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ror r2, r2, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r11, r11, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r12, r12, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r0, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r10, r10, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	b .Ltwo_rounds                              /* goto after_seam  (../stream/neon-batch.qi:111) */
+	vmov q13, q5                                /* row[0][3] = input[3]  (neon.q:vector_start+13) */
+	ldr r6, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q0, q2                                 /* row[0][0] = input[0]  (neon.q:vector_start+4) */
+	vmov.i32 q1, #0                             /* low_bits = 0  (neon.q:vector_start+7) */
+	vmov q8, q3                                 /* high_bits = input[1]  (neon.q:vector_start+6) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
+	movw r3, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	vmov q9, q4                                 /* row[0][2] = input[2]  (neon.q:vector_start+14) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	ldr r8, [r0, #8]                            /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	vrev32.16 q13, q13                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	ldr r10, [r1, #8]                           /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r1, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	add r12, pc, r12                            /* p = &left_by_8  (neon.q:vector_start+3) */
+	ldr r4, [r0, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r5, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r9, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	ldr r14, [r0, #28]                          /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q8, q14, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	adds r7, r7, #1                             /* carry? x[12] += 1  (../stream/neon-batch.qi:scalar_input+4) */
+	ldr r11, [r0, #4]                           /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adc r6, r6, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
+	str r2, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	vshr.u32 q1, q14, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	ldr r1, [r1, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	str r9, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	movw r14, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r2, [r0, #12]                           /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r6, r6, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vld1.8 {d12}, [r12:64]                      /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
+	ldr r12, [r0, #0]                           /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r7, r7, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	ror r1, r1, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r8, r8, #7                              /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	movw r9, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ror r2, r2, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r11, #7                            /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r12, r12, #7                            /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r0, [r0, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r10, r10, #8                            /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	b .Ltwo_rounds                              /* goto two_rounds  (../stream/neon-batch.qi:round_loop+1) */
 	.p2align 3
 .Lagain_4:
-	vadd.i32 q0, q0, q8                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	vorr q10, q8, q1                            /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	vadd.i32 q0, q0, q1                         /* at(2, 4x a += low_bits)  (neon.q:97) */
-	veor q13, q13, q0                           /* at(4, d ^= a)  (neon.q:98) */
-	vrev32.16 q13, q13                          /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	vadd.i32 q9, q9, q13                        /* at(8, 4x c += d)  (neon.q:100) */
-	veor q14, q10, q9                           /* at(10, t = b ^ c)  (neon.q:101) */
-	vshl.i32 q8, q14, #12                       /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	vshr.u32 q1, q14, #20                       /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	vadd.i32 q0, q0, q8                         /* at(15, 4x a += high_bits)  (neon.q:104) */
-	vorr q10, q8, q1                            /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	vadd.i32 q0, q0, q1                         /* at(17, 4x a += low_bits)  (neon.q:106) */
-	veor q13, q13, q0                           /* at(19, d ^= a)  (neon.q:107) */
-	vtbl.8 d26, {d26}, d12                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	vrev32.16 q13, q13                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q8, q14, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	vshr.u32 q1, q14, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
 .Ltwo_rounds:
-	add r14, r14, r12, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	eor r7, r14, r7, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r3, r3, r8, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r10, r3, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r9, r9, r2, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r1, r9, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r4, r4, r7, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vtbl.8 d27, {d27}, d12                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:109) */
-	eor r12, r4, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r0, r0, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	add r14, r14, r12, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q9, q9, q13                        /* at(25, 4x c += d)  (neon.q:110) */
-	eor r8, r0, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r7, r14, r7, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vext.32 q0, q0, q0, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	veor q14, q10, q9                           /* at(27, t = b ^ c)  (neon.q:111) */
-	vshl.i32 q8, q14, #7                        /* at(30, 4x high_bits = t << 7)  (neon.q:112) */
-	ldr r14, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r4, r4, r7, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	str r4, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	eor r12, r4, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	ldr r4, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r3, r3, r8, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r10, r3, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vshr.u32 q1, q14, #25                       /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:113) */
-	vadd.i32 q0, q0, q8                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	add r4, r4, r11, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r6, r4, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q0, q0, q1                         /* at(2, 4x a += low_bits)  (neon.q:97) */
-	add r14, r14, r1, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	vswp d26, d27                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r0, r0, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	add r5, r5, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r11, r5, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r2, r14, r2, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	veor q13, q13, q0                           /* at(4, d ^= a)  (neon.q:98) */
-	eor r8, r0, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vext.32 q9, q9, q9, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	add r9, r9, r2, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r9, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r4, r4, r11, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r6, r4, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vrev32.16 q13, q13                          /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	add r4, r4, r8, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vorr q10, q8, q1                            /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	eor r7, r4, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r5, r5, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r11, r5, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r1, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r2, r14, r2, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r8, r14, r8, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vadd.i32 q9, q9, q13                        /* at(8, 4x c += d)  (neon.q:100) */
-	veor q14, q10, q9                           /* at(10, t = b ^ c)  (neon.q:101) */
-	vshl.i32 q8, q14, #12                       /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	add r4, r4, r8, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vshr.u32 q1, q14, #20                       /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	vadd.i32 q0, q0, q8                         /* at(15, 4x a += high_bits)  (neon.q:104) */
-	add r3, r3, r2, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r7, r4, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	str r4, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	eor r6, r3, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	ldr r4, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r9, r9, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	add r14, r14, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	add r4, r4, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r8, r14, r8, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	ldr r14, [sp, #160]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q0, q0, q1                         /* at(17, 4x a += low_bits)  (neon.q:106) */
-	eor r10, r9, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q13, q13, q0                           /* at(19, d ^= a)  (neon.q:107) */
-	eor r2, r4, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vorr q10, q8, q1                            /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	add r14, r14, r11, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	add r5, r5, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	add r3, r3, r2, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vtbl.8 d26, {d26}, d12                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
-	vtbl.8 d27, {d27}, d12                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:109) */
-	vadd.i32 q9, q9, q13                        /* at(25, 4x c += d)  (neon.q:110) */
-	eor r12, r5, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	veor q14, q10, q9                           /* at(27, t = b ^ c)  (neon.q:111) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r6, r3, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r9, r9, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	add r0, r0, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r9, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vext.32 q9, q9, q9, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	eor r11, r0, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r5, r5, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	vshl.i32 q8, q14, #7                        /* at(30, 4x high_bits = t << 7)  (neon.q:112) */
-	vext.32 q0, q0, q0, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	add r14, r14, r11, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	eor r12, r5, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshr.u32 q1, q14, #25                       /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:113) */
-	vadd.i32 q0, q0, q8                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q0, q0, q1                         /* at(2, 4x a += low_bits)  (neon.q:97) */
-	add r14, r14, r12, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	add r4, r4, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r7, r14, r7, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r0, r0, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vorr q10, q8, q1                            /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	eor r11, r0, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r2, r4, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r3, r3, r8, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vswp d26, d27                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r10, r3, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q13, q13, q0                           /* at(4, d ^= a)  (neon.q:98) */
-	vrev32.16 q13, q13                          /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	add r4, r4, r7, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r12, r4, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r0, r0, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	vadd.i32 q9, q9, q13                        /* at(8, 4x c += d)  (neon.q:100) */
-	veor q14, q10, q9                           /* at(10, t = b ^ c)  (neon.q:101) */
-	vshl.i32 q8, q14, #12                       /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	add r14, r14, r12, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r14, r7, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r9, r9, r2, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	vshr.u32 q1, q14, #20                       /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	eor r8, r0, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vadd.i32 q0, q0, q8                         /* at(15, 4x a += high_bits)  (neon.q:104) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	add r3, r3, r8, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vorr q10, q8, q1                            /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	eor r1, r9, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q0, q0, q1                         /* at(17, 4x a += low_bits)  (neon.q:106) */
-	ldr r14, [sp, #164]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r4, r4, r7, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r12, r4, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	veor q13, q13, q0                           /* at(19, d ^= a)  (neon.q:107) */
-	vtbl.8 d26, {d26}, d12                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
-	vtbl.8 d27, {d27}, d12                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:109) */
-	str r4, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	eor r10, r3, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r14, r14, r11, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	vadd.i32 q9, q9, q13                        /* at(25, 4x c += d)  (neon.q:110) */
-	eor r6, r14, r6, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	ldr r4, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r0, r0, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	veor q14, q10, q9                           /* at(27, t = b ^ c)  (neon.q:111) */
-	add r5, r5, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	add r4, r4, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r11, r5, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r2, r4, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vext.32 q9, q9, q9, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	eor r8, r0, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r11, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	add r9, r9, r2, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vshl.i32 q8, q14, #7                        /* at(30, 4x high_bits = t << 7)  (neon.q:112) */
-	vext.32 q0, q0, q0, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	eor r1, r9, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	eor r6, r14, r6, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r9, r9, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	vshr.u32 q1, q14, #25                       /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:113) */
-	vadd.i32 q0, q0, q8                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	add r14, r14, r8, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	add r4, r4, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r7, r14, r7, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q0, q0, q1                         /* at(2, 4x a += low_bits)  (neon.q:97) */
-	vorr q10, q8, q1                            /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	add r5, r5, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vswp d26, d27                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r2, r4, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r4, r4, r7, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r8, r4, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r10, r9, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q13, q13, q0                           /* at(4, d ^= a)  (neon.q:98) */
-	add r14, r14, r8, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	vrev32.16 q13, q13                          /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	str r14, [sp, #164]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q9, q9, q13                        /* at(8, 4x c += d)  (neon.q:100) */
-	eor r11, r5, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r7, r14, r7, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r14, [sp, #160]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q14, q10, q9                           /* at(10, t = b ^ c)  (neon.q:101) */
-	add r4, r4, r7, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	str r4, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	eor r8, r4, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshl.i32 q8, q14, #12                       /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	vshr.u32 q1, q14, #20                       /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	add r14, r14, r11, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	ldr r4, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	vadd.i32 q0, q0, q8                         /* at(15, 4x a += high_bits)  (neon.q:104) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r5, r5, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	add r3, r3, r2, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	subs r4, r4, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	eor r12, r5, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	str r4, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	ldr r4, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	eor r6, r3, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r0, r0, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vadd.i32 q0, q0, q1                         /* at(17, 4x a += low_bits)  (neon.q:106) */
-	veor q13, q13, q0                           /* at(19, d ^= a)  (neon.q:107) */
-	vorr q10, q8, q1                            /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	vtbl.8 d26, {d26}, d12                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
-	eor r11, r0, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vtbl.8 d27, {d27}, d12                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:109) */
-	add r9, r9, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q9, q9, q13                        /* at(25, 4x c += d)  (neon.q:110) */
-	vext.32 q0, q0, q0, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	vswp d26, d27                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r4, r4, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r2, r4, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r11, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	eor r10, r9, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q14, q10, q9                           /* at(27, t = b ^ c)  (neon.q:111) */
-	add r3, r3, r2, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vext.32 q9, q9, q9, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	vshl.i32 q8, q14, #7                        /* at(30, 4x high_bits = t << 7)  (neon.q:112) */
-	add r0, r0, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r6, r3, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	eor r11, r0, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r5, r5, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	eor r12, r5, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r4, r4, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r2, r4, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshr.u32 q1, q14, #25                       /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:113) */
-	bne .Lagain_4                               /* goto again if !=  (../stream/neon-batch.qi:123) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r3, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r9, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r12, r12, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r12, [sp, #176]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r11, r11, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r11, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r8, r8, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r8, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r2, r2, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r2, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r4, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r5, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r7, r7, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r7, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r6, r6, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r6, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r10, r10, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r10, [sp, #216]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r1, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:162) */
-	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
-	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
-	ldr r1, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
-	vadd.i32 q13, q13, q5                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vadd.i32 q0, q0, q2                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d22, d23, d24, d25}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q0, q0, q11                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vadd.i32 q1, q10, q3                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:177) */
-	vld1.8 {d20, d21, d22, d23}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q1, q1, q12                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	sub r2, r1, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:74) */
-	veor q11, q13, q11                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vadd.i32 q8, q9, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d12, d13, d14, d15}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:178) */
-	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:150) */
-	vadd.i32 q15, q7, q3                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	veor q10, q8, q10                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vsub.i64 d10, d10, d18                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:179) */
-	vadd.i32 q8, q0, q4                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vadd.i32 q13, q1, q5                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vst1.8 {d20, d21, d22, d23}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vadd.i32 q14, q6, q2                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
+	add r14, r14, r12, ror #25                  /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r7, r14, r7, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r8, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r10, r3, r10, ror #24                   /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r9, r9, r2, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r1, r9, r1, ror #24                     /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r4, r4, r7, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vtbl.8 d27, {d27}, d12                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	eor r12, r4, r12, ror #25                   /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r0, r0, r10, ror #16                    /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r14, r14, r12, ror #20                  /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r8, r0, r8, ror #25                     /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r7, r14, r7, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q0, q0, q0, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	vshl.i32 q8, q14, #7                        /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	ldr r14, [sp, #204]                         /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	add r4, r4, r7, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r4, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	eor r12, r4, r12, ror #20                   /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r4, [sp, #164]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	add r3, r3, r8, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r10, r3, r10, ror #16                   /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshr.u32 q1, q14, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	add r4, r4, r11, ror #25                    /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r6, r4, r6, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	add r14, r14, r1, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r0, r0, r10, ror #24                    /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r5, r5, r6, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r11, r5, r11, ror #25                   /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r2, r14, r2, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	eor r8, r0, r8, ror #20                     /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vext.32 q9, q9, q9, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	add r9, r9, r2, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r9, r1, ror #16                     /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r4, r4, r11, ror #20                    /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r6, r4, r6, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vrev32.16 q13, q13                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	add r4, r4, r8, ror #25                     /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	eor r7, r4, r7, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r5, r5, r6, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r11, r5, r11, ror #20                   /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r1, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r14, r2, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r7, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r8, r14, r8, ror #25                    /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q8, q14, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	add r4, r4, r8, ror #20                     /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshr.u32 q1, q14, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	add r3, r3, r2, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r7, r4, r7, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	str r4, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	eor r6, r3, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r4, [sp, #192]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	add r9, r9, r12, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r14, r14, r7, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	add r4, r4, r6, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r8, r14, r8, ror #20                    /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r14, [sp, #160]                         /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	eor r10, r9, r10, ror #24                   /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	eor r2, r4, r2, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	add r14, r14, r11, ror #25                  /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r5, r5, r10, ror #16                    /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r3, r3, r2, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vtbl.8 d27, {d27}, d12                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r12, r5, r12, ror #25                   /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	eor r1, r14, r1, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r6, r3, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r12, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r0, r0, r1, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r9, r10, ror #16                   /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q9, q9, q9, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	eor r11, r0, r11, ror #25                   /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r5, r5, r10, ror #24                    /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vshl.i32 q8, q14, #7                        /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	vext.32 q0, q0, q0, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	add r14, r14, r11, ror #20                  /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r12, r5, r12, ror #20                   /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshr.u32 q1, q14, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	eor r1, r14, r1, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	add r14, r14, r12, ror #25                  /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r4, r4, r6, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r7, r14, r7, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r0, r0, r1, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	eor r11, r0, r11, ror #20                   /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r2, r4, r2, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r3, r3, r8, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r10, r3, r10, ror #24                   /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	vrev32.16 q13, q13                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	add r4, r4, r7, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r12, r4, r12, ror #25                   /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r0, r0, r10, ror #16                    /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q8, q14, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	add r14, r14, r12, ror #20                  /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r14, r7, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r2, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshr.u32 q1, q14, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	eor r8, r0, r8, ror #25                     /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	add r3, r3, r8, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	eor r1, r9, r1, ror #24                     /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	ldr r14, [sp, #164]                         /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	add r4, r4, r7, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r12, r4, r12, ror #20                   /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vtbl.8 d27, {d27}, d12                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	str r4, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	eor r10, r3, r10, ror #16                   /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r14, r14, r11, ror #25                  /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r6, r14, r6, ror #24                    /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r4, [sp, #204]                          /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	add r0, r0, r10, ror #24                    /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	add r5, r5, r6, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r4, r4, r1, ror #16                     /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r11, r5, r11, ror #25                   /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r2, r4, r2, ror #25                     /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q9, q9, q9, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r8, r0, r8, ror #20                     /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r11, ror #20                  /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r9, r9, r2, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q8, q14, #7                        /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	vext.32 q0, q0, q0, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r1, r9, r1, ror #16                     /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r6, r14, r6, ror #16                    /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r12, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshr.u32 q1, q14, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	add r14, r14, r8, ror #25                   /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r4, r4, r1, ror #24                     /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r7, r14, r7, ror #24                    /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	add r5, r5, r6, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r2, r4, r2, ror #20                     /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r4, r4, r7, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r8, r4, r8, ror #25                     /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r10, r9, r10, ror #24                   /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	add r14, r14, r8, ror #20                   /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q13, q13                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	str r14, [sp, #164]                         /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	eor r11, r5, r11, ror #20                   /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r7, r14, r7, ror #16                    /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r14, [sp, #160]                         /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	add r4, r4, r7, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r4, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	eor r8, r4, r8, ror #20                     /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q8, q14, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	vshr.u32 q1, q14, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	add r14, r14, r11, ror #25                  /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	ldr r4, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	eor r1, r14, r1, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r5, r5, r10, ror #16                    /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r3, r3, r2, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	subs r4, r4, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	eor r12, r5, r12, ror #25                   /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	str r4, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	ldr r4, [sp, #192]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r6, r3, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r0, r0, r1, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	eor r11, r0, r11, ror #25                   /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d27, {d27}, d12                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	add r9, r9, r12, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	vext.32 q0, q0, q0, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r4, r4, r6, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r2, r4, r2, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r11, ror #20                  /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r10, r9, r10, ror #16                   /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	add r3, r3, r2, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r14, r1, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q9, q9, q9, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	vshl.i32 q8, q14, #7                        /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	add r0, r0, r1, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r3, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r11, r0, r11, ror #20                   /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r5, r5, r10, ror #24                    /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r12, r5, r12, ror #20                   /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r4, r4, r6, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r4, r2, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshr.u32 q1, q14, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	bne .Lagain_4                               /* goto again_4 if !=  (../stream/neon-batch.qi:round_loop+13) */
+	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	str r3, [sp, #168]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	str r9, [sp, #172]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	ror r12, r12, #25                           /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r12, [sp, #176]                         /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	ror r11, r11, #25                           /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r11, [sp, #180]                         /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	ror r8, r8, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r8, [sp, #184]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	ror r2, r2, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r2, [sp, #188]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	str r4, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	str r5, [sp, #196]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	str r0, [sp, #200]                          /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	ror r7, r7, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r7, [sp, #208]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	ror r6, r6, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r6, [sp, #212]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	ror r10, r10, #24                           /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r10, [sp, #216]                         /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	ror r1, r1, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r1, [sp, #220]                          /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:vector_finish+2) */
+	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	ldr r1, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vadd.i32 q13, q13, q5                       /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q0, q0, q2                         /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vld1.8 {d22, d23, d24, d25}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q0, q0, q11                            /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q1, q10, q3                        /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
+	vld1.8 {d20, d21, d22, d23}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q1, q1, q12                            /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	sub r2, r1, #64                             /* left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
+	veor q11, q13, q11                          /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q8, q9, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vld1.8 {d12, d13, d14, d15}, [r0:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
+	vadd.i32 q15, q7, q3                        /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	veor q10, q8, q10                           /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	vsub.i64 d10, d10, d18                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q8, q0, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q13, q1, q5                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d20, d21, d22, d23}, [r9]!          /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vadd.i32 q14, q6, q2                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
 .Lfinal:
-	ldr r14, [sp, #20]                          /* return_address = way_back  (../stream/neon-walk.qi:172) */
-	cmp r2, #64                                 /* =? bytes - {16 * len(rows)}  (../stream/neon-xor.qi:58) */
-	bne .Lpartial                               /* goto partial if !=  (../stream/neon-xor.qi:59) */
-	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q6, q14, q0                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q7, q15, q1                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q0, q8, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q1, q13, q1                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	bx lr                                       /* return  (../stream/neon-xor.qi:61) */
+	ldr r14, [sp, #20]                          /* return_address = way_back  (../stream/neon-walk.qi:walk+51) */
+	cmp r2, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+1) */
+	bne .Lpartial                               /* goto partial if !=  (../stream/neon-xor.qi:xor_and_return+2) */
+	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q6, q14, q0                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q7, q15, q1                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q0, q8, q0                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q13, q1                            /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+4) */
 .Lpartial:
-	tst r2, #32                                 /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext                                  /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q6, q14, q0                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q7, q15, q1                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vmov q14, q8                                /* rows[0] = rows[2]  (../stream/neon-xor.qi:35) */
-	vmov q15, q13                               /* rows[1] = rows[3]  (../stream/neon-xor.qi:36) */
+	tst r2, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext                                  /* goto next if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q6, q14, q0                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q7, q15, q1                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vmov q14, q8                                /* last[0] = last[2]  (../stream/neon-xor.qi:xor_piece+4) */
+	vmov q15, q13                               /* last[1] = last[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext:
-	tst r2, #16                                 /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_2                                /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d0, d1}, [r7]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:38) */
-	veor q0, q0, q14                            /* text ^= rows[0]  (../stream/neon-xor.qi:39) */
-	vmov q14, q15                               /* rows[0] = rows[1]  (../stream/neon-xor.qi:40) */
-	vst1.8 {d0, d1}, [r9]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:41) */
+	tst r2, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_2                                /* goto next_2 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d0, d1}, [r7]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
+	veor q0, q0, q14                            /* text ^= last[0]  (../stream/neon-xor.qi:xor_piece+8) */
+	vmov q14, q15                               /* last[0] = last[1]  (../stream/neon-xor.qi:xor_piece+9) */
+	vst1.8 {d0, d1}, [r9]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_2:
-	tst r2, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:65) */
-	beq .Ldone                                  /* goto done if =  (../stream/neon-xor.qi:66) */
-	tst r2, #8                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_3                                /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d0}, [r7]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:43) */
-	veor d0, d0, d28                            /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:44) */
-	vmov d28, d29                               /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:45) */
-	vst1.8 {d0}, [r9]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:46) */
+	tst r2, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
+	beq .Ldone                                  /* goto done if =  (../stream/neon-xor.qi:xor_and_return+9) */
+	tst r2, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_3                                /* goto next_3 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d0}, [r7]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
+	veor d0, d0, d28                            /* text.lo ^= last[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
+	vmov d28, d29                               /* last[0].lo = last[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
+	vst1.8 {d0}, [r9]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_3:
-	tst r2, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_4                                /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.32 {d29[0]}, [r7]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d29, d29, d28                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d28, d28, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.32 {d29[0]}, [r9]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r2, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_4                                /* goto next_4 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.32 {d29[0]}, [r7]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d29, d29, d28                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d28, d28, #32                      /* 1x last[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.32 {d29[0]}, [r9]!                     /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_4:
-	tst r2, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_5                                /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.16 {d29[0]}, [r7]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d29, d29, d28                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d28, d28, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.16 {d29[0]}, [r9]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r2, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_5                                /* goto next_5 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.16 {d29[0]}, [r7]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d29, d29, d28                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d28, d28, #16                      /* 1x last[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.16 {d29[0]}, [r9]!                     /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_5:
-	tst r2, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_6                                /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d29[0]}, [r7]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d29, d29, d28                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d12, d28, #8                       /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.8 {d29[0]}, [r9]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r2, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_6                                /* goto next_6 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d29[0]}, [r7]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d29, d29, d28                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d12, d28, #8                       /* 1x last[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.8 {d29[0]}, [r9]!                      /* mem8[target] = text[0]; target += 1  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_6:
 .Ldone:
-	bx lr                                       /* return  (../stream/neon-xor.qi:74) */
+	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+17) */
 	.cfi_endproc
 	.size qk_chacha_xor_neon, . - qk_chacha_xor_neon
 
@@ -2354,11 +2354,11 @@ qk_chacha_xor_neon:
 	.type qk_chacha_packet_neon, %function
 qk_chacha_packet_neon:
 	.cfi_startproc
-	cmp r2, #64                                 /* when len > 64  (neon.q:196) */
-	bhi .Lqk_chacha_packet_neon_when            /* when len > 64  (neon.q:196) */
-	cmp r2, #0                                  /* when len > 0  (neon.q:198) */
-	bhi .Lqk_chacha_packet_neon_when_2          /* when len > 0  (neon.q:198) */
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:188) */
+	cmp r2, #64                                 /* when len > 64  (neon.q:qk_chacha_packet_neon+6) */
+	bhi .Lqk_chacha_packet_neon_when            /* when len > 64  (neon.q:qk_chacha_packet_neon+6) */
+	cmp r2, #0                                  /* when len > 0  (neon.q:qk_chacha_packet_neon+8) */
+	bhi .Lqk_chacha_packet_neon_when_2          /* when len > 0  (neon.q:qk_chacha_packet_neon+8) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_packet_neon+0) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2369,255 +2369,255 @@ qk_chacha_packet_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #44                             /* entry  (neon.q:188) */
+	sub sp, sp, #44                             /* entry  (neon.q:qk_chacha_packet_neon+0) */
 	.cfi_def_cfa_offset 80
-	ldr r4, [sp, #84]                           /* entry  (neon.q:188) */
-	ldr r12, [sp, #80]                          /* entry  (neon.q:188) */
-	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:44) */
-	str r4, [sp, #0]                            /* saved_mac_key = mac_key_out  (../stream/neon-functions.qi:45) */
-	str r2, [sp, #4]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	movw r2, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r2, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r4, [r12, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r6, [r3, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r7, [r12, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r1, [sp, #8]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
-	vld1.8 {d0, d1}, [r12]                      /* input[3] = mem128[position]  (neon.q:131) */
-	movw r1, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:130) */
-	movt r1, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:130) */
-	add r1, pc, r1                              /* p = &sigma  (neon.q:130) */
-	ldr r8, [r12, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r9, [r3, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r4, r4, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r7, r7, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r10, [r3, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r11, [r3, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vld1.8 {d2, d3}, [r1:128]                   /* input[0] aligned= mem128[p]  (neon.q:133) */
-	movw r1, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r1, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r14, [r3, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r8, r8, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	str r1, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	str r5, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:131) */
-	movw r1, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r1, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r5, [r3, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r6, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	str r0, [sp, #20]                           /* saved_target = to  (../stream/neon-walk.qi:21) */
-	ldr r0, [r12, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r12, [r3, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r5, r5, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	str r14, [sp, #24]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ror r10, r10, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r0, r0, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r14, [r3, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vld1.8 {d4, d5, d6, d7}, [r3]               /* input[1] input[2] = mem256[key]  (neon.q:132) */
-	movw r3, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r3, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ror r9, r9, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r4, [sp, #84]                           /* entry  (neon.q:qk_chacha_packet_neon+0) */
+	ldr r12, [sp, #80]                          /* entry  (neon.q:qk_chacha_packet_neon+0) */
+	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:packet_one_block+2) */
+	str r4, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-functions.qi:packet_one_block+3) */
+	str r2, [sp, #4]                            /* saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
+	movw r2, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r2, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r4, [r12, #12]                          /* x[15] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r6, [r3, #12]                           /* x[7] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r12, #4]                           /* x[13] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r1, [sp, #8]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	vld1.8 {d0, d1}, [r12]                      /* input[3] = mem128[position]  (neon.q:vector_input+3) */
+	movw r1, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:vector_input+2) */
+	movt r1, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:vector_input+2) */
+	add r1, pc, r1                              /* p = &sigma  (neon.q:vector_input+2) */
+	ldr r8, [r12, #0]                           /* x[12] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r3, #8]                            /* x[6] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r4, r4, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r7, r7, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r10, [r3, #0]                           /* x[4] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r11, [r3, #20]                          /* x[9] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d2, d3}, [r1:128]                   /* input[0] aligned= mem128[p]  (neon.q:vector_input+5) */
+	movw r1, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r14, [r3, #28]                          /* x[11] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r8, r8, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r1, [sp, #12]                           /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	str r5, [sp, #16]                           /* rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
+	movw r1, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r5, [r3, #4]                            /* x[5] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r6, r6, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r0, [sp, #20]                           /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	ldr r0, [r12, #8]                           /* x[14] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r12, [r3, #16]                          /* x[8] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r5, r5, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r14, [sp, #24]                          /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ror r10, r10, #7                            /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r0, r0, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r14, [r3, #24]                          /* x[10] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d4, d5, d6, d7}, [r3]               /* input[1] input[2] = mem256[key]  (neon.q:vector_input+4) */
+	movw r3, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ror r9, r9, #7                              /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
 	.p2align 3
 .Lagain_6:
-	add r2, r2, r6, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r1, r1, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r8, r1, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r3, r3, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r4, r2, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r0, r3, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r12, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r9, r14, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r1, r1, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	str r1, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r1, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r1, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r3, r3, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	add r1, r1, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r7, r1, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	str r12, [sp, #12]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r10, r12, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	ldr r12, [sp, #24]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r0, r3, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r11, r11, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r5, r11, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r12, r12, r4, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r6, r12, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	add r1, r1, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r9, r14, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r7, r1, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r2, r2, r6, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r4, r2, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r1, r1, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r8, r1, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r2, r2, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r0, r2, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r12, r12, r4, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r6, r12, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r9, r12, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r11, r11, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r11, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r3, r3, r6, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r7, r3, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r1, r1, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r8, r1, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	str r1, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r1, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r11, r11, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r11, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r9, r12, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	str r12, [sp, #28]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r12, [sp, #12]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r1, r1, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r4, r1, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r2, r2, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r0, r2, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r12, r12, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	add r14, r14, r4, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r6, r12, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r11, r11, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r14, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r10, r11, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r3, r3, r6, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r3, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r1, r1, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r4, r1, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r1, r1, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r8, r1, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r3, r3, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r0, r3, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r12, r12, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r6, r12, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r12, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r4, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r14, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r9, r14, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r1, r1, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	str r1, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r1, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r1, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r2, r2, r6, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	str r12, [sp, #36]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r10, r12, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r1, r1, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r3, r3, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r1, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	ldr r12, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r4, r2, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r0, r3, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r11, r11, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r5, r11, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r12, r12, r4, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r6, r12, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r9, r14, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r1, r1, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r1, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r2, r2, r6, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	add r1, r1, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r4, r2, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	eor r8, r1, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r11, r11, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	add r12, r12, r4, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r11, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r6, r12, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	add r2, r2, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r9, r12, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r0, r2, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r3, r3, r6, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r1, r1, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	str r1, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r1, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r1, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	eor r7, r3, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	subs r1, r1, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	str r1, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	ldr r1, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r9, r12, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	str r12, [sp, #24]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r12, [sp, #36]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r1, r1, r5, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r4, r1, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r11, r11, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r11, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r12, r12, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r6, r12, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r4, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r5, r14, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r2, r2, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r0, r2, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r3, r3, r6, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r3, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r1, r1, r5, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r4, r1, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r11, r11, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r10, r11, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r12, r12, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r6, r12, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r4, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r14, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	bne .Lagain_6                               /* goto again if !=  (../stream/neon-scalar.qi:145) */
-	ror r10, r10, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d16, r12, r11                          /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	ror r5, r5, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d18, r10, r5                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	ror r4, r4, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r7, r7, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ldr r12, [sp, #8]                           /* source = saved_source  (../stream/neon-walk.qi:26) */
-	ror r8, r8, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d20, r8, r7                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	ldr r12, [sp, #12]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	ror r9, r9, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ldr r5, [sp, #20]                           /* target = saved_target  (../stream/neon-walk.qi:27) */
-	ror r6, r6, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d19, r9, r6                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	vadd.i32 q2, q9, q2                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vmov d18, r1, r12                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	ldr r12, [sp, #24]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	ror r0, r0, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	vmov d19, r3, r2                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	vadd.i32 q1, q9, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	ldr r1, [sp, #4]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
-	vmov d21, r0, r4                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	vadd.i32 q10, q10, q0                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vmov d17, r14, r12                          /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	vadd.i32 q8, q8, q3                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	ldr r4, [sp, #0]                            /* mac_key = saved_mac_key  (../stream/neon-functions.qi:47) */
-	vst1.8 {d2, d3, d4, d5}, [r4]               /* mem256[mac_key] = last[0] last[1]  (../stream/neon-functions.qi:48) */
+	add r2, r2, r6, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r1, r1, r10, ror #25                    /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r8, r1, r8, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r9, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r4, r2, r4, ror #24                     /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r0, r3, r0, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r8, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r12, r10, ror #25                  /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r0, ror #16                   /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r14, r9, ror #25                    /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r1, r1, r10, ror #20                    /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r1, [sp, #28]                           /* parked[0] = x[0]  (../stream/neon-scalar.qi:park+4) */
+	eor r8, r1, r8, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r1, [sp, #12]                           /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	add r3, r3, r9, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r1, r1, r5, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r12, r12, r8, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r7, r1, r7, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	str r12, [sp, #12]                          /* parked[8] = x[8]  (../stream/neon-scalar.qi:park+4) */
+	eor r10, r12, r10, ror #20                  /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r12, [sp, #24]                          /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	eor r0, r3, r0, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r7, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r5, r11, r5, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r4, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r6, r12, r6, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r0, ror #24                   /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r1, r1, r5, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r9, r14, r9, ror #20                    /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r7, r1, r7, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r2, r2, r6, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r4, r2, r4, ror #16                     /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r1, r1, r9, ror #25                     /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r8, r1, r8, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r2, r2, r10, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r0, r2, r0, ror #24                     /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r4, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r12, r6, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r8, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r12, r9, ror #25                    /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r11, r11, r7, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r11, r5, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r3, r3, r6, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r7, r3, r7, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r1, r1, r9, ror #20                     /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r8, r1, r8, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	str r1, [sp, #24]                           /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	ldr r1, [sp, #28]                           /* x[0] = parked[0]  (../stream/neon-scalar.qi:unpark+4) */
+	add r11, r11, r0, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r11, r10, ror #25                  /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r8, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r12, r9, ror #20                    /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r12, [sp, #28]                          /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r12, [sp, #12]                          /* x[8] = parked[8]  (../stream/neon-scalar.qi:unpark+4) */
+	add r1, r1, r5, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r4, r1, r4, ror #24                     /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r2, r2, r10, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r0, r2, r0, ror #16                     /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r12, r12, r7, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r14, r14, r4, ror #16                   /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r6, r12, r6, ror #25                    /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r11, r11, r0, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r14, r5, ror #25                    /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r10, r11, r10, ror #20                  /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r3, r3, r6, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r3, r7, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r1, r1, r5, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r4, r1, r4, ror #16                     /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r1, r1, r10, ror #25                    /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r8, r1, r8, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r9, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r0, r3, r0, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r7, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r12, r6, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r8, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r12, r10, ror #25                  /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r4, ror #24                   /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r14, r5, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r0, ror #16                   /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r14, r9, ror #25                    /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r1, r1, r10, ror #20                    /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r1, [sp, #32]                           /* parked[0] = x[0]  (../stream/neon-scalar.qi:park+4) */
+	eor r8, r1, r8, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r1, [sp, #24]                           /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	add r2, r2, r6, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r12, r12, r8, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r12, [sp, #36]                          /* parked[8] = x[8]  (../stream/neon-scalar.qi:park+4) */
+	eor r10, r12, r10, ror #20                  /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r1, r1, r5, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r3, r3, r9, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r1, r7, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r12, [sp, #28]                          /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	eor r4, r2, r4, ror #24                     /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r0, r3, r0, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r7, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r5, r11, r5, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r4, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r6, r12, r6, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r0, ror #24                   /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r14, r9, ror #20                    /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r1, r1, r5, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r1, r7, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r2, r2, r6, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r1, r1, r9, ror #25                     /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r4, r2, r4, ror #16                     /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r8, r1, r8, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r11, r11, r7, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r12, r12, r4, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r11, r5, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r6, r12, r6, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r8, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r2, r2, r10, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r9, r12, r9, ror #25                    /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r0, r2, r0, ror #24                     /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r6, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r1, r1, r9, ror #20                     /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r1, [sp, #12]                           /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	eor r8, r1, r8, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r1, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	eor r7, r3, r7, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	subs r1, r1, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	str r1, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	ldr r1, [sp, #32]                           /* x[0] = parked[0]  (../stream/neon-scalar.qi:unpark+4) */
+	add r12, r12, r8, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r12, r9, ror #20                    /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r12, [sp, #24]                          /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r12, [sp, #36]                          /* x[8] = parked[8]  (../stream/neon-scalar.qi:unpark+4) */
+	add r1, r1, r5, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r4, r1, r4, ror #24                     /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r11, r11, r0, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r11, r10, ror #25                  /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r7, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r6, r12, r6, ror #25                    /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r4, ror #16                   /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r5, r14, r5, ror #25                    /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r10, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r0, r2, r0, ror #16                     /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r3, r3, r6, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r3, r7, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r1, r1, r5, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r4, r1, r4, ror #16                     /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r0, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r10, r11, r10, ror #20                  /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r7, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r12, r6, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r4, ror #24                   /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r14, r5, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	bne .Lagain_6                               /* goto again_6 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
+	ror r10, r10, #25                           /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d16, r12, r11                          /* last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	ror r5, r5, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d18, r10, r5                           /* last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	ror r4, r4, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r7, r7, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ldr r12, [sp, #8]                           /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	ror r8, r8, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d20, r8, r7                            /* last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	ldr r12, [sp, #12]                          /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	ror r9, r9, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r5, [sp, #20]                           /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	ror r6, r6, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d19, r9, r6                            /* last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q2, q9, q2                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d18, r1, r12                           /* last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
+	ldr r12, [sp, #24]                          /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	ror r0, r0, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d19, r3, r2                            /* last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q1, q9, q1                         /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r1, [sp, #4]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vmov d21, r0, r4                            /* last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q10, q10, q0                       /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d17, r14, r12                          /* last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q8, q8, q3                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r4, [sp, #0]                            /* mac_key = saved_mac_key  (../stream/neon-functions.qi:packet_one_block+5) */
+	vst1.8 {d2, d3, d4, d5}, [r4]               /* mem256[mac_key] = last[0] last[1]  (../stream/neon-functions.qi:packet_one_block+6) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:50) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-functions.qi:50) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-functions.qi:50) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-functions.qi:50) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-functions.qi:50) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-functions.qi:50) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-functions.qi:50) */
-	mov r0, #0                                  /* return  (../stream/neon-functions.qi:50) */
-	mov r2, #0                                  /* return  (../stream/neon-functions.qi:50) */
-	mov r3, #0                                  /* return  (../stream/neon-functions.qi:50) */
-	mov r12, #0                                 /* return  (../stream/neon-functions.qi:50) */
-	mov r14, #0                                 /* return  (../stream/neon-functions.qi:50) */
-	str r2, [sp, #12]                           /* return  (../stream/neon-functions.qi:50) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-functions.qi:50) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-functions.qi:50) */
-	add sp, sp, #44                             /* return  (../stream/neon-functions.qi:50) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	mov r0, #0                                  /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	mov r2, #0                                  /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	mov r3, #0                                  /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	mov r12, #0                                 /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	mov r14, #0                                 /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	str r2, [sp, #12]                           /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-functions.qi:packet_one_block+8) */
+	add sp, sp, #44                             /* return  (../stream/neon-functions.qi:packet_one_block+8) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:50) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:packet_one_block+8) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_chacha_packet_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:196) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_packet_neon+6) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2628,7 +2628,7 @@ qk_chacha_packet_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:196) */
+	vpush {d8-d15}                              /* entry  (neon.q:qk_chacha_packet_neon+6) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -2638,55 +2638,55 @@ qk_chacha_packet_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:196) */
+	mov r12, sp                                 /* entry  (neon.q:qk_chacha_packet_neon+6) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #240                            /* entry  (neon.q:196) */
-	bic sp, sp, #15                             /* entry  (neon.q:196) */
-	str r12, [sp, #224]                         /* entry  (neon.q:196) */
+	sub sp, sp, #240                            /* entry  (neon.q:qk_chacha_packet_neon+6) */
+	bic sp, sp, #15                             /* entry  (neon.q:qk_chacha_packet_neon+6) */
+	str r12, [sp, #224]                         /* entry  (neon.q:qk_chacha_packet_neon+6) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	ldr r4, [r12, #104]                         /* entry  (neon.q:196) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:196) */
-	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:58) */
-	add r2, r2, #64                             /* left = bytes + MAC_KEY_SPAN  (../stream/neon-functions.qi:59) */
-	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
-	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
-	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	str r4, [sp, #12]                           /* saved_mac_key = mac_key_out  (../stream/neon-functions.qi:9) */
-	str r5, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:10) */
-	mov r0, r3                                  /* key_at = key  (../stream/neon-functions.qi:11) */
-	mov r1, r12                                 /* position_at = position  (../stream/neon-functions.qi:12) */
-	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:78) */
+	ldr r4, [r12, #104]                         /* entry  (neon.q:qk_chacha_packet_neon+6) */
+	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_chacha_packet_neon+6) */
+	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
+	add r2, r2, #64                             /* left = len + 64  (../stream/neon-functions.qi:take_packet+3) */
+	str r1, [sp, #0]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	str r0, [sp, #4]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	str r2, [sp, #8]                            /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
+	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+2) */
+	str r5, [sp, #16]                           /* all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+3) */
+	mov r0, r3                                  /* key_at = key  (../stream/neon-functions.qi:take_arguments+4) */
+	mov r1, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+5) */
+	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:packet_blocks+2) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-functions.qi:79) */
-	vmov.i32 q15, #0                            /* return  (../stream/neon-functions.qi:79) */
-	mov r0, #0                                  /* return  (../stream/neon-functions.qi:79) */
-	mov r1, #0                                  /* return  (../stream/neon-functions.qi:79) */
-	mov r2, #0                                  /* return  (../stream/neon-functions.qi:79) */
-	mov r3, #0                                  /* return  (../stream/neon-functions.qi:79) */
-	mov r12, #0                                 /* return  (../stream/neon-functions.qi:79) */
-	add r12, sp, #48                            /* return  (../stream/neon-functions.qi:79) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:79) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:79) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:79) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:79) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:79) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-functions.qi:79) */
-	str r2, [sp, #16]                           /* return  (../stream/neon-functions.qi:79) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-functions.qi:79) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-functions.qi:79) */
-	ldr sp, [sp, #224]                          /* return  (../stream/neon-functions.qi:79) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	mov r0, #0                                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	mov r1, #0                                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	mov r2, #0                                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	mov r3, #0                                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	mov r12, #0                                 /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	add r12, sp, #48                            /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-functions.qi:packet_blocks+3) */
+	ldr sp, [sp, #224]                          /* return  (../stream/neon-functions.qi:packet_blocks+3) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (../stream/neon-functions.qi:79) */
+	vpop {d8-d15}                               /* return  (../stream/neon-functions.qi:packet_blocks+3) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2696,14 +2696,14 @@ qk_chacha_packet_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:79) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_chacha_packet_neon_when_2:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:198) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_packet_neon+8) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2714,465 +2714,465 @@ qk_chacha_packet_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	mov r12, sp                                 /* entry  (neon.q:198) */
+	mov r12, sp                                 /* entry  (neon.q:qk_chacha_packet_neon+8) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #112                            /* entry  (neon.q:198) */
-	bic sp, sp, #15                             /* entry  (neon.q:198) */
-	str r12, [sp, #96]                          /* entry  (neon.q:198) */
+	sub sp, sp, #112                            /* entry  (neon.q:qk_chacha_packet_neon+8) */
+	bic sp, sp, #15                             /* entry  (neon.q:qk_chacha_packet_neon+8) */
+	str r12, [sp, #96]                          /* entry  (neon.q:qk_chacha_packet_neon+8) */
 	.cfi_escape 0x0f, 0x06, 0x7d, 0xe0, 0x00, 0x06, 0x23, 0x24
-	ldr r4, [r12, #40]                          /* entry  (neon.q:198) */
-	ldr r12, [r12, #36]                         /* entry  (neon.q:198) */
-	vld1.8 {d0, d1, d2, d3}, [r3]               /* input[1] input[2] = mem256[key]  (neon.q:132) */
-	movw r5, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:130) */
-	movt r5, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:130) */
-	add r5, pc, r5                              /* p = &sigma  (neon.q:130) */
-	vmov.i32 q2, #0                             /* low_bits = 0  (neon.q:143) */
-	mov r3, r3                                  /* key_at = key  (../stream/neon-functions.qi:11) */
-	mov r6, r12                                 /* position_at = position  (../stream/neon-functions.qi:12) */
-	vmov q3, q0                                 /* high_bits = input[1]  (neon.q:142) */
-	ldr r7, [r6, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vld1.8 {d16, d17}, [r5:128]                 /* input[0] aligned= mem128[p]  (neon.q:133) */
-	vmov q9, q8                                 /* row[0][0] = input[0]  (neon.q:140) */
-	vld1.8 {d20, d21}, [r12]                    /* input[3] = mem128[position]  (neon.q:131) */
-	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:139) */
-	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:139) */
-	add r12, pc, r12                            /* p = &left_by_8  (neon.q:139) */
-	vmov q11, q10                               /* row[0][3] = input[3]  (neon.q:149) */
-	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
-	vadd.i32 q9, q9, q3                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	vld1.8 {d24}, [r12:64]                      /* by_8 aligned= mem64[p]  (neon.q:151) */
-	ror r7, r7, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	add r1, r2, #64                             /* left = bytes + MAC_KEY_SPAN  (../stream/neon-functions.qi:59) */
-	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
-	vadd.i32 q9, q9, q2                         /* at(2, 4x a += low_bits)  (neon.q:97) */
-	vmov q13, q1                                /* row[0][2] = input[2]  (neon.q:150) */
-	mov r0, #20                                 /* twenty = 20  (../stream/neon-functions.qi:58) */
-	ldr r2, [r3, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	veor q11, q11, q9                           /* at(4, d ^= a)  (neon.q:98) */
-	ldr r12, [r3, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vrev32.16 q11, q11                          /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	ldr r5, [r6, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vorr q2, q3, q2                             /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	str r4, [sp, #8]                            /* saved_mac_key = mac_key_out  (../stream/neon-functions.qi:9) */
-	vadd.i32 q13, q13, q11                      /* at(8, 4x c += d)  (neon.q:100) */
-	ldr r4, [r3, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r0, [sp, #12]                           /* all_rounds = rounds  (../stream/neon-functions.qi:10) */
-	veor q2, q2, q13                            /* at(10, t = b ^ c)  (neon.q:101) */
-	vshl.i32 q3, q2, #12                        /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	str r1, [sp, #16]                           /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	ldr r0, [r6, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r1, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r1, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r6, [r6, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	adds r5, r5, #1                             /* carry? low += width  (../stream/neon-batch.qi:74) */
-	ldr r8, [r3, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r9, [r3, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	adc r6, r6, #0                              /* high += carry  (../stream/neon-batch.qi:75) */
-	vadd.i32 q9, q9, q3                         /* at(15, 4x a += high_bits)  (neon.q:104) */
-	ldr r10, [r3, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r6, r6, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r4, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	vshr.u32 q2, q2, #20                        /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	ldr r11, [sp, #12]                          /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
-	vadd.i32 q9, q9, q2                         /* at(17, 4x a += low_bits)  (neon.q:106) */
-	str r12, [sp, #76]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r0, r0, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r12, [r3, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r9, r9, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	veor q11, q11, q9                           /* at(19, d ^= a)  (neon.q:107) */
-	ror r2, r2, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r3, [r3, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r11, [sp, #12]                          /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
-	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r10, r10, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	movw r11, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r11, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movw r14, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r14, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vtbl.8 d22, {d22}, d24                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
-	str r1, [sp, #36]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	movw r1, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r1, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vorr q2, q3, q2                             /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	b .Lpacket_rounds                           /* goto after_seam  (../stream/neon-batch.qi:111) */
+	ldr r4, [r12, #40]                          /* entry  (neon.q:qk_chacha_packet_neon+8) */
+	ldr r12, [r12, #36]                         /* entry  (neon.q:qk_chacha_packet_neon+8) */
+	vld1.8 {d0, d1, d2, d3}, [r3]               /* input[1] input[2] = mem256[key]  (neon.q:vector_input+4) */
+	movw r5, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:vector_input+2) */
+	movt r5, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:vector_input+2) */
+	add r5, pc, r5                              /* p = &sigma  (neon.q:vector_input+2) */
+	vmov.i32 q2, #0                             /* low_bits = 0  (neon.q:vector_start+7) */
+	mov r3, r3                                  /* key_at = key  (../stream/neon-functions.qi:take_arguments+4) */
+	mov r6, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+5) */
+	vmov q3, q0                                 /* high_bits = input[1]  (neon.q:vector_start+6) */
+	ldr r7, [r6, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d16, d17}, [r5:128]                 /* input[0] aligned= mem128[p]  (neon.q:vector_input+5) */
+	vmov q9, q8                                 /* row[0][0] = input[0]  (neon.q:vector_start+4) */
+	vld1.8 {d20, d21}, [r12]                    /* input[3] = mem128[position]  (neon.q:vector_input+3) */
+	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
+	add r12, pc, r12                            /* p = &left_by_8  (neon.q:vector_start+3) */
+	vmov q11, q10                               /* row[0][3] = input[3]  (neon.q:vector_start+13) */
+	str r1, [sp, #0]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	vld1.8 {d24}, [r12:64]                      /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
+	ror r7, r7, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	add r1, r2, #64                             /* left = len + 64  (../stream/neon-functions.qi:take_packet+3) */
+	str r0, [sp, #4]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	vmov q13, q1                                /* row[0][2] = input[2]  (neon.q:vector_start+14) */
+	mov r0, #20                                 /* twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
+	ldr r2, [r3, #0]                            /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	ldr r12, [r3, #28]                          /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vrev32.16 q11, q11                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	ldr r5, [r6, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	str r4, [sp, #8]                            /* saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+2) */
+	vadd.i32 q13, q13, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	ldr r4, [r3, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r0, [sp, #12]                           /* all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+3) */
+	veor q2, q2, q13                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q3, q2, #12                        /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	str r1, [sp, #16]                           /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
+	ldr r0, [r6, #8]                            /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r1, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r6, [r6, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adds r5, r5, #1                             /* carry? x[12] += 1  (../stream/neon-batch.qi:scalar_input+4) */
+	ldr r8, [r3, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r3, #12]                           /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adc r6, r6, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
+	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	ldr r10, [r3, #8]                           /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r6, r6, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r4, r4, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	vshr.u32 q2, q2, #20                        /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	ldr r11, [sp, #12]                          /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
+	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	str r12, [sp, #76]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ror r0, r0, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r12, [r3, #20]                          /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r9, r9, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	ror r2, r2, #7                              /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r3, [r3, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r11, [sp, #12]                          /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	ror r5, r5, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r10, r10, #7                            /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	movw r11, #0x6574                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r11, #0x6b20                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movw r14, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	vtbl.8 d22, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	str r1, [sp, #36]                           /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	movw r1, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	b .Lpacket_rounds                           /* goto packet_rounds  (../stream/neon-batch.qi:round_loop+1) */
 	.p2align 3
 .Lagain_7:
-	vadd.i32 q9, q9, q3                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	vorr q2, q3, q11                            /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	vadd.i32 q9, q9, q11                        /* at(2, 4x a += low_bits)  (neon.q:97) */
-	veor q11, q13, q9                           /* at(4, d ^= a)  (neon.q:98) */
-	vrev32.16 q3, q11                           /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	vadd.i32 q13, q14, q3                       /* at(8, 4x c += d)  (neon.q:100) */
-	veor q2, q2, q13                            /* at(10, t = b ^ c)  (neon.q:101) */
-	vshl.i32 q11, q2, #12                       /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	vshr.u32 q14, q2, #20                       /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	vadd.i32 q9, q9, q11                        /* at(15, 4x a += high_bits)  (neon.q:104) */
-	vorr q2, q11, q14                           /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	vadd.i32 q9, q9, q14                        /* at(17, 4x a += low_bits)  (neon.q:106) */
-	veor q11, q3, q9                            /* at(19, d ^= a)  (neon.q:107) */
-	vtbl.8 d22, {d22}, d24                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
+	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	vorr q2, q3, q11                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	vadd.i32 q9, q9, q11                        /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	veor q11, q13, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	vrev32.16 q3, q11                           /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	vadd.i32 q13, q14, q3                       /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q2, q2, q13                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q11, q2, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	vshr.u32 q14, q2, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	vadd.i32 q9, q9, q11                        /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	vorr q2, q11, q14                           /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	vadd.i32 q9, q9, q14                        /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	veor q11, q3, q9                            /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vtbl.8 d22, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
 .Lpacket_rounds:
-	add r14, r14, r2, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	eor r5, r14, r5, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r1, r1, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r0, r1, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r11, r11, r9, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	eor r7, r11, r7, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r8, r8, r5, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vtbl.8 d23, {d23}, d24                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:109) */
-	eor r2, r8, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r3, r3, r0, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	add r14, r14, r2, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	str r14, [sp, #32]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q14, q13, q11                      /* at(25, 4x c += d)  (neon.q:110) */
-	eor r10, r3, r10, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r5, r14, r5, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vext.32 q9, q9, q9, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	veor q2, q2, q14                            /* at(27, t = b ^ c)  (neon.q:111) */
-	vshl.i32 q3, q2, #7                         /* at(30, 4x high_bits = t << 7)  (neon.q:112) */
-	ldr r14, [sp, #76]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r8, r8, r5, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	str r8, [sp, #64]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	eor r2, r8, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	ldr r8, [sp, #36]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r1, r1, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r0, r1, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vshr.u32 q2, q2, #25                        /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:113) */
-	vadd.i32 q9, q9, q3                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	add r8, r8, r4, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r6, r8, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q9, q9, q2                         /* at(2, 4x a += low_bits)  (neon.q:97) */
-	add r14, r14, r7, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r3, r3, r0, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	add r12, r12, r6, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r4, r12, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r9, r14, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	veor q11, q11, q9                           /* at(4, d ^= a)  (neon.q:98) */
-	eor r10, r3, r10, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vext.32 q14, q14, q14, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	add r11, r11, r9, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r11, r7, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r8, r8, r4, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r6, r8, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vrev32.16 q11, q11                          /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	add r8, r8, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	vorr q2, q3, q2                             /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	eor r5, r8, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r12, r12, r6, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r12, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r7, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r9, r14, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r5, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r14, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vadd.i32 q14, q14, q11                      /* at(8, 4x c += d)  (neon.q:100) */
-	veor q2, q2, q14                            /* at(10, t = b ^ c)  (neon.q:101) */
-	vshl.i32 q3, q2, #12                        /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	add r8, r8, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	vshr.u32 q2, q2, #20                        /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	vadd.i32 q9, q9, q3                         /* at(15, 4x a += high_bits)  (neon.q:104) */
-	add r1, r1, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r5, r8, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	str r8, [sp, #36]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	eor r6, r1, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	ldr r8, [sp, #64]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r11, r11, r2, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	add r14, r14, r5, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	str r14, [sp, #76]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	add r8, r8, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r14, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:44) */
-	ldr r14, [sp, #32]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q9, q9, q2                         /* at(17, 4x a += low_bits)  (neon.q:106) */
-	eor r0, r11, r0, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q11, q11, q9                           /* at(19, d ^= a)  (neon.q:107) */
-	eor r9, r8, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vorr q2, q3, q2                             /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	add r14, r14, r4, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	add r12, r12, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	add r1, r1, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	vtbl.8 d22, {d22}, d24                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
-	vtbl.8 d23, {d23}, d24                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:109) */
-	vadd.i32 q14, q14, q11                      /* at(25, 4x c += d)  (neon.q:110) */
-	eor r2, r12, r2, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	veor q2, q2, q14                            /* at(27, t = b ^ c)  (neon.q:111) */
-	eor r7, r14, r7, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r6, r1, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r11, r11, r2, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	add r3, r3, r7, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r0, r11, r0, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vext.32 q14, q14, q14, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	eor r4, r3, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r12, r12, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	vshl.i32 q3, q2, #7                         /* at(30, 4x high_bits = t << 7)  (neon.q:112) */
-	vext.32 q9, q9, q9, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	add r14, r14, r4, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r2, r12, r2, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshr.u32 q2, q2, #25                        /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:113) */
-	vadd.i32 q9, q9, q3                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	eor r7, r14, r7, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vadd.i32 q9, q9, q2                         /* at(2, 4x a += low_bits)  (neon.q:97) */
-	add r14, r14, r2, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	add r8, r8, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r14, r5, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r3, r3, r7, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	vorr q2, q3, q2                             /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	eor r4, r3, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r9, r8, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r1, r1, r10, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r0, r1, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q11, q11, q9                           /* at(4, d ^= a)  (neon.q:98) */
-	vrev32.16 q11, q11                          /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	add r8, r8, r5, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r2, r8, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r3, r3, r0, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vadd.i32 q14, q14, q11                      /* at(8, 4x c += d)  (neon.q:100) */
-	veor q2, q2, q14                            /* at(10, t = b ^ c)  (neon.q:101) */
-	vshl.i32 q3, q2, #12                        /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	add r14, r14, r2, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r5, r14, r5, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r11, r11, r9, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	vshr.u32 q2, q2, #20                        /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	eor r10, r3, r10, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vadd.i32 q9, q9, q3                         /* at(15, 4x a += high_bits)  (neon.q:104) */
-	str r14, [sp, #32]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	add r1, r1, r10, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	vorr q3, q3, q2                             /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	eor r7, r11, r7, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q9, q9, q2                         /* at(17, 4x a += low_bits)  (neon.q:106) */
-	ldr r14, [sp, #36]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r8, r8, r5, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r2, r8, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	veor q11, q11, q9                           /* at(19, d ^= a)  (neon.q:107) */
-	vtbl.8 d22, {d22}, d24                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
-	vtbl.8 d23, {d23}, d24                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:109) */
-	str r8, [sp, #64]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	eor r0, r1, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r14, r14, r4, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	vadd.i32 q14, q14, q11                      /* at(25, 4x c += d)  (neon.q:110) */
-	eor r6, r14, r6, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	ldr r8, [sp, #76]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r3, r3, r0, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	veor q2, q3, q14                            /* at(27, t = b ^ c)  (neon.q:111) */
-	add r12, r12, r6, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	add r8, r8, r7, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r4, r12, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r9, r8, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vext.32 q14, q14, q14, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:65) */
-	eor r10, r3, r10, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r14, r14, r4, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	add r11, r11, r9, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	vshl.i32 q3, q2, #7                         /* at(30, 4x high_bits = t << 7)  (neon.q:112) */
-	vext.32 q9, q9, q9, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:64) */
-	eor r7, r11, r7, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	eor r6, r14, r6, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r11, r11, r2, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	vshr.u32 q2, q2, #25                        /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:113) */
-	vadd.i32 q9, q9, q3                         /* at(0, 4x a += high_bits)  (neon.q:95) */
-	add r14, r14, r10, ror #25                  /* a += (b <<< 7)  (neon.q:37) */
-	add r8, r8, r7, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r5, r14, r5, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	vadd.i32 q9, q9, q2                         /* at(2, 4x a += low_bits)  (neon.q:97) */
-	vorr q3, q3, q2                             /* at(1, b = high_bits | low_bits)  (neon.q:96) */
-	add r12, r12, r6, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	eor r9, r8, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r8, r8, r5, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r10, r8, r10, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r0, r11, r0, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	veor q11, q11, q9                           /* at(4, d ^= a)  (neon.q:98) */
-	add r14, r14, r10, ror #20                  /* a += (b <<< 12)  (neon.q:41) */
-	vrev32.16 q11, q11                          /* beside(7, 8x d = reverse32(d))  (neon.q:99) */
-	str r14, [sp, #36]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q14, q14, q11                      /* at(8, 4x c += d)  (neon.q:100) */
-	eor r4, r12, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r5, r14, r5, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r14, [sp, #32]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q2, q3, q14                            /* at(10, t = b ^ c)  (neon.q:101) */
-	add r8, r8, r5, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	str r8, [sp, #76]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	eor r10, r8, r10, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshl.i32 q3, q2, #12                        /* at(13, 4x high_bits = t << 12)  (neon.q:102) */
-	vshr.u32 q2, q2, #20                        /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:103) */
-	add r14, r14, r4, ror #25                   /* a += (b <<< 7)  (neon.q:37) */
-	ldr r8, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	vadd.i32 q9, q9, q3                         /* at(15, 4x a += high_bits)  (neon.q:104) */
-	eor r7, r14, r7, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r12, r12, r0, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	add r1, r1, r9, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	subs r8, r8, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	eor r2, r12, r2, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	str r8, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	ldr r8, [sp, #64]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	eor r6, r1, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r3, r3, r7, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	vadd.i32 q9, q9, q2                         /* at(17, 4x a += low_bits)  (neon.q:106) */
-	veor q11, q11, q9                           /* at(19, d ^= a)  (neon.q:107) */
-	vorr q3, q3, q2                             /* at(16, b = high_bits | low_bits)  (neon.q:105) */
-	vtbl.8 d26, {d22}, d24                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:108) */
-	eor r4, r3, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	vtbl.8 d27, {d23}, d24                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:109) */
-	add r11, r11, r2, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	vadd.i32 q14, q14, q13                      /* at(25, 4x c += d)  (neon.q:110) */
-	vext.32 q9, q9, q9, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:61) */
-	vswp d26, d27                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:67) */
-	add r8, r8, r6, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r9, r8, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r4, ror #20                   /* a += (b <<< 12)  (neon.q:41) */
-	eor r0, r11, r0, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	veor q2, q3, q14                            /* at(27, t = b ^ c)  (neon.q:111) */
-	add r1, r1, r9, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r7, r14, r7, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:42) */
-	vext.32 q14, q14, q14, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:62) */
-	vshl.i32 q3, q2, #7                         /* at(30, 4x high_bits = t << 7)  (neon.q:112) */
-	add r3, r3, r7, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r6, r1, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	eor r4, r3, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r12, r12, r0, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r2, r12, r2, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r8, r8, r6, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r9, r8, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	vshr.u32 q11, q2, #25                       /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:113) */
-	bne .Lagain_7                               /* goto again if !=  (../stream/neon-batch.qi:123) */
-	str r14, [sp, #32]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r1, [sp, #40]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r11, [sp, #44]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r2, r2, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r2, [sp, #48]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r4, r4, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r4, [sp, #52]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r10, r10, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r10, [sp, #56]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r9, r9, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r9, [sp, #60]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r8, [sp, #64]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r12, [sp, #68]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r3, [sp, #72]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r5, r5, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r5, [sp, #80]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r6, r6, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r6, [sp, #84]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r0, r0, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r0, [sp, #88]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ror r7, r7, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r7, [sp, #92]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vorr q3, q3, q11                            /* row[0][1] = high_bits | low_bits  (neon.q:162) */
-	ldr r4, [sp, #8]                            /* mac_key = saved_mac_key  (../stream/neon-walk.qi:55) */
-	ldr r0, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
-	ldr r1, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
-	ldr r2, [sp, #16]                           /* left = saved_left  (../stream/neon-walk.qi:28) */
-	vadd.i32 q11, q13, q10                      /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	add r3, sp, #32                             /* p = &scalar_block  (../stream/neon-batch.qi:177) */
-	vadd.i32 q14, q14, q1                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:150) */
-	vadd.i32 q12, q3, q0                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:157) */
-	vld1.8 {d26, d27, d28, d29}, [r3:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:178) */
-	vadd.i32 q11, q9, q8                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q14, q14, q0                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vld1.8 {d4, d5, d6, d7}, [r3:128]           /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:179) */
-	vadd.i32 q0, q2, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vsub.i64 d20, d20, d30                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:159) */
-	vst1.8 {d22, d23, d24, d25}, [r4]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:66) */
-	sub r2, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:74) */
-	vadd.i32 q13, q13, q8                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	vadd.i32 q1, q3, q10                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:167) */
-	cmp r2, #64                                 /* =? bytes - {16 * len(rows)}  (../stream/neon-xor.qi:58) */
-	bne .Lpartial_3                             /* goto partial if !=  (../stream/neon-xor.qi:59) */
-	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q13, q13, q2                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q14, q14, q3                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q0, q0, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q1, q1, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d26, d27, d28, d29}, [r1]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vst1.8 {d0, d1, d2, d3}, [r1]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
+	add r14, r14, r2, ror #25                   /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r14, r5, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r1, r1, r10, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r0, r1, r0, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r11, r11, r9, ror #25                   /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r7, r11, r7, ror #24                    /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r8, r8, r5, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vtbl.8 d23, {d23}, d24                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	eor r2, r8, r2, ror #25                     /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r3, r3, r0, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r14, r14, r2, ror #20                   /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r14, [sp, #32]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q14, q13, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r10, r3, r10, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r5, r14, r5, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q9, q9, q9, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	veor q2, q2, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	vshl.i32 q3, q2, #7                         /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	ldr r14, [sp, #76]                          /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	add r8, r8, r5, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r8, [sp, #64]                           /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	eor r2, r8, r2, ror #20                     /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r8, [sp, #36]                           /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	add r1, r1, r10, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r0, r1, r0, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshr.u32 q2, q2, #25                        /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	add r8, r8, r4, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r6, r8, r6, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	add r14, r14, r7, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d22, d23                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r3, r3, r0, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r12, r12, r6, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r12, r4, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r9, r14, r9, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	eor r10, r3, r10, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vext.32 q14, q14, q14, #1                   /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	add r11, r11, r9, ror #20                   /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r11, r7, ror #16                    /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r8, r8, r4, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r6, r8, r6, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vrev32.16 q11, q11                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	add r8, r8, r10, ror #25                    /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	eor r5, r8, r5, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r6, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r12, r4, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r7, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r14, r9, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r5, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r14, r10, ror #25                  /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q2, q2, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q3, q2, #12                        /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	add r8, r8, r10, ror #20                    /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshr.u32 q2, q2, #20                        /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	add r1, r1, r9, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r8, r5, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	str r8, [sp, #36]                           /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	eor r6, r1, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r8, [sp, #64]                           /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	add r11, r11, r2, ror #25                   /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r14, r14, r5, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r14, [sp, #76]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	add r8, r8, r6, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r14, r10, ror #20                  /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r14, [sp, #32]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	eor r0, r11, r0, ror #24                    /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	eor r9, r8, r9, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	add r14, r14, r4, ror #25                   /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r12, r12, r0, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r1, r1, r9, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d22, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vtbl.8 d23, {d23}, d24                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r2, r12, r2, ror #25                    /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q2, q2, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	eor r7, r14, r7, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r6, r1, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r2, ror #20                   /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r3, r3, r7, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r0, r11, r0, ror #16                    /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q14, q14, q14, #3                   /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	eor r4, r3, r4, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r0, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vshl.i32 q3, q2, #7                         /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	vext.32 q9, q9, q9, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	add r14, r14, r4, ror #20                   /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r2, r12, r2, ror #20                    /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshr.u32 q2, q2, #25                        /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	eor r7, r14, r7, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	add r14, r14, r2, ror #25                   /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r8, r8, r6, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r14, r5, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r7, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	eor r4, r3, r4, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r9, r8, r9, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r1, r1, r10, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vswp d22, d23                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r0, r1, r0, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	vrev32.16 q11, q11                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	add r8, r8, r5, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r2, r8, r2, ror #25                     /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r3, r3, r0, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q2, q2, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q3, q2, #12                        /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	add r14, r14, r2, ror #20                   /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r5, r14, r5, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r9, ror #25                   /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshr.u32 q2, q2, #20                        /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	eor r10, r3, r10, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	str r14, [sp, #32]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	add r1, r1, r10, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vorr q3, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	eor r7, r11, r7, ror #24                    /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	ldr r14, [sp, #36]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	add r8, r8, r5, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r8, r2, ror #20                     /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vtbl.8 d22, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vtbl.8 d23, {d23}, d24                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	str r8, [sp, #64]                           /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	eor r0, r1, r0, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r14, r14, r4, ror #25                   /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r6, r14, r6, ror #24                    /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r8, [sp, #76]                           /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	add r3, r3, r0, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q2, q3, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	add r12, r12, r6, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r8, r8, r7, ror #16                     /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r12, r4, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r9, r8, r9, ror #25                     /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q14, q14, q14, #1                   /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r10, r3, r10, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r4, ror #20                   /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r11, r11, r9, ror #20                   /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q3, q2, #7                         /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	vext.32 q9, q9, q9, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r7, r11, r7, ror #16                    /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r6, r14, r6, ror #16                    /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r2, ror #25                   /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshr.u32 q2, q2, #25                        /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	add r14, r14, r10, ror #25                  /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r8, r8, r7, ror #24                     /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r14, r5, ror #24                    /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	vorr q3, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	add r12, r12, r6, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d22, d23                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r9, r8, r9, ror #20                     /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r8, r8, r5, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r8, r10, ror #25                   /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r0, r11, r0, ror #24                    /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	add r14, r14, r10, ror #20                  /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q11, q11                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	str r14, [sp, #36]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	eor r4, r12, r4, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r5, r14, r5, ror #16                    /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r14, [sp, #32]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q2, q3, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	add r8, r8, r5, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r8, [sp, #76]                           /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	eor r10, r8, r10, ror #20                   /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q3, q2, #12                        /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	vshr.u32 q2, q2, #20                        /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	add r14, r14, r4, ror #25                   /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	ldr r8, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	eor r7, r14, r7, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r0, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r1, r1, r9, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	subs r8, r8, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	eor r2, r12, r2, ror #25                    /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	str r8, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	ldr r8, [sp, #64]                           /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r6, r1, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r7, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vorr q3, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	vtbl.8 d26, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	eor r4, r3, r4, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d27, {d23}, d24                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	add r11, r11, r2, ror #20                   /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q14, q14, q13                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	vext.32 q9, q9, q9, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r8, r8, r6, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r8, r9, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r4, ror #20                   /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r0, r11, r0, ror #16                    /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q2, q3, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	add r1, r1, r9, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r14, r7, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q14, q14, q14, #3                   /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	vshl.i32 q3, q2, #7                         /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	add r3, r3, r7, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r1, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r4, r3, r4, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r0, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r12, r2, ror #20                    /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r8, r8, r6, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r8, r9, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshr.u32 q11, q2, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	bne .Lagain_7                               /* goto again_7 if !=  (../stream/neon-batch.qi:round_loop+13) */
+	str r14, [sp, #32]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	str r1, [sp, #40]                           /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	str r11, [sp, #44]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	ror r2, r2, #25                             /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r2, [sp, #48]                           /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	ror r4, r4, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r4, [sp, #52]                           /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	ror r10, r10, #25                           /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r10, [sp, #56]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	ror r9, r9, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r9, [sp, #60]                           /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	str r8, [sp, #64]                           /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	str r12, [sp, #68]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	str r3, [sp, #72]                           /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	ror r5, r5, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r5, [sp, #80]                           /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	ror r6, r6, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r6, [sp, #84]                           /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	ror r0, r0, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r0, [sp, #88]                           /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	ror r7, r7, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r7, [sp, #92]                           /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vorr q3, q3, q11                            /* row[0][1] = high_bits | low_bits  (neon.q:vector_finish+2) */
+	ldr r4, [sp, #8]                            /* mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
+	ldr r0, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	ldr r1, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	ldr r2, [sp, #16]                           /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vadd.i32 q11, q13, q10                      /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
+	add r3, sp, #32                             /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
+	vadd.i32 q14, q14, q1                       /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
+	vadd.i32 q12, q3, q0                        /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d26, d27, d28, d29}, [r3:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vadd.i32 q11, q9, q8                        /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
+	vadd.i32 q14, q14, q0                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vld1.8 {d4, d5, d6, d7}, [r3:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q0, q2, q1                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vsub.i64 d20, d20, d30                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
+	vst1.8 {d22, d23, d24, d25}, [r4]           /* mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
+	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
+	vadd.i32 q13, q13, q8                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q1, q3, q10                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	cmp r2, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+1) */
+	bne .Lpartial_3                             /* goto partial_3 if !=  (../stream/neon-xor.qi:xor_and_return+2) */
+	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q13, q13, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q14, q14, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q0, q0, q2                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q1, q3                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d26, d27, d28, d29}, [r1]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vst1.8 {d0, d1, d2, d3}, [r1]!              /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:61) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:61) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:61) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:61) */
-	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:61) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:61) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:61) */
-	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:61) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
 	.cfi_def_cfa sp, 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:61) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
 	.cfi_restore_state
 .Lpartial_3:
-	tst r2, #32                                 /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_13                               /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q13, q13, q2                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	veor q14, q14, q3                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:13) */
-	vst1.8 {d26, d27, d28, d29}, [r1]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:16) */
-	vmov q13, q0                                /* rows[0] = rows[2]  (../stream/neon-xor.qi:35) */
-	vmov q14, q1                                /* rows[1] = rows[3]  (../stream/neon-xor.qi:36) */
+	tst r2, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_13                               /* goto next_13 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
+	veor q13, q13, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q14, q14, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d26, d27, d28, d29}, [r1]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	vmov q13, q0                                /* last[0] = last[2]  (../stream/neon-xor.qi:xor_piece+4) */
+	vmov q14, q1                                /* last[1] = last[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext_13:
-	tst r2, #16                                 /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_14                               /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d0, d1}, [r0]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:38) */
-	veor q0, q0, q13                            /* text ^= rows[0]  (../stream/neon-xor.qi:39) */
-	vmov q13, q14                               /* rows[0] = rows[1]  (../stream/neon-xor.qi:40) */
-	vst1.8 {d0, d1}, [r1]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:41) */
+	tst r2, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_14                               /* goto next_14 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d0, d1}, [r0]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
+	veor q0, q0, q13                            /* text ^= last[0]  (../stream/neon-xor.qi:xor_piece+8) */
+	vmov q13, q14                               /* last[0] = last[1]  (../stream/neon-xor.qi:xor_piece+9) */
+	vst1.8 {d0, d1}, [r1]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_14:
-	tst r2, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:65) */
-	beq .Ldone_3                                /* goto done if =  (../stream/neon-xor.qi:66) */
-	tst r2, #8                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_15                               /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d0}, [r0]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:43) */
-	veor d0, d0, d26                            /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:44) */
-	vmov d26, d27                               /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:45) */
-	vst1.8 {d0}, [r1]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:46) */
+	tst r2, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
+	beq .Ldone_3                                /* goto done_3 if =  (../stream/neon-xor.qi:xor_and_return+9) */
+	tst r2, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_15                               /* goto next_15 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d0}, [r0]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
+	veor d0, d0, d26                            /* text.lo ^= last[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
+	vmov d26, d27                               /* last[0].lo = last[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
+	vst1.8 {d0}, [r1]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_15:
-	tst r2, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_16                               /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.32 {d27[0]}, [r0]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d27, d27, d26                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d26, d26, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.32 {d27[0]}, [r1]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r2, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_16                               /* goto next_16 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.32 {d27[0]}, [r0]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d27, d27, d26                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d26, d26, #32                      /* 1x last[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.32 {d27[0]}, [r1]!                     /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_16:
-	tst r2, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_17                               /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.16 {d27[0]}, [r0]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d27, d27, d26                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d26, d26, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.16 {d27[0]}, [r1]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r2, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_17                               /* goto next_17 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.16 {d27[0]}, [r0]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d27, d27, d26                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d26, d26, #16                      /* 1x last[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.16 {d27[0]}, [r1]!                     /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_17:
-	tst r2, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:68) */
-	beq .Lnext_18                               /* goto next if =  (../stream/neon-xor.qi:69) */
-	vld1.8 {d27[0]}, [r0]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:24) */
-	veor d27, d27, d26                          /* text ^= keystream  (../stream/neon-xor.qi:25) */
-	vshr.u64 d26, d26, #8                       /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:26) */
-	vst1.8 {d27[0]}, [r1]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:27) */
+	tst r2, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
+	beq .Lnext_18                               /* goto next_18 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	vld1.8 {d27[0]}, [r0]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
+	veor d27, d27, d26                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
+	vshr.u64 d26, d26, #8                       /* 1x last[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
+	vst1.8 {d27[0]}, [r1]!                      /* mem8[target] = text[0]; target += 1  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_18:
 .Ldone_3:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:74) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:74) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:74) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:74) */
-	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:74) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:74) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:74) */
-	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:74) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
 	.cfi_def_cfa sp, 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:74) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_packet_neon, . - qk_chacha_packet_neon
@@ -3182,7 +3182,7 @@ qk_chacha_packet_neon:
 	.type qk_chacha_subkey_neon, %function
 qk_chacha_subkey_neon:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:203) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_subkey_neon+0) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -3193,218 +3193,218 @@ qk_chacha_subkey_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #36                             /* entry  (neon.q:203) */
+	sub sp, sp, #36                             /* entry  (neon.q:qk_chacha_subkey_neon+0) */
 	.cfi_def_cfa_offset 72
-	mov r3, #20                                 /* twenty = 20  (../stream/neon-functions.qi:88) */
-	ldr r12, [r2, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-functions.qi:90) */
-	movw r0, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r0, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r4, [r2, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r5, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r6, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r6, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r7, [r2, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r3, [sp, #4]                            /* rounds_left = rounds  (../stream/neon-scalar.qi:131) */
-	movw r3, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r3, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	str r3, [sp, #8]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r3, [r2, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r8, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	movw r9, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	movt r9, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	ldr r10, [r1, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r3, r3, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r11, [r2, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r7, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r1, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r4, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r7, [r2, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r12, r12, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r8, r8, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r10, r10, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ror r11, r11, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r14, [r2, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
-	ldr r2, [r2, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	mov r3, #20                                 /* twenty = 20  (../stream/neon-functions.qi:derive_subkey+3) */
+	ldr r12, [r2, #8]                           /* x[6] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-functions.qi:derive_subkey+5) */
+	movw r0, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r0, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r4, [r2, #4]                            /* x[5] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r5, [r1, #8]                            /* x[14] = mem32[in + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r6, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r7, [r2, #28]                           /* x[11] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r3, [sp, #4]                            /* rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
+	movw r3, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r3, [sp, #8]                            /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	ror r5, r5, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r3, [r2, #0]                            /* x[4] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r8, [r1, #0]                            /* x[12] = mem32[in + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r9, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r10, [r1, #12]                          /* x[15] = mem32[in + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r3, r3, #7                              /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r11, [r2, #12]                          /* x[7] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r7, [sp, #12]                           /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r1, [r1, #4]                            /* x[13] = mem32[in + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r4, r4, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r7, [r2, #16]                           /* x[8] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r12, r12, #7                            /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r8, r8, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r10, r10, #8                            /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r11, #7                            /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r14, [r2, #20]                          /* x[9] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r1, r1, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r2, [r2, #24]                           /* x[10] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
 	.p2align 3
 .Lagain_8:
-	add r6, r6, r11, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	add r9, r9, r3, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r8, r9, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r0, r0, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r10, r6, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r5, r0, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r7, r7, r8, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r3, r7, r3, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r2, r2, r5, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r12, r2, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r9, r9, r3, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	str r9, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r9, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r9, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r0, r0, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r7, r7, r8, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r1, r9, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	str r7, [sp, #8]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r3, r7, r3, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	ldr r7, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r5, r0, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r14, r14, r1, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r4, r14, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r7, r7, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	eor r11, r7, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r2, r2, r5, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r12, r2, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r1, r9, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r6, r6, r11, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r10, r6, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r9, r9, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r8, r9, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r6, r6, r3, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r5, r6, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r7, r7, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	eor r11, r7, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r7, r7, r8, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r12, r7, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r1, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r14, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r0, r0, r11, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r1, r0, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r9, r9, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r8, r9, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	str r9, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r9, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r14, r14, r5, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r3, r14, r3, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r7, r7, r8, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r12, r7, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	str r7, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r7, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r10, r9, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r6, r6, r3, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r5, r6, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r7, r7, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	add r2, r2, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	eor r11, r7, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r14, r14, r5, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r2, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r3, r14, r3, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r0, r0, r11, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r0, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r10, r9, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r9, r9, r3, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r8, r9, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r0, r0, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r5, r0, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r7, r7, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r11, r7, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r7, r7, r8, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r3, r7, r3, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r2, r2, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r2, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r2, r2, r5, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r12, r2, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r9, r9, r3, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	str r9, [sp, #20]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r9, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r9, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r6, r6, r11, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	add r7, r7, r8, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	str r7, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r3, r7, r3, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	add r0, r0, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r9, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	ldr r7, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r10, r6, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	eor r5, r0, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r14, r14, r1, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r4, r14, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r7, r7, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	eor r11, r7, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r2, r2, r5, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r12, r2, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r9, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r6, r6, r11, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	add r9, r9, r12, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	eor r10, r6, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	eor r8, r9, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r14, r14, r1, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	add r7, r7, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r14, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	eor r11, r7, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r7, r7, r8, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	add r6, r6, r3, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r12, r7, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	eor r5, r6, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r0, r0, r11, ror #25                    /* a += (b <<< 7)  (neon.q:37) */
-	add r9, r9, r12, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	str r9, [sp, #8]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r9, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	ldr r9, [sp, #4]                            /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	eor r1, r0, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:38) */
-	subs r9, r9, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	str r9, [sp, #4]                            /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	ldr r9, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r7, r7, r8, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r12, r7, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	str r7, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r7, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:37) */
-	eor r10, r9, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:38) */
-	add r14, r14, r5, ror #16                   /* c += (d <<< 16)  (neon.q:39) */
-	eor r3, r14, r3, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r7, r7, r1, ror #16                     /* c += (d <<< 16)  (neon.q:39) */
-	eor r11, r7, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r2, r2, r10, ror #16                    /* c += (d <<< 16)  (neon.q:39) */
-	eor r4, r2, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:40) */
-	add r6, r6, r3, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r5, r6, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r0, r0, r11, ror #20                    /* a += (b <<< 12)  (neon.q:41) */
-	eor r1, r0, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:41) */
-	eor r10, r9, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:42) */
-	add r14, r14, r5, ror #24                   /* c += (d <<< 8)  (neon.q:43) */
-	eor r3, r14, r3, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r7, r7, r1, ror #24                     /* c += (d <<< 8)  (neon.q:43) */
-	eor r11, r7, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:44) */
-	add r2, r2, r10, ror #24                    /* c += (d <<< 8)  (neon.q:43) */
-	eor r4, r2, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:44) */
-	bne .Lagain_8                               /* goto again if !=  (../stream/neon-scalar.qi:145) */
-	ldr r2, [sp, #0]                            /* target = saved_target  (../stream/neon-functions.qi:94) */
-	ldr r3, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	ror r8, r8, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r5, r5, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	ror r10, r10, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
-	str r9, [r2, #0]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:97) */
-	str r3, [r2, #4]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:97) */
-	str r0, [r2, #8]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:97) */
-	str r6, [r2, #12]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:97) */
-	str r8, [r2, #16]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:97) */
-	str r1, [r2, #20]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:97) */
-	str r5, [r2, #24]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:97) */
-	str r10, [r2, #28]                          /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:97) */
+	add r6, r6, r11, ror #25                    /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r9, r9, r3, ror #25                     /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r8, r9, r8, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r0, r0, r12, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r10, r6, r10, ror #24                   /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r5, r0, r5, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r7, r7, r8, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r3, r7, r3, ror #25                     /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r5, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r12, r2, r12, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r9, r9, r3, ror #20                     /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r9, [sp, #16]                           /* parked[0] = x[0]  (../stream/neon-scalar.qi:park+4) */
+	eor r8, r9, r8, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r9, [sp, #8]                            /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	add r0, r0, r12, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r9, r9, r4, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r7, r7, r8, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r1, r9, r1, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	str r7, [sp, #8]                            /* parked[8] = x[8]  (../stream/neon-scalar.qi:park+4) */
+	eor r3, r7, r3, ror #20                     /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r7, [sp, #12]                           /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	eor r5, r0, r5, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r14, r14, r1, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r14, r4, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r7, r7, r10, ror #16                    /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r11, r7, r11, ror #25                   /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r5, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r9, r9, r4, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r12, r2, r12, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r1, r9, r1, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r6, r6, r11, ror #20                    /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r10, r6, r10, ror #16                   /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r12, ror #25                    /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r8, r9, r8, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r6, r6, r3, ror #25                     /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r6, r5, ror #24                     /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r7, r7, r10, ror #24                    /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r11, r7, r11, ror #20                   /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r7, r7, r8, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r12, r7, r12, ror #25                   /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r1, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r14, r4, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r0, r0, r11, ror #25                    /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r1, r0, r1, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r9, r9, r12, ror #20                    /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r8, r9, r8, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	str r9, [sp, #12]                           /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	ldr r9, [sp, #16]                           /* x[0] = parked[0]  (../stream/neon-scalar.qi:unpark+4) */
+	add r14, r14, r5, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r3, r14, r3, ror #25                    /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r7, r7, r8, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r12, r7, r12, ror #20                   /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r7, [sp, #16]                           /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r7, [sp, #8]                            /* x[8] = parked[8]  (../stream/neon-scalar.qi:unpark+4) */
+	add r9, r9, r4, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r10, r9, r10, ror #24                   /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r6, r6, r3, ror #20                     /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r5, r6, r5, ror #16                     /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r7, r7, r1, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r2, r2, r10, ror #16                    /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r11, r7, r11, ror #25                   /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r5, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r2, r4, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r3, r14, r3, ror #20                    /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r0, r0, r11, ror #20                    /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r0, r1, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r4, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r10, r9, r10, ror #16                   /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r3, ror #25                     /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r8, r9, r8, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r0, r0, r12, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r0, r5, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r7, r7, r1, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r11, r7, r11, ror #20                   /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r7, r7, r8, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r3, r7, r3, ror #25                     /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r10, ror #24                    /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r2, r4, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r2, r2, r5, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r12, r2, r12, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r9, r9, r3, ror #20                     /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r9, [sp, #20]                           /* parked[0] = x[0]  (../stream/neon-scalar.qi:park+4) */
+	eor r8, r9, r8, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r9, [sp, #12]                           /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	add r6, r6, r11, ror #25                    /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r7, r7, r8, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r7, [sp, #24]                           /* parked[8] = x[8]  (../stream/neon-scalar.qi:park+4) */
+	eor r3, r7, r3, ror #20                     /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r9, r9, r4, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r0, r0, r12, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r9, r1, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r7, [sp, #16]                           /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	eor r10, r6, r10, ror #24                   /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r5, r0, r5, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r14, r14, r1, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r14, r4, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r7, r7, r10, ror #16                    /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r11, r7, r11, ror #25                   /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r5, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r12, r2, r12, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r9, r9, r4, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r9, r1, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r6, r6, r11, ror #20                    /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r9, r9, r12, ror #25                    /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r10, r6, r10, ror #16                   /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r8, r9, r8, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r14, r14, r1, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r7, r7, r10, ror #24                    /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r14, r4, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r11, r7, r11, ror #20                   /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r7, r7, r8, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r6, r6, r3, ror #25                     /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r12, r7, r12, ror #25                   /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r5, r6, r5, ror #24                     /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r0, r0, r11, ror #25                    /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r9, r9, r12, ror #20                    /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r9, [sp, #8]                            /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	eor r8, r9, r8, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r9, [sp, #4]                            /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	eor r1, r0, r1, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	subs r9, r9, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	str r9, [sp, #4]                            /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	ldr r9, [sp, #20]                           /* x[0] = parked[0]  (../stream/neon-scalar.qi:unpark+4) */
+	add r7, r7, r8, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r12, r7, r12, ror #20                   /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r7, [sp, #12]                           /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r7, [sp, #24]                           /* x[8] = parked[8]  (../stream/neon-scalar.qi:unpark+4) */
+	add r9, r9, r4, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r10, r9, r10, ror #24                   /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r14, r14, r5, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r3, r14, r3, ror #25                    /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r7, r7, r1, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r11, r7, r11, ror #25                   /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r10, ror #16                    /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r2, r4, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r6, r6, r3, ror #20                     /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r5, r6, r5, ror #16                     /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r0, r0, r11, ror #20                    /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r0, r1, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r4, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r10, r9, r10, ror #16                   /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r14, r14, r5, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r3, r14, r3, ror #20                    /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r7, r7, r1, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r11, r7, r11, ror #20                   /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r2, r2, r10, ror #24                    /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r2, r4, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	bne .Lagain_8                               /* goto again_8 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
+	ldr r2, [sp, #0]                            /* target = saved_target  (../stream/neon-functions.qi:derive_subkey+9) */
+	ldr r3, [sp, #8]                            /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	ror r8, r8, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r1, r1, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r5, r5, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r10, r10, #24                           /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r9, [r2, #0]                            /* mem32[target + 0] = x[0]  (../stream/neon-functions.qi:derive_subkey+12) */
+	str r3, [r2, #4]                            /* mem32[target + 4] = x[1]  (../stream/neon-functions.qi:derive_subkey+12) */
+	str r0, [r2, #8]                            /* mem32[target + 8] = x[2]  (../stream/neon-functions.qi:derive_subkey+12) */
+	str r6, [r2, #12]                           /* mem32[target + 12] = x[3]  (../stream/neon-functions.qi:derive_subkey+12) */
+	str r8, [r2, #16]                           /* mem32[target + 16] = x[12]  (../stream/neon-functions.qi:derive_subkey+12) */
+	str r1, [r2, #20]                           /* mem32[target + 20] = x[13]  (../stream/neon-functions.qi:derive_subkey+12) */
+	str r5, [r2, #24]                           /* mem32[target + 24] = x[14]  (../stream/neon-functions.qi:derive_subkey+12) */
+	str r10, [r2, #28]                          /* mem32[target + 28] = x[15]  (../stream/neon-functions.qi:derive_subkey+12) */
 	.cfi_remember_state
-	mov r0, #0                                  /* return  (../stream/neon-functions.qi:99) */
-	mov r1, #0                                  /* return  (../stream/neon-functions.qi:99) */
-	mov r2, #0                                  /* return  (../stream/neon-functions.qi:99) */
-	mov r3, #0                                  /* return  (../stream/neon-functions.qi:99) */
-	mov r12, #0                                 /* return  (../stream/neon-functions.qi:99) */
-	mov r14, #0                                 /* return  (../stream/neon-functions.qi:99) */
-	strd r2, r3, [sp, #8]                       /* return  (../stream/neon-functions.qi:99) */
-	strd r2, r3, [sp, #16]                      /* return  (../stream/neon-functions.qi:99) */
-	str r2, [sp, #24]                           /* return  (../stream/neon-functions.qi:99) */
-	add sp, sp, #36                             /* return  (../stream/neon-functions.qi:99) */
+	mov r0, #0                                  /* return  (../stream/neon-functions.qi:derive_subkey+14) */
+	mov r1, #0                                  /* return  (../stream/neon-functions.qi:derive_subkey+14) */
+	mov r2, #0                                  /* return  (../stream/neon-functions.qi:derive_subkey+14) */
+	mov r3, #0                                  /* return  (../stream/neon-functions.qi:derive_subkey+14) */
+	mov r12, #0                                 /* return  (../stream/neon-functions.qi:derive_subkey+14) */
+	mov r14, #0                                 /* return  (../stream/neon-functions.qi:derive_subkey+14) */
+	strd r2, r3, [sp, #8]                       /* return  (../stream/neon-functions.qi:derive_subkey+14) */
+	strd r2, r3, [sp, #16]                      /* return  (../stream/neon-functions.qi:derive_subkey+14) */
+	str r2, [sp, #24]                           /* return  (../stream/neon-functions.qi:derive_subkey+14) */
+	add sp, sp, #36                             /* return  (../stream/neon-functions.qi:derive_subkey+14) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:99) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:derive_subkey+14) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_subkey_neon, . - qk_chacha_subkey_neon

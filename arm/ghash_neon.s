@@ -48,233 +48,233 @@
 	.type qk_ghash_absorb_neon, %function
 qk_ghash_absorb_neon:
 	.cfi_startproc
-	push {r4, r5, lr}                           /* entry  (neon.q:211) */
+	push {r4, r5, lr}                           /* entry  (neon.q:qk_ghash_absorb_neon+0) */
 	.cfi_def_cfa_offset 12
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
-	mov r3, r3                                  /* keys = powers  (neon.q:217) */
-	mov r1, r1                                  /* source = m  (neon.q:218) */
-	mov r2, r2                                  /* left = len  (neon.q:219) */
-	vld1.8 {d0, d1}, [r0]                       /* block = mem128[y]  (neon.q:220) */
-	vshll.i8 q1, d0, #8                         /* 8x sums[0] = (unsigned) y.lo << 8  (neon.q:76) */
-	vshll.i8 q0, d1, #8                         /* 8x sums[1] = (unsigned) y.hi << 8  (neon.q:77) */
-	subs r2, r2, #32                            /* unsigned<? left -= 32  (neon.q:178) */
-	blo .Lrest                                  /* goto rest if unsigned<  (neon.q:179) */
+	mov r3, r3                                  /* keys = powers  (neon.q:qk_ghash_absorb_neon+5) */
+	mov r1, r1                                  /* source = m  (neon.q:qk_ghash_absorb_neon+6) */
+	mov r2, r2                                  /* left = len  (neon.q:qk_ghash_absorb_neon+7) */
+	vld1.8 {d0, d1}, [r0]                       /* block = mem128[y]  (neon.q:qk_ghash_absorb_neon+8) */
+	vshll.i8 q1, d0, #8                         /* 8x sums[0] = (unsigned) block.lo << 8  (neon.q:widen+1) */
+	vshll.i8 q0, d1, #8                         /* 8x sums[1] = (unsigned) block.hi << 8  (neon.q:widen+2) */
+	subs r2, r2, #32                            /* unsigned<? left -= 32  (neon.q:hash_message+1) */
+	blo .Lrest                                  /* goto rest if unsigned<  (neon.q:hash_message+2) */
 .Lpair:
-	add r12, r3, #32                            /* at = keys + MATRIX_H  (neon.q:153) */
-	add r4, r1, #16                             /* at = source + 16  (neon.q:184) */
-	vld1.8 {d4, d5}, [r4]                       /* second = mem128[at]  (neon.q:185) */
-	vuzp.8 q1, q0                               /* 16x unzip low high  (neon.q:70) */
-	vrev16.8 q3, q2                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vshr.u64 d16, d3, #56                       /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmov.i8 d17, #194                           /* 8x factor = 0xc2  (neon.q:40) */
-	veor q9, q9, q2                             /* factors ^= x  (neon.q:102) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q10, q10, q2                           /* factors ^= x  (neon.q:102) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev32.16 q11, q3                           /* 8x x = reverse32(x)  (neon.q:87) */
-	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d24, d25}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q12, q12, q3                           /* factors ^= x  (neon.q:102) */
-	vmull.p8 q8, d16, d17                       /* 8x product = top carryless* factor  (neon.q:41) */
-	vld1.8 {d26, d27}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q13, q13, q3                           /* factors ^= x  (neon.q:102) */
-	add r4, r3, #544                            /* at = keys + offset  (neon.q:124) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q12, d24, d25                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q3, q3, q11                            /* factors ^= x  (neon.q:102) */
-	vld1.8 {d28, d29}, [r4]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:125) */
-	veor q14, q14, q9                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q2, d4, d5                         /* 8x ab[1] = second.lo carryless* second.hi  (neon.q:152) */
-	vmull.p8 q13, d26, d27                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d30, d31}, [r4]                     /* sums[1] = mem128[at]  (neon.q:126) */
-	veor q14, q14, q12                          /* sum ^= product  (neon.q:104) */
-	vrev16.8 q12, q11                           /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q15, q15, q10                          /* sum ^= product  (neon.q:104) */
-	veor q9, q9, q11                            /* factors ^= x  (neon.q:102) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q10, q10, q12                          /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q3                           /* sum ^= product  (neon.q:104) */
-	vext.8 q1, q1, q1, #15                      /* out = (x x) >> 120  (neon.q:48) */
-	vmull.p8 q3, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev16.8 d16, d16                           /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q13                          /* sum ^= product  (neon.q:104) */
-	veor d2, d2, d16                            /* out.lo ^= product.lo  (neon.q:43) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q12                            /* factors ^= x  (neon.q:102) */
-	veor q1, q1, q0                             /* y ^= high  (neon.q:72) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q9                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d18, d19}, [r1]                     /* first = mem128[source]  (neon.q:186) */
-	veor q9, q9, q1                             /* first ^= y  (neon.q:149) */
-	vrev64.32 q12, q12                          /* 4x x = reverse64(x)  (neon.q:89) */
-	veor q14, q14, q3                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q1, d18, d19                       /* 8x ab[0] = first.lo carryless* first.hi  (neon.q:151) */
-	vrev16.8 q3, q12                            /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q0, q0, q12                            /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q8                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q12                            /* factors ^= x  (neon.q:102) */
-	veor q1, q1, q2                             /* ab[0] ^= ab[1]  (neon.q:156) */
-	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q3                             /* factors ^= x  (neon.q:102) */
-	vrev32.16 q10, q3                           /* 8x x = reverse32(x)  (neon.q:87) */
-	veor q14, q14, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q3                             /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q3, q3, q10                            /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q0                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q0, q0, q10                            /* factors ^= x  (neon.q:102) */
-	vrev16.8 q10, q10                           /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q2, q2, q10                            /* factors ^= x  (neon.q:102) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q14, q14, q3                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q8, q8, q10                            /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q3, q3, q9                             /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q2, q9                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q9                             /* factors ^= x  (neon.q:102) */
-	vrev32.16 q9, q2                            /* 8x x = reverse32(x)  (neon.q:87) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q2                             /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q3                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q3, q9                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q10, q10, q2                           /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q9                             /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q8                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev64.32 q10, q3                           /* 4x x = reverse64(x)  (neon.q:89) */
-	veor q8, q8, q9                             /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q0, q0, q3                             /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q2, q2, q3                             /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q8                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q3, q3, q10                            /* factors ^= x  (neon.q:102) */
-	vrev16.8 q8, q10                            /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q14, q14, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q3, q3, q10                            /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q8                             /* factors ^= x  (neon.q:102) */
-	vrev32.16 q9, q8                            /* 8x x = reverse32(x)  (neon.q:87) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q0                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q0, q0, q8                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q8, q8, q9                             /* factors ^= x  (neon.q:102) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q10, q10, q9                           /* factors ^= x  (neon.q:102) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev16.8 q9, q9                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d22, d23}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q11, q11, q9                           /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vext.32 q2, q1, q1, #2                      /* other = ab[2,3]ab[0,1]  (neon.q:112) */
-	vmull.p8 q11, d22, d23                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q1, q1, q2                             /* ab ^= other  (neon.q:113) */
-	add r1, r1, #32                             /* source += 32  (neon.q:187) */
-	veor q15, q15, q3                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q9                             /* factors ^= x  (neon.q:102) */
-	vrev64.32 q3, q1                            /* 4x other = reverse64(ab)  (neon.q:114) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q1, q1, q3                             /* ab ^= other  (neon.q:115) */
-	veor q14, q14, q8                           /* sum ^= product  (neon.q:104) */
-	veor q15, q15, q10                          /* sum ^= product  (neon.q:104) */
-	vrev32.16 q3, q1                            /* 8x other = reverse32(ab)  (neon.q:116) */
-	veor q14, q14, q11                          /* sum ^= product  (neon.q:104) */
-	veor q2, q1, q3                             /* ab ^= other  (neon.q:117) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	veor q1, q14, q2                            /* sums[0] ^= ab  (neon.q:118) */
-	veor q0, q15, q2                            /* sums[1] ^= ab  (neon.q:119) */
-	subs r2, r2, #32                            /* unsigned<? left -= 32  (neon.q:190) */
-	bhs .Lpair                                  /* goto pair if !unsigned<  (neon.q:191) */
+	add r12, r3, #32                            /* at = keys + 32  (neon.q:two_blocks+8) */
+	add r4, r1, #16                             /* at = source + 16  (neon.q:hash_message+7) */
+	vld1.8 {d4, d5}, [r4]                       /* second = mem128[at]  (neon.q:hash_message+8) */
+	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
+	vrev16.8 q3, q2                             /* 16x second = reverse16(second)  (neon.q:exchange+2) */
+	vshr.u64 d16, d3, #56                       /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmov.i8 d17, #194                           /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	veor q9, q9, q2                             /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q10, q10, q2                           /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev32.16 q11, q3                           /* 8x second = reverse32(second)  (neon.q:exchange+4) */
+	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d24, d25}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q12, q12, q3                           /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vld1.8 {d26, d27}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q13, q13, q3                           /* factors ^= second  (neon.q:add_matrix_product+8) */
+	add r4, r3, #544                            /* at = keys + 544  (neon.q:start_sums+2) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q12, d24, d25                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q3, q3, q11                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vld1.8 {d28, d29}, [r4]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
+	veor q14, q14, q9                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q2, d4, d5                         /* 8x ab[1] = second.lo carryless* second.hi  (neon.q:two_blocks+7) */
+	vmull.p8 q13, d26, d27                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d30, d31}, [r4]                     /* sums[1] = mem128[at]  (neon.q:start_sums+4) */
+	veor q14, q14, q12                          /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q12, q11                           /* 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q15, q15, q10                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	veor q9, q9, q11                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q10, q10, q12                          /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vext.8 q1, q1, q1, #15                      /* y = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
+	vmull.p8 q3, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev16.8 d16, d16                           /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q13                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	veor d2, d2, d16                            /* y.lo ^= product.lo  (neon.q:add_overflow+7) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* y ^= sums[1]  (neon.q:reduce+4) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q9                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d18, d19}, [r1]                     /* first = mem128[source]  (neon.q:hash_message+9) */
+	veor q9, q9, q1                             /* first ^= y  (neon.q:two_blocks+4) */
+	vrev64.32 q12, q12                          /* 4x second = reverse64(second)  (neon.q:exchange+6) */
+	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q1, d18, d19                       /* 8x ab[0] = first.lo carryless* first.hi  (neon.q:two_blocks+6) */
+	vrev16.8 q3, q12                            /* 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q0, q0, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q8                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q2                             /* ab[0] ^= ab[1]  (neon.q:two_blocks+11) */
+	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q3                             /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vrev32.16 q10, q3                           /* 8x second = reverse32(second)  (neon.q:exchange+4) */
+	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q3                             /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q3, q3, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q0, q0, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vrev16.8 q10, q10                           /* 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q2, q2, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q8, q8, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q3, q3, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q2, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vrev32.16 q9, q2                            /* 8x first = reverse32(first)  (neon.q:exchange+4) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q2                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q3, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q10, q10, q2                           /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev64.32 q10, q3                           /* 4x first = reverse64(first)  (neon.q:exchange+6) */
+	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q0, q0, q3                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q2, q2, q3                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q8                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q3, q3, q10                            /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vrev16.8 q8, q10                            /* 16x first = reverse16(first)  (neon.q:exchange+2) */
+	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q3, q3, q10                            /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q8                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vrev32.16 q9, q8                            /* 8x first = reverse32(first)  (neon.q:exchange+4) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q0, q0, q8                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q10, q10, q9                           /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev16.8 q9, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d22, d23}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q11, q11, q9                           /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vext.32 q2, q1, q1, #2                      /* other = ab[0][2,3]ab[0][0,1]  (neon.q:add_to_all_columns+2) */
+	vmull.p8 q11, d22, d23                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q1, q1, q2                             /* ab[0] ^= other  (neon.q:add_to_all_columns+3) */
+	add r1, r1, #32                             /* source += 32  (neon.q:hash_message+10) */
+	veor q15, q15, q3                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vrev64.32 q3, q1                            /* 4x other = reverse64(ab[0])  (neon.q:add_to_all_columns+4) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q1, q1, q3                             /* ab[0] ^= other  (neon.q:add_to_all_columns+5) */
+	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q10                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev32.16 q3, q1                            /* 8x other = reverse32(ab[0])  (neon.q:add_to_all_columns+6) */
+	veor q14, q14, q11                          /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	veor q2, q1, q3                             /* ab[0] ^= other  (neon.q:add_to_all_columns+7) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	veor q1, q14, q2                            /* sums[0] ^= ab[0]  (neon.q:add_to_all_columns+8) */
+	veor q0, q15, q2                            /* sums[1] ^= ab[0]  (neon.q:add_to_all_columns+9) */
+	subs r2, r2, #32                            /* unsigned<? left -= 32  (neon.q:hash_message+13) */
+	bhs .Lpair                                  /* goto pair if !unsigned<  (neon.q:hash_message+14) */
 .Lrest:
-	tst r2, #16                                 /* =? left & 16  (neon.q:193) */
-	beq .Lpartial                               /* goto partial if =  (neon.q:194) */
-	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[source]; source += 16  (neon.q:195) */
-	bl .Lone_block                              /* call one_block  (neon.q:196) */
+	tst r2, #16                                 /* =? left & 16  (neon.q:hash_message+16) */
+	beq .Lpartial                               /* goto partial if =  (neon.q:hash_message+17) */
+	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[source]; source += 16  (neon.q:hash_message+18) */
+	bl .Lone_block                              /* call one_block  (neon.q:hash_message+19) */
 .Lpartial:
-	ands r2, r2, #15                            /* =? left &= 15  (neon.q:198) */
-	beq .Ldone                                  /* goto done if =  (neon.q:199) */
-	vmov.i32 q3, #0                             /* zero = 0  (neon.q:165) */
-	vmov.i32 q2, #0                             /* block = 0  (neon.q:166) */
-	add r1, r1, r2                              /* source += left  (neon.q:167) */
+	ands r2, r2, #15                            /* =? left &= 15  (neon.q:hash_message+21) */
+	beq .Ldone                                  /* goto done if =  (neon.q:hash_message+22) */
+	vmov.i32 q3, #0                             /* zero = 0  (neon.q:load_partial_block+2) */
+	vmov.i32 q2, #0                             /* block = 0  (neon.q:load_partial_block+3) */
+	add r1, r1, r2                              /* source += left  (neon.q:load_partial_block+4) */
 .Lagain:
-	sub r1, r1, #1                              /* source -= 1  (neon.q:169) */
-	vext.8 q2, q3, q2, #15                      /* block = (block zero) >> 120  (neon.q:170) */
-	vld1.8 {d4[0]}, [r1]                        /* block.lo[0] = mem8[source]  (neon.q:171) */
-	subs r2, r2, #1                             /* =? left -= 1  (neon.q:172) */
-	bne .Lagain                                 /* goto again if !=  (neon.q:173) */
-	bl .Lone_block                              /* call one_block  (neon.q:201) */
+	sub r1, r1, #1                              /* source -= 1  (neon.q:load_partial_block+6) */
+	vext.8 q2, q3, q2, #15                      /* block = (block zero) >> 120  (neon.q:load_partial_block+7) */
+	vld1.8 {d4[0]}, [r1]                        /* block.lo[0] = mem8[source]  (neon.q:load_partial_block+8) */
+	subs r2, r2, #1                             /* =? left -= 1  (neon.q:load_partial_block+9) */
+	bne .Lagain                                 /* goto again if !=  (neon.q:load_partial_block+10) */
+	bl .Lone_block                              /* call one_block  (neon.q:hash_message+24) */
 .Ldone:
-	vuzp.8 q1, q0                               /* 16x unzip low high  (neon.q:70) */
-	vext.8 q2, q1, q1, #15                      /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d2, d3, #56                        /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d3, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q1, d2, d3                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d2, d2                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d4, d4, d2                             /* out.lo ^= product.lo  (neon.q:43) */
-	veor q2, q2, q0                             /* y ^= high  (neon.q:72) */
-	vst1.8 {d4, d5}, [r0]                       /* mem128[y] = block  (neon.q:207) */
-	vmov.i32 q0, #0                             /* return  (neon.q:224) */
-	vmov.i32 q1, #0                             /* return  (neon.q:224) */
-	vmov.i32 q2, #0                             /* return  (neon.q:224) */
-	vmov.i32 q3, #0                             /* return  (neon.q:224) */
-	vmov.i32 q8, #0                             /* return  (neon.q:224) */
-	vmov.i32 q9, #0                             /* return  (neon.q:224) */
-	vmov.i32 q10, #0                            /* return  (neon.q:224) */
-	vmov.i32 q11, #0                            /* return  (neon.q:224) */
-	vmov.i32 q12, #0                            /* return  (neon.q:224) */
-	vmov.i32 q13, #0                            /* return  (neon.q:224) */
-	vmov.i32 q14, #0                            /* return  (neon.q:224) */
-	vmov.i32 q15, #0                            /* return  (neon.q:224) */
-	pop {r4, r5, pc}                            /* return  (neon.q:224) */
+	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
+	vext.8 q2, q1, q1, #15                      /* block = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d2, d3, #56                        /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d3, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q1, d2, d3                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d2, d2                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d4, d4, d2                             /* block.lo ^= product.lo  (neon.q:add_overflow+7) */
+	veor q2, q2, q0                             /* block ^= sums[1]  (neon.q:reduce+4) */
+	vst1.8 {d4, d5}, [r0]                       /* mem128[y] = block  (neon.q:store_hash+2) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_ghash_absorb_neon+12) */
+	pop {r4, r5, pc}                            /* return  (neon.q:qk_ghash_absorb_neon+12) */
 	.cfi_endproc
 
 	.p2align 4
@@ -284,100 +284,100 @@ qk_ghash_absorb_neon:
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
-	vuzp.8 q1, q0                               /* 16x unzip low high  (neon.q:70) */
-	vmov.i8 d6, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vshr.u64 d7, d3, #56                        /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	add r12, r3, #32                            /* at = keys + MATRIX_H  (neon.q:139) */
-	vmull.p8 q3, d7, d6                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vext.8 q1, q1, q1, #15                      /* out = (x x) >> 120  (neon.q:48) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vrev16.8 d6, d6                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d2, d2, d6                             /* out.lo ^= product.lo  (neon.q:43) */
-	add r4, r3, #0                              /* at = keys + offset  (neon.q:124) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* y ^= high  (neon.q:72) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q2                             /* y ^= block  (neon.q:135) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q9, d2, d3                         /* 8x ab = y.lo carryless* y.hi  (neon.q:137) */
-	vrev16.8 q10, q1                            /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q8, q8, q1                             /* factors ^= x  (neon.q:102) */
-	vld1.8 {d28, d29}, [r4]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:125) */
-	veor q3, q3, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d30, d31}, [r4]                     /* sums[1] = mem128[at]  (neon.q:126) */
-	veor q0, q0, q10                            /* factors ^= x  (neon.q:102) */
-	vext.32 q8, q9, q9, #2                      /* other = ab[2,3]ab[0,1]  (neon.q:112) */
-	veor q9, q9, q8                             /* ab ^= other  (neon.q:113) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q2, q2, q10                            /* factors ^= x  (neon.q:102) */
-	vrev32.16 q10, q10                          /* 8x x = reverse32(x)  (neon.q:87) */
-	vrev64.32 q8, q9                            /* 4x other = reverse64(ab)  (neon.q:114) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q9, q9, q8                             /* ab ^= other  (neon.q:115) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q10                            /* factors ^= x  (neon.q:102) */
-	vrev16.8 q11, q10                           /* 16x x = reverse16(x)  (neon.q:85) */
-	vrev32.16 q12, q9                           /* 8x other = reverse32(ab)  (neon.q:116) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q9, q9, q12                            /* ab ^= other  (neon.q:117) */
-	vld1.8 {d24, d25}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q9                           /* sums[0] ^= ab  (neon.q:118) */
-	veor q15, q15, q9                           /* sums[1] ^= ab  (neon.q:119) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	veor q12, q12, q10                          /* factors ^= x  (neon.q:102) */
-	vrev64.32 q1, q11                           /* 4x x = reverse64(x)  (neon.q:89) */
-	veor q9, q9, q11                            /* factors ^= x  (neon.q:102) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q14, q14, q0                           /* sum ^= product  (neon.q:104) */
-	veor q15, q15, q3                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q0, q1                             /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q10, q10, q11                          /* factors ^= x  (neon.q:102) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q2, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q3, q3, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q11, d24, d25                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev32.16 q12, q0                           /* 8x x = reverse32(x)  (neon.q:87) */
-	veor q14, q14, q8                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q8, q8, q0                             /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q9, q9, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev16.8 q13, q12                           /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q15, q15, q11                          /* sum ^= product  (neon.q:104) */
-	veor q2, q2, q0                             /* factors ^= x  (neon.q:102) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q10, q10, q12                          /* factors ^= x  (neon.q:102) */
-	vld1.8 {d22, d23}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q11, q11, q13                          /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q3                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q15, q15, q1                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q1, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q8                           /* sum ^= product  (neon.q:104) */
-	veor q0, q0, q12                            /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q9                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q3, q3, q13                            /* factors ^= x  (neon.q:102) */
-	vmull.p8 q8, d22, d23                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	veor q1, q14, q8                            /* sum ^= product  (neon.q:104) */
-	veor q0, q15, q3                            /* sum ^= product  (neon.q:104) */
-	bx lr                                       /* return  (neon.q:130) */
+	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
+	vmov.i8 d6, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vshr.u64 d7, d3, #56                        /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	add r12, r3, #32                            /* at = keys + 32  (neon.q:one_block+9) */
+	vmull.p8 q3, d7, d6                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vext.8 q1, q1, q1, #15                      /* y = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vrev16.8 d6, d6                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d2, d2, d6                             /* y.lo ^= product.lo  (neon.q:add_overflow+7) */
+	add r4, r3, #0                              /* at = keys + 0  (neon.q:start_sums+2) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* y ^= sums[1]  (neon.q:reduce+4) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q2                             /* y ^= block  (neon.q:one_block+5) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q9, d2, d3                         /* 8x ab = y.lo carryless* y.hi  (neon.q:one_block+7) */
+	vrev16.8 q10, q1                            /* 16x y = reverse16(y)  (neon.q:exchange+2) */
+	veor q8, q8, q1                             /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vld1.8 {d28, d29}, [r4]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
+	veor q3, q3, q1                             /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d30, d31}, [r4]                     /* sums[1] = mem128[at]  (neon.q:start_sums+4) */
+	veor q0, q0, q10                            /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vext.32 q8, q9, q9, #2                      /* other = ab[2,3]ab[0,1]  (neon.q:add_to_all_columns+2) */
+	veor q9, q9, q8                             /* ab ^= other  (neon.q:add_to_all_columns+3) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q2, q2, q10                            /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vrev32.16 q10, q10                          /* 8x y = reverse32(y)  (neon.q:exchange+4) */
+	vrev64.32 q8, q9                            /* 4x other = reverse64(ab)  (neon.q:add_to_all_columns+4) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q9, q9, q8                             /* ab ^= other  (neon.q:add_to_all_columns+5) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q10                            /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vrev16.8 q11, q10                           /* 16x y = reverse16(y)  (neon.q:exchange+2) */
+	vrev32.16 q12, q9                           /* 8x other = reverse32(ab)  (neon.q:add_to_all_columns+6) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q9, q9, q12                            /* ab ^= other  (neon.q:add_to_all_columns+7) */
+	vld1.8 {d24, d25}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q9                           /* sums[0] ^= ab  (neon.q:add_to_all_columns+8) */
+	veor q15, q15, q9                           /* sums[1] ^= ab  (neon.q:add_to_all_columns+9) */
+	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	veor q12, q12, q10                          /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vrev64.32 q1, q11                           /* 4x y = reverse64(y)  (neon.q:exchange+6) */
+	veor q9, q9, q11                            /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q3                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q0, q1                             /* 16x y = reverse16(y)  (neon.q:exchange+2) */
+	veor q10, q10, q11                          /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q2, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q3, q3, q1                             /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vmull.p8 q11, d24, d25                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev32.16 q12, q0                           /* 8x y = reverse32(y)  (neon.q:exchange+4) */
+	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q8, q8, q0                             /* factors ^= y  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q9, q9, q1                             /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev16.8 q13, q12                           /* 16x y = reverse16(y)  (neon.q:exchange+2) */
+	veor q15, q15, q11                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	veor q2, q2, q0                             /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q10, q10, q12                          /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vld1.8 {d22, d23}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q11, q11, q13                          /* factors ^= y  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q1, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	veor q0, q0, q12                            /* factors ^= y  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q9                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q3, q3, q13                            /* factors ^= y  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d22, d23                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	veor q1, q14, q8                            /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	veor q0, q15, q3                            /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	bx lr                                       /* return  (neon.q:one_block+0) */
 	.cfi_endproc
 	.size qk_ghash_absorb_neon, . - qk_ghash_absorb_neon
 
@@ -386,238 +386,238 @@ qk_ghash_absorb_neon:
 	.type qk_ghash_whole_neon, %function
 qk_ghash_whole_neon:
 	.cfi_startproc
-	push {r4, r5, lr}                           /* entry  (neon.q:228) */
+	push {r4, r5, lr}                           /* entry  (neon.q:qk_ghash_whole_neon+0) */
 	.cfi_def_cfa_offset 12
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
-	mov r3, r3                                  /* keys = powers  (neon.q:234) */
-	mov r1, r1                                  /* source = m  (neon.q:235) */
-	mov r12, r2                                 /* left = len  (neon.q:236) */
-	vmov.i32 q1, #0                             /* sums[0] = 0  (neon.q:237) */
-	vmov.i32 q0, #0                             /* sums[1] = 0  (neon.q:238) */
-	subs r5, r12, #32                           /* unsigned<? left -= 32  (neon.q:178) */
-	blo .Lrest_2                                /* goto rest if unsigned<  (neon.q:179) */
+	mov r3, r3                                  /* keys = powers  (neon.q:qk_ghash_whole_neon+5) */
+	mov r1, r1                                  /* source = m  (neon.q:qk_ghash_whole_neon+6) */
+	mov r12, r2                                 /* left = len  (neon.q:qk_ghash_whole_neon+7) */
+	vmov.i32 q1, #0                             /* sums[0] = 0  (neon.q:qk_ghash_whole_neon+8) */
+	vmov.i32 q0, #0                             /* sums[1] = 0  (neon.q:qk_ghash_whole_neon+9) */
+	subs r5, r12, #32                           /* unsigned<? left -= 32  (neon.q:hash_message+1) */
+	blo .Lrest_2                                /* goto rest_2 if unsigned<  (neon.q:hash_message+2) */
 .Lpair_2:
-	add r12, r3, #32                            /* at = keys + MATRIX_H  (neon.q:153) */
-	add r4, r1, #16                             /* at = source + 16  (neon.q:184) */
-	vld1.8 {d4, d5}, [r4]                       /* second = mem128[at]  (neon.q:185) */
-	vuzp.8 q1, q0                               /* 16x unzip low high  (neon.q:70) */
-	vrev16.8 q3, q2                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vshr.u64 d16, d3, #56                       /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmov.i8 d17, #194                           /* 8x factor = 0xc2  (neon.q:40) */
-	veor q9, q9, q2                             /* factors ^= x  (neon.q:102) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q10, q10, q2                           /* factors ^= x  (neon.q:102) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev32.16 q11, q3                           /* 8x x = reverse32(x)  (neon.q:87) */
-	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d24, d25}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q12, q12, q3                           /* factors ^= x  (neon.q:102) */
-	vmull.p8 q8, d16, d17                       /* 8x product = top carryless* factor  (neon.q:41) */
-	vld1.8 {d26, d27}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q13, q13, q3                           /* factors ^= x  (neon.q:102) */
-	add r4, r3, #544                            /* at = keys + offset  (neon.q:124) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q12, d24, d25                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q3, q3, q11                            /* factors ^= x  (neon.q:102) */
-	vld1.8 {d28, d29}, [r4]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:125) */
-	veor q14, q14, q9                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q2, d4, d5                         /* 8x ab[1] = second.lo carryless* second.hi  (neon.q:152) */
-	vmull.p8 q13, d26, d27                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d30, d31}, [r4]                     /* sums[1] = mem128[at]  (neon.q:126) */
-	veor q14, q14, q12                          /* sum ^= product  (neon.q:104) */
-	vrev16.8 q12, q11                           /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q15, q15, q10                          /* sum ^= product  (neon.q:104) */
-	veor q9, q9, q11                            /* factors ^= x  (neon.q:102) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q10, q10, q12                          /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q3                           /* sum ^= product  (neon.q:104) */
-	vext.8 q1, q1, q1, #15                      /* out = (x x) >> 120  (neon.q:48) */
-	vmull.p8 q3, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev16.8 d16, d16                           /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q13                          /* sum ^= product  (neon.q:104) */
-	veor d2, d2, d16                            /* out.lo ^= product.lo  (neon.q:43) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q12                            /* factors ^= x  (neon.q:102) */
-	veor q1, q1, q0                             /* y ^= high  (neon.q:72) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q9                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d18, d19}, [r1]                     /* first = mem128[source]  (neon.q:186) */
-	veor q9, q9, q1                             /* first ^= y  (neon.q:149) */
-	vrev64.32 q12, q12                          /* 4x x = reverse64(x)  (neon.q:89) */
-	veor q14, q14, q3                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q1, d18, d19                       /* 8x ab[0] = first.lo carryless* first.hi  (neon.q:151) */
-	vrev16.8 q3, q12                            /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q0, q0, q12                            /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q8                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q12                            /* factors ^= x  (neon.q:102) */
-	veor q1, q1, q2                             /* ab[0] ^= ab[1]  (neon.q:156) */
-	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q3                             /* factors ^= x  (neon.q:102) */
-	vrev32.16 q10, q3                           /* 8x x = reverse32(x)  (neon.q:87) */
-	veor q14, q14, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q3                             /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q3, q3, q10                            /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q0                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q0, q0, q10                            /* factors ^= x  (neon.q:102) */
-	vrev16.8 q10, q10                           /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q2, q2, q10                            /* factors ^= x  (neon.q:102) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q14, q14, q3                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q8, q8, q10                            /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q3, q3, q9                             /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q2, q9                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q9                             /* factors ^= x  (neon.q:102) */
-	vrev32.16 q9, q2                            /* 8x x = reverse32(x)  (neon.q:87) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q8, q8, q2                             /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q3                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q3, q9                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q10, q10, q2                           /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q9                             /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q8                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev64.32 q10, q3                           /* 4x x = reverse64(x)  (neon.q:89) */
-	veor q8, q8, q9                             /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q0, q0, q3                             /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q2, q2, q3                             /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q8                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q3, q3, q10                            /* factors ^= x  (neon.q:102) */
-	vrev16.8 q8, q10                            /* 16x x = reverse16(x)  (neon.q:85) */
-	veor q14, q14, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q3, q3, q10                            /* factors ^= x  (neon.q:102) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q8                             /* factors ^= x  (neon.q:102) */
-	vrev32.16 q9, q8                            /* 8x x = reverse32(x)  (neon.q:87) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q0                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q0, q0, q8                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q8, q8, q9                             /* factors ^= x  (neon.q:102) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q10, q10, q9                           /* factors ^= x  (neon.q:102) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vrev16.8 q9, q9                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	vld1.8 {d22, d23}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q11, q11, q9                           /* factors ^= x  (neon.q:102) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vext.32 q2, q1, q1, #2                      /* other = ab[2,3]ab[0,1]  (neon.q:112) */
-	vmull.p8 q11, d22, d23                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q1, q1, q2                             /* ab ^= other  (neon.q:113) */
-	add r1, r1, #32                             /* source += 32  (neon.q:187) */
-	veor q15, q15, q3                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q9                             /* factors ^= x  (neon.q:102) */
-	vrev64.32 q3, q1                            /* 4x other = reverse64(ab)  (neon.q:114) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	vmull.p8 q0, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q1, q1, q3                             /* ab ^= other  (neon.q:115) */
-	veor q14, q14, q8                           /* sum ^= product  (neon.q:104) */
-	veor q15, q15, q10                          /* sum ^= product  (neon.q:104) */
-	vrev32.16 q3, q1                            /* 8x other = reverse32(ab)  (neon.q:116) */
-	veor q14, q14, q11                          /* sum ^= product  (neon.q:104) */
-	veor q2, q1, q3                             /* ab ^= other  (neon.q:117) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	veor q1, q14, q2                            /* sums[0] ^= ab  (neon.q:118) */
-	veor q0, q15, q2                            /* sums[1] ^= ab  (neon.q:119) */
-	subs r5, r5, #32                            /* unsigned<? left -= 32  (neon.q:190) */
-	bhs .Lpair_2                                /* goto pair if !unsigned<  (neon.q:191) */
+	add r12, r3, #32                            /* at = keys + 32  (neon.q:two_blocks+8) */
+	add r4, r1, #16                             /* at = source + 16  (neon.q:hash_message+7) */
+	vld1.8 {d4, d5}, [r4]                       /* second = mem128[at]  (neon.q:hash_message+8) */
+	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
+	vrev16.8 q3, q2                             /* 16x second = reverse16(second)  (neon.q:exchange+2) */
+	vshr.u64 d16, d3, #56                       /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmov.i8 d17, #194                           /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	veor q9, q9, q2                             /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q10, q10, q2                           /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev32.16 q11, q3                           /* 8x second = reverse32(second)  (neon.q:exchange+4) */
+	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d24, d25}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q12, q12, q3                           /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vld1.8 {d26, d27}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q13, q13, q3                           /* factors ^= second  (neon.q:add_matrix_product+8) */
+	add r4, r3, #544                            /* at = keys + 544  (neon.q:start_sums+2) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q12, d24, d25                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q3, q3, q11                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vld1.8 {d28, d29}, [r4]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
+	veor q14, q14, q9                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q2, d4, d5                         /* 8x ab[1] = second.lo carryless* second.hi  (neon.q:two_blocks+7) */
+	vmull.p8 q13, d26, d27                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d30, d31}, [r4]                     /* sums[1] = mem128[at]  (neon.q:start_sums+4) */
+	veor q14, q14, q12                          /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q12, q11                           /* 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q15, q15, q10                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	veor q9, q9, q11                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q10, q10, q12                          /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vext.8 q1, q1, q1, #15                      /* y = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
+	vmull.p8 q3, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev16.8 d16, d16                           /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q13                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	veor d2, d2, d16                            /* y.lo ^= product.lo  (neon.q:add_overflow+7) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* y ^= sums[1]  (neon.q:reduce+4) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q9                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d18, d19}, [r1]                     /* first = mem128[source]  (neon.q:hash_message+9) */
+	veor q9, q9, q1                             /* first ^= y  (neon.q:two_blocks+4) */
+	vrev64.32 q12, q12                          /* 4x second = reverse64(second)  (neon.q:exchange+6) */
+	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q1, d18, d19                       /* 8x ab[0] = first.lo carryless* first.hi  (neon.q:two_blocks+6) */
+	vrev16.8 q3, q12                            /* 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q0, q0, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q8                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q2                             /* ab[0] ^= ab[1]  (neon.q:two_blocks+11) */
+	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q3                             /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vrev32.16 q10, q3                           /* 8x second = reverse32(second)  (neon.q:exchange+4) */
+	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q3                             /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q3, q3, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q0, q0, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vrev16.8 q10, q10                           /* 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q2, q2, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q8, q8, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q3, q3, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q2, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vrev32.16 q9, q2                            /* 8x first = reverse32(first)  (neon.q:exchange+4) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q8, q8, q2                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q3, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q10, q10, q2                           /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev64.32 q10, q3                           /* 4x first = reverse64(first)  (neon.q:exchange+6) */
+	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q0, q0, q3                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q2, q2, q3                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q8                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q3, q3, q10                            /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vrev16.8 q8, q10                            /* 16x first = reverse16(first)  (neon.q:exchange+2) */
+	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q3, q3, q10                            /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q8                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vrev32.16 q9, q8                            /* 8x first = reverse32(first)  (neon.q:exchange+4) */
+	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q0, q0, q8                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q10, q10, q9                           /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vrev16.8 q9, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	vld1.8 {d22, d23}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q11, q11, q9                           /* factors ^= first  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vext.32 q2, q1, q1, #2                      /* other = ab[0][2,3]ab[0][0,1]  (neon.q:add_to_all_columns+2) */
+	vmull.p8 q11, d22, d23                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q1, q1, q2                             /* ab[0] ^= other  (neon.q:add_to_all_columns+3) */
+	add r1, r1, #32                             /* source += 32  (neon.q:hash_message+10) */
+	veor q15, q15, q3                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
+	vrev64.32 q3, q1                            /* 4x other = reverse64(ab[0])  (neon.q:add_to_all_columns+4) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q1, q1, q3                             /* ab[0] ^= other  (neon.q:add_to_all_columns+5) */
+	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q10                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev32.16 q3, q1                            /* 8x other = reverse32(ab[0])  (neon.q:add_to_all_columns+6) */
+	veor q14, q14, q11                          /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	veor q2, q1, q3                             /* ab[0] ^= other  (neon.q:add_to_all_columns+7) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	veor q1, q14, q2                            /* sums[0] ^= ab[0]  (neon.q:add_to_all_columns+8) */
+	veor q0, q15, q2                            /* sums[1] ^= ab[0]  (neon.q:add_to_all_columns+9) */
+	subs r5, r5, #32                            /* unsigned<? left -= 32  (neon.q:hash_message+13) */
+	bhs .Lpair_2                                /* goto pair_2 if !unsigned<  (neon.q:hash_message+14) */
 .Lrest_2:
-	tst r5, #16                                 /* =? left & 16  (neon.q:193) */
-	beq .Lpartial_2                             /* goto partial if =  (neon.q:194) */
-	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[source]; source += 16  (neon.q:195) */
-	bl .Lone_block                              /* call one_block  (neon.q:196) */
+	tst r5, #16                                 /* =? left & 16  (neon.q:hash_message+16) */
+	beq .Lpartial_2                             /* goto partial_2 if =  (neon.q:hash_message+17) */
+	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[source]; source += 16  (neon.q:hash_message+18) */
+	bl .Lone_block                              /* call one_block  (neon.q:hash_message+19) */
 .Lpartial_2:
-	ands r5, r5, #15                            /* =? left &= 15  (neon.q:198) */
-	beq .Ldone_2                                /* goto done if =  (neon.q:199) */
-	vmov.i32 q3, #0                             /* zero = 0  (neon.q:165) */
-	vmov.i32 q2, #0                             /* block = 0  (neon.q:166) */
-	add r1, r1, r5                              /* source += left  (neon.q:167) */
+	ands r5, r5, #15                            /* =? left &= 15  (neon.q:hash_message+21) */
+	beq .Ldone_2                                /* goto done_2 if =  (neon.q:hash_message+22) */
+	vmov.i32 q3, #0                             /* zero = 0  (neon.q:load_partial_block+2) */
+	vmov.i32 q2, #0                             /* block = 0  (neon.q:load_partial_block+3) */
+	add r1, r1, r5                              /* source += left  (neon.q:load_partial_block+4) */
 .Lagain_2:
-	sub r1, r1, #1                              /* source -= 1  (neon.q:169) */
-	vext.8 q2, q3, q2, #15                      /* block = (block zero) >> 120  (neon.q:170) */
-	vld1.8 {d4[0]}, [r1]                        /* block.lo[0] = mem8[source]  (neon.q:171) */
-	subs r5, r5, #1                             /* =? left -= 1  (neon.q:172) */
-	bne .Lagain_2                               /* goto again if !=  (neon.q:173) */
-	bl .Lone_block                              /* call one_block  (neon.q:201) */
+	sub r1, r1, #1                              /* source -= 1  (neon.q:load_partial_block+6) */
+	vext.8 q2, q3, q2, #15                      /* block = (block zero) >> 120  (neon.q:load_partial_block+7) */
+	vld1.8 {d4[0]}, [r1]                        /* block.lo[0] = mem8[source]  (neon.q:load_partial_block+8) */
+	subs r5, r5, #1                             /* =? left -= 1  (neon.q:load_partial_block+9) */
+	bne .Lagain_2                               /* goto again_2 if !=  (neon.q:load_partial_block+10) */
+	bl .Lone_block                              /* call one_block  (neon.q:hash_message+24) */
 .Ldone_2:
-	lsl r1, r2, #3                              /* low = len << 3  (neon.q:240) */
-	lsr r2, r2, #29                             /* high = len unsigned>> 29  (neon.q:241) */
-	vmov d4, r1, r2                             /* block.lo = low, high  (neon.q:242) */
-	vrev64.8 d4, d4                             /* 8x block.lo = reverse64(block.lo)  (neon.q:243) */
-	vmov.i32 d5, #0                             /* block.hi = 0  (neon.q:244) */
-	bl .Lone_block                              /* call one_block  (neon.q:245) */
-	vuzp.8 q1, q0                               /* 16x unzip low high  (neon.q:70) */
-	vext.8 q2, q1, q1, #15                      /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d2, d3, #56                        /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d3, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q1, d2, d3                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d2, d2                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d4, d4, d2                             /* out.lo ^= product.lo  (neon.q:43) */
-	veor q2, q2, q0                             /* y ^= high  (neon.q:72) */
-	vst1.8 {d4, d5}, [r0]                       /* mem128[y] = block  (neon.q:207) */
-	vmov.i32 q0, #0                             /* return  (neon.q:247) */
-	vmov.i32 q1, #0                             /* return  (neon.q:247) */
-	vmov.i32 q2, #0                             /* return  (neon.q:247) */
-	vmov.i32 q3, #0                             /* return  (neon.q:247) */
-	vmov.i32 q8, #0                             /* return  (neon.q:247) */
-	vmov.i32 q9, #0                             /* return  (neon.q:247) */
-	vmov.i32 q10, #0                            /* return  (neon.q:247) */
-	vmov.i32 q11, #0                            /* return  (neon.q:247) */
-	vmov.i32 q12, #0                            /* return  (neon.q:247) */
-	vmov.i32 q13, #0                            /* return  (neon.q:247) */
-	vmov.i32 q14, #0                            /* return  (neon.q:247) */
-	vmov.i32 q15, #0                            /* return  (neon.q:247) */
-	pop {r4, r5, pc}                            /* return  (neon.q:247) */
+	lsl r1, r2, #3                              /* low = len << 3  (neon.q:qk_ghash_whole_neon+11) */
+	lsr r2, r2, #29                             /* high = len unsigned>> 29  (neon.q:qk_ghash_whole_neon+12) */
+	vmov d4, r1, r2                             /* block.lo = low, high  (neon.q:qk_ghash_whole_neon+13) */
+	vrev64.8 d4, d4                             /* 8x block.lo = reverse64(block.lo)  (neon.q:qk_ghash_whole_neon+14) */
+	vmov.i32 d5, #0                             /* block.hi = 0  (neon.q:qk_ghash_whole_neon+15) */
+	bl .Lone_block                              /* call one_block  (neon.q:qk_ghash_whole_neon+16) */
+	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
+	vext.8 q2, q1, q1, #15                      /* block = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d2, d3, #56                        /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d3, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q1, d2, d3                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d2, d2                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d4, d4, d2                             /* block.lo ^= product.lo  (neon.q:add_overflow+7) */
+	veor q2, q2, q0                             /* block ^= sums[1]  (neon.q:reduce+4) */
+	vst1.8 {d4, d5}, [r0]                       /* mem128[y] = block  (neon.q:store_hash+2) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
+	pop {r4, r5, pc}                            /* return  (neon.q:qk_ghash_whole_neon+18) */
 	.cfi_endproc
 	.size qk_ghash_whole_neon, . - qk_ghash_whole_neon
 
@@ -626,197 +626,197 @@ qk_ghash_whole_neon:
 	.type qk_ghash_expand_neon, %function
 qk_ghash_expand_neon:
 	.cfi_startproc
-	push {r4, r5, lr}                           /* entry  (neon.q:302) */
+	push {r4, r5, lr}                           /* entry  (neon.q:qk_ghash_expand_neon+0) */
 	.cfi_def_cfa_offset 12
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
-	mov r3, r0                                  /* keys = powers  (neon.q:306) */
-	vld1.8 {d0, d1}, [r1]                       /* key = mem128[h]  (neon.q:307) */
-	vmov q2, q0                                 /* block = key  (neon.q:308) */
-	add r0, r3, #32                             /* matrix = keys + MATRIX_H  (neon.q:309) */
-	bl .Lwrite_matrix                           /* call write_matrix  (neon.q:310) */
-	vmov.i32 q14, #0                            /* sums[0] = 0  (neon.q:311) */
-	vmov.i32 q15, #0                            /* sums[1] = 0  (neon.q:312) */
-	vmov.i32 q1, #0                             /* zero = 0  (neon.q:294) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q1, q1                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vrev32.16 q1, q1                            /* 8x x = reverse32(x)  (neon.q:87) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q1, q1                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vrev64.32 q1, q1                            /* 4x x = reverse64(x)  (neon.q:89) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q1, q1                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vrev32.16 q1, q1                            /* 8x x = reverse32(x)  (neon.q:87) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q2                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q1, q1                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q2                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q2, q2, q1                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q1                           /* sum ^= product  (neon.q:104) */
-	add r1, r3, #0                              /* at = keys + offset  (neon.q:296) */
-	vst1.8 {d28, d29}, [r1]!                    /* mem128[at] = sums[0]; at += 16  (neon.q:297) */
-	vst1.8 {d30, d31}, [r1]                     /* mem128[at] = sums[1]  (neon.q:298) */
-	vmov q2, q0                                 /* block = key  (neon.q:315) */
-	vmov.i32 q1, #0                             /* sums[0] = 0  (neon.q:316) */
-	vmov.i32 q0, #0                             /* sums[1] = 0  (neon.q:317) */
-	bl .Lone_block                              /* call one_block  (neon.q:318) */
-	vuzp.8 q1, q0                               /* 16x unzip low high  (neon.q:70) */
-	vext.8 q2, q1, q1, #15                      /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d2, d3, #56                        /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d3, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q1, d2, d3                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d2, d2                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d4, d4, d2                             /* out.lo ^= product.lo  (neon.q:43) */
-	veor q2, q2, q0                             /* y ^= high  (neon.q:72) */
-	bl .Lwrite_matrix                           /* call write_matrix  (neon.q:320) */
-	add r1, r3, #0                              /* at = keys + offset  (neon.q:124) */
-	vld1.8 {d28, d29}, [r1]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:125) */
-	vld1.8 {d30, d31}, [r1]                     /* sums[1] = mem128[at]  (neon.q:126) */
-	vmov.i32 q0, #0                             /* zero = 0  (neon.q:294) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q1                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q0, q0                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q1                           /* sum ^= product  (neon.q:104) */
-	vrev32.16 q0, q0                            /* 8x x = reverse32(x)  (neon.q:87) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q1                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q0, q0                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q1                           /* sum ^= product  (neon.q:104) */
-	vrev64.32 q0, q0                            /* 4x x = reverse64(x)  (neon.q:89) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q1                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q0, q0                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q1                           /* sum ^= product  (neon.q:104) */
-	vrev32.16 q0, q0                            /* 8x x = reverse32(x)  (neon.q:87) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q1                           /* sum ^= product  (neon.q:104) */
-	vrev16.8 q0, q0                             /* 16x x = reverse16(x)  (neon.q:85) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q14, q14, q1                           /* sum ^= product  (neon.q:104) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[at]; at += 16  (neon.q:101) */
-	veor q1, q1, q0                             /* factors ^= x  (neon.q:102) */
-	vmull.p8 q0, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:103) */
-	veor q15, q15, q0                           /* sum ^= product  (neon.q:104) */
-	add r0, r3, #544                            /* at = keys + offset  (neon.q:296) */
-	vst1.8 {d28, d29}, [r0]!                    /* mem128[at] = sums[0]; at += 16  (neon.q:297) */
-	vst1.8 {d30, d31}, [r0]                     /* mem128[at] = sums[1]  (neon.q:298) */
-	vmov.i32 q0, #0                             /* return  (neon.q:323) */
-	vmov.i32 q1, #0                             /* return  (neon.q:323) */
-	vmov.i32 q2, #0                             /* return  (neon.q:323) */
-	vmov.i32 q3, #0                             /* return  (neon.q:323) */
-	vmov.i32 q8, #0                             /* return  (neon.q:323) */
-	vmov.i32 q9, #0                             /* return  (neon.q:323) */
-	vmov.i32 q10, #0                            /* return  (neon.q:323) */
-	vmov.i32 q11, #0                            /* return  (neon.q:323) */
-	vmov.i32 q12, #0                            /* return  (neon.q:323) */
-	vmov.i32 q13, #0                            /* return  (neon.q:323) */
-	vmov.i32 q14, #0                            /* return  (neon.q:323) */
-	vmov.i32 q15, #0                            /* return  (neon.q:323) */
-	pop {r4, r5, pc}                            /* return  (neon.q:323) */
+	mov r3, r0                                  /* keys = powers  (neon.q:qk_ghash_expand_neon+3) */
+	vld1.8 {d0, d1}, [r1]                       /* key = mem128[h]  (neon.q:qk_ghash_expand_neon+4) */
+	vmov q2, q0                                 /* block = key  (neon.q:qk_ghash_expand_neon+5) */
+	add r0, r3, #32                             /* matrix = keys + 32  (neon.q:qk_ghash_expand_neon+6) */
+	bl .Lwrite_matrix                           /* call write_matrix  (neon.q:qk_ghash_expand_neon+7) */
+	vmov.i32 q14, #0                            /* sums[0] = 0  (neon.q:qk_ghash_expand_neon+8) */
+	vmov.i32 q15, #0                            /* sums[1] = 0  (neon.q:qk_ghash_expand_neon+9) */
+	vmov.i32 q1, #0                             /* zero = 0  (neon.q:write_offset+3) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q1, q1                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev32.16 q1, q1                            /* 8x zero = reverse32(zero)  (neon.q:exchange+4) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q1, q1                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev64.32 q1, q1                            /* 4x zero = reverse64(zero)  (neon.q:exchange+6) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q1, q1                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev32.16 q1, q1                            /* 8x zero = reverse32(zero)  (neon.q:exchange+4) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q1, q1                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	add r1, r3, #0                              /* at = keys + 0  (neon.q:write_offset+5) */
+	vst1.8 {d28, d29}, [r1]!                    /* mem128[at] = sums[0]; at += 16  (neon.q:write_offset+6) */
+	vst1.8 {d30, d31}, [r1]                     /* mem128[at] = sums[1]  (neon.q:write_offset+7) */
+	vmov q2, q0                                 /* block = key  (neon.q:qk_ghash_expand_neon+11) */
+	vmov.i32 q1, #0                             /* sums[0] = 0  (neon.q:qk_ghash_expand_neon+12) */
+	vmov.i32 q0, #0                             /* sums[1] = 0  (neon.q:qk_ghash_expand_neon+13) */
+	bl .Lone_block                              /* call one_block  (neon.q:qk_ghash_expand_neon+14) */
+	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
+	vext.8 q2, q1, q1, #15                      /* block = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d2, d3, #56                        /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d3, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q1, d2, d3                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d2, d2                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d4, d4, d2                             /* block.lo ^= product.lo  (neon.q:add_overflow+7) */
+	veor q2, q2, q0                             /* block ^= sums[1]  (neon.q:reduce+4) */
+	bl .Lwrite_matrix                           /* call write_matrix  (neon.q:qk_ghash_expand_neon+16) */
+	add r1, r3, #0                              /* at = keys + 0  (neon.q:start_sums+2) */
+	vld1.8 {d28, d29}, [r1]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
+	vld1.8 {d30, d31}, [r1]                     /* sums[1] = mem128[at]  (neon.q:start_sums+4) */
+	vmov.i32 q0, #0                             /* zero = 0  (neon.q:write_offset+3) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q0, q0                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev32.16 q0, q0                            /* 8x zero = reverse32(zero)  (neon.q:exchange+4) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q0, q0                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev64.32 q0, q0                            /* 4x zero = reverse64(zero)  (neon.q:exchange+6) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q0, q0                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev32.16 q0, q0                            /* 8x zero = reverse32(zero)  (neon.q:exchange+4) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vrev16.8 q0, q0                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
+	vmull.p8 q0, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	add r0, r3, #544                            /* at = keys + 544  (neon.q:write_offset+5) */
+	vst1.8 {d28, d29}, [r0]!                    /* mem128[at] = sums[0]; at += 16  (neon.q:write_offset+6) */
+	vst1.8 {d30, d31}, [r0]                     /* mem128[at] = sums[1]  (neon.q:write_offset+7) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_ghash_expand_neon+19) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_ghash_expand_neon+19) */
+	pop {r4, r5, pc}                            /* return  (neon.q:qk_ghash_expand_neon+19) */
 	.cfi_endproc
 
 	.p2align 4
@@ -826,137 +826,137 @@ qk_ghash_expand_neon:
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
-	vshr.s8 d2, d4, #7                          /* 8x odd = x.lo signed>> 7  (neon.q:56) */
-	vmov.i64 d3, #255                           /* 1x low_terms = 0xff  (neon.q:57) */
-	vand d2, d2, d3                             /* odd &= low_terms  (neon.q:58) */
-	vmov.i8 d3, #194                            /* 8x low_terms = 0xc2  (neon.q:59) */
-	vand d2, d2, d3                             /* odd &= low_terms  (neon.q:60) */
-	vext.8 q3, q2, q2, #1                       /* next = (x x) >> 8  (neon.q:61) */
-	vshl.i8 q2, q2, #1                          /* 16x out = x << 1  (neon.q:62) */
-	vsra.u8 q2, q3, #7                          /* 16x out += next unsigned>> 7  (neon.q:63) */
-	veor d4, d4, d2                             /* out.lo ^= odd  (neon.q:64) */
-	add r1, r0, #8                              /* half = matrix + 8  (neon.q:274) */
+	vshr.s8 d2, d4, #7                          /* 8x odd = block.lo signed>> 7  (neon.q:over_x+3) */
+	vmov.i64 d3, #255                           /* 1x low_terms = 0xff  (neon.q:over_x+4) */
+	vand d2, d2, d3                             /* odd &= low_terms  (neon.q:over_x+5) */
+	vmov.i8 d3, #194                            /* 8x low_terms = 0xc2  (neon.q:over_x+6) */
+	vand d2, d2, d3                             /* odd &= low_terms  (neon.q:over_x+7) */
+	vext.8 q3, q2, q2, #1                       /* next = (block block) >> 8  (neon.q:over_x+8) */
+	vshl.i8 q2, q2, #1                          /* 16x next = block << 1  (neon.q:over_x+9) */
+	vsra.u8 q2, q3, #7                          /* 16x next += next unsigned>> 7  (neon.q:over_x+10) */
+	veor d4, d4, d2                             /* next.lo ^= odd  (neon.q:over_x+11) */
+	add r1, r0, #8                              /* half = matrix + 8  (neon.q:write_matrix+4) */
 .Leight_rows:
-	vmov q1, q2                                 /* rows[0] = next  (neon.q:276) */
-	vext.8 q3, q1, q1, #15                      /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d4, d3, #56                        /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d6, d6, d4                             /* out.lo ^= product.lo  (neon.q:43) */
-	vext.8 q8, q3, q3, #15                      /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d4, d7, #56                        /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d16, d16, d4                           /* out.lo ^= product.lo  (neon.q:43) */
-	vext.8 q9, q8, q8, #15                      /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d4, d17, #56                       /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d18, d18, d4                           /* out.lo ^= product.lo  (neon.q:43) */
-	vext.8 q10, q9, q9, #15                     /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d4, d19, #56                       /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d20, d20, d4                           /* out.lo ^= product.lo  (neon.q:43) */
-	vext.8 q11, q10, q10, #15                   /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d4, d21, #56                       /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d22, d22, d4                           /* out.lo ^= product.lo  (neon.q:43) */
-	vext.8 q12, q11, q11, #15                   /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d4, d23, #56                       /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d24, d24, d4                           /* out.lo ^= product.lo  (neon.q:43) */
-	vext.8 q13, q12, q12, #15                   /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d4, d25, #56                       /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d26, d26, d4                           /* out.lo ^= product.lo  (neon.q:43) */
-	vext.8 q2, q13, q13, #15                    /* out = (x x) >> 120  (neon.q:48) */
-	vshr.u64 d28, d27, #56                      /* 1x top = x.hi unsigned>> 56  (neon.q:39) */
-	vmov.i8 d29, #194                           /* 8x factor = 0xc2  (neon.q:40) */
-	vmull.p8 q14, d28, d29                      /* 8x product = top carryless* factor  (neon.q:41) */
-	vrev16.8 d28, d28                           /* 8x product.lo = reverse16(product.lo)  (neon.q:42) */
-	veor d4, d4, d28                            /* out.lo ^= product.lo  (neon.q:43) */
-	vmov.i64 q14, #0xff00ff00ff00ff00           /* 2x mask = {[0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000][bit / 2]}  (neon.q:256) */
-	veor q15, q1, q3                            /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q1, q1, q15                            /* rows[i] ^= difference  (neon.q:261) */
-	veor q3, q3, q15                            /* rows[i + bit] ^= difference  (neon.q:262) */
-	veor q15, q8, q9                            /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q8, q8, q15                            /* rows[i] ^= difference  (neon.q:261) */
-	veor q9, q9, q15                            /* rows[i + bit] ^= difference  (neon.q:262) */
-	veor q15, q10, q11                          /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q10, q10, q15                          /* rows[i] ^= difference  (neon.q:261) */
-	veor q11, q11, q15                          /* rows[i + bit] ^= difference  (neon.q:262) */
-	veor q15, q12, q13                          /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q12, q12, q15                          /* rows[i] ^= difference  (neon.q:261) */
-	veor q13, q13, q15                          /* rows[i + bit] ^= difference  (neon.q:262) */
-	vmov.i64 q14, #0xffff0000ffff0000           /* 2x mask = {[0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000][bit / 2]}  (neon.q:256) */
-	veor q15, q1, q8                            /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q1, q1, q15                            /* rows[i] ^= difference  (neon.q:261) */
-	veor q8, q8, q15                            /* rows[i + bit] ^= difference  (neon.q:262) */
-	veor q15, q3, q9                            /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q3, q3, q15                            /* rows[i] ^= difference  (neon.q:261) */
-	veor q9, q9, q15                            /* rows[i + bit] ^= difference  (neon.q:262) */
-	veor q15, q10, q12                          /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q10, q10, q15                          /* rows[i] ^= difference  (neon.q:261) */
-	veor q12, q12, q15                          /* rows[i + bit] ^= difference  (neon.q:262) */
-	veor q15, q11, q13                          /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q11, q11, q15                          /* rows[i] ^= difference  (neon.q:261) */
-	veor q13, q13, q15                          /* rows[i + bit] ^= difference  (neon.q:262) */
-	vmov.i64 q14, #0xffffffff00000000           /* 2x mask = {[0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000][bit / 2]}  (neon.q:256) */
-	veor q15, q1, q10                           /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q1, q1, q15                            /* rows[i] ^= difference  (neon.q:261) */
-	veor q10, q10, q15                          /* rows[i + bit] ^= difference  (neon.q:262) */
-	veor q15, q3, q11                           /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q3, q3, q15                            /* rows[i] ^= difference  (neon.q:261) */
-	veor q11, q11, q15                          /* rows[i + bit] ^= difference  (neon.q:262) */
-	veor q15, q8, q12                           /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q8, q8, q15                            /* rows[i] ^= difference  (neon.q:261) */
-	veor q12, q12, q15                          /* rows[i + bit] ^= difference  (neon.q:262) */
-	veor q15, q9, q13                           /* difference = rows[i] ^ rows[i + bit]  (neon.q:259) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:260) */
-	veor q9, q9, q15                            /* rows[i] ^= difference  (neon.q:261) */
-	veor q13, q13, q15                          /* rows[i + bit] ^= difference  (neon.q:262) */
-	vstr d2, [r1, #0]                           /* mem64[half + {32 * step}] = rows[d].lo  (neon.q:282) */
-	vstr d3, [r1, #16]                          /* mem64[half + {32 * step + 16}] = rows[d].hi  (neon.q:283) */
-	vstr d6, [r1, #32]                          /* mem64[half + {32 * step}] = rows[d].lo  (neon.q:282) */
-	vstr d7, [r1, #48]                          /* mem64[half + {32 * step + 16}] = rows[d].hi  (neon.q:283) */
-	vstr d18, [r1, #64]                         /* mem64[half + {32 * step}] = rows[d].lo  (neon.q:282) */
-	vstr d19, [r1, #80]                         /* mem64[half + {32 * step + 16}] = rows[d].hi  (neon.q:283) */
-	vstr d16, [r1, #96]                         /* mem64[half + {32 * step}] = rows[d].lo  (neon.q:282) */
-	vstr d17, [r1, #112]                        /* mem64[half + {32 * step + 16}] = rows[d].hi  (neon.q:283) */
-	vstr d24, [r1, #128]                        /* mem64[half + {32 * step}] = rows[d].lo  (neon.q:282) */
-	vstr d25, [r1, #144]                        /* mem64[half + {32 * step + 16}] = rows[d].hi  (neon.q:283) */
-	vstr d26, [r1, #160]                        /* mem64[half + {32 * step}] = rows[d].lo  (neon.q:282) */
-	vstr d27, [r1, #176]                        /* mem64[half + {32 * step + 16}] = rows[d].hi  (neon.q:283) */
-	vstr d22, [r1, #192]                        /* mem64[half + {32 * step}] = rows[d].lo  (neon.q:282) */
-	vstr d23, [r1, #208]                        /* mem64[half + {32 * step + 16}] = rows[d].hi  (neon.q:283) */
-	vstr d20, [r1, #224]                        /* mem64[half + {32 * step}] = rows[d].lo  (neon.q:282) */
-	vstr d21, [r1, #240]                        /* mem64[half + {32 * step + 16}] = rows[d].hi  (neon.q:283) */
-	cmp r1, r0                                  /* =? half - matrix  (neon.q:285) */
-	mov r1, r0                                  /* half = matrix  (neon.q:286) */
-	bne .Leight_rows                            /* goto eight_rows if !=  (neon.q:287) */
-	bx lr                                       /* return  (neon.q:270) */
+	vmov q1, q2                                 /* rows[0] = next  (neon.q:write_matrix+6) */
+	vext.8 q3, q1, q1, #15                      /* rows[1] = (rows[0] rows[0]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d4, d3, #56                        /* 1x top = rows[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d6, d6, d4                             /* rows[1].lo ^= product.lo  (neon.q:add_overflow+7) */
+	vext.8 q8, q3, q3, #15                      /* rows[2] = (rows[1] rows[1]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d4, d7, #56                        /* 1x top = rows[1].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d16, d16, d4                           /* rows[2].lo ^= product.lo  (neon.q:add_overflow+7) */
+	vext.8 q9, q8, q8, #15                      /* rows[3] = (rows[2] rows[2]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d4, d17, #56                       /* 1x top = rows[2].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d18, d18, d4                           /* rows[3].lo ^= product.lo  (neon.q:add_overflow+7) */
+	vext.8 q10, q9, q9, #15                     /* rows[4] = (rows[3] rows[3]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d4, d19, #56                       /* 1x top = rows[3].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d20, d20, d4                           /* rows[4].lo ^= product.lo  (neon.q:add_overflow+7) */
+	vext.8 q11, q10, q10, #15                   /* rows[5] = (rows[4] rows[4]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d4, d21, #56                       /* 1x top = rows[4].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d22, d22, d4                           /* rows[5].lo ^= product.lo  (neon.q:add_overflow+7) */
+	vext.8 q12, q11, q11, #15                   /* rows[6] = (rows[5] rows[5]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d4, d23, #56                       /* 1x top = rows[5].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d24, d24, d4                           /* rows[6].lo ^= product.lo  (neon.q:add_overflow+7) */
+	vext.8 q13, q12, q12, #15                   /* rows[7] = (rows[6] rows[6]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d4, d25, #56                       /* 1x top = rows[6].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q2, d4, d5                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d4, d4                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d26, d26, d4                           /* rows[7].lo ^= product.lo  (neon.q:add_overflow+7) */
+	vext.8 q2, q13, q13, #15                    /* next = (rows[7] rows[7]) >> 120  (neon.q:times_x8+1) */
+	vshr.u64 d28, d27, #56                      /* 1x top = rows[7].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vmov.i8 d29, #194                           /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vmull.p8 q14, d28, d29                      /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vrev16.8 d28, d28                           /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d4, d4, d28                            /* next.lo ^= product.lo  (neon.q:add_overflow+7) */
+	vmov.i64 q14, #0xff00ff00ff00ff00           /* 2x mask = 0xff00ff00ff00ff00  (neon.q:to_diagonals+3) */
+	veor q15, q1, q3                            /* difference = rows[0] ^ rows[1]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q1, q1, q15                            /* rows[0] ^= difference  (neon.q:to_diagonals+8) */
+	veor q3, q3, q15                            /* rows[1] ^= difference  (neon.q:to_diagonals+9) */
+	veor q15, q8, q9                            /* difference = rows[2] ^ rows[3]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q8, q8, q15                            /* rows[2] ^= difference  (neon.q:to_diagonals+8) */
+	veor q9, q9, q15                            /* rows[3] ^= difference  (neon.q:to_diagonals+9) */
+	veor q15, q10, q11                          /* difference = rows[4] ^ rows[5]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q10, q10, q15                          /* rows[4] ^= difference  (neon.q:to_diagonals+8) */
+	veor q11, q11, q15                          /* rows[5] ^= difference  (neon.q:to_diagonals+9) */
+	veor q15, q12, q13                          /* difference = rows[6] ^ rows[7]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q12, q12, q15                          /* rows[6] ^= difference  (neon.q:to_diagonals+8) */
+	veor q13, q13, q15                          /* rows[7] ^= difference  (neon.q:to_diagonals+9) */
+	vmov.i64 q14, #0xffff0000ffff0000           /* 2x mask = 0xffff0000ffff0000  (neon.q:to_diagonals+3) */
+	veor q15, q1, q8                            /* difference = rows[0] ^ rows[2]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q1, q1, q15                            /* rows[0] ^= difference  (neon.q:to_diagonals+8) */
+	veor q8, q8, q15                            /* rows[2] ^= difference  (neon.q:to_diagonals+9) */
+	veor q15, q3, q9                            /* difference = rows[1] ^ rows[3]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q3, q3, q15                            /* rows[1] ^= difference  (neon.q:to_diagonals+8) */
+	veor q9, q9, q15                            /* rows[3] ^= difference  (neon.q:to_diagonals+9) */
+	veor q15, q10, q12                          /* difference = rows[4] ^ rows[6]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q10, q10, q15                          /* rows[4] ^= difference  (neon.q:to_diagonals+8) */
+	veor q12, q12, q15                          /* rows[6] ^= difference  (neon.q:to_diagonals+9) */
+	veor q15, q11, q13                          /* difference = rows[5] ^ rows[7]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q11, q11, q15                          /* rows[5] ^= difference  (neon.q:to_diagonals+8) */
+	veor q13, q13, q15                          /* rows[7] ^= difference  (neon.q:to_diagonals+9) */
+	vmov.i64 q14, #0xffffffff00000000           /* 2x mask = 0xffffffff00000000  (neon.q:to_diagonals+3) */
+	veor q15, q1, q10                           /* difference = rows[0] ^ rows[4]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q1, q1, q15                            /* rows[0] ^= difference  (neon.q:to_diagonals+8) */
+	veor q10, q10, q15                          /* rows[4] ^= difference  (neon.q:to_diagonals+9) */
+	veor q15, q3, q11                           /* difference = rows[1] ^ rows[5]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q3, q3, q15                            /* rows[1] ^= difference  (neon.q:to_diagonals+8) */
+	veor q11, q11, q15                          /* rows[5] ^= difference  (neon.q:to_diagonals+9) */
+	veor q15, q8, q12                           /* difference = rows[2] ^ rows[6]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q8, q8, q15                            /* rows[2] ^= difference  (neon.q:to_diagonals+8) */
+	veor q12, q12, q15                          /* rows[6] ^= difference  (neon.q:to_diagonals+9) */
+	veor q15, q9, q13                           /* difference = rows[3] ^ rows[7]  (neon.q:to_diagonals+6) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
+	veor q9, q9, q15                            /* rows[3] ^= difference  (neon.q:to_diagonals+8) */
+	veor q13, q13, q15                          /* rows[7] ^= difference  (neon.q:to_diagonals+9) */
+	vstr d2, [r1, #0]                           /* mem64[half + 0] = rows[0].lo  (neon.q:write_matrix+12) */
+	vstr d3, [r1, #16]                          /* mem64[half + 16] = rows[0].hi  (neon.q:write_matrix+13) */
+	vstr d6, [r1, #32]                          /* mem64[half + 32] = rows[1].lo  (neon.q:write_matrix+12) */
+	vstr d7, [r1, #48]                          /* mem64[half + 48] = rows[1].hi  (neon.q:write_matrix+13) */
+	vstr d18, [r1, #64]                         /* mem64[half + 64] = rows[3].lo  (neon.q:write_matrix+12) */
+	vstr d19, [r1, #80]                         /* mem64[half + 80] = rows[3].hi  (neon.q:write_matrix+13) */
+	vstr d16, [r1, #96]                         /* mem64[half + 96] = rows[2].lo  (neon.q:write_matrix+12) */
+	vstr d17, [r1, #112]                        /* mem64[half + 112] = rows[2].hi  (neon.q:write_matrix+13) */
+	vstr d24, [r1, #128]                        /* mem64[half + 128] = rows[6].lo  (neon.q:write_matrix+12) */
+	vstr d25, [r1, #144]                        /* mem64[half + 144] = rows[6].hi  (neon.q:write_matrix+13) */
+	vstr d26, [r1, #160]                        /* mem64[half + 160] = rows[7].lo  (neon.q:write_matrix+12) */
+	vstr d27, [r1, #176]                        /* mem64[half + 176] = rows[7].hi  (neon.q:write_matrix+13) */
+	vstr d22, [r1, #192]                        /* mem64[half + 192] = rows[5].lo  (neon.q:write_matrix+12) */
+	vstr d23, [r1, #208]                        /* mem64[half + 208] = rows[5].hi  (neon.q:write_matrix+13) */
+	vstr d20, [r1, #224]                        /* mem64[half + 224] = rows[4].lo  (neon.q:write_matrix+12) */
+	vstr d21, [r1, #240]                        /* mem64[half + 240] = rows[4].hi  (neon.q:write_matrix+13) */
+	cmp r1, r0                                  /* =? half - matrix  (neon.q:write_matrix+15) */
+	mov r1, r0                                  /* half = matrix  (neon.q:write_matrix+16) */
+	bne .Leight_rows                            /* goto eight_rows if !=  (neon.q:write_matrix+17) */
+	bx lr                                       /* return  (neon.q:write_matrix+0) */
 	.cfi_endproc
 	.size qk_ghash_expand_neon, . - qk_ghash_expand_neon
 

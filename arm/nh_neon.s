@@ -38,7 +38,7 @@
 	.type qk_nh_chunks_neon, %function
 qk_nh_chunks_neon:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:67) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_nh_chunks_neon+0) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -50,302 +50,302 @@ qk_nh_chunks_neon:
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
 .Lnext_chunk:
-	mov r12, r3                                 /* k = key  (neon.q:22) */
-	vld1.8 {d0, d1}, [r12]!                     /* ring[j] = mem128[k]; k += 16  (neon.q:24) */
-	vld1.8 {d2, d3}, [r12]!                     /* ring[j] = mem128[k]; k += 16  (neon.q:24) */
-	vld1.8 {d4, d5}, [r12]!                     /* ring[j] = mem128[k]; k += 16  (neon.q:24) */
-	vmov.i32 q3, #0                             /* s = 0  (neon.q:27) */
-	vmov.i32 q8, #0                             /* s = 0  (neon.q:27) */
-	vmov.i32 q9, #0                             /* s = 0  (neon.q:27) */
-	vmov.i32 q10, #0                            /* s = 0  (neon.q:27) */
-	mov r4, #0                                  /* high = 0  (neon.q:77) */
-	mov r5, #0                                  /* low = 0  (neon.q:78) */
-	mov r6, #4                                  /* turns = {64 / TURN}  (neon.q:79) */
+	mov r12, r3                                 /* k = key  (neon.q:start_chunk+1) */
+	vld1.8 {d0, d1}, [r12]!                     /* ring[0] = mem128[k]; k += 16  (neon.q:start_chunk+3) */
+	vld1.8 {d2, d3}, [r12]!                     /* ring[1] = mem128[k]; k += 16  (neon.q:start_chunk+3) */
+	vld1.8 {d4, d5}, [r12]!                     /* ring[2] = mem128[k]; k += 16  (neon.q:start_chunk+3) */
+	vmov.i32 q3, #0                             /* sum[0] = 0  (neon.q:start_chunk+6) */
+	vmov.i32 q8, #0                             /* sum[1] = 0  (neon.q:start_chunk+6) */
+	vmov.i32 q9, #0                             /* sum[2] = 0  (neon.q:start_chunk+6) */
+	vmov.i32 q10, #0                            /* sum[3] = 0  (neon.q:start_chunk+6) */
+	mov r4, #0                                  /* high = 0  (neon.q:qk_nh_chunks_neon+9) */
+	mov r5, #0                                  /* low = 0  (neon.q:qk_nh_chunks_neon+10) */
+	mov r6, #4                                  /* turns = 4  (neon.q:qk_nh_chunks_neon+11) */
 .Lnext_turn:
-	mov r7, r1                                  /* words = m  (neon.q:81) */
-	mov r8, r12                                 /* key_words = k  (neon.q:82) */
-	ldr r9, [r7, #4]                            /* x = mem32[words + at]  (neon.q:46) */
-	ldr r10, [r7, #0]                           /* x = mem32[words + at]  (neon.q:46) */
-	ldr r11, [r8, #0]                           /* a = mem32[key_words + at]  (neon.q:47) */
-	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q0, q11, q0                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q12, q11, q1                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d26, d27}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q1, q13, q1                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q14, q13, q2                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r14, [r7, #8]                           /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	add r10, r10, r11                           /* x += a  (neon.q:50) */
-	ldr r11, [r8, #8]                           /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	vld1.8 {d24, d25}, [r12]!                   /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vmlal.u32 q8, d28, d29                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q14, q13, q12                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q11, q11, q2                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	add r14, r14, r11                           /* y += b  (neon.q:51) */
-	ldr r11, [r8, #4]                           /* a = mem32[key_words + at]  (neon.q:47) */
-	vmlal.u32 q3, d0, d1                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vld1.8 {d0, d1}, [r12]!                     /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	umlal r5, r4, r10, r14                      /* high low += x unsigned* y  (neon.q:52) */
-	ldr r10, [r7, #12]                          /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vmlal.u32 q3, d2, d3                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r14, [r8, #12]                          /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	add r9, r9, r11                             /* x += a  (neon.q:50) */
-	vmlal.u32 q9, d22, d23                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q9, d28, d29                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r11, [r8, #32]                          /* a = mem32[key_words + at]  (neon.q:47) */
-	add r10, r10, r14                           /* y += b  (neon.q:51) */
-	ldr r14, [r7, #32]                          /* x = mem32[words + at]  (neon.q:46) */
-	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q11, q1, q12                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	umlal r5, r4, r9, r10                       /* high low += x unsigned* y  (neon.q:52) */
-	ldr r9, [r7, #40]                           /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vadd.i32 q2, q1, q2                         /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q13, q13, q0                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r10, [r8, #40]                          /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	add r14, r14, r11                           /* x += a  (neon.q:50) */
-	vadd.i32 q1, q1, q0                         /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d28, d29}, [r12]!                   /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vmlal.u32 q3, d4, d5                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q10, d26, d27                     /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r11, [r7, #36]                          /* x = mem32[words + at]  (neon.q:46) */
-	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:33) */
-	add r9, r9, r10                             /* y += b  (neon.q:51) */
-	vadd.i32 q13, q2, q14                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q12, q2, q12                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q8, d22, d23                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r10, [r7, #44]                          /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vld1.8 {d22, d23}, [r12]!                   /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vmlal.u32 q9, d2, d3                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	umlal r5, r4, r14, r9                       /* high low += x unsigned* y  (neon.q:52) */
-	ldr r9, [r8, #36]                           /* a = mem32[key_words + at]  (neon.q:47) */
-	vmlal.u32 q3, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r14, [r8, #44]                          /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q12, q1, q0                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	add r10, r10, r14                           /* y += b  (neon.q:51) */
-	add r11, r11, r9                            /* x += a  (neon.q:50) */
-	vadd.i32 q0, q2, q0                         /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d30, d31}, [r12]!                   /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	umlal r5, r4, r11, r10                      /* high low += x unsigned* y  (neon.q:52) */
-	ldr r9, [r7, #64]                           /* x = mem32[words + at]  (neon.q:46) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q13, q1, q11                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q8, d0, d1                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r10, [r8, #64]                          /* a = mem32[key_words + at]  (neon.q:47) */
-	vadd.i32 q0, q1, q14                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r11, [r8, #72]                          /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	ldr r14, [r7, #72]                          /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	add r9, r9, r10                             /* x += a  (neon.q:50) */
-	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:33) */
-	vmlal.u32 q3, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	add r14, r14, r11                           /* y += b  (neon.q:51) */
-	vadd.i32 q12, q1, q14                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q8, d0, d1                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vld1.8 {d0, d1}, [r12]!                     /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	umlal r5, r4, r9, r14                       /* high low += x unsigned* y  (neon.q:52) */
-	ldr r9, [r7, #68]                           /* x = mem32[words + at]  (neon.q:46) */
-	vmlal.u32 q3, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q12, q1, q11                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r10, [r8, #68]                          /* a = mem32[key_words + at]  (neon.q:47) */
-	ldr r11, [r7, #76]                          /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	add r9, r9, r10                             /* x += a  (neon.q:50) */
-	ldr r10, [r8, #76]                          /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	vadd.i32 q13, q1, q15                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r14, [r7, #96]                          /* x = mem32[words + at]  (neon.q:46) */
-	vld1.8 {d28, d29}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	add r11, r11, r10                           /* y += b  (neon.q:51) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q12, q14, q11                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q2, q2, q11                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	umlal r5, r4, r9, r11                       /* high low += x unsigned* y  (neon.q:52) */
-	ldr r9, [r8, #104]                          /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	ldr r10, [r8, #96]                          /* a = mem32[key_words + at]  (neon.q:47) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q11, q14, q15                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d26, d27}, [r12]!                   /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vadd.i32 q14, q14, q0                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q3, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r11, [r7, #104]                         /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vld1.8 {d24, d25}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q15, q12, q15                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	add r14, r14, r10                           /* x += a  (neon.q:50) */
-	add r11, r11, r9                            /* y += b  (neon.q:51) */
-	vmlal.u32 q8, d22, d23                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r9, [r8, #100]                          /* a = mem32[key_words + at]  (neon.q:47) */
-	vld1.8 {d22, d23}, [r12]!                   /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vmlal.u32 q9, d28, d29                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	umlal r5, r4, r14, r11                      /* high low += x unsigned* y  (neon.q:52) */
-	ldr r10, [r7, #100]                         /* x = mem32[words + at]  (neon.q:46) */
-	vadd.i32 q14, q12, q0                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r11, [r7, #108]                         /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vmlal.u32 q10, d4, d5                       /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:33) */
-	vmlal.u32 q3, d30, d31                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	add r10, r10, r9                            /* x += a  (neon.q:50) */
-	vadd.i32 q15, q12, q13                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r9, [r8, #128]                          /* a = mem32[key_words + at]  (neon.q:47) */
-	ldr r14, [r8, #108]                         /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	vmlal.u32 q8, d28, d29                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q9, d30, d31                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vld1.8 {d30, d31}, [r12]!                   /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	add r11, r11, r14                           /* y += b  (neon.q:51) */
-	ldr r14, [r7, #136]                         /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vadd.i32 q14, q2, q0                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	umlal r5, r4, r10, r11                      /* high low += x unsigned* y  (neon.q:52) */
-	ldr r10, [r7, #128]                         /* x = mem32[words + at]  (neon.q:46) */
-	vadd.i32 q0, q1, q0                         /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q12, q12, q11                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q3, d28, d29                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q14, q2, q13                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r11, [r8, #136]                         /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	add r10, r10, r9                            /* x += a  (neon.q:50) */
-	vadd.i32 q13, q1, q13                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	add r14, r14, r11                           /* y += b  (neon.q:51) */
-	vadd.i32 q2, q2, q11                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q8, d28, d29                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vld1.8 {d28, d29}, [r12]!                   /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vmlal.u32 q10, d0, d1                       /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q9, d4, d5                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	umlal r5, r4, r10, r14                      /* high low += x unsigned* y  (neon.q:52) */
-	ldr r9, [r7, #140]                          /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	ldr r10, [r7, #132]                         /* x = mem32[words + at]  (neon.q:46) */
-	ldr r11, [r8, #132]                         /* a = mem32[key_words + at]  (neon.q:47) */
-	vadd.i32 q0, q1, q11                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q3, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q11, q2, q11                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q13, q1, q15                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r14, [r8, #140]                         /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	vmlal.u32 q8, d0, d1                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	add r10, r10, r11                           /* x += a  (neon.q:50) */
-	vld1.8 {d0, d1}, [r12]!                     /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	add r9, r9, r14                             /* y += b  (neon.q:51) */
-	vld1.8 {d26, d27}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vmlal.u32 q10, d24, d25                     /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q12, q2, q15                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q2, q2, q14                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	umlal r5, r4, r10, r9                       /* high low += x unsigned* y  (neon.q:52) */
-	ldr r9, [r7, #160]                          /* x = mem32[words + at]  (neon.q:46) */
-	ldr r10, [r8, #160]                         /* a = mem32[key_words + at]  (neon.q:47) */
-	vmlal.u32 q3, d22, d23                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q11, q13, q15                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r11, [r7, #168]                         /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	add r9, r9, r10                             /* x += a  (neon.q:50) */
-	ldr r10, [r8, #168]                         /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	vld1.8 {d30, d31}, [r12]!                   /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vadd.i32 q1, q1, q14                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	add r11, r11, r10                           /* y += b  (neon.q:51) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q9, d4, d5                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r10, [r7, #164]                         /* x = mem32[words + at]  (neon.q:46) */
-	vadd.i32 q2, q13, q14                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q3, d22, d23                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	umlal r5, r4, r9, r11                       /* high low += x unsigned* y  (neon.q:52) */
-	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q12, q11, q14                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q14, q13, q0                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q10, d2, d3                       /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r9, [r7, #172]                          /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vmlal.u32 q8, d4, d5                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r11, [r8, #164]                         /* a = mem32[key_words + at]  (neon.q:47) */
-	ldr r14, [r8, #172]                         /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	add r10, r10, r11                           /* x += a  (neon.q:50) */
-	vld1.8 {d4, d5}, [r12]!                     /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vmlal.u32 q9, d28, d29                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	add r9, r9, r14                             /* y += b  (neon.q:51) */
-	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:33) */
-	vmlal.u32 q3, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	umlal r5, r4, r10, r9                       /* high low += x unsigned* y  (neon.q:52) */
-	vadd.i32 q12, q11, q0                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r9, [r8, #192]                          /* a = mem32[key_words + at]  (neon.q:47) */
-	vadd.i32 q11, q11, q15                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r10, [r7, #192]                         /* x = mem32[words + at]  (neon.q:46) */
-	vadd.i32 q13, q13, q15                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r11, [r7, #200]                         /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vadd.i32 q12, q1, q0                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r14, [r8, #200]                         /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	vld1.8 {d0, d1}, [r12]!                     /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vmlal.u32 q9, d22, d23                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	add r10, r10, r9                            /* x += a  (neon.q:50) */
-	add r11, r11, r14                           /* y += b  (neon.q:51) */
-	vmlal.u32 q3, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r9, [r7, #196]                          /* x = mem32[words + at]  (neon.q:46) */
-	umlal r5, r4, r10, r11                      /* high low += x unsigned* y  (neon.q:52) */
-	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q12, q1, q15                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q14, q1, q2                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r10, [r8, #196]                         /* a = mem32[key_words + at]  (neon.q:47) */
-	vmlal.u32 q10, d26, d27                     /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	ldr r11, [r7, #204]                         /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vadd.i32 q1, q1, q0                         /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r14, [r8, #204]                         /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	add r9, r9, r10                             /* x += a  (neon.q:50) */
-	vadd.i32 q13, q11, q2                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r10, [r7, #224]                         /* x = mem32[words + at]  (neon.q:46) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q9, d28, d29                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vld1.8 {d24, d25}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	add r11, r11, r14                           /* y += b  (neon.q:51) */
-	vmlal.u32 q10, d2, d3                       /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q14, q11, q15                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q11, q11, q0                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d2, d3}, [r12]!                     /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	umlal r5, r4, r9, r11                       /* high low += x unsigned* y  (neon.q:52) */
-	ldr r9, [r8, #224]                          /* a = mem32[key_words + at]  (neon.q:47) */
-	vadd.i32 q2, q12, q2                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	ldr r11, [r8, #232]                         /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	ldr r14, [r7, #232]                         /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vmlal.u32 q3, d28, d29                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q8, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q3, d4, d5                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	add r14, r14, r11                           /* y += b  (neon.q:51) */
-	add r10, r10, r9                            /* x += a  (neon.q:50) */
-	ldr r9, [r7, #228]                          /* x = mem32[words + at]  (neon.q:46) */
-	ldr r7, [r7, #236]                          /* y = mem32[words + {at + 8}]  (neon.q:48) */
-	vadd.i32 q2, q12, q0                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	umlal r5, r4, r10, r14                      /* high low += x unsigned* y  (neon.q:52) */
-	ldr r10, [r8, #228]                         /* a = mem32[key_words + at]  (neon.q:47) */
-	ldr r8, [r8, #236]                          /* b = mem32[key_words + {at + 8}]  (neon.q:49) */
-	vadd.i32 q13, q12, q1                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	add r9, r9, r10                             /* x += a  (neon.q:50) */
-	vmlal.u32 q9, d22, d23                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	add r7, r7, r8                              /* y += b  (neon.q:51) */
-	vmlal.u32 q8, d4, d5                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vld1.8 {d4, d5}, [r12]!                     /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vadd.i32 q11, q12, q2                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q10, d22, d23                     /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	umlal r5, r4, r9, r7                        /* high low += x unsigned* y  (neon.q:52) */
-	subs r6, r6, #1                             /* =? turns -= 1  (neon.q:93) */
-	bne .Lnext_turn                             /* goto next_turn if !=  (neon.q:94) */
-	vmov d0, r5, r4                             /* integer_sum = low, high  (neon.q:97) */
-	vadd.i64 d20, d20, d0                       /* 1x last.lo += integer_sum  (neon.q:98) */
-	vadd.i64 d0, d6, d7                         /* 1x both.lo = first.lo + first.hi  (neon.q:60) */
-	vadd.i64 d1, d16, d17                       /* 1x both.hi = second.lo + second.hi  (neon.q:61) */
-	vst1.8 {d0, d1}, [r0]!                      /* mem128[out] = both; out += 16  (neon.q:62) */
-	vadd.i64 d0, d18, d19                       /* 1x both.lo = first.lo + first.hi  (neon.q:60) */
-	vadd.i64 d1, d20, d21                       /* 1x both.hi = second.lo + second.hi  (neon.q:61) */
-	vst1.8 {d0, d1}, [r0]!                      /* mem128[out] = both; out += 16  (neon.q:62) */
-	subs r2, r2, #1                             /* =? chunks -= 1  (neon.q:100) */
-	bne .Lnext_chunk                            /* goto next_chunk if !=  (neon.q:101) */
-	vmov.i32 q0, #0                             /* return  (neon.q:102) */
-	vmov.i32 q1, #0                             /* return  (neon.q:102) */
-	vmov.i32 q2, #0                             /* return  (neon.q:102) */
-	vmov.i32 q3, #0                             /* return  (neon.q:102) */
-	vmov.i32 q8, #0                             /* return  (neon.q:102) */
-	vmov.i32 q9, #0                             /* return  (neon.q:102) */
-	vmov.i32 q10, #0                            /* return  (neon.q:102) */
-	vmov.i32 q11, #0                            /* return  (neon.q:102) */
-	vmov.i32 q12, #0                            /* return  (neon.q:102) */
-	vmov.i32 q13, #0                            /* return  (neon.q:102) */
-	vmov.i32 q14, #0                            /* return  (neon.q:102) */
-	vmov.i32 q15, #0                            /* return  (neon.q:102) */
-	mov r14, #0                                 /* return  (neon.q:102) */
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:102) */
+	mov r7, r1                                  /* words = m  (neon.q:qk_nh_chunks_neon+13) */
+	mov r8, r12                                 /* key_words = k  (neon.q:qk_nh_chunks_neon+14) */
+	ldr r9, [r7, #4]                            /* x = mem32[words + 4]  (neon.q:integer_pass+3) */
+	ldr r10, [r7, #0]                           /* x = mem32[words + 0]  (neon.q:integer_pass+3) */
+	ldr r11, [r8, #0]                           /* a = mem32[key_words + 0]  (neon.q:integer_pass+4) */
+	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q0, q11, q0                        /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vadd.i32 q12, q11, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	vld1.8 {d26, d27}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q1, q13, q1                        /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	vadd.i32 q14, q13, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	ldr r14, [r7, #8]                           /* y = mem32[words + 8]  (neon.q:integer_pass+5) */
+	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	add r10, r10, r11                           /* x += a  (neon.q:integer_pass+7) */
+	ldr r11, [r8, #8]                           /* b = mem32[key_words + 8]  (neon.q:integer_pass+6) */
+	vld1.8 {d24, d25}, [r12]!                   /* ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q8, d28, d29                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q14, q13, q12                      /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	vadd.i32 q11, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	add r14, r14, r11                           /* y += b  (neon.q:integer_pass+8) */
+	ldr r11, [r8, #4]                           /* a = mem32[key_words + 4]  (neon.q:integer_pass+4) */
+	vmlal.u32 q3, d0, d1                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vld1.8 {d0, d1}, [r12]!                     /* ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	umlal r5, r4, r10, r14                      /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r10, [r7, #12]                          /* y = mem32[words + 12]  (neon.q:integer_pass+5) */
+	vmlal.u32 q3, d2, d3                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r14, [r8, #12]                          /* b = mem32[key_words + 12]  (neon.q:integer_pass+6) */
+	add r9, r9, r11                             /* x += a  (neon.q:integer_pass+7) */
+	vmlal.u32 q9, d22, d23                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d28, d29                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r11, [r8, #32]                          /* a = mem32[key_words + 32]  (neon.q:integer_pass+4) */
+	add r10, r10, r14                           /* y += b  (neon.q:integer_pass+8) */
+	ldr r14, [r7, #32]                          /* x = mem32[words + 32]  (neon.q:integer_pass+3) */
+	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q11, q1, q12                       /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	umlal r5, r4, r9, r10                       /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r9, [r7, #40]                           /* y = mem32[words + 40]  (neon.q:integer_pass+5) */
+	vadd.i32 q2, q1, q2                         /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vadd.i32 q13, q13, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	ldr r10, [r8, #40]                          /* b = mem32[key_words + 40]  (neon.q:integer_pass+6) */
+	add r14, r14, r11                           /* x += a  (neon.q:integer_pass+7) */
+	vadd.i32 q1, q1, q0                         /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vld1.8 {d28, d29}, [r12]!                   /* ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q3, d4, d5                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q10, d26, d27                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r11, [r7, #36]                          /* x = mem32[words + 36]  (neon.q:integer_pass+3) */
+	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	add r9, r9, r10                             /* y += b  (neon.q:integer_pass+8) */
+	vadd.i32 q13, q2, q14                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	vadd.i32 q12, q2, q12                       /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	vmlal.u32 q8, d22, d23                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r10, [r7, #44]                          /* y = mem32[words + 44]  (neon.q:integer_pass+5) */
+	vld1.8 {d22, d23}, [r12]!                   /* ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q9, d2, d3                        /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	umlal r5, r4, r14, r9                       /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r9, [r8, #36]                           /* a = mem32[key_words + 36]  (neon.q:integer_pass+4) */
+	vmlal.u32 q3, d24, d25                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r14, [r8, #44]                          /* b = mem32[key_words + 44]  (neon.q:integer_pass+6) */
+	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q12, q1, q0                        /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	add r10, r10, r14                           /* y += b  (neon.q:integer_pass+8) */
+	add r11, r11, r9                            /* x += a  (neon.q:integer_pass+7) */
+	vadd.i32 q0, q2, q0                         /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vld1.8 {d30, d31}, [r12]!                   /* ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	umlal r5, r4, r11, r10                      /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r9, [r7, #64]                           /* x = mem32[words + 64]  (neon.q:integer_pass+3) */
+	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q13, q1, q11                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vmlal.u32 q8, d0, d1                        /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r10, [r8, #64]                          /* a = mem32[key_words + 64]  (neon.q:integer_pass+4) */
+	vadd.i32 q0, q1, q14                        /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	ldr r11, [r8, #72]                          /* b = mem32[key_words + 72]  (neon.q:integer_pass+6) */
+	ldr r14, [r7, #72]                          /* y = mem32[words + 72]  (neon.q:integer_pass+5) */
+	add r9, r9, r10                             /* x += a  (neon.q:integer_pass+7) */
+	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vmlal.u32 q3, d24, d25                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	add r14, r14, r11                           /* y += b  (neon.q:integer_pass+8) */
+	vadd.i32 q12, q1, q14                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	vmlal.u32 q8, d0, d1                        /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vld1.8 {d0, d1}, [r12]!                     /* ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	umlal r5, r4, r9, r14                       /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r9, [r7, #68]                           /* x = mem32[words + 68]  (neon.q:integer_pass+3) */
+	vmlal.u32 q3, d24, d25                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q12, q1, q11                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r10, [r8, #68]                          /* a = mem32[key_words + 68]  (neon.q:integer_pass+4) */
+	ldr r11, [r7, #76]                          /* y = mem32[words + 76]  (neon.q:integer_pass+5) */
+	add r9, r9, r10                             /* x += a  (neon.q:integer_pass+7) */
+	ldr r10, [r8, #76]                          /* b = mem32[key_words + 76]  (neon.q:integer_pass+6) */
+	vadd.i32 q13, q1, q15                       /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	ldr r14, [r7, #96]                          /* x = mem32[words + 96]  (neon.q:integer_pass+3) */
+	vld1.8 {d28, d29}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	add r11, r11, r10                           /* y += b  (neon.q:integer_pass+8) */
+	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q12, q14, q11                      /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vadd.i32 q2, q2, q11                        /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	umlal r5, r4, r9, r11                       /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r9, [r8, #104]                          /* b = mem32[key_words + 104]  (neon.q:integer_pass+6) */
+	ldr r10, [r8, #96]                          /* a = mem32[key_words + 96]  (neon.q:integer_pass+4) */
+	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q11, q14, q15                      /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	vld1.8 {d26, d27}, [r12]!                   /* ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q14, q14, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vmlal.u32 q3, d24, d25                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r11, [r7, #104]                         /* y = mem32[words + 104]  (neon.q:integer_pass+5) */
+	vld1.8 {d24, d25}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q15, q12, q15                      /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	add r14, r14, r10                           /* x += a  (neon.q:integer_pass+7) */
+	add r11, r11, r9                            /* y += b  (neon.q:integer_pass+8) */
+	vmlal.u32 q8, d22, d23                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r9, [r8, #100]                          /* a = mem32[key_words + 100]  (neon.q:integer_pass+4) */
+	vld1.8 {d22, d23}, [r12]!                   /* ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q9, d28, d29                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	umlal r5, r4, r14, r11                      /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r10, [r7, #100]                         /* x = mem32[words + 100]  (neon.q:integer_pass+3) */
+	vadd.i32 q14, q12, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	ldr r11, [r7, #108]                         /* y = mem32[words + 108]  (neon.q:integer_pass+5) */
+	vmlal.u32 q10, d4, d5                       /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vmlal.u32 q3, d30, d31                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	add r10, r10, r9                            /* x += a  (neon.q:integer_pass+7) */
+	vadd.i32 q15, q12, q13                      /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	ldr r9, [r8, #128]                          /* a = mem32[key_words + 128]  (neon.q:integer_pass+4) */
+	ldr r14, [r8, #108]                         /* b = mem32[key_words + 108]  (neon.q:integer_pass+6) */
+	vmlal.u32 q8, d28, d29                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d30, d31                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vld1.8 {d30, d31}, [r12]!                   /* ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	add r11, r11, r14                           /* y += b  (neon.q:integer_pass+8) */
+	ldr r14, [r7, #136]                         /* y = mem32[words + 136]  (neon.q:integer_pass+5) */
+	vadd.i32 q14, q2, q0                        /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	umlal r5, r4, r10, r11                      /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r10, [r7, #128]                         /* x = mem32[words + 128]  (neon.q:integer_pass+3) */
+	vadd.i32 q0, q1, q0                         /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q12, q12, q11                      /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vmlal.u32 q3, d28, d29                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q14, q2, q13                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	ldr r11, [r8, #136]                         /* b = mem32[key_words + 136]  (neon.q:integer_pass+6) */
+	add r10, r10, r9                            /* x += a  (neon.q:integer_pass+7) */
+	vadd.i32 q13, q1, q13                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	add r14, r14, r11                           /* y += b  (neon.q:integer_pass+8) */
+	vadd.i32 q2, q2, q11                        /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vmlal.u32 q8, d28, d29                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vld1.8 {d28, d29}, [r12]!                   /* ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q10, d0, d1                       /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d4, d5                        /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	umlal r5, r4, r10, r14                      /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r9, [r7, #140]                          /* y = mem32[words + 140]  (neon.q:integer_pass+5) */
+	ldr r10, [r7, #132]                         /* x = mem32[words + 132]  (neon.q:integer_pass+3) */
+	ldr r11, [r8, #132]                         /* a = mem32[key_words + 132]  (neon.q:integer_pass+4) */
+	vadd.i32 q0, q1, q11                        /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vmlal.u32 q3, d26, d27                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q11, q2, q11                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vadd.i32 q13, q1, q15                       /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	ldr r14, [r8, #140]                         /* b = mem32[key_words + 140]  (neon.q:integer_pass+6) */
+	vmlal.u32 q8, d0, d1                        /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	add r10, r10, r11                           /* x += a  (neon.q:integer_pass+7) */
+	vld1.8 {d0, d1}, [r12]!                     /* ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	add r9, r9, r14                             /* y += b  (neon.q:integer_pass+8) */
+	vld1.8 {d26, d27}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vmlal.u32 q10, d24, d25                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q12, q2, q15                       /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	vadd.i32 q2, q2, q14                        /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	umlal r5, r4, r10, r9                       /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r9, [r7, #160]                          /* x = mem32[words + 160]  (neon.q:integer_pass+3) */
+	ldr r10, [r8, #160]                         /* a = mem32[key_words + 160]  (neon.q:integer_pass+4) */
+	vmlal.u32 q3, d22, d23                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q11, q13, q15                      /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	ldr r11, [r7, #168]                         /* y = mem32[words + 168]  (neon.q:integer_pass+5) */
+	add r9, r9, r10                             /* x += a  (neon.q:integer_pass+7) */
+	ldr r10, [r8, #168]                         /* b = mem32[key_words + 168]  (neon.q:integer_pass+6) */
+	vld1.8 {d30, d31}, [r12]!                   /* ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q1, q1, q14                        /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	add r11, r11, r10                           /* y += b  (neon.q:integer_pass+8) */
+	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d4, d5                        /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r10, [r7, #164]                         /* x = mem32[words + 164]  (neon.q:integer_pass+3) */
+	vadd.i32 q2, q13, q14                       /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vmlal.u32 q3, d22, d23                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	umlal r5, r4, r9, r11                       /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q12, q11, q14                      /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vadd.i32 q14, q13, q0                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	vmlal.u32 q10, d2, d3                       /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r9, [r7, #172]                          /* y = mem32[words + 172]  (neon.q:integer_pass+5) */
+	vmlal.u32 q8, d4, d5                        /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r11, [r8, #164]                         /* a = mem32[key_words + 164]  (neon.q:integer_pass+4) */
+	ldr r14, [r8, #172]                         /* b = mem32[key_words + 172]  (neon.q:integer_pass+6) */
+	add r10, r10, r11                           /* x += a  (neon.q:integer_pass+7) */
+	vld1.8 {d4, d5}, [r12]!                     /* ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q9, d28, d29                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	add r9, r9, r14                             /* y += b  (neon.q:integer_pass+8) */
+	vld1.8 {d2, d3}, [r1]!                      /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vmlal.u32 q3, d24, d25                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	umlal r5, r4, r10, r9                       /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	vadd.i32 q12, q11, q0                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	ldr r9, [r8, #192]                          /* a = mem32[key_words + 192]  (neon.q:integer_pass+4) */
+	vadd.i32 q11, q11, q15                      /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	ldr r10, [r7, #192]                         /* x = mem32[words + 192]  (neon.q:integer_pass+3) */
+	vadd.i32 q13, q13, q15                      /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r11, [r7, #200]                         /* y = mem32[words + 200]  (neon.q:integer_pass+5) */
+	vadd.i32 q12, q1, q0                        /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	ldr r14, [r8, #200]                         /* b = mem32[key_words + 200]  (neon.q:integer_pass+6) */
+	vld1.8 {d0, d1}, [r12]!                     /* ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q9, d22, d23                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	add r10, r10, r9                            /* x += a  (neon.q:integer_pass+7) */
+	add r11, r11, r14                           /* y += b  (neon.q:integer_pass+8) */
+	vmlal.u32 q3, d24, d25                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r9, [r7, #196]                          /* x = mem32[words + 196]  (neon.q:integer_pass+3) */
+	umlal r5, r4, r10, r11                      /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q12, q1, q15                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vadd.i32 q14, q1, q2                        /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	ldr r10, [r8, #196]                         /* a = mem32[key_words + 196]  (neon.q:integer_pass+4) */
+	vmlal.u32 q10, d26, d27                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	ldr r11, [r7, #204]                         /* y = mem32[words + 204]  (neon.q:integer_pass+5) */
+	vadd.i32 q1, q1, q0                         /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	ldr r14, [r8, #204]                         /* b = mem32[key_words + 204]  (neon.q:integer_pass+6) */
+	add r9, r9, r10                             /* x += a  (neon.q:integer_pass+7) */
+	vadd.i32 q13, q11, q2                       /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	ldr r10, [r7, #224]                         /* x = mem32[words + 224]  (neon.q:integer_pass+3) */
+	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d28, d29                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vld1.8 {d24, d25}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	add r11, r11, r14                           /* y += b  (neon.q:integer_pass+8) */
+	vmlal.u32 q10, d2, d3                       /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q14, q11, q15                      /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vadd.i32 q11, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vld1.8 {d2, d3}, [r12]!                     /* ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	umlal r5, r4, r9, r11                       /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r9, [r8, #224]                          /* a = mem32[key_words + 224]  (neon.q:integer_pass+4) */
+	vadd.i32 q2, q12, q2                        /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	ldr r11, [r8, #232]                         /* b = mem32[key_words + 232]  (neon.q:integer_pass+6) */
+	ldr r14, [r7, #232]                         /* y = mem32[words + 232]  (neon.q:integer_pass+5) */
+	vmlal.u32 q3, d28, d29                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q8, d26, d27                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q3, d4, d5                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	add r14, r14, r11                           /* y += b  (neon.q:integer_pass+8) */
+	add r10, r10, r9                            /* x += a  (neon.q:integer_pass+7) */
+	ldr r9, [r7, #228]                          /* x = mem32[words + 228]  (neon.q:integer_pass+3) */
+	ldr r7, [r7, #236]                          /* y = mem32[words + 236]  (neon.q:integer_pass+5) */
+	vadd.i32 q2, q12, q0                        /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	umlal r5, r4, r10, r14                      /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	ldr r10, [r8, #228]                         /* a = mem32[key_words + 228]  (neon.q:integer_pass+4) */
+	ldr r8, [r8, #236]                          /* b = mem32[key_words + 236]  (neon.q:integer_pass+6) */
+	vadd.i32 q13, q12, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	add r9, r9, r10                             /* x += a  (neon.q:integer_pass+7) */
+	vmlal.u32 q9, d22, d23                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	add r7, r7, r8                              /* y += b  (neon.q:integer_pass+8) */
+	vmlal.u32 q8, d4, d5                        /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vld1.8 {d4, d5}, [r12]!                     /* ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q11, q12, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q10, d22, d23                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	umlal r5, r4, r9, r7                        /* high low += x unsigned* y  (neon.q:integer_pass+9) */
+	subs r6, r6, #1                             /* =? turns -= 1  (neon.q:qk_nh_chunks_neon+25) */
+	bne .Lnext_turn                             /* goto next_turn if !=  (neon.q:qk_nh_chunks_neon+26) */
+	vmov d0, r5, r4                             /* integer_sum = low, high  (neon.q:qk_nh_chunks_neon+28) */
+	vadd.i64 d20, d20, d0                       /* 1x sum[3].lo += integer_sum  (neon.q:qk_nh_chunks_neon+29) */
+	vadd.i64 d0, d6, d7                         /* 1x both.lo = sum[0].lo + sum[0].hi  (neon.q:store_sums+4) */
+	vadd.i64 d1, d16, d17                       /* 1x both.hi = sum[1].lo + sum[1].hi  (neon.q:store_sums+5) */
+	vst1.8 {d0, d1}, [r0]!                      /* mem128[sums] = both; sums += 16  (neon.q:store_sums+6) */
+	vadd.i64 d0, d18, d19                       /* 1x both.lo = sum[2].lo + sum[2].hi  (neon.q:store_sums+4) */
+	vadd.i64 d1, d20, d21                       /* 1x both.hi = sum[3].lo + sum[3].hi  (neon.q:store_sums+5) */
+	vst1.8 {d0, d1}, [r0]!                      /* mem128[sums] = both; sums += 16  (neon.q:store_sums+6) */
+	subs r2, r2, #1                             /* =? chunks -= 1  (neon.q:qk_nh_chunks_neon+31) */
+	bne .Lnext_chunk                            /* goto next_chunk if !=  (neon.q:qk_nh_chunks_neon+32) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_nh_chunks_neon+33) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_nh_chunks_neon+33) */
+	mov r14, #0                                 /* return  (neon.q:qk_nh_chunks_neon+33) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_nh_chunks_neon+33) */
 	.cfi_endproc
 	.size qk_nh_chunks_neon, . - qk_nh_chunks_neon
 
@@ -354,83 +354,83 @@ qk_nh_chunks_neon:
 	.type qk_nh_blocks_neon, %function
 qk_nh_blocks_neon:
 	.cfi_startproc
-	mov r3, r3                                  /* k = key  (neon.q:22) */
-	vld1.8 {d0, d1}, [r3]!                      /* ring[j] = mem128[k]; k += 16  (neon.q:24) */
-	vld1.8 {d2, d3}, [r3]!                      /* ring[j] = mem128[k]; k += 16  (neon.q:24) */
-	vld1.8 {d4, d5}, [r3]!                      /* ring[j] = mem128[k]; k += 16  (neon.q:24) */
-	vmov.i32 q3, #0                             /* s = 0  (neon.q:27) */
-	vmov.i32 q8, #0                             /* s = 0  (neon.q:27) */
-	vmov.i32 q9, #0                             /* s = 0  (neon.q:27) */
-	vmov.i32 q10, #0                            /* s = 0  (neon.q:27) */
+	mov r3, r3                                  /* k = key  (neon.q:start_chunk+1) */
+	vld1.8 {d0, d1}, [r3]!                      /* ring[0] = mem128[k]; k += 16  (neon.q:start_chunk+3) */
+	vld1.8 {d2, d3}, [r3]!                      /* ring[1] = mem128[k]; k += 16  (neon.q:start_chunk+3) */
+	vld1.8 {d4, d5}, [r3]!                      /* ring[2] = mem128[k]; k += 16  (neon.q:start_chunk+3) */
+	vmov.i32 q3, #0                             /* sum[0] = 0  (neon.q:start_chunk+6) */
+	vmov.i32 q8, #0                             /* sum[1] = 0  (neon.q:start_chunk+6) */
+	vmov.i32 q9, #0                             /* sum[2] = 0  (neon.q:start_chunk+6) */
+	vmov.i32 q10, #0                            /* sum[3] = 0  (neon.q:start_chunk+6) */
 .Lnext_four:
-	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q12, q11, q1                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q0, q11, q0                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q13, q11, q2                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d28, d29}, [r3]!                    /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vadd.i32 q11, q11, q14                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q10, d22, d23                     /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q3, d0, d1                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:117) */
-	beq .Ldone                                  /* goto done if =  (neon.q:119) */
-	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q12, q11, q2                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q1, q11, q1                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q13, q11, q14                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d0, d1}, [r3]!                      /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vadd.i32 q11, q11, q0                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q10, d22, d23                     /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q3, d2, d3                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:117) */
-	beq .Ldone                                  /* goto done if =  (neon.q:119) */
-	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q12, q11, q14                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q2, q11, q2                        /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q13, q11, q0                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d2, d3}, [r3]!                      /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vadd.i32 q11, q11, q1                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q10, d22, d23                     /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q3, d4, d5                        /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:117) */
-	beq .Ldone                                  /* goto done if =  (neon.q:119) */
-	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:33) */
-	vadd.i32 q12, q11, q1                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vadd.i32 q13, q11, q0                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vld1.8 {d4, d5}, [r3]!                      /* ring[(i + 3) % 4] = mem128[k]; k += 16  (neon.q:34) */
-	vadd.i32 q15, q11, q2                       /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q9, d24, d25                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vadd.i32 q11, q11, q14                      /* 4x x = block + ring[(i + j) % 4]  (neon.q:37) */
-	vmlal.u32 q10, d30, d31                     /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q8, d26, d27                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	vmlal.u32 q3, d22, d23                      /* 2x sum[j] += x.lo unsigned* x.hi  (neon.q:38) */
-	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:117) */
-	bne .Lnext_four                             /* goto next_four if !=  (neon.q:122) */
+	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q12, q11, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	vadd.i32 q0, q11, q0                        /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vadd.i32 q13, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vld1.8 {d28, d29}, [r3]!                    /* ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q11, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q10, d22, d23                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q3, d0, d1                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_nh_blocks_neon+10) */
+	beq .Ldone                                  /* goto done if =  (neon.q:qk_nh_blocks_neon+12) */
+	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q12, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vadd.i32 q1, q11, q1                        /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	vadd.i32 q13, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	vld1.8 {d0, d1}, [r3]!                      /* ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q11, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q10, d22, d23                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q3, d2, d3                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_nh_blocks_neon+10) */
+	beq .Ldone                                  /* goto done if =  (neon.q:qk_nh_blocks_neon+12) */
+	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q12, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	vadd.i32 q2, q11, q2                        /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vadd.i32 q13, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vld1.8 {d2, d3}, [r3]!                      /* ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q11, q11, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q10, d22, d23                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q3, d4, d5                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_nh_blocks_neon+10) */
+	beq .Ldone                                  /* goto done if =  (neon.q:qk_nh_blocks_neon+12) */
+	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+2) */
+	vadd.i32 q12, q11, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+6) */
+	vadd.i32 q13, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+6) */
+	vld1.8 {d4, d5}, [r3]!                      /* ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q15, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+6) */
+	vmlal.u32 q9, d24, d25                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vadd.i32 q11, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+6) */
+	vmlal.u32 q10, d30, d31                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q8, d26, d27                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	vmlal.u32 q3, d22, d23                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+7) */
+	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_nh_blocks_neon+10) */
+	bne .Lnext_four                             /* goto next_four if !=  (neon.q:qk_nh_blocks_neon+15) */
 .Ldone:
-	vadd.i64 d0, d6, d7                         /* 1x both.lo = first.lo + first.hi  (neon.q:60) */
-	vadd.i64 d1, d16, d17                       /* 1x both.hi = second.lo + second.hi  (neon.q:61) */
-	vst1.8 {d0, d1}, [r0]!                      /* mem128[out] = both; out += 16  (neon.q:62) */
-	vadd.i64 d0, d18, d19                       /* 1x both.lo = first.lo + first.hi  (neon.q:60) */
-	vadd.i64 d1, d20, d21                       /* 1x both.hi = second.lo + second.hi  (neon.q:61) */
-	vst1.8 {d0, d1}, [r0]!                      /* mem128[out] = both; out += 16  (neon.q:62) */
-	vmov.i32 q0, #0                             /* return  (neon.q:125) */
-	vmov.i32 q1, #0                             /* return  (neon.q:125) */
-	vmov.i32 q2, #0                             /* return  (neon.q:125) */
-	vmov.i32 q3, #0                             /* return  (neon.q:125) */
-	vmov.i32 q8, #0                             /* return  (neon.q:125) */
-	vmov.i32 q9, #0                             /* return  (neon.q:125) */
-	vmov.i32 q10, #0                            /* return  (neon.q:125) */
-	vmov.i32 q11, #0                            /* return  (neon.q:125) */
-	vmov.i32 q12, #0                            /* return  (neon.q:125) */
-	vmov.i32 q13, #0                            /* return  (neon.q:125) */
-	vmov.i32 q14, #0                            /* return  (neon.q:125) */
-	vmov.i32 q15, #0                            /* return  (neon.q:125) */
-	bx lr                                       /* return  (neon.q:125) */
+	vadd.i64 d0, d6, d7                         /* 1x both.lo = sum[0].lo + sum[0].hi  (neon.q:store_sums+4) */
+	vadd.i64 d1, d16, d17                       /* 1x both.hi = sum[1].lo + sum[1].hi  (neon.q:store_sums+5) */
+	vst1.8 {d0, d1}, [r0]!                      /* mem128[sums] = both; sums += 16  (neon.q:store_sums+6) */
+	vadd.i64 d0, d18, d19                       /* 1x both.lo = sum[2].lo + sum[2].hi  (neon.q:store_sums+4) */
+	vadd.i64 d1, d20, d21                       /* 1x both.hi = sum[3].lo + sum[3].hi  (neon.q:store_sums+5) */
+	vst1.8 {d0, d1}, [r0]!                      /* mem128[sums] = both; sums += 16  (neon.q:store_sums+6) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_nh_blocks_neon+18) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_nh_blocks_neon+18) */
+	bx lr                                       /* return  (neon.q:qk_nh_blocks_neon+18) */
 	.cfi_endproc
 	.size qk_nh_blocks_neon, . - qk_nh_blocks_neon
 

@@ -59,9 +59,9 @@
 	.type qk_poly1305_mac_neon, %function
 qk_poly1305_mac_neon:
 	.cfi_startproc
-	cmp r2, #145                                /* when len >= MIDDLING  (neon.q:101) */
-	bhs .Lqk_poly1305_mac_neon_when             /* when len >= MIDDLING  (neon.q:101) */
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:86) */
+	cmp r2, #145                                /* when len >= MIDDLING  (neon.q:qk_poly1305_mac_neon+14) */
+	bhs .Lqk_poly1305_mac_neon_when             /* when len >= MIDDLING  (neon.q:qk_poly1305_mac_neon+14) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_poly1305_mac_neon+0) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -72,128 +72,128 @@ qk_poly1305_mac_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #68                             /* entry  (neon.q:86) */
+	sub sp, sp, #68                             /* entry  (neon.q:qk_poly1305_mac_neon+0) */
 	.cfi_def_cfa_offset 104
-	str r0, [sp, #0]                            /* tag_address = tag  (neon.q:44) */
-	mov r11, #0                                 /* each = value  (neon-words.qi:37) */
-	str r3, [sp, #4]                            /* key_address = key  (neon.q:45) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
-	ldr r0, [r3, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
-	ldr r6, [r3, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
-	ldr r8, [r3, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r0, r0, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	ldr r3, [r3, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r6, r6, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r8, r8, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	str r0, [sp, #8]                            /* each = value  (neon-words.qi:37) */
-	bic r3, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	add r14, r6, r6, lsr #2                     /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	add r9, r8, r8, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	str r6, [sp, #12]                           /* each = value  (neon-words.qi:37) */
-	add r6, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	str r8, [sp, #16]                           /* each = value  (neon-words.qi:37) */
-	str r3, [sp, #20]                           /* each = value  (neon-words.qi:37) */
-	mov r10, #0                                 /* each = value  (neon-words.qi:37) */
-	str r14, [sp, #24]                          /* each = value  (neon-words.qi:37) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
-	str r9, [sp, #28]                           /* each = value  (neon-words.qi:37) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
-	str r6, [sp, #32]                           /* each = value  (neon-words.qi:37) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	str r2, [sp, #36]                           /* length = left  (neon-words.qi:214) */
-	add r9, r1, r2                              /* last = in + left  (neon-words.qi:215) */
-	sub r9, r9, #16                             /* last -= 16  (neon-words.qi:216) */
-	str r9, [sp, #40]                           /* last_block = last  (neon-words.qi:217) */
-	cmp r2, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
-	blo .Lpartial                               /* goto partial if unsigned<  (neon-words.qi:219) */
-	add r9, r1, #16                             /* last = in + 16  (neon-words.qi:220) */
-	str r9, [sp, #44]                           /* next_block = last  (neon-words.qi:221) */
-	ldr r6, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r2, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r1, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:223) */
-	ldr r2, [sp, #36]                           /* left = length  (neon-words.qi:224) */
+	str r0, [sp, #0]                            /* tag_address = tag  (neon.q:start+1) */
+	mov r11, #0                                 /* h[0] = 0  (neon-words.qi:copy+2) */
+	str r3, [sp, #4]                            /* key_address = key  (neon.q:start+2) */
+	mov r4, #0                                  /* h[1] = 0  (neon-words.qi:copy+2) */
+	ldr r0, [r3, #0]                            /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
+	mov r5, #0                                  /* h[2] = 0  (neon-words.qi:copy+2) */
+	ldr r6, [r3, #4]                            /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
+	mov r12, #0                                 /* h[3] = 0  (neon-words.qi:copy+2) */
+	ldr r8, [r3, #8]                            /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
+	bic r0, r0, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
+	ldr r3, [r3, #12]                           /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
+	bic r6, r6, #0xf0000003                     /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r8, r8, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	str r0, [sp, #8]                            /* kept_r[0] = block[0]  (neon-words.qi:copy+2) */
+	bic r3, r3, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	add r14, r6, r6, lsr #2                     /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	add r9, r8, r8, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r6, [sp, #12]                           /* kept_r[1] = block[1]  (neon-words.qi:copy+2) */
+	add r6, r3, r3, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r8, [sp, #16]                           /* kept_r[2] = block[2]  (neon-words.qi:copy+2) */
+	str r3, [sp, #20]                           /* kept_r[3] = block[3]  (neon-words.qi:copy+2) */
+	mov r10, #0                                 /* h[4] = 0  (neon-words.qi:copy+2) */
+	str r14, [sp, #24]                          /* kept_r[4] = w[0]  (neon-words.qi:copy+2) */
+	mov r3, #0                                  /* carries[0] = 0  (neon-words.qi:copy+2) */
+	str r9, [sp, #28]                           /* kept_r[5] = w[1]  (neon-words.qi:copy+2) */
+	mov r7, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
+	str r6, [sp, #32]                           /* kept_r[6] = w[2]  (neon-words.qi:copy+2) */
+	mov r8, #0                                  /* carries[2] = 0  (neon-words.qi:copy+2) */
+	str r2, [sp, #36]                           /* length = len  (neon-words.qi:absorb_bytes+3) */
+	add r9, r1, r2                              /* last = m + len  (neon-words.qi:absorb_bytes+4) */
+	sub r9, r9, #16                             /* last -= 16  (neon-words.qi:absorb_bytes+5) */
+	str r9, [sp, #40]                           /* last_block = last  (neon-words.qi:absorb_bytes+6) */
+	cmp r2, #16                                 /* unsigned<? len - 16  (neon-words.qi:absorb_bytes+7) */
+	blo .Lpartial                               /* goto partial if unsigned<  (neon-words.qi:absorb_bytes+8) */
+	add r9, r1, #16                             /* last = m + 16  (neon-words.qi:absorb_bytes+9) */
+	str r9, [sp, #44]                           /* next_block = last  (neon-words.qi:absorb_bytes+10) */
+	ldr r6, [r1, #0]                            /* block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
+	ldr r9, [r1, #4]                            /* block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
+	ldr r2, [r1, #8]                            /* block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
+	ldr r1, [r1, #12]                           /* block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:absorb_bytes+12) */
+	ldr r2, [sp, #36]                           /* len = length  (neon-words.qi:absorb_bytes+13) */
 .Lpartial:
-	tst r2, #15                                 /* =? left & 15  (neon-words.qi:226) */
-	beq .Ldone_2                                /* goto done if =  (neon-words.qi:227) */
-	ldr r9, [sp, #40]                           /* last = last_block  (neon-words.qi:228) */
-	add r0, r9, #16                             /* last += 16  (neon-words.qi:229) */
-	mov r1, #1                                  /* bound = 1  (neon-words.qi:181) */
-	str r1, [sp, #44]                           /* next_block = bound  (neon-words.qi:182) */
-	mov r1, #0                                  /* bound = 0  (neon-words.qi:183) */
-	str r1, [sp, #40]                           /* last_block = bound  (neon-words.qi:184) */
-	mov r6, #1                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r1, [r0, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r1, [r0, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r9, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r1, r9                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r9, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r2, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	sub r10, r10, #1                            /* h[4] -= 1  (neon-words.qi:233) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:235) */
+	tst r2, #15                                 /* =? len & 15  (neon-words.qi:absorb_bytes+15) */
+	beq .Ldone_2                                /* goto done_2 if =  (neon-words.qi:absorb_bytes+16) */
+	ldr r9, [sp, #40]                           /* last = last_block  (neon-words.qi:absorb_bytes+17) */
+	add r0, r9, #16                             /* last += 16  (neon-words.qi:absorb_bytes+18) */
+	mov r1, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
+	str r1, [sp, #44]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
+	mov r1, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
+	str r1, [sp, #40]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
+	mov r6, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r1, [r0, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r1, [r0, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+	mov r9, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r9, r6                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r1, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r1, r9                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r9, [r0, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r2, r6                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	sub r10, r10, #1                            /* h[4] -= 1  (neon-words.qi:absorb_bytes+22) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:absorb_bytes+24) */
 .Ldone_2:
-	add r3, r3, #5                              /* carries[0] += 5  (neon-words.qi:240) */
-	ldr r0, [sp, #4]                            /* from = key_address  (neon.q:52) */
-	adds r1, r11, r3                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
-	ldr r2, [sp, #0]                            /* to = tag_address  (neon.q:56) */
-	mov r3, #0                                  /* five = 0  (neon-words.qi:248) */
-	adcs r4, r4, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
-	adcs r5, r5, r7                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
-	ldr r9, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r7, r12, r8                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
-	ldr r12, [r0, #20]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adc r10, r10, #0                            /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
-	adds r1, r1, r9                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	ldr r6, [r0, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r0, [r0, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r4, r4, r12                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r5, r5, r6                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r7, r7, r0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:249) */
-	moveq r3, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r1, r1, r3                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	str r1, [r2, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r4, r4, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r4, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r5, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r7, r7, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r7, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	add r3, r3, #5                              /* carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
+	ldr r0, [sp, #4]                            /* from = key_address  (neon.q:write_tag+2) */
+	adds r1, r11, r3                            /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
+	ldr r2, [sp, #0]                            /* to = tag_address  (neon.q:write_tag+6) */
+	mov r3, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	adcs r4, r4, #0                             /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
+	adcs r5, r5, r7                             /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
+	ldr r9, [r0, #16]                           /* block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
+	adcs r7, r12, r8                            /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
+	ldr r12, [r0, #20]                          /* block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
+	adc r10, r10, #0                            /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
+	adds r1, r1, r9                             /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r6, [r0, #24]                           /* block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
+	ldr r0, [r0, #28]                           /* block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
+	adcs r4, r4, r12                            /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	adcs r5, r5, r6                             /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r7, r7, r0                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r3, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r1, r1, r3                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	str r1, [r2, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r4, r4, #0                             /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r4, [r2, #4]                            /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r5, r5, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r5, [r2, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r7, r7, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r7, [r2, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
-	mov r0, #0                                  /* return  (neon.q:100) */
-	mov r1, #0                                  /* return  (neon.q:100) */
-	mov r2, #0                                  /* return  (neon.q:100) */
-	mov r3, #0                                  /* return  (neon.q:100) */
-	mov r12, #0                                 /* return  (neon.q:100) */
-	mov r14, #0                                 /* return  (neon.q:100) */
-	strd r2, r3, [sp, #8]                       /* return  (neon.q:100) */
-	strd r2, r3, [sp, #16]                      /* return  (neon.q:100) */
-	strd r2, r3, [sp, #24]                      /* return  (neon.q:100) */
-	str r2, [sp, #32]                           /* return  (neon.q:100) */
-	add sp, sp, #68                             /* return  (neon.q:100) */
+	mov r0, #0                                  /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	mov r1, #0                                  /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	mov r2, #0                                  /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	mov r3, #0                                  /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	mov r12, #0                                 /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	mov r14, #0                                 /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	strd r2, r3, [sp, #8]                       /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	strd r2, r3, [sp, #16]                      /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	strd r2, r3, [sp, #24]                      /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	str r2, [sp, #32]                           /* return  (neon.q:qk_poly1305_mac_neon+13) */
+	add sp, sp, #68                             /* return  (neon.q:qk_poly1305_mac_neon+13) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:100) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_poly1305_mac_neon+13) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_mac_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:101) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_poly1305_mac_neon+14) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -204,7 +204,7 @@ qk_poly1305_mac_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:101) */
+	vpush {d8-d15}                              /* entry  (neon.q:qk_poly1305_mac_neon+14) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -214,63 +214,63 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:101) */
+	mov r12, sp                                 /* entry  (neon.q:qk_poly1305_mac_neon+14) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon.q:101) */
-	bic sp, sp, #15                             /* entry  (neon.q:101) */
-	str r12, [sp, #1152]                        /* entry  (neon.q:101) */
+	sub sp, sp, #1168                           /* entry  (neon.q:qk_poly1305_mac_neon+14) */
+	bic sp, sp, #15                             /* entry  (neon.q:qk_poly1305_mac_neon+14) */
+	str r12, [sp, #1152]                        /* entry  (neon.q:qk_poly1305_mac_neon+14) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	str r0, [sp, #32]                           /* tag_address = tag  (neon.q:44) */
-	str r3, [sp, #36]                           /* key_address = key  (neon.q:45) */
-	ldr r0, [r3, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r12, [r3, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r4, [r3, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r3, [r3, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r0, r0, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r12, r12, #0xf0000003                   /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r4, r4, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r3, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
-	mov r7, r2                                  /* each = value  (neon-words.qi:37) */
-	cmp r7, #2304                               /* unsigned<? length - LONG  (neon.q:62) */
-	bhs .Llong                                  /* goto long if !unsigned<  (neon.q:63) */
-	add r2, sp, #128                            /* table = &space  (neon-powers.qi:23) */
-	mov r6, #3                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
-	bl .Lmac_in_passes                          /* call work  (neon.q:65) */
+	str r0, [sp, #32]                           /* tag_address = tag  (neon.q:start+1) */
+	str r3, [sp, #36]                           /* key_address = key  (neon.q:start+2) */
+	ldr r0, [r3, #0]                            /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
+	ldr r12, [r3, #4]                           /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
+	ldr r4, [r3, #8]                            /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
+	ldr r3, [r3, #12]                           /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
+	bic r0, r0, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
+	bic r12, r12, #0xf0000003                   /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r4, r4, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r3, r3, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	mov r1, r1                                  /* in = m  (neon-words.qi:copy+2) */
+	mov r7, r2                                  /* left = len  (neon-words.qi:copy+2) */
+	cmp r7, #2304                               /* unsigned<? left - 2304  (neon.q:with_a_table+1) */
+	bhs .Llong                                  /* goto long if !unsigned<  (neon.q:with_a_table+2) */
+	add r2, sp, #128                            /* table = &small_table  (neon-powers.qi:choose_table+1) */
+	mov r6, #3                                  /* top_row = 3  (neon-powers.qi:choose_table+2) */
+	bl .Lmac_in_passes                          /* call mac_in_passes  (neon.q:with_a_table+4) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:66) */
-	vmov.i32 q1, #0                             /* return  (neon.q:66) */
-	vmov.i32 q2, #0                             /* return  (neon.q:66) */
-	vmov.i32 q3, #0                             /* return  (neon.q:66) */
-	vmov.i32 q8, #0                             /* return  (neon.q:66) */
-	vmov.i32 q9, #0                             /* return  (neon.q:66) */
-	vmov.i32 q10, #0                            /* return  (neon.q:66) */
-	vmov.i32 q11, #0                            /* return  (neon.q:66) */
-	vmov.i32 q12, #0                            /* return  (neon.q:66) */
-	vmov.i32 q13, #0                            /* return  (neon.q:66) */
-	vmov.i32 q14, #0                            /* return  (neon.q:66) */
-	vmov.i32 q15, #0                            /* return  (neon.q:66) */
-	mov r0, #0                                  /* return  (neon.q:66) */
-	mov r2, #0                                  /* return  (neon.q:66) */
-	mov r3, #0                                  /* return  (neon.q:66) */
-	mov r12, #0                                 /* return  (neon.q:66) */
-	mov r12, sp                                 /* return  (neon.q:66) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:66) */
-	add r12, sp, #128                           /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:66) */
+	vmov.i32 q0, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q1, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q2, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q3, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q8, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q9, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q10, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q11, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q12, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q13, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q14, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q15, #0                            /* return  (neon.q:with_a_table+5) */
+	mov r0, #0                                  /* return  (neon.q:with_a_table+5) */
+	mov r2, #0                                  /* return  (neon.q:with_a_table+5) */
+	mov r3, #0                                  /* return  (neon.q:with_a_table+5) */
+	mov r12, #0                                 /* return  (neon.q:with_a_table+5) */
+	mov r12, sp                                 /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	add r12, sp, #128                           /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:with_a_table+5) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:66) */
+	vpop {d8-d15}                               /* return  (neon.q:with_a_table+5) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -280,44 +280,44 @@ qk_poly1305_mac_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:66) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:with_a_table+5) */
 	.cfi_restore_state
 .Llong:
-	add r2, sp, #480                            /* table = &space  (neon-powers.qi:23) */
-	mov r6, #7                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
-	bl .Lmac_in_passes                          /* call work  (neon.q:69) */
+	add r2, sp, #480                            /* table = &large_table  (neon-powers.qi:choose_table+1) */
+	mov r6, #7                                  /* top_row = 7  (neon-powers.qi:choose_table+2) */
+	bl .Lmac_in_passes                          /* call mac_in_passes  (neon.q:with_a_table+8) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:70) */
-	vmov.i32 q1, #0                             /* return  (neon.q:70) */
-	vmov.i32 q2, #0                             /* return  (neon.q:70) */
-	vmov.i32 q3, #0                             /* return  (neon.q:70) */
-	vmov.i32 q8, #0                             /* return  (neon.q:70) */
-	vmov.i32 q9, #0                             /* return  (neon.q:70) */
-	vmov.i32 q10, #0                            /* return  (neon.q:70) */
-	vmov.i32 q11, #0                            /* return  (neon.q:70) */
-	vmov.i32 q12, #0                            /* return  (neon.q:70) */
-	vmov.i32 q13, #0                            /* return  (neon.q:70) */
-	vmov.i32 q14, #0                            /* return  (neon.q:70) */
-	vmov.i32 q15, #0                            /* return  (neon.q:70) */
-	mov r0, #0                                  /* return  (neon.q:70) */
-	mov r2, #0                                  /* return  (neon.q:70) */
-	mov r3, #0                                  /* return  (neon.q:70) */
-	mov r12, #0                                 /* return  (neon.q:70) */
-	mov r12, sp                                 /* return  (neon.q:70) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:70) */
-	add r12, sp, #480                           /* return  (neon.q:70) */
-	mov r1, #5                                  /* return  (neon.q:70) */
+	vmov.i32 q0, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q1, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q2, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q3, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q8, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q9, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q10, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q11, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q12, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q13, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q14, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q15, #0                            /* return  (neon.q:with_a_table+9) */
+	mov r0, #0                                  /* return  (neon.q:with_a_table+9) */
+	mov r2, #0                                  /* return  (neon.q:with_a_table+9) */
+	mov r3, #0                                  /* return  (neon.q:with_a_table+9) */
+	mov r12, #0                                 /* return  (neon.q:with_a_table+9) */
+	mov r12, sp                                 /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	add r12, sp, #480                           /* return  (neon.q:with_a_table+9) */
+	mov r1, #5                                  /* return  (neon.q:with_a_table+9) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	subs r1, r1, #1                             /* return  (neon.q:70) */
-	bne 1b                                      /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	subs r1, r1, #1                             /* return  (neon.q:with_a_table+9) */
+	bne 1b                                      /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:with_a_table+9) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:70) */
+	vpop {d8-d15}                               /* return  (neon.q:with_a_table+9) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -327,7 +327,7 @@ qk_poly1305_mac_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:70) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:with_a_table+9) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -344,64 +344,64 @@ qk_poly1305_mac_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	str r14, [sp, #48]                          /* way_back = return_address  (neon-words.qi:151) */
+	str r14, [sp, #48]                          /* way_back = return_address  (neon-words.qi:absorb_blocks+3) */
 .Lagain:
-	adds r0, r11, r3                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
-	adcs r4, r4, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
-	ldr r11, [sp, #8]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	ldr r3, [sp, #20]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	adcs r5, r5, r7                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
-	ldr r14, [sp, #32]                          /* word = kept_r[i]  (neon-words.qi:65) */
-	adcs r8, r12, r8                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
-	adc r10, r10, #0                            /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
-	adds r0, r0, r6                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	adcs r9, r4, r9                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r4, [sp, #12]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	umull r11, r7, r0, r11                      /* {d0} = x[0] unsigned* r0  (neon-words.qi:101) */
-	adcs r6, r5, r2                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	umull r12, r3, r0, r3                       /* {d3} = x[0] unsigned* r3  (neon-words.qi:103) */
-	ldr r2, [sp, #16]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	ldr r5, [sp, #28]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	adcs r1, r8, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	umlal r11, r7, r9, r14                      /* {d0} += x[1] unsigned* w3  (neon-words.qi:105) */
-	adc r10, r10, #1                            /* sum[4] += top + carry  (neon-words.qi:75) */
-	umlal r12, r3, r9, r2                       /* {d3} += x[1] unsigned* r2  (neon-words.qi:108) */
-	mul r8, r10, r14                            /* d2[0] = x[4] * w3  (neon-words.qi:106) */
-	ldr r2, [sp, #24]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r11, r7, r6, r5                       /* {d0} += x[2] unsigned* w2  (neon-words.qi:110) */
-	umlal r12, r3, r6, r4                       /* {d3} += x[2] unsigned* r1  (neon-words.qi:113) */
-	mul r5, r10, r5                             /* d2[1] = x[4] * w2  (neon-words.qi:111) */
-	ldr r14, [sp, #12]                          /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r11, r7, r1, r2                       /* {d0} += x[3] unsigned* w1  (neon-words.qi:115) */
-	mul r4, r10, r2                             /* d1[1] = x[4] * w1  (neon-words.qi:116) */
-	ldr r2, [sp, #8]                            /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r5, r8, r9, r14                       /* {d2} += x[1] unsigned* r1  (neon-words.qi:123) */
-	umaal r4, r7, r0, r14                       /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:122) */
-	ldr r14, [sp, #16]                          /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r12, r3, r1, r2                       /* {d3} += x[3] unsigned* r0  (neon-words.qi:118) */
-	umlal r5, r8, r0, r14                       /* {d2} += x[0] unsigned* r2  (neon-words.qi:126) */
-	ldr r0, [sp, #32]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r4, r7, r9, r2                        /* {d1} += x[1] unsigned* r0  (neon-words.qi:124) */
-	ldr r14, [sp, #44]                          /* each = value  (neon-words.qi:37) */
-	mla r10, r10, r2, r3                        /* d3[0] += x[4] * r0  (neon-words.qi:119) */
-	ldr r3, [sp, #40]                           /* each = value  (neon-words.qi:37) */
-	umlal r5, r8, r6, r2                        /* {d2} += x[2] unsigned* r0  (neon-words.qi:129) */
-	cmp r3, r14                                 /* unsigned<? last - next  (neon-words.qi:158) */
-	umlal r4, r7, r6, r0                        /* {d1} += x[2] unsigned* w3  (neon-words.qi:128) */
-	ldr r2, [sp, #28]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	ldrhs r6, [r14], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
-	bic r3, r10, #3                             /* fold = top & ~3  (neon-words.qi:88) */
-	umlal r5, r8, r1, r0                        /* {d2} += x[3] unsigned* w3  (neon-words.qi:132) */
-	ldrhs r9, [r14], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
-	umlal r4, r7, r1, r2                        /* {d1} += x[3] unsigned* w2  (neon-words.qi:131) */
-	ldrhs r2, [r14], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
-	add r3, r3, r10, lsr #2                     /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
-	ldrhs r1, [r14], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
-	str r14, [sp, #44]                          /* next_block = next  (neon-words.qi:163) */
-	and r10, r10, #3                            /* top &= 3  (neon-words.qi:90) */
-	bhs .Lagain                                 /* goto again if !unsigned<  (neon-words.qi:165) */
-	ldr r14, [sp, #48]                          /* return_address = way_back  (neon-words.qi:166) */
-	bx lr                                       /* return  (neon-words.qi:170) */
+	adds r0, r11, r3                            /* carry? x[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
+	adcs r4, r4, #0                             /* carry? x[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
+	ldr r11, [sp, #8]                           /* r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
+	ldr r3, [sp, #20]                           /* r3 = kept_r[3]  (neon-words.qi:from_stack+1) */
+	adcs r5, r5, r7                             /* carry? x[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
+	ldr r14, [sp, #32]                          /* w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
+	adcs r8, r12, r8                            /* carry? x[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
+	adc r10, r10, #0                            /* x[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
+	adds r0, r0, r6                             /* carry? x[0] += block[0]  (neon-words.qi:add_words+1) */
+	adcs r9, r4, r9                             /* carry? x[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r4, [sp, #12]                           /* r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
+	umull r11, r7, r0, r11                      /* carries[1] h[0] = x[0] unsigned* r0  (neon-words.qi:multiply_by_r+4) */
+	adcs r6, r5, r2                             /* carry? x[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	umull r12, r3, r0, r3                       /* h[4] h[3] = x[0] unsigned* r3  (neon-words.qi:multiply_by_r+6) */
+	ldr r2, [sp, #16]                           /* r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
+	ldr r5, [sp, #28]                           /* w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
+	adcs r1, r8, r1                             /* carry? x[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	umlal r11, r7, r9, r14                      /* carries[1] h[0] += x[1] unsigned* w3  (neon-words.qi:multiply_by_r+8) */
+	adc r10, r10, #1                            /* x[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	umlal r12, r3, r9, r2                       /* h[4] h[3] += x[1] unsigned* r2  (neon-words.qi:multiply_by_r+11) */
+	mul r8, r10, r14                            /* carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+9) */
+	ldr r2, [sp, #24]                           /* w1 = kept_r[4]  (neon-words.qi:from_stack+1) */
+	umlal r11, r7, r6, r5                       /* carries[1] h[0] += x[2] unsigned* w2  (neon-words.qi:multiply_by_r+13) */
+	umlal r12, r3, r6, r4                       /* h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+16) */
+	mul r5, r10, r5                             /* h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+14) */
+	ldr r14, [sp, #12]                          /* r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
+	umlal r11, r7, r1, r2                       /* carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+18) */
+	mul r4, r10, r2                             /* h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+19) */
+	ldr r2, [sp, #8]                            /* r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
+	umlal r5, r8, r9, r14                       /* carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+25) */
+	umaal r4, r7, r0, r14                       /* carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+24) */
+	ldr r14, [sp, #16]                          /* r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
+	umlal r12, r3, r1, r2                       /* h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+21) */
+	umlal r5, r8, r0, r14                       /* carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+28) */
+	ldr r0, [sp, #32]                           /* w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
+	umlal r4, r7, r9, r2                        /* carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+26) */
+	ldr r14, [sp, #44]                          /* next = next_block  (neon-words.qi:copy+2) */
+	mla r10, r10, r2, r3                        /* h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+22) */
+	ldr r3, [sp, #40]                           /* last = last_block  (neon-words.qi:copy+2) */
+	umlal r5, r8, r6, r2                        /* carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+31) */
+	cmp r3, r14                                 /* unsigned<? last - next  (neon-words.qi:absorb_blocks+10) */
+	umlal r4, r7, r6, r0                        /* carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+30) */
+	ldr r2, [sp, #28]                           /* w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
+	ldrhs r6, [r14], #4                         /* block[0] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
+	bic r3, r10, #3                             /* carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	umlal r5, r8, r1, r0                        /* carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+34) */
+	ldrhs r9, [r14], #4                         /* block[1] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
+	umlal r4, r7, r1, r2                        /* carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+33) */
+	ldrhs r2, [r14], #4                         /* block[2] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
+	add r3, r3, r10, lsr #2                     /* carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	ldrhs r1, [r14], #4                         /* block[3] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
+	str r14, [sp, #44]                          /* next_block = next  (neon-words.qi:absorb_blocks+15) */
+	and r10, r10, #3                            /* h[4] &= 3  (neon-words.qi:fold_top+3) */
+	bhs .Lagain                                 /* goto again if !unsigned<  (neon-words.qi:absorb_blocks+17) */
+	ldr r14, [sp, #48]                          /* return_address = way_back  (neon-words.qi:absorb_blocks+18) */
+	bx lr                                       /* return  (neon-words.qi:blocks+0) */
 	.cfi_endproc
 
 	.p2align 4
@@ -425,75 +425,75 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #40]                          /* way_back = return_address  (neon.q:75) */
-	bl .Lmake_table                             /* call make_table  (neon.q:76) */
-	mov r10, #0                                 /* each = value  (neon-words.qi:37) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r11, #0                                 /* each = value  (neon-words.qi:37) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r0, #0                                  /* each = value  (neon-words.qi:37) */
-	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:13) */
-	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:14) */
-	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:15) */
-	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:16) */
-	beq .Lwhole                                 /* goto whole if =  (neon-passes.qi:17) */
-	add r3, r3, #16                             /* last += 16  (neon-passes.qi:18) */
-	mov r12, #1                                 /* block[0] = marker  (neon-words.qi:191) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r4, [r3, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r4, [r3, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r4, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
-	movne r14, r4                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r8, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:20) */
-	add r7, r3, #16                             /* left += 16  (neon-passes.qi:21) */
-	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:22) */
-	str r12, [r3, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r4, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r8, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r14, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	mov r12, #0                                 /* pad = {0 if marker else PAD}  (neon-passes.qi:24) */
+	str r14, [sp, #40]                          /* way_back = return_address  (neon.q:mac_in_passes+2) */
+	bl .Lmake_table                             /* call make_table  (neon.q:mac_in_passes+3) */
+	mov r10, #0                                 /* h[0] = 0  (neon-words.qi:copy+2) */
+	mov r9, #0                                  /* h[1] = 0  (neon-words.qi:copy+2) */
+	mov r11, #0                                 /* h[2] = 0  (neon-words.qi:copy+2) */
+	mov r5, #0                                  /* h[3] = 0  (neon-words.qi:copy+2) */
+	mov r0, #0                                  /* h[4] = 0  (neon-words.qi:copy+2) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:find_last_block+2) */
+	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:find_last_block+3) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+4) */
+	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+5) */
+	beq .Lwhole                                 /* goto whole if =  (neon-passes.qi:find_last_block+6) */
+	add r3, r3, #16                             /* last += 16  (neon-passes.qi:find_last_block+7) */
+	mov r12, #1                                 /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r4, [r3, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r4, [r3, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+	mov r4, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r4, r12                               /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r12, [r3, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	mov r8, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r14, #0                                 /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r14, r4                               /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r8, r12                               /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r12, [r3, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+9) */
+	add r7, r3, #16                             /* left += 16  (neon-passes.qi:find_last_block+10) */
+	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+11) */
+	str r12, [r3, #0]                           /* mem32[last + 0] = block[0]  (neon-words.qi:store_words+2) */
+	str r4, [r3, #4]                            /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
+	str r8, [r3, #8]                            /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
+	str r14, [r3, #12]                          /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
+	mov r12, #0                                 /* pad = 0  (neon-passes.qi:find_last_block+13) */
 .Lwhole:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:26) */
-	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:111) */
-	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:112) */
-	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:113) */
-	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:114) */
-	bl .Lpasses                                 /* call passes  (neon-passes.qi:115) */
-	ldr r0, [sp, #36]                           /* from = key_address  (neon.q:52) */
-	ldr r14, [sp, #40]                          /* return_address = way_back  (neon.q:81) */
-	ldr r1, [sp, #32]                           /* to = tag_address  (neon.q:56) */
-	ldr r4, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r7, [r0, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	mov r5, #0                                  /* five = 0  (neon-words.qi:248) */
-	adds r3, r3, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	ldr r4, [r0, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r0, [r0, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r12, r12, r7                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r11, r11, r4                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r2, r2, r0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
-	moveq r5, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r3, r3, r5                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	str r3, [r1, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r12, [r1, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r11, [r1, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r2, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	bx lr                                       /* return  (neon.q:73) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+15) */
+	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:absorb_in_passes+3) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:absorb_in_passes+4) */
+	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:absorb_in_passes+5) */
+	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:absorb_in_passes+6) */
+	bl .Lpasses                                 /* call passes  (neon-passes.qi:absorb_in_passes+7) */
+	ldr r0, [sp, #36]                           /* from = key_address  (neon.q:write_tag+2) */
+	ldr r14, [sp, #40]                          /* return_address = way_back  (neon.q:mac_in_passes+8) */
+	ldr r1, [sp, #32]                           /* to = tag_address  (neon.q:write_tag+6) */
+	ldr r4, [r0, #16]                           /* block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
+	ldr r7, [r0, #20]                           /* block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
+	mov r5, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	adds r3, r3, r4                             /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r4, [r0, #24]                           /* block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
+	ldr r0, [r0, #28]                           /* block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
+	adcs r12, r12, r7                           /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	adcs r11, r11, r4                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r2, r2, r0                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r5, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r3, r3, r5                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	str r3, [r1, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r12, [r1, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r11, r11, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r11, [r1, #8]                           /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r2, [r1, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	bx lr                                       /* return  (neon.q:mac_in_passes+0) */
 	.cfi_endproc
 
 	.p2align 4
@@ -517,293 +517,293 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #44]                          /* way_back = return_address  (neon-powers.qi:125) */
-	lsr r8, r12, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	bic r14, r0, #0xfc000000                    /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	orr r8, r8, r4, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r8, r8, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	lsr r0, r0, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	vdup.32 d0, r14                             /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
-	orr r0, r0, r12, lsl #6                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	vdup.32 d1, r8                              /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
-	lsr r12, r3, #8                             /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	lsr r4, r4, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r4, r4, r3, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	add r3, r12, r12, lsl #2                    /* multiple = limb[i] + (limb[i] << 2)  (neon-powers.qi:80) */
-	vmull.u32 q1, d1, d1                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vdup.32 d4, r3                              /* 2x five[i] = multiple  (neon-powers.qi:81) */
-	vmull.u32 q3, d0, d0                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vdup.32 d0, r12                             /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
-	vdup.32 d5, r4                              /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
-	bic r0, r0, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmull.u32 q8, d0, d4                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	lsl r3, r14, #1                             /* multiple = limb[i] << 1  (neon-powers.qi:76) */
-	vdup.32 d18, r3                             /* 2x twice[i] = multiple  (neon-powers.qi:77) */
-	vmlal.u32 q8, d18, d5                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	lsl r3, r0, #1                              /* multiple = limb[i] << 1  (neon-powers.qi:76) */
-	vdup.32 d19, r3                             /* 2x twice[i] = multiple  (neon-powers.qi:77) */
-	vmlal.u32 q1, d19, d5                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	str r8, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	vmlal.u32 q8, d19, d1                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	lsl r3, r4, #1                              /* multiple = limb[i] << 1  (neon-powers.qi:76) */
-	vmlal.u32 q1, d18, d0                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	lsl r8, r8, #1                              /* multiple = limb[i] << 1  (neon-powers.qi:76) */
-	vdup.32 d0, r0                              /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
-	vdup.32 d20, r8                             /* 2x twice[i] = multiple  (neon-powers.qi:77) */
-	add r8, r4, r4, lsl #2                      /* multiple = limb[i] + (limb[i] << 2)  (neon-powers.qi:80) */
-	vmov.i32 d21, #5                            /* 2x five = 5  (neon-limbs.qi:67) */
-	vdup.32 d22, r8                             /* 2x five[i] = multiple  (neon-powers.qi:81) */
-	vmlal.u32 q3, d19, d4                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vsra.u64 q1, q8, #26                        /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	vmull.u32 q12, d5, d22                      /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vmull.u32 q13, d0, d0                       /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vmovn.i64 d5, q8                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q12, d20, d4                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmovn.i64 d19, q1                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vdup.32 d23, r3                             /* 2x twice[i] = multiple  (neon-powers.qi:77) */
-	vshrn.i64 d2, q1, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmlal.u32 q3, d20, d22                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmlal.u32 q3, d2, d21                       /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmlal.u32 q12, d18, d0                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmlal.u32 q13, d18, d1                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vsra.u64 q12, q3, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmlal.u32 q13, d23, d4                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmov.i32 d4, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
-	vmovn.i64 d18, q3                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d5, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d18, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vsra.u64 q13, q12, #26                      /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	vadd.i32 d0, d18, d18                       /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:88) */
-	vmovn.i64 d1, q12                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d1, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmull.u32 q1, d18, d18                      /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vbic.i32 d19, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshrn.i64 d6, q13, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
-	vmovn.i64 d7, q13                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d7, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	str r0, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	vadd.i32 d5, d5, d6                         /* 2x x[3] += over  (neon-limbs.qi:78) */
-	vadd.i32 d6, d1, d1                         /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:88) */
-	vmull.u32 q8, d7, d7                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vshr.u32 d20, d5, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d5, #0xfc000000                    /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vadd.i32 d19, d19, d20                      /* 2x x[4] += over  (neon-limbs.qi:81) */
-	vmull.u32 q10, d1, d1                       /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vshl.i32 d22, d19, #2                       /* width five = x << 2  (neon-limbs.qi:22) */
-	vmlal.u32 q8, d6, d5                        /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vadd.i32 d22, d22, d19                      /* width five += x  (neon-limbs.qi:23) */
-	vmlal.u32 q8, d0, d19                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmull.u32 q12, d19, d22                     /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vmlal.u32 q12, d0, d5                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmlal.u32 q12, d6, d7                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmlal.u32 q1, d6, d22                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vshl.i32 d6, d5, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
-	vadd.i32 d23, d7, d7                        /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:88) */
-	vadd.i32 d6, d6, d5                         /* width five += x  (neon-limbs.qi:23) */
-	vsra.u64 q8, q12, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	vmov.i32 d26, #5                            /* 2x five = 5  (neon-limbs.qi:67) */
-	vmlal.u32 q1, d23, d6                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmull.u32 q14, d5, d6                       /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vshrn.i64 d6, q8, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmlal.u32 q14, d23, d22                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmlal.u32 q1, d6, d4                        /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmlal.u32 q14, d0, d1                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vadd.i32 d23, d5, d5                        /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:88) */
-	vmlal.u32 q10, d0, d7                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmovn.i64 d0, q8                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vsra.u64 q14, q1, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmlal.u32 q10, d23, d22                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmovn.i64 d4, q12                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d4, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmovn.i64 d6, q1                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vsra.u64 q10, q14, #26                      /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	vmovn.i64 d27, q14                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d27, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d6, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshl.i32 d2, d27, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
-	vbic.i32 d0, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshrn.i64 d3, q10, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
-	vmovn.i64 d16, q10                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d16, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	str r12, [r2, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	vadd.i32 d4, d4, d3                         /* 2x x[3] += over  (neon-limbs.qi:78) */
-	vadd.i32 d2, d2, d27                        /* width five += x  (neon-limbs.qi:23) */
-	vshl.i32 d3, d16, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
-	vext.32 d20, d7, d16, #1                    /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
-	vshr.u32 d7, d4, #26                        /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d4, #0xfc000000                    /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vadd.i32 d0, d0, d7                         /* 2x x[4] += over  (neon-limbs.qi:81) */
-	vmull.u32 q11, d20, d16                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vext.32 d24, d5, d4, #1                     /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
-	vmlal.u32 q11, d24, d27                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	str r14, [r2, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	vshl.i32 d5, d0, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
-	vshl.i32 d7, d4, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
-	vmull.u32 q14, d20, d6                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vext.32 d8, d18, d6, #1                     /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
-	vmull.u32 q15, d20, d27                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vadd.i32 d3, d3, d16                        /* width five += x  (neon-limbs.qi:23) */
-	vadd.i32 d5, d5, d0                         /* width five += x  (neon-limbs.qi:23) */
-	vmlal.u32 q15, d24, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vext.32 d18, d1, d27, #1                    /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
-	vext.32 d10, d19, d0, #1                    /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
-	vadd.i32 d7, d7, d4                         /* width five += x  (neon-limbs.qi:23) */
-	vmlal.u32 q11, d10, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d8, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d10, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d8, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d18, d16                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d18, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q0, d20, d7                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q0, d24, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q11, q15, #26                      /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	vmlal.u32 q0, d10, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d24, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q0, d8, d6                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshrn.i64 d2, q11, #26                      /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmlal.u32 q0, d18, d5                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q0, d2, d26                       /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmull.u32 q2, d20, d5                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q2, d24, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d10, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d8, d27                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmovn.i64 d25, q15                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q2, d18, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d10, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d8, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q2, q0, #26                        /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmlal.u32 q14, d18, d27                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmovn.i64 d11, q11                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d11, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	str r4, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	vmovn.i64 d9, q0                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d25, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vsra.u64 q14, q2, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	vmovn.i64 d19, q2                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d9, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d19, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshrn.i64 d2, q14, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
-	vadd.i32 d25, d25, d2                       /* 2x x[3] += over  (neon-limbs.qi:78) */
-	vmovn.i64 d21, q14                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d21, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshr.u32 d2, d25, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d25, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vadd.i32 d11, d11, d2                       /* 2x x[4] += over  (neon-limbs.qi:81) */
-	add r0, r2, #32                             /* rows = table + FIRST_ROW  (neon-powers.qi:129) */
-	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:130) */
-	cmp r6, #3                                  /* =? top_row - {FEW_ROWS - 1}  (neon-powers.qi:131) */
-	beq .Ldone                                  /* goto done if =  (neon-powers.qi:132) */
-	vdup.32 d2, d19[1]                          /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
-	vdup.32 d1, d11[1]                          /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
-	vdup.32 d16, d25[1]                         /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
-	vmull.u32 q2, d20, d2                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vdup.32 d3, d9[1]                           /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
-	vshl.i32 d6, d1, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
-	vshl.i32 d7, d16, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
-	vadd.i32 d6, d6, d1                         /* width five += x  (neon-limbs.qi:23) */
-	vdup.32 d0, d21[1]                          /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
-	vadd.i32 d7, d7, d16                        /* width five += x  (neon-limbs.qi:23) */
-	vshl.i32 d17, d0, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
-	vmull.u32 q11, d20, d3                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q2, d24, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i32 d17, d17, d0                       /* width five += x  (neon-limbs.qi:23) */
-	vmull.u32 q13, d20, d0                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmull.u32 q14, d20, d6                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q14, d24, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d10, d17                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d24, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q15, d20, d7                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vshl.i32 d20, d2, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
-	vmlal.u32 q13, d10, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d8, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i32 d20, d20, d2                       /* width five += x  (neon-limbs.qi:23) */
-	vmlal.u32 q13, d8, d1                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d24, d17                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d10, d20                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d8, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d24, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d10, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d10, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d18, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q6, d21, d0                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q2, d8, d16                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q6, d25, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q6, d11, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d8, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d18, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q6, d9, d1                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d18, d16                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d18, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d18, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q7, d21, d2                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q7, d25, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q7, d11, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q13, q2, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	vmlal.u32 q6, d19, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
-	vmlal.u32 q7, d9, d16                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshrn.i64 d16, q13, #26                     /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmovn.i64 d24, q2                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d24, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmlal.u32 q15, d16, d1                      /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmull.u32 q2, d21, d7                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmovn.i64 d10, q13                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q2, d25, d17                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q7, d19, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
-	vmlal.u32 q2, d11, d20                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d9, d3                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q13, d21, d6                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q13, d25, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q14, q15, #26                      /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmlal.u32 q13, d11, d17                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q6, q7, #26                        /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	vmull.u32 q8, d21, d3                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q8, d25, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q11, q14, #26                      /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	vmlal.u32 q8, d11, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshrn.i64 d7, q6, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmovn.i64 d18, q14                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q2, d19, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmovn.i64 d20, q11                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q2, d7, d1                        /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmlal.u32 q13, d9, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d19, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d9, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshrn.i64 d3, q11, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
-	vmovn.i64 d11, q6                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vsra.u64 q13, q2, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmlal.u32 q8, d19, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmovn.i64 d8, q15                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vadd.i32 d24, d24, d3                       /* 2x x[3] += over  (neon-limbs.qi:78) */
-	vbic.i32 d10, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d20, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vsra.u64 q8, q13, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	vshr.u32 d3, d24, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d8, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmovn.i64 d25, q7                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d25, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d24, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vbic.i32 d18, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshrn.i64 d7, q8, #26                       /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
-	vmovn.i64 d19, q13                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d11, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vadd.i32 d25, d25, d7                       /* 2x x[3] += over  (neon-limbs.qi:78) */
-	vadd.i32 d10, d10, d3                       /* 2x x[4] += over  (neon-limbs.qi:81) */
-	vmovn.i64 d21, q8                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d21, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d19, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshr.u32 d7, d25, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d25, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vmovn.i64 d9, q2                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vadd.i32 d11, d11, d7                       /* 2x x[4] += over  (neon-limbs.qi:81) */
-	vbic.i32 d9, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	add r0, r0, #320                            /* rows += {4 * ROW}  (neon-powers.qi:136) */
-	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:137) */
+	str r14, [sp, #44]                          /* way_back = return_address  (neon-powers.qi:make_table+2) */
+	lsr r8, r12, #20                            /* limb[2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	bic r14, r0, #0xfc000000                    /* limb[0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	orr r8, r8, r4, lsl #12                     /* limb[2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
+	bic r8, r8, #0xfc000000                     /* limb[2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	lsr r0, r0, #26                             /* limb[1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	vdup.32 d0, r14                             /* 2x x[0] = limb[0]  (neon-powers.qi:low_powers+7) */
+	orr r0, r0, r12, lsl #6                     /* limb[1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
+	vdup.32 d1, r8                              /* 2x x[2] = limb[2]  (neon-powers.qi:low_powers+7) */
+	lsr r12, r3, #8                             /* limb[4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	lsr r4, r4, #14                             /* limb[3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	orr r4, r4, r3, lsl #18                     /* limb[3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
+	add r3, r12, r12, lsl #2                    /* multiple = limb[4] + (limb[4] << 2)  (neon-powers.qi:low_powers+13) */
+	vmull.u32 q1, d1, d1                        /* 2x sum[0][4] = x[2] unsigned* x[2]  (neon-limbs.qi:square+3) */
+	bic r4, r4, #0xfc000000                     /* limb[3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vdup.32 d4, r3                              /* 2x five[4] = multiple  (neon-powers.qi:low_powers+14) */
+	vmull.u32 q3, d0, d0                        /* 2x sum[0][0] = x[0] unsigned* x[0]  (neon-limbs.qi:square+3) */
+	vdup.32 d0, r12                             /* 2x x[4] = limb[4]  (neon-powers.qi:low_powers+7) */
+	vdup.32 d5, r4                              /* 2x x[3] = limb[3]  (neon-powers.qi:low_powers+7) */
+	bic r0, r0, #0xfc000000                     /* limb[1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmull.u32 q8, d0, d4                        /* 2x sum[0][3] = x[4] unsigned* five[4]  (neon-limbs.qi:square+3) */
+	lsl r3, r14, #1                             /* multiple = limb[0] << 1  (neon-powers.qi:low_powers+9) */
+	vdup.32 d18, r3                             /* 2x twice[0] = multiple  (neon-powers.qi:low_powers+10) */
+	vmlal.u32 q8, d18, d5                       /* 2x sum[0][3] += twice[0] unsigned* x[3]  (neon-limbs.qi:square+6) */
+	lsl r3, r0, #1                              /* multiple = limb[1] << 1  (neon-powers.qi:low_powers+9) */
+	vdup.32 d19, r3                             /* 2x twice[1] = multiple  (neon-powers.qi:low_powers+10) */
+	vmlal.u32 q1, d19, d5                       /* 2x sum[0][4] += twice[1] unsigned* x[3]  (neon-limbs.qi:square+6) */
+	str r8, [r2, #8]                            /* mem32[table + 8] = limb[2]  (neon-words.qi:store_words+2) */
+	vmlal.u32 q8, d19, d1                       /* 2x sum[0][3] += twice[1] unsigned* x[2]  (neon-limbs.qi:square+6) */
+	lsl r3, r4, #1                              /* multiple = limb[3] << 1  (neon-powers.qi:low_powers+9) */
+	vmlal.u32 q1, d18, d0                       /* 2x sum[0][4] += twice[0] unsigned* x[4]  (neon-limbs.qi:square+6) */
+	lsl r8, r8, #1                              /* multiple = limb[2] << 1  (neon-powers.qi:low_powers+9) */
+	vdup.32 d0, r0                              /* 2x x[1] = limb[1]  (neon-powers.qi:low_powers+7) */
+	vdup.32 d20, r8                             /* 2x twice[2] = multiple  (neon-powers.qi:low_powers+10) */
+	add r8, r4, r4, lsl #2                      /* multiple = limb[3] + (limb[3] << 2)  (neon-powers.qi:low_powers+13) */
+	vmov.i32 d21, #5                            /* 2x five = 5  (neon-limbs.qi:reduce+2) */
+	vdup.32 d22, r8                             /* 2x five[3] = multiple  (neon-powers.qi:low_powers+14) */
+	vmlal.u32 q3, d19, d4                       /* 2x sum[0][0] += twice[1] unsigned* five[4]  (neon-limbs.qi:square+6) */
+	vsra.u64 q1, q8, #26                        /* 2x sum[0][4] += sum[0][3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
+	vmull.u32 q12, d5, d22                      /* 2x sum[0][1] = x[3] unsigned* five[3]  (neon-limbs.qi:square+3) */
+	vmull.u32 q13, d0, d0                       /* 2x sum[0][2] = x[1] unsigned* x[1]  (neon-limbs.qi:square+3) */
+	vmovn.i64 d5, q8                            /* 2x square1[3] = narrow(sum[0][3])  (neon-limbs.qi:reduce+9) */
+	vmlal.u32 q12, d20, d4                      /* 2x sum[0][1] += twice[2] unsigned* five[4]  (neon-limbs.qi:square+6) */
+	vmovn.i64 d19, q1                           /* 2x square1[4] = narrow(sum[0][4])  (neon-limbs.qi:reduce+9) */
+	vdup.32 d23, r3                             /* 2x twice[3] = multiple  (neon-powers.qi:low_powers+10) */
+	vshrn.i64 d2, q1, #26                       /* 2x over = narrow(sum[0][4] >> 26)  (neon-limbs.qi:reduce+4) */
+	vmlal.u32 q3, d20, d22                      /* 2x sum[0][0] += twice[2] unsigned* five[3]  (neon-limbs.qi:square+6) */
+	vmlal.u32 q3, d2, d21                       /* 2x sum[0][0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
+	vmlal.u32 q12, d18, d0                      /* 2x sum[0][1] += twice[0] unsigned* x[1]  (neon-limbs.qi:square+6) */
+	vmlal.u32 q13, d18, d1                      /* 2x sum[0][2] += twice[0] unsigned* x[2]  (neon-limbs.qi:square+6) */
+	vsra.u64 q12, q3, #26                       /* 2x sum[0][1] += sum[0][0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
+	vmlal.u32 q13, d23, d4                      /* 2x sum[0][2] += twice[3] unsigned* five[4]  (neon-limbs.qi:square+6) */
+	vmov.i32 d4, #5                             /* 2x five = 5  (neon-limbs.qi:reduce+2) */
+	vmovn.i64 d18, q3                           /* 2x square1[0] = narrow(sum[0][0])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d5, #0xfc000000                    /* 2x square1[3] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d18, #0xfc000000                   /* 2x square1[0] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vsra.u64 q13, q12, #26                      /* 2x sum[0][2] += sum[0][1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vadd.i32 d0, d18, d18                       /* 2x twice[0] = square1[0] + square1[0]  (neon-powers.qi:low_powers+20) */
+	vmovn.i64 d1, q12                           /* 2x square1[1] = narrow(sum[0][1])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d1, #0xfc000000                    /* 2x square1[1] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vmull.u32 q1, d18, d18                      /* 2x sum[1][0] = square1[0] unsigned* square1[0]  (neon-limbs.qi:square+3) */
+	vbic.i32 d19, #0xfc000000                   /* 2x square1[4] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vshrn.i64 d6, q13, #26                      /* 2x over = narrow(sum[0][2] >> 26)  (neon-limbs.qi:reduce+12) */
+	vmovn.i64 d7, q13                           /* 2x square1[2] = narrow(sum[0][2])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d7, #0xfc000000                    /* 2x square1[2] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	str r0, [r2, #4]                            /* mem32[table + 4] = limb[1]  (neon-words.qi:store_words+2) */
+	vadd.i32 d5, d5, d6                         /* 2x square1[3] += over  (neon-limbs.qi:reduce+13) */
+	vadd.i32 d6, d1, d1                         /* 2x twice[1] = square1[1] + square1[1]  (neon-powers.qi:low_powers+20) */
+	vmull.u32 q8, d7, d7                        /* 2x sum[1][4] = square1[2] unsigned* square1[2]  (neon-limbs.qi:square+3) */
+	vshr.u32 d20, d5, #26                       /* 2x over = square1[3] unsigned>> 26  (neon-limbs.qi:reduce+14) */
+	vbic.i32 d5, #0xfc000000                    /* 2x square1[3] &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
+	vadd.i32 d19, d19, d20                      /* 2x square1[4] += over  (neon-limbs.qi:reduce+16) */
+	vmull.u32 q10, d1, d1                       /* 2x sum[1][2] = square1[1] unsigned* square1[1]  (neon-limbs.qi:square+3) */
+	vshl.i32 d22, d19, #2                       /* 2x five[4] = square1[4] << 2  (neon-limbs.qi:times_five+1) */
+	vmlal.u32 q8, d6, d5                        /* 2x sum[1][4] += twice[1] unsigned* square1[3]  (neon-limbs.qi:square+6) */
+	vadd.i32 d22, d22, d19                      /* 2x five[4] += square1[4]  (neon-limbs.qi:times_five+2) */
+	vmlal.u32 q8, d0, d19                       /* 2x sum[1][4] += twice[0] unsigned* square1[4]  (neon-limbs.qi:square+6) */
+	vmull.u32 q12, d19, d22                     /* 2x sum[1][3] = square1[4] unsigned* five[4]  (neon-limbs.qi:square+3) */
+	vmlal.u32 q12, d0, d5                       /* 2x sum[1][3] += twice[0] unsigned* square1[3]  (neon-limbs.qi:square+6) */
+	vmlal.u32 q12, d6, d7                       /* 2x sum[1][3] += twice[1] unsigned* square1[2]  (neon-limbs.qi:square+6) */
+	vmlal.u32 q1, d6, d22                       /* 2x sum[1][0] += twice[1] unsigned* five[4]  (neon-limbs.qi:square+6) */
+	vshl.i32 d6, d5, #2                         /* 2x five[3] = square1[3] << 2  (neon-limbs.qi:times_five+1) */
+	vadd.i32 d23, d7, d7                        /* 2x twice[2] = square1[2] + square1[2]  (neon-powers.qi:low_powers+20) */
+	vadd.i32 d6, d6, d5                         /* 2x five[3] += square1[3]  (neon-limbs.qi:times_five+2) */
+	vsra.u64 q8, q12, #26                       /* 2x sum[1][4] += sum[1][3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
+	vmov.i32 d26, #5                            /* 2x five = 5  (neon-limbs.qi:reduce+2) */
+	vmlal.u32 q1, d23, d6                       /* 2x sum[1][0] += twice[2] unsigned* five[3]  (neon-limbs.qi:square+6) */
+	vmull.u32 q14, d5, d6                       /* 2x sum[1][1] = square1[3] unsigned* five[3]  (neon-limbs.qi:square+3) */
+	vshrn.i64 d6, q8, #26                       /* 2x over = narrow(sum[1][4] >> 26)  (neon-limbs.qi:reduce+4) */
+	vmlal.u32 q14, d23, d22                     /* 2x sum[1][1] += twice[2] unsigned* five[4]  (neon-limbs.qi:square+6) */
+	vmlal.u32 q1, d6, d4                        /* 2x sum[1][0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
+	vmlal.u32 q14, d0, d1                       /* 2x sum[1][1] += twice[0] unsigned* square1[1]  (neon-limbs.qi:square+6) */
+	vadd.i32 d23, d5, d5                        /* 2x twice[3] = square1[3] + square1[3]  (neon-powers.qi:low_powers+20) */
+	vmlal.u32 q10, d0, d7                       /* 2x sum[1][2] += twice[0] unsigned* square1[2]  (neon-limbs.qi:square+6) */
+	vmovn.i64 d0, q8                            /* 2x square2[4] = narrow(sum[1][4])  (neon-limbs.qi:reduce+9) */
+	vsra.u64 q14, q1, #26                       /* 2x sum[1][1] += sum[1][0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
+	vmlal.u32 q10, d23, d22                     /* 2x sum[1][2] += twice[3] unsigned* five[4]  (neon-limbs.qi:square+6) */
+	vmovn.i64 d4, q12                           /* 2x square2[3] = narrow(sum[1][3])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d4, #0xfc000000                    /* 2x square2[3] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vmovn.i64 d6, q1                            /* 2x square2[0] = narrow(sum[1][0])  (neon-limbs.qi:reduce+9) */
+	vsra.u64 q10, q14, #26                      /* 2x sum[1][2] += sum[1][1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vmovn.i64 d27, q14                          /* 2x square2[1] = narrow(sum[1][1])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d27, #0xfc000000                   /* 2x square2[1] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d6, #0xfc000000                    /* 2x square2[0] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vshl.i32 d2, d27, #2                        /* 2x five[1] = square2[1] << 2  (neon-limbs.qi:times_five+1) */
+	vbic.i32 d0, #0xfc000000                    /* 2x square2[4] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vshrn.i64 d3, q10, #26                      /* 2x over = narrow(sum[1][2] >> 26)  (neon-limbs.qi:reduce+12) */
+	vmovn.i64 d16, q10                          /* 2x square2[2] = narrow(sum[1][2])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d16, #0xfc000000                   /* 2x square2[2] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	str r12, [r2, #16]                          /* mem32[table + 16] = limb[4]  (neon-words.qi:store_words+2) */
+	vadd.i32 d4, d4, d3                         /* 2x square2[3] += over  (neon-limbs.qi:reduce+13) */
+	vadd.i32 d2, d2, d27                        /* 2x five[1] += square2[1]  (neon-limbs.qi:times_five+2) */
+	vshl.i32 d3, d16, #2                        /* 2x five[2] = square2[2] << 2  (neon-limbs.qi:times_five+1) */
+	vext.32 d20, d7, d16, #1                    /* power[2].lo = square1[2][1] square2[2][0]  (neon-powers.qi:low_powers+28) */
+	vshr.u32 d7, d4, #26                        /* 2x over = square2[3] unsigned>> 26  (neon-limbs.qi:reduce+14) */
+	vbic.i32 d4, #0xfc000000                    /* 2x square2[3] &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
+	vadd.i32 d0, d0, d7                         /* 2x square2[4] += over  (neon-limbs.qi:reduce+16) */
+	vmull.u32 q11, d20, d16                     /* 2x sum[2][4] = power[2].lo unsigned* square2[2]  (neon-limbs.qi:multiply+2) */
+	vext.32 d24, d5, d4, #1                     /* power[3].lo = square1[3][1] square2[3][0]  (neon-powers.qi:low_powers+28) */
+	vmlal.u32 q11, d24, d27                     /* 2x sum[2][4] += power[3].lo unsigned* square2[1]  (neon-limbs.qi:multiply+4) */
+	str r14, [r2, #0]                           /* mem32[table + 0] = limb[0]  (neon-words.qi:store_words+2) */
+	vshl.i32 d5, d0, #2                         /* 2x five[4] = square2[4] << 2  (neon-limbs.qi:times_five+1) */
+	vshl.i32 d7, d4, #2                         /* 2x five[3] = square2[3] << 2  (neon-limbs.qi:times_five+1) */
+	vmull.u32 q14, d20, d6                      /* 2x sum[2][2] = power[2].lo unsigned* square2[0]  (neon-limbs.qi:multiply+2) */
+	vext.32 d8, d18, d6, #1                     /* power[0].lo = square1[0][1] square2[0][0]  (neon-powers.qi:low_powers+28) */
+	vmull.u32 q15, d20, d27                     /* 2x sum[2][3] = power[2].lo unsigned* square2[1]  (neon-limbs.qi:multiply+2) */
+	vadd.i32 d3, d3, d16                        /* 2x five[2] += square2[2]  (neon-limbs.qi:times_five+2) */
+	vadd.i32 d5, d5, d0                         /* 2x five[4] += square2[4]  (neon-limbs.qi:times_five+2) */
+	vmlal.u32 q15, d24, d6                      /* 2x sum[2][3] += power[3].lo unsigned* square2[0]  (neon-limbs.qi:multiply+4) */
+	vext.32 d18, d1, d27, #1                    /* power[1].lo = square1[1][1] square2[1][0]  (neon-powers.qi:low_powers+28) */
+	vext.32 d10, d19, d0, #1                    /* power[4].lo = square1[4][1] square2[4][0]  (neon-powers.qi:low_powers+28) */
+	vadd.i32 d7, d7, d4                         /* 2x five[3] += square2[3]  (neon-limbs.qi:times_five+2) */
+	vmlal.u32 q11, d10, d6                      /* 2x sum[2][4] += power[4].lo unsigned* square2[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d8, d0                       /* 2x sum[2][4] += power[0].lo unsigned* square2[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q15, d10, d5                      /* 2x sum[2][3] += power[4].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q15, d8, d4                       /* 2x sum[2][3] += power[0].lo unsigned* square2[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q15, d18, d16                     /* 2x sum[2][3] += power[1].lo unsigned* square2[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d18, d4                      /* 2x sum[2][4] += power[1].lo unsigned* square2[3]  (neon-limbs.qi:multiply+4) */
+	vmull.u32 q0, d20, d7                       /* 2x sum[2][0] = power[2].lo unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q0, d24, d3                       /* 2x sum[2][0] += power[3].lo unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vsra.u64 q11, q15, #26                      /* 2x sum[2][4] += sum[2][3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
+	vmlal.u32 q0, d10, d2                       /* 2x sum[2][0] += power[4].lo unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d24, d5                      /* 2x sum[2][2] += power[3].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q0, d8, d6                        /* 2x sum[2][0] += power[0].lo unsigned* square2[0]  (neon-limbs.qi:multiply+4) */
+	vshrn.i64 d2, q11, #26                      /* 2x over = narrow(sum[2][4] >> 26)  (neon-limbs.qi:reduce+4) */
+	vmlal.u32 q0, d18, d5                       /* 2x sum[2][0] += power[1].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q0, d2, d26                       /* 2x sum[2][0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
+	vmull.u32 q2, d20, d5                       /* 2x sum[2][1] = power[2].lo unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q2, d24, d7                       /* 2x sum[2][1] += power[3].lo unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d10, d3                       /* 2x sum[2][1] += power[4].lo unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d8, d27                       /* 2x sum[2][1] += power[0].lo unsigned* square2[1]  (neon-limbs.qi:multiply+4) */
+	vmovn.i64 d25, q15                          /* 2x power[3].hi = narrow(sum[2][3])  (neon-limbs.qi:reduce+9) */
+	vmlal.u32 q2, d18, d6                       /* 2x sum[2][1] += power[1].lo unsigned* square2[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d10, d7                      /* 2x sum[2][2] += power[4].lo unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d8, d16                      /* 2x sum[2][2] += power[0].lo unsigned* square2[2]  (neon-limbs.qi:multiply+4) */
+	vsra.u64 q2, q0, #26                        /* 2x sum[2][1] += sum[2][0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
+	vmlal.u32 q14, d18, d27                     /* 2x sum[2][2] += power[1].lo unsigned* square2[1]  (neon-limbs.qi:multiply+4) */
+	vmovn.i64 d11, q11                          /* 2x power[4].hi = narrow(sum[2][4])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d11, #0xfc000000                   /* 2x power[4].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	str r4, [r2, #12]                           /* mem32[table + 12] = limb[3]  (neon-words.qi:store_words+2) */
+	vmovn.i64 d9, q0                            /* 2x power[0].hi = narrow(sum[2][0])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d25, #0xfc000000                   /* 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vsra.u64 q14, q2, #26                       /* 2x sum[2][2] += sum[2][1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vmovn.i64 d19, q2                           /* 2x power[1].hi = narrow(sum[2][1])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d9, #0xfc000000                    /* 2x power[0].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d19, #0xfc000000                   /* 2x power[1].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vshrn.i64 d2, q14, #26                      /* 2x over = narrow(sum[2][2] >> 26)  (neon-limbs.qi:reduce+12) */
+	vadd.i32 d25, d25, d2                       /* 2x power[3].hi += over  (neon-limbs.qi:reduce+13) */
+	vmovn.i64 d21, q14                          /* 2x power[2].hi = narrow(sum[2][2])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d21, #0xfc000000                   /* 2x power[2].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vshr.u32 d2, d25, #26                       /* 2x over = power[3].hi unsigned>> 26  (neon-limbs.qi:reduce+14) */
+	vbic.i32 d25, #0xfc000000                   /* 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
+	vadd.i32 d11, d11, d2                       /* 2x power[4].hi += over  (neon-limbs.qi:reduce+16) */
+	add r0, r2, #32                             /* rows = table + 32  (neon-powers.qi:make_table+6) */
+	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:make_table+7) */
+	cmp r6, #3                                  /* =? top_row - 3  (neon-powers.qi:make_table+8) */
+	beq .Ldone                                  /* goto done if =  (neon-powers.qi:make_table+9) */
+	vdup.32 d2, d19[1]                          /* 2x x[1] = power[1][3]  (neon-powers.qi:high_powers+3) */
+	vdup.32 d1, d11[1]                          /* 2x x[4] = power[4][3]  (neon-powers.qi:high_powers+3) */
+	vdup.32 d16, d25[1]                         /* 2x x[3] = power[3][3]  (neon-powers.qi:high_powers+3) */
+	vmull.u32 q2, d20, d2                       /* 2x sum[3] = power[2].lo unsigned* x[1]  (neon-limbs.qi:multiply+2) */
+	vdup.32 d3, d9[1]                           /* 2x x[0] = power[0][3]  (neon-powers.qi:high_powers+3) */
+	vshl.i32 d6, d1, #2                         /* 2x five[4] = x[4] << 2  (neon-limbs.qi:times_five+1) */
+	vshl.i32 d7, d16, #2                        /* 2x five[3] = x[3] << 2  (neon-limbs.qi:times_five+1) */
+	vadd.i32 d6, d6, d1                         /* 2x five[4] += x[4]  (neon-limbs.qi:times_five+2) */
+	vdup.32 d0, d21[1]                          /* 2x x[2] = power[2][3]  (neon-powers.qi:high_powers+3) */
+	vadd.i32 d7, d7, d16                        /* 2x five[3] += x[3]  (neon-limbs.qi:times_five+2) */
+	vshl.i32 d17, d0, #2                        /* 2x five[2] = x[2] << 2  (neon-limbs.qi:times_five+1) */
+	vmull.u32 q11, d20, d3                      /* 2x sum[2] = power[2].lo unsigned* x[0]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q2, d24, d3                       /* 2x sum[3] += power[3].lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vadd.i32 d17, d17, d0                       /* 2x five[2] += x[2]  (neon-limbs.qi:times_five+2) */
+	vmull.u32 q13, d20, d0                      /* 2x sum[4] = power[2].lo unsigned* x[2]  (neon-limbs.qi:multiply+2) */
+	vmull.u32 q14, d20, d6                      /* 2x sum[1] = power[2].lo unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q14, d24, d7                      /* 2x sum[1] += power[3].lo unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d10, d17                     /* 2x sum[1] += power[4].lo unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q13, d24, d2                      /* 2x sum[4] += power[3].lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmull.u32 q15, d20, d7                      /* 2x sum[0] = power[2].lo unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	vshl.i32 d20, d2, #2                        /* 2x five[1] = x[1] << 2  (neon-limbs.qi:times_five+1) */
+	vmlal.u32 q13, d10, d3                      /* 2x sum[4] += power[4].lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d8, d2                       /* 2x sum[1] += power[0].lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vadd.i32 d20, d20, d2                       /* 2x five[1] += x[1]  (neon-limbs.qi:times_five+2) */
+	vmlal.u32 q13, d8, d1                       /* 2x sum[4] += power[0].lo unsigned* x[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q15, d24, d17                     /* 2x sum[0] += power[3].lo unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q15, d10, d20                     /* 2x sum[0] += power[4].lo unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q15, d8, d3                       /* 2x sum[0] += power[0].lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d24, d6                      /* 2x sum[2] += power[3].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d10, d7                      /* 2x sum[2] += power[4].lo unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d10, d6                       /* 2x sum[3] += power[4].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d18, d3                      /* 2x sum[1] += power[1].lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmull.u32 q6, d21, d0                       /* 2x sum[4] = power[2].hi unsigned* x[2]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q2, d8, d16                       /* 2x sum[3] += power[0].lo unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q6, d25, d2                       /* 2x sum[4] += power[3].hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q6, d11, d3                       /* 2x sum[4] += power[4].hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d8, d0                       /* 2x sum[2] += power[0].lo unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d18, d2                      /* 2x sum[2] += power[1].lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q6, d9, d1                        /* 2x sum[4] += power[0].hi unsigned* x[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q13, d18, d16                     /* 2x sum[4] += power[1].lo unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q15, d18, d6                      /* 2x sum[0] += power[1].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d18, d0                       /* 2x sum[3] += power[1].lo unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmull.u32 q7, d21, d2                       /* 2x sum[3] = power[2].hi unsigned* x[1]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q7, d25, d3                       /* 2x sum[3] += power[3].hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q7, d11, d6                       /* 2x sum[3] += power[4].hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vsra.u64 q13, q2, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
+	vmlal.u32 q6, d19, d16                      /* 2x sum[4] += power[1].hi unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:reduce+2) */
+	vmlal.u32 q7, d9, d16                       /* 2x sum[3] += power[0].hi unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vshrn.i64 d16, q13, #26                     /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:reduce+4) */
+	vmovn.i64 d24, q2                           /* 2x power[3].lo = narrow(sum[3])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d24, #0xfc000000                   /* 2x power[3].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vmlal.u32 q15, d16, d1                      /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
+	vmull.u32 q2, d21, d7                       /* 2x sum[0] = power[2].hi unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	vmovn.i64 d10, q13                          /* 2x power[4].lo = narrow(sum[4])  (neon-limbs.qi:reduce+9) */
+	vmlal.u32 q2, d25, d17                      /* 2x sum[0] += power[3].hi unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q7, d19, d0                       /* 2x sum[3] += power[1].hi unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:reduce+2) */
+	vmlal.u32 q2, d11, d20                      /* 2x sum[0] += power[4].hi unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d9, d3                        /* 2x sum[0] += power[0].hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmull.u32 q13, d21, d6                      /* 2x sum[1] = power[2].hi unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q13, d25, d7                      /* 2x sum[1] += power[3].hi unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vsra.u64 q14, q15, #26                      /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
+	vmlal.u32 q13, d11, d17                     /* 2x sum[1] += power[4].hi unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vsra.u64 q6, q7, #26                        /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
+	vmull.u32 q8, d21, d3                       /* 2x sum[2] = power[2].hi unsigned* x[0]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q8, d25, d6                       /* 2x sum[2] += power[3].hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vsra.u64 q11, q14, #26                      /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vmlal.u32 q8, d11, d7                       /* 2x sum[2] += power[4].hi unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vshrn.i64 d7, q6, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:reduce+4) */
+	vmovn.i64 d18, q14                          /* 2x power[1].lo = narrow(sum[1])  (neon-limbs.qi:reduce+9) */
+	vmlal.u32 q2, d19, d6                       /* 2x sum[0] += power[1].hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmovn.i64 d20, q11                          /* 2x power[2].lo = narrow(sum[2])  (neon-limbs.qi:reduce+9) */
+	vmlal.u32 q2, d7, d1                        /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
+	vmlal.u32 q13, d9, d2                       /* 2x sum[1] += power[0].hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q13, d19, d3                      /* 2x sum[1] += power[1].hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q8, d9, d0                        /* 2x sum[2] += power[0].hi unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vshrn.i64 d3, q11, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:reduce+12) */
+	vmovn.i64 d11, q6                           /* 2x power[4].hi = narrow(sum[4])  (neon-limbs.qi:reduce+9) */
+	vsra.u64 q13, q2, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
+	vmlal.u32 q8, d19, d2                       /* 2x sum[2] += power[1].hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmovn.i64 d8, q15                           /* 2x power[0].lo = narrow(sum[0])  (neon-limbs.qi:reduce+9) */
+	vadd.i32 d24, d24, d3                       /* 2x power[3].lo += over  (neon-limbs.qi:reduce+13) */
+	vbic.i32 d10, #0xfc000000                   /* 2x power[4].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d20, #0xfc000000                   /* 2x power[2].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vsra.u64 q8, q13, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vshr.u32 d3, d24, #26                       /* 2x over = power[3].lo unsigned>> 26  (neon-limbs.qi:reduce+14) */
+	vbic.i32 d8, #0xfc000000                    /* 2x power[0].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vmovn.i64 d25, q7                           /* 2x power[3].hi = narrow(sum[3])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d25, #0xfc000000                   /* 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d24, #0xfc000000                   /* 2x power[3].lo &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
+	vbic.i32 d18, #0xfc000000                   /* 2x power[1].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vshrn.i64 d7, q8, #26                       /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:reduce+12) */
+	vmovn.i64 d19, q13                          /* 2x power[1].hi = narrow(sum[1])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d11, #0xfc000000                   /* 2x power[4].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vadd.i32 d25, d25, d7                       /* 2x power[3].hi += over  (neon-limbs.qi:reduce+13) */
+	vadd.i32 d10, d10, d3                       /* 2x power[4].lo += over  (neon-limbs.qi:reduce+16) */
+	vmovn.i64 d21, q8                           /* 2x power[2].hi = narrow(sum[2])  (neon-limbs.qi:reduce+9) */
+	vbic.i32 d21, #0xfc000000                   /* 2x power[2].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d19, #0xfc000000                   /* 2x power[1].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	vshr.u32 d7, d25, #26                       /* 2x over = power[3].hi unsigned>> 26  (neon-limbs.qi:reduce+14) */
+	vbic.i32 d25, #0xfc000000                   /* 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
+	vmovn.i64 d9, q2                            /* 2x power[0].hi = narrow(sum[0])  (neon-limbs.qi:reduce+9) */
+	vadd.i32 d11, d11, d7                       /* 2x power[4].hi += over  (neon-limbs.qi:reduce+16) */
+	vbic.i32 d9, #0xfc000000                    /* 2x power[0].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+	add r0, r0, #320                            /* rows += 320  (neon-powers.qi:make_table+13) */
+	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:make_table+14) */
 .Ldone:
-	ldr r14, [sp, #44]                          /* return_address = way_back  (neon-powers.qi:139) */
-	bx lr                                       /* return  (neon-powers.qi:123) */
+	ldr r14, [sp, #44]                          /* return_address = way_back  (neon-powers.qi:make_table+16) */
+	bx lr                                       /* return  (neon-powers.qi:make_table+0) */
 	.cfi_endproc
 
 	.p2align 4
@@ -827,527 +827,527 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #56]                          /* way_back = return_address  (neon-passes.qi:35) */
-	add r2, r2, #32                             /* first_row = table + FIRST_ROW  (neon-passes.qi:36) */
-	sub r3, r7, #48                             /* at = left - 48  (neon-passes.qi:37) */
-	and r3, r6, r3, lsr #5                      /* at = top_row & (at unsigned>> 5)  (neon-passes.qi:38) */
-	add r3, r3, r3, lsl #2                      /* at += (at << 2)  (neon-passes.qi:40) */
-	add r3, r2, r3, lsl #4                      /* row = first_row + (at << 4)  (neon-passes.qi:41) */
-	add r6, r6, r6, lsl #2                      /* top_row += (top_row << 2)  (neon-passes.qi:42) */
-	add r12, r2, r6, lsl #4                     /* at = first_row + (top_row << 4)  (neon-passes.qi:43) */
-	str r12, [sp, #60]                          /* last_row = at  (neon-passes.qi:44) */
-	add r12, r1, r7                             /* at = in + left  (neon-passes.qi:45) */
-	sub r12, r12, #32                           /* at -= 32  (neon-passes.qi:46) */
-	str r12, [sp, #64]                          /* last_pair = at  (neon-passes.qi:47) */
-	tst r7, #16                                 /* =? left & 16  (neon-passes.qi:48) */
-	bne .Lodd                                   /* goto odd if !=  (neon-passes.qi:49) */
-	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:48) */
-	ldr r14, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmov.i32 d17, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
-	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:37) */
-	ldr r7, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adds r8, r10, r4                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	ldr r1, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vld1.8 {d18, d19}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:41) */
-	adcs r10, r9, r7                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r11, r11, r1                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	vmov d20, r8, r10                           /* pair[lane].lo = h[0], h[1]  (neon-pairs.qi:38) */
-	ldr r4, [r3, #28]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	adcs r1, r5, r14                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adc r0, r0, #0                              /* sum[4] += top + carry  (neon-words.qi:75) */
-	ldr r5, [r3, #44]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vmov d21, r11, r1                           /* pair[lane].hi = h[2], h[3]  (neon-pairs.qi:39) */
-	ldr r7, [r3, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:45) */
-	ldr r8, [r3, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	mul r1, r5, r0                              /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	ldr r9, [r3, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	mul r10, r7, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:46) */
-	mul r11, r4, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	vmov d30, r12, r1                           /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
-	mul r1, r9, r0                              /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	vmov d16, r12, r10                          /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
-	mul r0, r8, r0                              /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	vmov d22, r12, r11                          /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
-	vmov.i32 d25, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
-	vmov.i32 d11, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
-	vmov d24, r12, r1                           /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
-	vmov.i32 d23, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
-	vmov.i32 d31, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
-	vmov d10, r12, r0                           /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
-	b .Lstarted                                 /* goto started  (neon-passes.qi:53) */
+	str r14, [sp, #56]                          /* way_back = return_address  (neon-passes.qi:passes+5) */
+	add r2, r2, #32                             /* first_row = table + 32  (neon-passes.qi:passes+6) */
+	sub r3, r7, #48                             /* at = left - 48  (neon-passes.qi:passes+7) */
+	and r3, r6, r3, lsr #5                      /* at = top_row & (at unsigned>> 5)  (neon-passes.qi:passes+8) */
+	add r3, r3, r3, lsl #2                      /* at += (at << 2)  (neon-passes.qi:passes+10) */
+	add r3, r2, r3, lsl #4                      /* row = first_row + (at << 4)  (neon-passes.qi:passes+11) */
+	add r6, r6, r6, lsl #2                      /* top_row += (top_row << 2)  (neon-passes.qi:passes+12) */
+	add r12, r2, r6, lsl #4                     /* at = first_row + (top_row << 4)  (neon-passes.qi:passes+13) */
+	str r12, [sp, #60]                          /* last_row = at  (neon-passes.qi:passes+14) */
+	add r12, r1, r7                             /* at = in + left  (neon-passes.qi:passes+15) */
+	sub r12, r12, #32                           /* at -= 32  (neon-passes.qi:passes+16) */
+	str r12, [sp, #64]                          /* last_pair = at  (neon-passes.qi:passes+17) */
+	tst r7, #16                                 /* =? left & 16  (neon-passes.qi:passes+18) */
+	bne .Lodd                                   /* goto odd if !=  (neon-passes.qi:passes+19) */
+	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:fetch_first+15) */
+	ldr r14, [r1, #12]                          /* block[3] = mem32[in + 12]  (neon-words.qi:load_words+2) */
+	ldr r4, [r1, #0]                            /* block[0] = mem32[in + 0]  (neon-words.qi:load_words+2) */
+	vmov.i32 d17, #0                            /* sum[0].hi = 0  (neon-pairs.qi:fetch_first+21) */
+	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:fetch_first+4) */
+	ldr r7, [r1, #4]                            /* block[1] = mem32[in + 4]  (neon-words.qi:load_words+2) */
+	adds r8, r10, r4                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r1, [r1, #8]                            /* block[2] = mem32[in + 8]  (neon-words.qi:load_words+2) */
+	vld1.8 {d18, d19}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch_first+8) */
+	adcs r10, r9, r7                            /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	adcs r11, r11, r1                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	vmov d20, r8, r10                           /* pair[0].lo = h[0], h[1]  (neon-pairs.qi:fetch_first+5) */
+	ldr r4, [r3, #28]                           /* pads[1] = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
+	adcs r1, r5, r14                            /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	adc r0, r0, #0                              /* h[4] += 0 + carry  (neon-words.qi:add_words+6) */
+	ldr r5, [r3, #44]                           /* pads[2] = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
+	vmov d21, r11, r1                           /* pair[0].hi = h[2], h[3]  (neon-pairs.qi:fetch_first+6) */
+	ldr r7, [r3, #12]                           /* pads[0] = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
+	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch_first+12) */
+	ldr r8, [r3, #76]                           /* pads[4] = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
+	mul r1, r5, r0                              /* more = pads[2] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	ldr r9, [r3, #60]                           /* pads[3] = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
+	mul r10, r7, r0                             /* more = pads[0] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch_first+13) */
+	mul r11, r4, r0                             /* more = pads[1] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	vmov d30, r12, r1                           /* sum[2].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
+	mul r1, r9, r0                              /* more = pads[3] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	vmov d16, r12, r10                          /* sum[0].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
+	mul r0, r8, r0                              /* more = pads[4] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	vmov d22, r12, r11                          /* sum[1].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
+	vmov.i32 d25, #0                            /* sum[3].hi = 0  (neon-pairs.qi:fetch_first+21) */
+	vmov.i32 d11, #0                            /* sum[4].hi = 0  (neon-pairs.qi:fetch_first+21) */
+	vmov d24, r12, r1                           /* sum[3].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
+	vmov.i32 d23, #0                            /* sum[1].hi = 0  (neon-pairs.qi:fetch_first+21) */
+	vmov.i32 d31, #0                            /* sum[2].hi = 0  (neon-pairs.qi:fetch_first+21) */
+	vmov d10, r12, r0                           /* sum[4].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
+	b .Lstarted                                 /* goto started  (neon-passes.qi:passes+23) */
 .Lodd:
-	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:48) */
-	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r7, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r14, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmov.i32 q10, #0                            /* pair[0] = 0  (neon-pairs.qi:43) */
-	adds r8, r10, r4                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	ldr r4, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r10, r9, r7                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:46) */
-	vmov d18, r8, r10                           /* pair[lane].lo = h[0], h[1]  (neon-pairs.qi:38) */
-	adcs r11, r11, r4                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r5, r5, r14                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r9, [r3, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	ldr r4, [r3, #28]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	adc r0, r0, #0                              /* sum[4] += top + carry  (neon-words.qi:75) */
-	ldr r8, [r3, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vmov d19, r11, r5                           /* pair[lane].hi = h[2], h[3]  (neon-pairs.qi:39) */
-	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:45) */
-	ldr r5, [r3, #44]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	ldr r7, [r3, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	rsb r6, r8, #0                              /* fewer = -pads[c]  (neon-pairs.qi:56) */
-	rsb r10, r9, #0                             /* fewer = -pads[c]  (neon-pairs.qi:56) */
-	rsb r11, r5, #0                             /* fewer = -pads[c]  (neon-pairs.qi:56) */
-	vmov d24, r12, r10                          /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
-	vmov d30, r12, r11                          /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
-	mul r10, r7, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	rsb r11, r4, #0                             /* fewer = -pads[c]  (neon-pairs.qi:56) */
-	mul r14, r9, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	vmov d22, r12, r11                          /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
-	mul r11, r5, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	vmov d17, r12, r10                          /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
-	mul r10, r4, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	vmov d10, r12, r6                           /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
-	mul r0, r8, r0                              /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
-	vmov d25, r12, r14                          /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
-	rsb r14, r7, #0                             /* fewer = -pads[c]  (neon-pairs.qi:56) */
-	vmov d23, r12, r10                          /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
-	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:37) */
-	vmov d16, r12, r14                          /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
-	vmov d31, r12, r11                          /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
-	vmov d11, r12, r0                           /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
+	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:fetch_first+15) */
+	ldr r4, [r1, #0]                            /* block[0] = mem32[in + 0]  (neon-words.qi:load_words+2) */
+	ldr r7, [r1, #4]                            /* block[1] = mem32[in + 4]  (neon-words.qi:load_words+2) */
+	ldr r14, [r1, #12]                          /* block[3] = mem32[in + 12]  (neon-words.qi:load_words+2) */
+	vmov.i32 q10, #0                            /* pair[0] = 0  (neon-pairs.qi:fetch_first+10) */
+	adds r8, r10, r4                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r4, [r1, #8]                            /* block[2] = mem32[in + 8]  (neon-words.qi:load_words+2) */
+	adcs r10, r9, r7                            /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch_first+13) */
+	vmov d18, r8, r10                           /* pair[1].lo = h[0], h[1]  (neon-pairs.qi:fetch_first+5) */
+	adcs r11, r11, r4                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r5, r5, r14                            /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	ldr r9, [r3, #60]                           /* pads[3] = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
+	ldr r4, [r3, #28]                           /* pads[1] = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
+	adc r0, r0, #0                              /* h[4] += 0 + carry  (neon-words.qi:add_words+6) */
+	ldr r8, [r3, #76]                           /* pads[4] = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
+	vmov d19, r11, r5                           /* pair[1].hi = h[2], h[3]  (neon-pairs.qi:fetch_first+6) */
+	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch_first+12) */
+	ldr r5, [r3, #44]                           /* pads[2] = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
+	ldr r7, [r3, #12]                           /* pads[0] = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
+	rsb r6, r8, #0                              /* fewer = -pads[4]  (neon-pairs.qi:fetch_first+23) */
+	rsb r10, r9, #0                             /* fewer = -pads[3]  (neon-pairs.qi:fetch_first+23) */
+	rsb r11, r5, #0                             /* fewer = -pads[2]  (neon-pairs.qi:fetch_first+23) */
+	vmov d24, r12, r10                          /* sum[3].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
+	vmov d30, r12, r11                          /* sum[2].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
+	mul r10, r7, r0                             /* more = pads[0] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	rsb r11, r4, #0                             /* fewer = -pads[1]  (neon-pairs.qi:fetch_first+23) */
+	mul r14, r9, r0                             /* more = pads[3] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	vmov d22, r12, r11                          /* sum[1].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
+	mul r11, r5, r0                             /* more = pads[2] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	vmov d17, r12, r10                          /* sum[0].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
+	mul r10, r4, r0                             /* more = pads[1] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	vmov d10, r12, r6                           /* sum[4].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
+	mul r0, r8, r0                              /* more = pads[4] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	vmov d25, r12, r14                          /* sum[3].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
+	rsb r14, r7, #0                             /* fewer = -pads[0]  (neon-pairs.qi:fetch_first+23) */
+	vmov d23, r12, r10                          /* sum[1].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
+	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:fetch_first+4) */
+	vmov d16, r12, r14                          /* sum[0].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
+	vmov d31, r12, r11                          /* sum[2].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
+	vmov d11, r12, r0                           /* sum[4].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
 .Lstarted:
-	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:59) */
-	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:60) */
-	b .Lend_of_pass                             /* goto end_of_pass  (neon-passes.qi:61) */
+	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:passes+29) */
+	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:passes+30) */
+	b .Lend_of_pass                             /* goto end_of_pass  (neon-passes.qi:passes+31) */
 .Lnext_pass:
-	ldr r0, [sp, #60]                           /* row = last_row  (neon-passes.qi:70) */
-	sub r0, r0, #80                             /* row -= ROW  (neon-pairs.qi:23) */
-	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	add r1, r3, #64                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vld1.8 {d12, d13}, [r1]                     /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	mov r1, #320                                /* word = value  (neon-pairs.qi:112) */
-	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	add r12, r3, #48                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	add r10, r3, #32                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vld1.8 {d6, d7}, [r10]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	add r3, r3, #16                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vmlal.u32 q5, d20, d12[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	mov r10, #0                                 /* word = value  (neon-pairs.qi:112) */
-	vld1.8 {d8, d9}, [r3]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	ldr r3, [r6, #24]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	add r11, r5, r3, lsr #20                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vdup.32 q13, r10                            /* width vector = word  (neon-pairs.qi:113) */
-	vdup.32 d28, r1                             /* width vector = word  (neon-pairs.qi:113) */
-	ldr r1, [r6, #28]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	ldr r10, [r6, #0]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	ldr r14, [r6, #20]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vld1.8 {d4, d5}, [r12]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	vmlal.u32 q15, d20, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	add r12, r4, r14, lsr #26                   /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	lsl r3, r3, #12                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vmov d1, r3, r11                            /* half = low, high  (neon-pairs.qi:97) */
-	vmlal.u32 q15, d21, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	lsl r3, r14, #6                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vmov d15, r3, r12                           /* half = low, high  (neon-pairs.qi:97) */
-	ldr r3, [r6, #16]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	ldr r12, [r6, #12]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	vmlal.u32 q15, d18, d6[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	add r11, r0, #16                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vmov d3, r3, r7                             /* half = word, pads[c]  (neon-pairs.qi:93) */
-	vmlal.u32 q11, d20, d8[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vmov d2, r10, r7                            /* half = word, pads[c]  (neon-pairs.qi:93) */
-	lsl r3, r1, #18                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vmlal.u32 q11, d21, d9[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	add r1, r9, r1, lsr #14                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	vmlal.u32 q12, d20, d4[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	mov r7, #0x1000000                          /* low = {odd_pad if lane else PAD}  (neon-pairs.qi:88) */
-	vadd.i64 q8, q8, q1                         /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	ldr r10, [r6, #4]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	vmov d20, r7, r8                            /* half = low, pads[c]  (neon-pairs.qi:89) */
-	vmlal.u32 q11, d18, d8[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vld1.8 {d2, d3}, [r11]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	vmlal.u32 q11, d19, d9[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vtrn.32 q13, q8                             /* 4x transpose low column  (neon-pairs.qi:119) */
-	vmlal.u32 q12, d21, d5[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	add r4, r4, r10, lsr #26                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	lsl r7, r10, #6                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	add r10, r0, #48                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vmov d14, r7, r4                            /* half = low, high  (neon-pairs.qi:97) */
-	vmlal.u32 q15, d19, d7[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vld1.8 {d6, d7}, [r10]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	vadd.i64 q4, q11, q7                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	ldr r4, [r0, #80]                           /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
-	vsra.u64 q4, q8, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
-	mov r7, #0                                  /* word = value  (neon-pairs.qi:112) */
-	ldr r10, [r6, #8]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	add r5, r5, r10, lsr #20                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	add r6, r6, #32                             /* in += 32  (neon-passes.qi:68) */
-	lsl r10, r10, #12                           /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vmov d0, r10, r5                            /* half = low, high  (neon-pairs.qi:97) */
-	lsl r5, r12, #18                            /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vmlal.u32 q12, d18, d4[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	add r12, r9, r12, lsr #14                   /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	vld1.8 {d14, d15}, [r6]!                    /* pair[0] = mem128[in]; in += 16  (neon-pairs.qi:24) */
-	vmlal.u32 q12, d19, d5[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vld1.8 {d4, d5}, [r6]!                      /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:25) */
-	ldr r10, [r0, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vadd.i64 q0, q15, q0                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	vsra.u64 q0, q4, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
-	vmov d30, r5, r12                           /* half = low, high  (neon-pairs.qi:97) */
-	mov r12, #0                                 /* word = value  (neon-pairs.qi:112) */
-	vmlal.u32 q5, d21, d13[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	ldr r9, [r0, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	mov r5, #0x1000000                          /* low = {odd_pad if lane else PAD}  (neon-pairs.qi:88) */
-	vmov d31, r3, r1                            /* half = low, high  (neon-pairs.qi:97) */
-	ldr r1, [r0, #144]                          /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
-	vmlal.u32 q5, d18, d12[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vtrn.32 q7, q2                              /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:26) */
-	vmull.u32 q11, d14, d2[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vdup.32 q8, r7                              /* width vector = word  (neon-pairs.qi:113) */
-	vadd.i64 q15, q12, q15                      /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	add r3, r0, #32                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vmovn.i64 d29, q0                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
-	vmlal.u32 q5, d19, d13[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	add r7, r1, r1, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:156) */
-	vtrn.32 q8, q0                              /* 4x transpose low column  (neon-pairs.qi:119) */
-	vmlal.u32 q11, d15, d3[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vmov d21, r5, r8                            /* half = low, pads[c]  (neon-pairs.qi:89) */
-	ldr r5, [r0, #128]                          /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
-	vsra.u64 q15, q0, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
-	vdup.32 q8, r12                             /* width vector = word  (neon-pairs.qi:113) */
-	vmlal.u32 q11, d4, d2[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vld1.8 {d0, d1}, [r3]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	vmlal.u32 q11, d5, d3[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vadd.i64 q9, q5, q10                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	vmovn.i64 d12, q15                          /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
-	vmull.u32 q12, d14, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vld1.8 {d2, d3}, [r0]                       /* pair[2] = mem128[row]  (neon-pairs.qi:27) */
-	vmlal.u32 q12, d15, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vtrn.32 q8, q15                             /* 4x transpose low column  (neon-pairs.qi:119) */
-	vmull.u32 q8, d14, d2[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vmlal.u32 q8, d15, d3[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	add r3, r0, #64                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vmlal.u32 q8, d4, d2[1]                     /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vrev64.32 q10, q13                          /* 4x low[0] = reverse64(low[0])  (neon-pairs.qi:140) */
-	vdup.32 d13, r4                             /* 2x x[c] = limb  (neon-pairs.qi:154) */
-	vmlal.u32 q12, d4, d6[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vsra.u64 q9, q15, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
-	ldr r8, [r0, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vmull.u32 q15, d14, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vmlal.u32 q15, d15, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vdup.32 d6, r7                              /* 2x five[c] = limb  (neon-pairs.qi:157) */
-	vmlal.u32 q12, d5, d7[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vmovn.i64 d7, q9                            /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
-	vtrn.32 d18, d19                            /* 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:138) */
-	vmlal.u32 q11, d29, d6                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmovn.i64 d27, q4                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
-	vmlal.u32 q15, d4, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vmlal.u32 q8, d5, d3[1]                     /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vmlal.u32 q15, d5, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vld1.8 {d2, d3}, [r3]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	ldr r3, [r0, #96]                           /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
-	vmlal.u32 q15, d29, d13                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmull.u32 q5, d14, d2[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vdup.32 d14, r3                             /* 2x x[c] = limb  (neon-pairs.qi:154) */
-	vmlal.u32 q10, d19, d28                     /* 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:141) */
-	add r12, r5, r5, lsl #2                     /* limb += (limb << 2)  (neon-pairs.qi:156) */
-	ldr r4, [r0, #112]                          /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
-	vdup.32 d28, r4                             /* 2x x[c] = limb  (neon-pairs.qi:154) */
-	vdup.32 d8, r5                              /* 2x x[c] = limb  (neon-pairs.qi:154) */
-	vmlal.u32 q15, d12, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r3, r3, r3, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:156) */
-	vdup.32 d9, r3                              /* 2x five[c] = limb  (neon-pairs.qi:157) */
-	sub r3, r0, #80                             /* row -= ROW  (neon-pairs.qi:23) */
-	ldr r5, [r3, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vdup.32 d0, r12                             /* 2x five[c] = limb  (neon-pairs.qi:157) */
-	ldr r12, [r3, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	ldr r7, [r0, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vmlal.u32 q5, d15, d3[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vmlal.u32 q5, d4, d2[1]                     /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	add r4, r4, r4, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:156) */
-	vdup.32 d2, r4                              /* 2x five[c] = limb  (neon-pairs.qi:157) */
-	vmlal.u32 q12, d29, d14                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q12, d12, d13                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d7, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vdup.32 d4, r1                              /* 2x x[c] = limb  (neon-pairs.qi:154) */
-	ldr r1, [r3, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vmlal.u32 q8, d29, d0                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r11, [r3, #44]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vmovn.i64 d26, q10                          /* 2x lanes[0] = narrow(low[0])  (neon-pairs.qi:142) */
-	vmlal.u32 q8, d12, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshrn.i64 d1, q10, #26                      /* 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:143) */
-	vbic.i32 q13, #0xfc000000                   /* 4x lanes01 &= LIMB  (neon-pairs.qi:144) */
-	vmlal.u32 q8, d7, d9                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r4, [r3, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vmlal.u32 q11, d12, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vld1.8 {d20, d21}, [r6]!                    /* pair[0] = mem128[in]; in += 16  (neon-pairs.qi:24) */
-	vmlal.u32 q15, d7, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r8, r8, r5                              /* pads[c] += limb  (neon-pairs.qi:16) */
-	vadd.i32 d27, d27, d1                       /* 2x lanes[1] += over  (neon-pairs.qi:145) */
-	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:27) */
-	vmlal.u32 q15, d26, d28                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d26, d8                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r9, r9, r1                              /* pads[c] += limb  (neon-pairs.qi:16) */
-	vmlal.u32 q5, d5, d3[1]                     /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vmlal.u32 q11, d7, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r7, r7, r4                              /* pads[c] += limb  (neon-pairs.qi:16) */
-	add r4, r10, r12                            /* pads[c] += limb  (neon-pairs.qi:16) */
-	ldr r5, [r0, #44]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vld1.8 {d18, d19}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:25) */
-	add r5, r5, r11                             /* pads[c] += limb  (neon-pairs.qi:16) */
-	vmlal.u32 q12, d27, d28                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d27, d14                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d26, d13                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d27, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q5, d29, d28                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q5, d12, d14                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d26, d14                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d27, d13                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q5, d7, d13                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:26) */
-	vmlal.u32 q5, d26, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q5, d27, d8                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	ldr r0, [sp, #60]                           /* row = last_row  (neon-passes.qi:passes+38) */
+	sub r0, r0, #80                             /* row -= 80  (neon-pairs.qi:fetch+1) */
+	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[0] += pair[0].lo unsigned* pair[2][0]  (neon-pairs.qi:multiply_pair+9) */
+	add r1, r3, #64                             /* at = row + 64  (neon-pairs.qi:multiply_pair+6) */
+	vld1.8 {d12, d13}, [r1]                     /* later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	mov r1, #320                                /* word = 320  (neon-pairs.qi:everywhere+2) */
+	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[0] += pair[0].hi unsigned* pair[2][2]  (neon-pairs.qi:multiply_pair+10) */
+	add r12, r3, #48                            /* at = row + 48  (neon-pairs.qi:multiply_pair+6) */
+	add r10, r3, #32                            /* at = row + 32  (neon-pairs.qi:multiply_pair+6) */
+	vld1.8 {d6, d7}, [r10]                      /* later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	add r3, r3, #16                             /* at = row + 16  (neon-pairs.qi:multiply_pair+6) */
+	vmlal.u32 q5, d20, d12[0]                   /* 2x sum[4] += pair[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+9) */
+	mov r10, #0                                 /* word = 0  (neon-pairs.qi:everywhere+2) */
+	vld1.8 {d8, d9}, [r3]                       /* later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	ldr r3, [r6, #24]                           /* word = mem32[in + 24]  (neon-pairs.qi:add_last_pair+9) */
+	add r11, r5, r3, lsr #20                    /* high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+14) */
+	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[0] += pair[1].lo unsigned* pair[2][1]  (neon-pairs.qi:multiply_pair+11) */
+	vdup.32 q13, r10                            /* 4x low[0] = word  (neon-pairs.qi:everywhere+3) */
+	vdup.32 d28, r1                             /* 2x weight = word  (neon-pairs.qi:everywhere+3) */
+	ldr r1, [r6, #28]                           /* word = mem32[in + 28]  (neon-pairs.qi:add_last_pair+9) */
+	ldr r10, [r6, #0]                           /* word = mem32[in + 0]  (neon-pairs.qi:add_last_pair+9) */
+	ldr r14, [r6, #20]                          /* word = mem32[in + 20]  (neon-pairs.qi:add_last_pair+9) */
+	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[0] += pair[1].hi unsigned* pair[2][3]  (neon-pairs.qi:multiply_pair+12) */
+	vld1.8 {d4, d5}, [r12]                      /* later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q15, d20, d6[0]                   /* 2x sum[2] += pair[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+9) */
+	add r12, r4, r14, lsr #26                   /* high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+14) */
+	lsl r3, r3, #12                             /* low = word << 12  (neon-pairs.qi:add_last_pair+13) */
+	vmov d1, r3, r11                            /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q15, d21, d7[0]                   /* 2x sum[2] += pair[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+10) */
+	lsl r3, r14, #6                             /* low = word << 6  (neon-pairs.qi:add_last_pair+13) */
+	vmov d15, r3, r12                           /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
+	ldr r3, [r6, #16]                           /* word = mem32[in + 16]  (neon-pairs.qi:add_last_pair+9) */
+	ldr r12, [r6, #12]                          /* word = mem32[in + 12]  (neon-pairs.qi:add_last_pair+9) */
+	vmlal.u32 q15, d18, d6[1]                   /* 2x sum[2] += pair[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+11) */
+	add r11, r0, #16                            /* at = row + 16  (neon-pairs.qi:multiply_pair+6) */
+	vmov d3, r3, r7                             /* addend.hi = word, pads[0]  (neon-pairs.qi:add_last_pair+11) */
+	vmlal.u32 q11, d20, d8[0]                   /* 2x sum[1] += pair[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+9) */
+	vmov d2, r10, r7                            /* addend.lo = word, pads[0]  (neon-pairs.qi:add_last_pair+11) */
+	lsl r3, r1, #18                             /* low = word << 18  (neon-pairs.qi:add_last_pair+13) */
+	vmlal.u32 q11, d21, d9[0]                   /* 2x sum[1] += pair[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+10) */
+	add r1, r9, r1, lsr #14                     /* high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+14) */
+	vmlal.u32 q12, d20, d4[0]                   /* 2x sum[3] += pair[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+9) */
+	mov r7, #0x1000000                          /* low = 0x1000000  (neon-pairs.qi:add_last_pair+6) */
+	vadd.i64 q8, q8, q1                         /* 2x sum[0] += addend  (neon-pairs.qi:add_last_pair+19) */
+	ldr r10, [r6, #4]                           /* word = mem32[in + 4]  (neon-pairs.qi:add_last_pair+9) */
+	vmov d20, r7, r8                            /* addend.lo = low, pads[4]  (neon-pairs.qi:add_last_pair+7) */
+	vmlal.u32 q11, d18, d8[1]                   /* 2x sum[1] += pair[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+11) */
+	vld1.8 {d2, d3}, [r11]                      /* later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q11, d19, d9[1]                   /* 2x sum[1] += pair[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+12) */
+	vtrn.32 q13, q8                             /* 4x transpose low[0] sum[0]  (neon-pairs.qi:take_low_words+2) */
+	vmlal.u32 q12, d21, d5[0]                   /* 2x sum[3] += pair[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+10) */
+	add r4, r4, r10, lsr #26                    /* high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+14) */
+	lsl r7, r10, #6                             /* low = word << 6  (neon-pairs.qi:add_last_pair+13) */
+	add r10, r0, #48                            /* at = row + 48  (neon-pairs.qi:multiply_pair+6) */
+	vmov d14, r7, r4                            /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q15, d19, d7[1]                   /* 2x sum[2] += pair[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+12) */
+	vld1.8 {d6, d7}, [r10]                      /* later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	vadd.i64 q4, q11, q7                        /* 2x sum[1] += addend  (neon-pairs.qi:add_last_pair+19) */
+	ldr r4, [r0, #80]                           /* limb = mem32[row + 80]  (neon-pairs.qi:multiply_lanes+4) */
+	vsra.u64 q4, q8, #26                        /* 2x sum[1] += sum[0] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
+	mov r7, #0                                  /* word = 0  (neon-pairs.qi:everywhere+2) */
+	ldr r10, [r6, #8]                           /* word = mem32[in + 8]  (neon-pairs.qi:add_last_pair+9) */
+	add r5, r5, r10, lsr #20                    /* high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+14) */
+	add r6, r6, #32                             /* in += 32  (neon-passes.qi:passes+36) */
+	lsl r10, r10, #12                           /* low = word << 12  (neon-pairs.qi:add_last_pair+13) */
+	vmov d0, r10, r5                            /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
+	lsl r5, r12, #18                            /* low = word << 18  (neon-pairs.qi:add_last_pair+13) */
+	vmlal.u32 q12, d18, d4[1]                   /* 2x sum[3] += pair[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+11) */
+	add r12, r9, r12, lsr #14                   /* high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+14) */
+	vld1.8 {d14, d15}, [r6]!                    /* next[0] = mem128[in]; in += 16  (neon-pairs.qi:fetch+2) */
+	vmlal.u32 q12, d19, d5[1]                   /* 2x sum[3] += pair[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+12) */
+	vld1.8 {d4, d5}, [r6]!                      /* next[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch+3) */
+	ldr r10, [r0, #28]                          /* pads[1] = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
+	vadd.i64 q0, q15, q0                        /* 2x sum[2] += addend  (neon-pairs.qi:add_last_pair+19) */
+	vsra.u64 q0, q4, #26                        /* 2x sum[2] += sum[1] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
+	vmov d30, r5, r12                           /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
+	mov r12, #0                                 /* word = 0  (neon-pairs.qi:everywhere+2) */
+	vmlal.u32 q5, d21, d13[0]                   /* 2x sum[4] += pair[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+10) */
+	ldr r9, [r0, #60]                           /* pads[3] = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
+	mov r5, #0x1000000                          /* low = 0x1000000  (neon-pairs.qi:add_last_pair+6) */
+	vmov d31, r3, r1                            /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
+	ldr r1, [r0, #144]                          /* limb = mem32[row + 144]  (neon-pairs.qi:multiply_lanes+4) */
+	vmlal.u32 q5, d18, d12[1]                   /* 2x sum[4] += pair[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+11) */
+	vtrn.32 q7, q2                              /* 4x transpose next[0] next[1]  (neon-pairs.qi:fetch+4) */
+	vmull.u32 q11, d14, d2[0]                   /* 2x sum[1] = next[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+9) */
+	vdup.32 q8, r7                              /* 4x low[2] = word  (neon-pairs.qi:everywhere+3) */
+	vadd.i64 q15, q12, q15                      /* 2x sum[3] += addend  (neon-pairs.qi:add_last_pair+19) */
+	add r3, r0, #32                             /* at = row + 32  (neon-pairs.qi:multiply_pair+6) */
+	vmovn.i64 d29, q0                           /* 2x lanes234[0] = narrow(sum[2])  (neon-pairs.qi:carry_into_lanes+6) */
+	vmlal.u32 q5, d19, d13[1]                   /* 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+12) */
+	add r7, r1, r1, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+7) */
+	vtrn.32 q8, q0                              /* 4x transpose low[2] sum[2]  (neon-pairs.qi:take_low_words+2) */
+	vmlal.u32 q11, d15, d3[0]                   /* 2x sum[1] += next[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+10) */
+	vmov d21, r5, r8                            /* addend.hi = low, pads[4]  (neon-pairs.qi:add_last_pair+7) */
+	ldr r5, [r0, #128]                          /* limb = mem32[row + 128]  (neon-pairs.qi:multiply_lanes+4) */
+	vsra.u64 q15, q0, #26                       /* 2x sum[3] += sum[2] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
+	vdup.32 q8, r12                             /* 4x low[3] = word  (neon-pairs.qi:everywhere+3) */
+	vmlal.u32 q11, d4, d2[1]                    /* 2x sum[1] += next[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+11) */
+	vld1.8 {d0, d1}, [r3]                       /* later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q11, d5, d3[1]                    /* 2x sum[1] += next[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+12) */
+	vadd.i64 q9, q5, q10                        /* 2x sum[4] += addend  (neon-pairs.qi:add_last_pair+19) */
+	vmovn.i64 d12, q15                          /* 2x lanes234[1] = narrow(sum[3])  (neon-pairs.qi:carry_into_lanes+6) */
+	vmull.u32 q12, d14, d6[0]                   /* 2x sum[3] = next[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+9) */
+	vld1.8 {d2, d3}, [r0]                       /* next[2] = mem128[row]  (neon-pairs.qi:fetch+5) */
+	vmlal.u32 q12, d15, d7[0]                   /* 2x sum[3] += next[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+10) */
+	vtrn.32 q8, q15                             /* 4x transpose low[3] sum[3]  (neon-pairs.qi:take_low_words+2) */
+	vmull.u32 q8, d14, d2[0]                    /* 2x sum[0] = next[0].lo unsigned* next[2][0]  (neon-pairs.qi:multiply_pair+9) */
+	vmlal.u32 q8, d15, d3[0]                    /* 2x sum[0] += next[0].hi unsigned* next[2][2]  (neon-pairs.qi:multiply_pair+10) */
+	add r3, r0, #64                             /* at = row + 64  (neon-pairs.qi:multiply_pair+6) */
+	vmlal.u32 q8, d4, d2[1]                     /* 2x sum[0] += next[1].lo unsigned* next[2][1]  (neon-pairs.qi:multiply_pair+11) */
+	vrev64.32 q10, q13                          /* 4x low[0] = reverse64(low[0])  (neon-pairs.qi:carry_into_lanes+14) */
+	vdup.32 d13, r4                             /* 2x x[0] = limb  (neon-pairs.qi:multiply_lanes+5) */
+	vmlal.u32 q12, d4, d6[1]                    /* 2x sum[3] += next[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+11) */
+	vsra.u64 q9, q15, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
+	ldr r8, [r0, #76]                           /* pads[4] = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
+	vmull.u32 q15, d14, d0[0]                   /* 2x sum[2] = next[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+9) */
+	vmlal.u32 q15, d15, d1[0]                   /* 2x sum[2] += next[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+10) */
+	vdup.32 d6, r7                              /* 2x five[4] = limb  (neon-pairs.qi:multiply_lanes+8) */
+	vmlal.u32 q12, d5, d7[1]                    /* 2x sum[3] += next[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+12) */
+	vmovn.i64 d7, q9                            /* 2x lanes234[2] = narrow(sum[4])  (neon-pairs.qi:carry_into_lanes+6) */
+	vtrn.32 d18, d19                            /* 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:carry_into_lanes+12) */
+	vmlal.u32 q11, d29, d6                      /* 2x sum[1] += lanes234[0] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	vmovn.i64 d27, q4                           /* 2x lanes01.hi = narrow(sum[1])  (neon-pairs.qi:carry_into_lanes+6) */
+	vmlal.u32 q15, d4, d0[1]                    /* 2x sum[2] += next[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+11) */
+	vmlal.u32 q8, d5, d3[1]                     /* 2x sum[0] += next[1].hi unsigned* next[2][3]  (neon-pairs.qi:multiply_pair+12) */
+	vmlal.u32 q15, d5, d1[1]                    /* 2x sum[2] += next[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+12) */
+	vld1.8 {d2, d3}, [r3]                       /* later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	ldr r3, [r0, #96]                           /* limb = mem32[row + 96]  (neon-pairs.qi:multiply_lanes+4) */
+	vmlal.u32 q15, d29, d13                     /* 2x sum[2] += lanes234[0] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
+	vmull.u32 q5, d14, d2[0]                    /* 2x sum[4] = next[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+9) */
+	vdup.32 d14, r3                             /* 2x x[1] = limb  (neon-pairs.qi:multiply_lanes+5) */
+	vmlal.u32 q10, d19, d28                     /* 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:carry_into_lanes+15) */
+	add r12, r5, r5, lsl #2                     /* limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+7) */
+	ldr r4, [r0, #112]                          /* limb = mem32[row + 112]  (neon-pairs.qi:multiply_lanes+4) */
+	vdup.32 d28, r4                             /* 2x x[2] = limb  (neon-pairs.qi:multiply_lanes+5) */
+	vdup.32 d8, r5                              /* 2x x[3] = limb  (neon-pairs.qi:multiply_lanes+5) */
+	vmlal.u32 q15, d12, d6                      /* 2x sum[2] += lanes234[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	add r3, r3, r3, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+7) */
+	vdup.32 d9, r3                              /* 2x five[1] = limb  (neon-pairs.qi:multiply_lanes+8) */
+	sub r3, r0, #80                             /* row -= 80  (neon-pairs.qi:fetch+1) */
+	ldr r5, [r3, #76]                           /* limb = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
+	vdup.32 d0, r12                             /* 2x five[3] = limb  (neon-pairs.qi:multiply_lanes+8) */
+	ldr r12, [r3, #28]                          /* limb = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
+	ldr r7, [r0, #12]                           /* pads[0] = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q5, d15, d3[0]                    /* 2x sum[4] += next[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+10) */
+	vmlal.u32 q5, d4, d2[1]                     /* 2x sum[4] += next[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+11) */
+	add r4, r4, r4, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+7) */
+	vdup.32 d2, r4                              /* 2x five[2] = limb  (neon-pairs.qi:multiply_lanes+8) */
+	vmlal.u32 q12, d29, d14                     /* 2x sum[3] += lanes234[0] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q12, d12, d13                     /* 2x sum[3] += lanes234[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d7, d6                       /* 2x sum[3] += lanes234[2] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vdup.32 d4, r1                              /* 2x x[4] = limb  (neon-pairs.qi:multiply_lanes+5) */
+	ldr r1, [r3, #60]                           /* limb = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q8, d29, d0                       /* 2x sum[0] += lanes234[0] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	ldr r11, [r3, #44]                          /* limb = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
+	vmovn.i64 d26, q10                          /* 2x lanes01.lo = narrow(low[0])  (neon-pairs.qi:carry_into_lanes+16) */
+	vmlal.u32 q8, d12, d2                       /* 2x sum[0] += lanes234[1] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vshrn.i64 d1, q10, #26                      /* 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:carry_into_lanes+17) */
+	vbic.i32 q13, #0xfc000000                   /* 4x lanes01 &= 0x3ffffff  (neon-pairs.qi:carry_into_lanes+18) */
+	vmlal.u32 q8, d7, d9                        /* 2x sum[0] += lanes234[2] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	ldr r4, [r3, #12]                           /* limb = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q11, d12, d0                      /* 2x sum[1] += lanes234[1] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vld1.8 {d20, d21}, [r6]!                    /* pair[0] = mem128[in]; in += 16  (neon-pairs.qi:fetch+2) */
+	vmlal.u32 q15, d7, d0                       /* 2x sum[2] += lanes234[2] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	add r8, r8, r5                              /* pads[4] += limb  (neon-pairs.qi:count_pads+5) */
+	vadd.i32 d27, d27, d1                       /* 2x lanes01.hi += over  (neon-pairs.qi:carry_into_lanes+19) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch+5) */
+	vmlal.u32 q15, d26, d28                     /* 2x sum[2] += lanes01.lo unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d26, d8                      /* 2x sum[3] += lanes01.lo unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	add r9, r9, r1                              /* pads[3] += limb  (neon-pairs.qi:count_pads+5) */
+	vmlal.u32 q5, d5, d3[1]                     /* 2x sum[4] += next[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+12) */
+	vmlal.u32 q11, d7, d2                       /* 2x sum[1] += lanes234[2] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	add r7, r7, r4                              /* pads[0] += limb  (neon-pairs.qi:count_pads+5) */
+	add r4, r10, r12                            /* pads[1] += limb  (neon-pairs.qi:count_pads+5) */
+	ldr r5, [r0, #44]                           /* pads[2] = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
+	vld1.8 {d18, d19}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch+3) */
+	add r5, r5, r11                             /* pads[2] += limb  (neon-pairs.qi:count_pads+5) */
+	vmlal.u32 q12, d27, d28                     /* 2x sum[3] += lanes01.hi unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q15, d27, d14                     /* 2x sum[2] += lanes01.hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q8, d26, d13                      /* 2x sum[0] += lanes01.lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q8, d27, d6                       /* 2x sum[0] += lanes01.hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q5, d29, d28                      /* 2x sum[4] += lanes234[0] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q5, d12, d14                      /* 2x sum[4] += lanes234[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d26, d14                     /* 2x sum[1] += lanes01.lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d27, d13                     /* 2x sum[1] += lanes01.hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q5, d7, d13                       /* 2x sum[4] += lanes234[2] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch+4) */
+	vmlal.u32 q5, d26, d4                       /* 2x sum[4] += lanes01.lo unsigned* x[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q5, d27, d8                       /* 2x sum[4] += lanes01.hi unsigned* x[3]  (neon-limbs.qi:multiply+4) */
 .Lnext_pair:
-	add r0, r3, #64                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	add r1, r3, #48                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	add r12, r3, #32                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vld1.8 {d2, d3}, [r12]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	add r12, r3, #16                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	sub r3, r3, #80                             /* row -= ROW  (neon-pairs.qi:23) */
-	vld1.8 {d4, d5}, [r12]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	vmlal.u32 q15, d20, d2[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vld1.8 {d6, d7}, [r1]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	vmlal.u32 q11, d20, d4[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	ldr r1, [r3, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	ldr r12, [r3, #44]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	ldr r10, [r3, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	add r9, r9, r1                              /* pads[c] += limb  (neon-pairs.qi:16) */
-	add r4, r4, r10                             /* pads[c] += limb  (neon-pairs.qi:16) */
-	add r5, r5, r12                             /* pads[c] += limb  (neon-pairs.qi:16) */
-	vld1.8 {d8, d9}, [r0]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	vmlal.u32 q12, d20, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:27) */
-	vmlal.u32 q5, d20, d8[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vmlal.u32 q5, d21, d9[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vld1.8 {d14, d15}, [r6]!                    /* pair[0] = mem128[in]; in += 16  (neon-pairs.qi:24) */
-	ldr r0, [r3, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vmlal.u32 q11, d21, d5[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vmlal.u32 q12, d21, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	ldr r1, [r3, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
-	vmlal.u32 q15, d21, d3[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vmlal.u32 q12, d18, d6[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vmlal.u32 q5, d18, d8[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vld1.8 {d26, d27}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:25) */
-	vmlal.u32 q11, d18, d4[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	add r7, r7, r0                              /* pads[c] += limb  (neon-pairs.qi:16) */
-	add r8, r8, r1                              /* pads[c] += limb  (neon-pairs.qi:16) */
-	vtrn.32 q7, q13                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:26) */
-	vmlal.u32 q12, d19, d7[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vmlal.u32 q5, d19, d9[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vswp q10, q7                                /* pair[0] >=< next[0]  (neon-passes.qi:80) */
-	vmlal.u32 q11, d19, d5[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vmlal.u32 q15, d18, d2[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vmlal.u32 q15, d19, d3[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vswp q9, q13                                /* pair[1] >=< next[1]  (neon-passes.qi:81) */
-	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:83) */
-	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:84) */
+	add r0, r3, #64                             /* at = row + 64  (neon-pairs.qi:multiply_pair+6) */
+	add r1, r3, #48                             /* at = row + 48  (neon-pairs.qi:multiply_pair+6) */
+	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[0] += pair[0].lo unsigned* pair[2][0]  (neon-pairs.qi:multiply_pair+9) */
+	add r12, r3, #32                            /* at = row + 32  (neon-pairs.qi:multiply_pair+6) */
+	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[0] += pair[0].hi unsigned* pair[2][2]  (neon-pairs.qi:multiply_pair+10) */
+	vld1.8 {d2, d3}, [r12]                      /* later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[0] += pair[1].lo unsigned* pair[2][1]  (neon-pairs.qi:multiply_pair+11) */
+	add r12, r3, #16                            /* at = row + 16  (neon-pairs.qi:multiply_pair+6) */
+	sub r3, r3, #80                             /* row -= 80  (neon-pairs.qi:fetch+1) */
+	vld1.8 {d4, d5}, [r12]                      /* later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q15, d20, d2[0]                   /* 2x sum[2] += pair[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+9) */
+	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[0] += pair[1].hi unsigned* pair[2][3]  (neon-pairs.qi:multiply_pair+12) */
+	vld1.8 {d6, d7}, [r1]                       /* later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q11, d20, d4[0]                   /* 2x sum[1] += pair[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+9) */
+	ldr r1, [r3, #60]                           /* limb = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
+	ldr r12, [r3, #44]                          /* limb = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
+	ldr r10, [r3, #28]                          /* limb = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
+	add r9, r9, r1                              /* pads[3] += limb  (neon-pairs.qi:count_pads+5) */
+	add r4, r4, r10                             /* pads[1] += limb  (neon-pairs.qi:count_pads+5) */
+	add r5, r5, r12                             /* pads[2] += limb  (neon-pairs.qi:count_pads+5) */
+	vld1.8 {d8, d9}, [r0]                       /* later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q12, d20, d6[0]                   /* 2x sum[3] += pair[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+9) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch+5) */
+	vmlal.u32 q5, d20, d8[0]                    /* 2x sum[4] += pair[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+9) */
+	vmlal.u32 q5, d21, d9[0]                    /* 2x sum[4] += pair[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+10) */
+	vld1.8 {d14, d15}, [r6]!                    /* next[0] = mem128[in]; in += 16  (neon-pairs.qi:fetch+2) */
+	ldr r0, [r3, #12]                           /* limb = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q11, d21, d5[0]                   /* 2x sum[1] += pair[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+10) */
+	vmlal.u32 q12, d21, d7[0]                   /* 2x sum[3] += pair[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+10) */
+	ldr r1, [r3, #76]                           /* limb = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q15, d21, d3[0]                   /* 2x sum[2] += pair[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+10) */
+	vmlal.u32 q12, d18, d6[1]                   /* 2x sum[3] += pair[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+11) */
+	vmlal.u32 q5, d18, d8[1]                    /* 2x sum[4] += pair[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+11) */
+	vld1.8 {d26, d27}, [r6]!                    /* next[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch+3) */
+	vmlal.u32 q11, d18, d4[1]                   /* 2x sum[1] += pair[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+11) */
+	add r7, r7, r0                              /* pads[0] += limb  (neon-pairs.qi:count_pads+5) */
+	add r8, r8, r1                              /* pads[4] += limb  (neon-pairs.qi:count_pads+5) */
+	vtrn.32 q7, q13                             /* 4x transpose next[0] next[1]  (neon-pairs.qi:fetch+4) */
+	vmlal.u32 q12, d19, d7[1]                   /* 2x sum[3] += pair[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+12) */
+	vmlal.u32 q5, d19, d9[1]                    /* 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+12) */
+	vswp q10, q7                                /* pair[0] >=< next[0]  (neon-passes.qi:passes+48) */
+	vmlal.u32 q11, d19, d5[1]                   /* 2x sum[1] += pair[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+12) */
+	vmlal.u32 q15, d18, d2[1]                   /* 2x sum[2] += pair[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+11) */
+	vmlal.u32 q15, d19, d3[1]                   /* 2x sum[2] += pair[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+12) */
+	vswp q9, q13                                /* pair[1] >=< next[1]  (neon-passes.qi:passes+49) */
+	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:passes+51) */
+	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:passes+52) */
 .Lend_of_pass:
-	ldr r12, [sp, #64]                          /* at = last_pair  (neon-passes.qi:86) */
-	cmp r6, r12                                 /* =? in - at  (neon-passes.qi:87) */
-	bne .Lnext_pass                             /* goto next_pass if !=  (neon-passes.qi:88) */
-	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	add r0, r3, #16                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	add r1, r3, #32                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	ldr r12, [sp, #52]                          /* each = value  (neon-words.qi:37) */
-	ldr r6, [sp, #48]                           /* each = value  (neon-words.qi:37) */
-	mov r10, #0                                 /* word = value  (neon-pairs.qi:112) */
-	vld1.8 {d2, d3}, [r1]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	mov r1, #0                                  /* word = value  (neon-pairs.qi:112) */
-	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vdup.32 q13, r1                             /* width vector = word  (neon-pairs.qi:113) */
-	add r1, r3, #64                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	ldr r11, [r12, #4]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	add r3, r3, #48                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
-	vld1.8 {d4, d5}, [r0]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	ldr r0, [r12, #0]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	lsl r14, r11, #6                            /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vld1.8 {d0, d1}, [r3]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	ldr r3, [r6, #4]                            /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	vmlal.u32 q15, d20, d2[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vld1.8 {d6, d7}, [r1]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
-	add r1, r4, r11, lsr #26                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	vmlal.u32 q15, d21, d3[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vmov d28, r14, r1                           /* half = low, high  (neon-pairs.qi:97) */
-	sub r1, r2, #32                             /* at = first_row - FIRST_ROW  (neon-passes.qi:96) */
-	vmlal.u32 q11, d20, d4[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vmov d8, r0, r7                             /* half = word, pads[c]  (neon-pairs.qi:93) */
-	ldr r0, [r12, #12]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	ldr r2, [r6, #0]                            /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	add r4, r4, r3, lsr #26                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	vmlal.u32 q11, d21, d5[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	ldr r11, [r1, #32]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	ldr r14, [r6, #8]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	lsl r3, r3, #6                              /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vmov d9, r2, r7                             /* half = word, pads[c]  (neon-pairs.qi:93) */
-	ldr r2, [r1, #0]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmlal.u32 q11, d18, d4[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vmlal.u32 q11, d19, d5[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vmov d4, r11, r2                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vadd.i64 q8, q8, q4                         /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	ldr r2, [r6, #12]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	ldr r6, [r1, #16]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsl r7, r14, #12                            /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	ldr r11, [r1, #8]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	add r14, r5, r14, lsr #20                   /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	ldr r12, [r12, #8]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
-	vdup.32 q4, r10                             /* width vector = word  (neon-pairs.qi:113) */
-	vmlal.u32 q5, d20, d6[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	vmov d29, r3, r4                            /* half = low, high  (neon-pairs.qi:97) */
-	vmlal.u32 q5, d21, d7[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	vmov d13, r7, r14                           /* half = low, high  (neon-pairs.qi:97) */
-	vmlal.u32 q12, d20, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
-	ldr r3, [r1, #64]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vtrn.32 q13, q8                             /* 4x transpose low column  (neon-pairs.qi:119) */
-	lsl r4, r2, #18                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vmlal.u32 q15, d18, d2[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	add r2, r9, r2, lsr #14                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	add r5, r5, r12, lsr #20                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	vadd.i64 q11, q11, q14                      /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	add r7, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vrev64.32 q13, q13                          /* 4x low[0] = reverse64(low[0])  (neon-pairs.qi:140) */
-	mov r10, #320                               /* word = value  (neon-pairs.qi:112) */
-	lsl r12, r12, #12                           /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vsra.u64 q11, q8, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
-	ldr r14, [r1, #96]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d17, r4, r2                            /* half = low, high  (neon-pairs.qi:97) */
-	vmlal.u32 q12, d21, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
-	add r2, r9, r0, lsr #14                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
-	add r4, r11, r11, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d2, r3, r11                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	ldr r3, [r1, #4]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmlal.u32 q15, d19, d3[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	vmov d3, r7, r4                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q12, d18, d0[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vmov d12, r12, r5                           /* half = low, high  (neon-pairs.qi:97) */
-	ldr r12, [r1, #12]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	add r4, r6, r6, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmlal.u32 q12, d19, d1[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	ldr r5, [r1, #80]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	ldr r7, [sp, #44]                           /* low = {odd_pad if lane else PAD}  (neon-pairs.qi:88) */
-	lsl r0, r0, #18                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
-	vadd.i64 q0, q15, q6                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	add r9, r14, r14, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	mov r11, #0x1000000                         /* low = {odd_pad if lane else PAD}  (neon-pairs.qi:88) */
-	vsra.u64 q0, q11, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
-	vmov d5, r9, r4                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q5, d18, d6[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
-	vmov d16, r0, r2                            /* half = low, high  (neon-pairs.qi:97) */
-	vmlal.u32 q5, d19, d7[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
-	ldr r0, [r1, #48]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d6, r11, r8                            /* half = low, pads[c]  (neon-pairs.qi:89) */
-	vadd.i64 q8, q12, q8                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	vmovn.i64 d29, q0                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
-	add r1, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmovn.i64 d19, q11                          /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
-	vmull.u32 q10, d29, d2                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vtrn.32 q4, q0                              /* 4x transpose low column  (neon-pairs.qi:119) */
-	vmull.u32 q11, d29, d5                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d7, r7, r8                             /* half = low, pads[c]  (neon-pairs.qi:89) */
-	vsra.u64 q8, q0, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
-	mov r2, #0                                  /* word = value  (neon-pairs.qi:112) */
-	vadd.i64 q0, q5, q3                         /* 2x sum[c] += addend  (neon-pairs.qi:101) */
-	add r4, r12, r12, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d18, r1, r4                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmull.u32 q3, d29, d4                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d28, r0, r3                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmull.u32 q12, d29, d18                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vdup.32 q15, r2                             /* width vector = word  (neon-pairs.qi:113) */
-	vmovn.i64 d12, q8                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
-	vmull.u32 q4, d29, d28                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vtrn.32 q15, q8                             /* 4x transpose low column  (neon-pairs.qi:119) */
-	vmlal.u32 q3, d12, d5                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q0, q8, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
-	vmlal.u32 q12, d12, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q4, d12, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d29, r5, r12                           /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q10, d12, d28                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmovn.i64 d13, q0                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
-	vdup.32 d16, r10                            /* width vector = word  (neon-pairs.qi:113) */
-	add r0, r0, r0, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmlal.u32 q3, d13, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vtrn.32 d0, d1                              /* 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:138) */
-	vmlal.u32 q13, d1, d16                      /* 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:141) */
-	vmlal.u32 q10, d13, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d12, d18                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d13, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmovn.i64 d18, q13                          /* 2x lanes[0] = narrow(low[0])  (neon-pairs.qi:142) */
-	vbic.i32 q9, #0xfc000000                    /* 4x lanes01 &= LIMB  (neon-pairs.qi:144) */
-	add r3, r3, r3, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vshrn.i64 d3, q13, #26                      /* 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:143) */
-	vmov d12, r0, r3                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q3, d18, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i32 d19, d19, d3                       /* 2x lanes[1] += over  (neon-pairs.qi:145) */
-	vmlal.u32 q12, d13, d12                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d18, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d18, d28                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q3, d19, d28                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d19, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q4, d13, d5                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q4, d18, d29                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q4, d19, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d5, r14, r6                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q11, d19, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d18, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d19, d29                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i64 d0, d24, d25                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d1, d22, d23                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d2, d6, d7                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d3, d8, d9                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d4, d20, d21                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vmov r0, r1, d0                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r2, r3, d3                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r12, r4, d2                            /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r5, r6, d1                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r7, r8, d4                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	lsr r9, r7, #24                             /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
-	mov r10, #320                               /* weight = 320  (neon-limbs.qi:101) */
-	add r9, r9, r3, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
-	lsr r11, r5, #6                             /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	umlal r0, r1, r8, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
-	bic r8, r9, #3                              /* fold = top & ~3  (neon-words.qi:88) */
-	orr r11, r11, r6, lsl #26                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	add r8, r8, r9, lsr #2                      /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
-	lsr r10, r2, #18                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	add r8, r8, #5                              /* fold += 5  (neon-limbs.qi:106) */
-	adds r5, r8, r5, lsl #26                    /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:111) */
-	lsr r8, r12, #12                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	orr r8, r8, r4, lsl #20                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r12, r11, r12, lsl #20                 /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	orr r10, r10, r3, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r11, r8, r2, lsl #14                   /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	and r9, r9, #3                              /* top &= 3  (neon-words.qi:90) */
-	adcs r2, r10, r7, lsl #8                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:115) */
-	adds r3, r5, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
-	adcs r12, r12, r1                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
-	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-passes.qi:103) */
-	adcs r11, r11, r6, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
-	adcs r2, r2, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
-	adc r8, r9, #0                              /* h[4] += carry  (neon-limbs.qi:120) */
-	bx lr                                       /* return  (neon-passes.qi:30) */
+	ldr r12, [sp, #64]                          /* at = last_pair  (neon-passes.qi:passes+54) */
+	cmp r6, r12                                 /* =? in - at  (neon-passes.qi:passes+55) */
+	bne .Lnext_pass                             /* goto next_pass if !=  (neon-passes.qi:passes+56) */
+	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[0] += pair[0].lo unsigned* pair[2][0]  (neon-pairs.qi:multiply_pair+9) */
+	add r0, r3, #16                             /* at = row + 16  (neon-pairs.qi:multiply_pair+6) */
+	add r1, r3, #32                             /* at = row + 32  (neon-pairs.qi:multiply_pair+6) */
+	ldr r12, [sp, #52]                          /* from[0] = last_even  (neon-words.qi:copy+2) */
+	ldr r6, [sp, #48]                           /* from[1] = last_odd  (neon-words.qi:copy+2) */
+	mov r10, #0                                 /* word = 0  (neon-pairs.qi:everywhere+2) */
+	vld1.8 {d2, d3}, [r1]                       /* later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	mov r1, #0                                  /* word = 0  (neon-pairs.qi:everywhere+2) */
+	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[0] += pair[0].hi unsigned* pair[2][2]  (neon-pairs.qi:multiply_pair+10) */
+	vdup.32 q13, r1                             /* 4x low[0] = word  (neon-pairs.qi:everywhere+3) */
+	add r1, r3, #64                             /* at = row + 64  (neon-pairs.qi:multiply_pair+6) */
+	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[0] += pair[1].lo unsigned* pair[2][1]  (neon-pairs.qi:multiply_pair+11) */
+	ldr r11, [r12, #4]                          /* word = mem32[from[0] + 4]  (neon-pairs.qi:add_last_pair+9) */
+	add r3, r3, #48                             /* at = row + 48  (neon-pairs.qi:multiply_pair+6) */
+	vld1.8 {d4, d5}, [r0]                       /* later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[0] += pair[1].hi unsigned* pair[2][3]  (neon-pairs.qi:multiply_pair+12) */
+	ldr r0, [r12, #0]                           /* word = mem32[from[0] + 0]  (neon-pairs.qi:add_last_pair+9) */
+	lsl r14, r11, #6                            /* low = word << 6  (neon-pairs.qi:add_last_pair+13) */
+	vld1.8 {d0, d1}, [r3]                       /* later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	ldr r3, [r6, #4]                            /* word = mem32[from[1] + 4]  (neon-pairs.qi:add_last_pair+9) */
+	vmlal.u32 q15, d20, d2[0]                   /* 2x sum[2] += pair[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+9) */
+	vld1.8 {d6, d7}, [r1]                       /* later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
+	add r1, r4, r11, lsr #26                    /* high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+14) */
+	vmlal.u32 q15, d21, d3[0]                   /* 2x sum[2] += pair[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+10) */
+	vmov d28, r14, r1                           /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
+	sub r1, r2, #32                             /* at = first_row - 32  (neon-passes.qi:passes+62) */
+	vmlal.u32 q11, d20, d4[0]                   /* 2x sum[1] += pair[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+9) */
+	vmov d8, r0, r7                             /* addend.lo = word, pads[0]  (neon-pairs.qi:add_last_pair+11) */
+	ldr r0, [r12, #12]                          /* word = mem32[from[0] + 12]  (neon-pairs.qi:add_last_pair+9) */
+	ldr r2, [r6, #0]                            /* word = mem32[from[1] + 0]  (neon-pairs.qi:add_last_pair+9) */
+	add r4, r4, r3, lsr #26                     /* high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+14) */
+	vmlal.u32 q11, d21, d5[0]                   /* 2x sum[1] += pair[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+10) */
+	ldr r11, [r1, #32]                          /* limb[0] = mem32[at + 32]  (neon-limbs.qi:load_factors+3) */
+	ldr r14, [r6, #8]                           /* word = mem32[from[1] + 8]  (neon-pairs.qi:add_last_pair+9) */
+	lsl r3, r3, #6                              /* low = word << 6  (neon-pairs.qi:add_last_pair+13) */
+	vmov d9, r2, r7                             /* addend.hi = word, pads[0]  (neon-pairs.qi:add_last_pair+11) */
+	ldr r2, [r1, #0]                            /* limb[1] = mem32[at + 0]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q11, d18, d4[1]                   /* 2x sum[1] += pair[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+11) */
+	vmlal.u32 q11, d19, d5[1]                   /* 2x sum[1] += pair[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+12) */
+	vmov d4, r11, r2                            /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vadd.i64 q8, q8, q4                         /* 2x sum[0] += addend  (neon-pairs.qi:add_last_pair+19) */
+	ldr r2, [r6, #12]                           /* word = mem32[from[1] + 12]  (neon-pairs.qi:add_last_pair+9) */
+	ldr r6, [r1, #16]                           /* limb[1] = mem32[at + 16]  (neon-limbs.qi:load_factors+4) */
+	lsl r7, r14, #12                            /* low = word << 12  (neon-pairs.qi:add_last_pair+13) */
+	ldr r11, [r1, #8]                           /* limb[1] = mem32[at + 8]  (neon-limbs.qi:load_factors+4) */
+	add r14, r5, r14, lsr #20                   /* high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+14) */
+	ldr r12, [r12, #8]                          /* word = mem32[from[0] + 8]  (neon-pairs.qi:add_last_pair+9) */
+	vdup.32 q4, r10                             /* 4x low[2] = word  (neon-pairs.qi:everywhere+3) */
+	vmlal.u32 q5, d20, d6[0]                    /* 2x sum[4] += pair[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+9) */
+	vmov d29, r3, r4                            /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q5, d21, d7[0]                    /* 2x sum[4] += pair[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+10) */
+	vmov d13, r7, r14                           /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q12, d20, d0[0]                   /* 2x sum[3] += pair[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+9) */
+	ldr r3, [r1, #64]                           /* limb[0] = mem32[at + 64]  (neon-limbs.qi:load_factors+3) */
+	vtrn.32 q13, q8                             /* 4x transpose low[0] sum[0]  (neon-pairs.qi:take_low_words+2) */
+	lsl r4, r2, #18                             /* low = word << 18  (neon-pairs.qi:add_last_pair+13) */
+	vmlal.u32 q15, d18, d2[1]                   /* 2x sum[2] += pair[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+11) */
+	add r2, r9, r2, lsr #14                     /* high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+14) */
+	add r5, r5, r12, lsr #20                    /* high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+14) */
+	vadd.i64 q11, q11, q14                      /* 2x sum[1] += addend  (neon-pairs.qi:add_last_pair+19) */
+	add r7, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vrev64.32 q13, q13                          /* 4x low[0] = reverse64(low[0])  (neon-pairs.qi:carry_into_lanes+14) */
+	mov r10, #320                               /* word = 320  (neon-pairs.qi:everywhere+2) */
+	lsl r12, r12, #12                           /* low = word << 12  (neon-pairs.qi:add_last_pair+13) */
+	vsra.u64 q11, q8, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
+	ldr r14, [r1, #96]                          /* limb[0] = mem32[at + 96]  (neon-limbs.qi:load_factors+3) */
+	vmov d17, r4, r2                            /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q12, d21, d1[0]                   /* 2x sum[3] += pair[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+10) */
+	add r2, r9, r0, lsr #14                     /* high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+14) */
+	add r4, r11, r11, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d2, r3, r11                            /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r3, [r1, #4]                            /* limb[1] = mem32[at + 4]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q15, d19, d3[1]                   /* 2x sum[2] += pair[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+12) */
+	vmov d3, r7, r4                             /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q12, d18, d0[1]                   /* 2x sum[3] += pair[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+11) */
+	vmov d12, r12, r5                           /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
+	ldr r12, [r1, #12]                          /* limb[1] = mem32[at + 12]  (neon-limbs.qi:load_factors+4) */
+	add r4, r6, r6, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmlal.u32 q12, d19, d1[1]                   /* 2x sum[3] += pair[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+12) */
+	ldr r5, [r1, #80]                           /* limb[0] = mem32[at + 80]  (neon-limbs.qi:load_factors+3) */
+	ldr r7, [sp, #44]                           /* low = last_pad  (neon-pairs.qi:add_last_pair+6) */
+	lsl r0, r0, #18                             /* low = word << 18  (neon-pairs.qi:add_last_pair+13) */
+	vadd.i64 q0, q15, q6                        /* 2x sum[2] += addend  (neon-pairs.qi:add_last_pair+19) */
+	add r9, r14, r14, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	mov r11, #0x1000000                         /* low = 0x1000000  (neon-pairs.qi:add_last_pair+6) */
+	vsra.u64 q0, q11, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
+	vmov d5, r9, r4                             /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q5, d18, d6[1]                    /* 2x sum[4] += pair[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+11) */
+	vmov d16, r0, r2                            /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q5, d19, d7[1]                    /* 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+12) */
+	ldr r0, [r1, #48]                           /* limb[0] = mem32[at + 48]  (neon-limbs.qi:load_factors+3) */
+	vmov d6, r11, r8                            /* addend.lo = low, pads[4]  (neon-pairs.qi:add_last_pair+7) */
+	vadd.i64 q8, q12, q8                        /* 2x sum[3] += addend  (neon-pairs.qi:add_last_pair+19) */
+	vmovn.i64 d29, q0                           /* 2x lanes234[0] = narrow(sum[2])  (neon-pairs.qi:carry_into_lanes+6) */
+	add r1, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmovn.i64 d19, q11                          /* 2x lanes01.hi = narrow(sum[1])  (neon-pairs.qi:carry_into_lanes+6) */
+	vmull.u32 q10, d29, d2                      /* 2x product[4] = lanes234[0] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
+	vtrn.32 q4, q0                              /* 4x transpose low[2] sum[2]  (neon-pairs.qi:take_low_words+2) */
+	vmull.u32 q11, d29, d5                      /* 2x product[1] = lanes234[0] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	vmov d7, r7, r8                             /* addend.hi = low, pads[4]  (neon-pairs.qi:add_last_pair+7) */
+	vsra.u64 q8, q0, #26                        /* 2x sum[3] += sum[2] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
+	mov r2, #0                                  /* word = 0  (neon-pairs.qi:everywhere+2) */
+	vadd.i64 q0, q5, q3                         /* 2x sum[4] += addend  (neon-pairs.qi:add_last_pair+19) */
+	add r4, r12, r12, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d18, r1, r4                            /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmull.u32 q3, d29, d4                       /* 2x product[2] = lanes234[0] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
+	vmov d28, r0, r3                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q12, d29, d18                     /* 2x product[0] = lanes234[0] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	vdup.32 q15, r2                             /* 4x low[3] = word  (neon-pairs.qi:everywhere+3) */
+	vmovn.i64 d12, q8                           /* 2x lanes234[1] = narrow(sum[3])  (neon-pairs.qi:carry_into_lanes+6) */
+	vmull.u32 q4, d29, d28                      /* 2x product[3] = lanes234[0] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
+	vtrn.32 q15, q8                             /* 4x transpose low[3] sum[3]  (neon-pairs.qi:take_low_words+2) */
+	vmlal.u32 q3, d12, d5                       /* 2x product[2] += lanes234[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vsra.u64 q0, q8, #26                        /* 2x sum[4] += sum[3] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
+	vmlal.u32 q12, d12, d3                      /* 2x product[0] += lanes234[1] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q4, d12, d4                       /* 2x product[3] += lanes234[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmov d29, r5, r12                           /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q10, d12, d28                     /* 2x product[4] += lanes234[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmovn.i64 d13, q0                           /* 2x lanes234[2] = narrow(sum[4])  (neon-pairs.qi:carry_into_lanes+6) */
+	vdup.32 d16, r10                            /* 2x weight = word  (neon-pairs.qi:everywhere+3) */
+	add r0, r0, r0, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q3, d13, d18                      /* 2x product[2] += lanes234[2] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vtrn.32 d0, d1                              /* 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:carry_into_lanes+12) */
+	vmlal.u32 q13, d1, d16                      /* 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:carry_into_lanes+15) */
+	vmlal.u32 q10, d13, d4                      /* 2x product[4] += lanes234[2] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d12, d18                     /* 2x product[1] += lanes234[1] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d13, d3                      /* 2x product[1] += lanes234[2] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmovn.i64 d18, q13                          /* 2x lanes01.lo = narrow(low[0])  (neon-pairs.qi:carry_into_lanes+16) */
+	vbic.i32 q9, #0xfc000000                    /* 4x lanes01 &= 0x3ffffff  (neon-pairs.qi:carry_into_lanes+18) */
+	add r3, r3, r3, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vshrn.i64 d3, q13, #26                      /* 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:carry_into_lanes+17) */
+	vmov d12, r0, r3                            /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q3, d18, d2                       /* 2x product[2] += lanes01.lo unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vadd.i32 d19, d19, d3                       /* 2x lanes01.hi += over  (neon-pairs.qi:carry_into_lanes+19) */
+	vmlal.u32 q12, d13, d12                     /* 2x product[0] += lanes234[2] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d18, d4                      /* 2x product[0] += lanes01.lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d18, d28                     /* 2x product[1] += lanes01.lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q3, d19, d28                      /* 2x product[2] += lanes01.hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d19, d5                      /* 2x product[0] += lanes01.hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q4, d13, d5                       /* 2x product[3] += lanes234[2] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q4, d18, d29                      /* 2x product[3] += lanes01.lo unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q4, d19, d2                       /* 2x product[3] += lanes01.hi unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmov d5, r14, r6                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q11, d19, d4                      /* 2x product[1] += lanes01.hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d18, d5                      /* 2x product[4] += lanes01.lo unsigned* x[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d19, d29                     /* 2x product[4] += lanes01.hi unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vadd.i64 d0, d24, d25                       /* 1x total[0] = product[0].lo + product[0].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d1, d22, d23                       /* 1x total[1] = product[1].lo + product[1].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d2, d6, d7                         /* 1x total[2] = product[2].lo + product[2].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d3, d8, d9                         /* 1x total[3] = product[3].lo + product[3].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d4, d20, d21                       /* 1x total[4] = product[4].lo + product[4].hi  (neon-limbs.qi:move_columns+3) */
+	vmov r0, r1, d0                             /* low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+6) */
+	vmov r2, r3, d3                             /* low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+6) */
+	vmov r12, r4, d2                            /* low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+6) */
+	vmov r5, r6, d1                             /* low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+6) */
+	vmov r7, r8, d4                             /* low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+6) */
+	lsr r9, r7, #24                             /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+4) */
+	mov r10, #320                               /* weight = 320  (neon-limbs.qi:gather+2) */
+	add r9, r9, r3, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+5) */
+	lsr r11, r5, #6                             /* middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+9) */
+	umlal r0, r1, r8, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+3) */
+	bic r8, r9, #3                              /* fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	orr r11, r11, r6, lsl #26                   /* middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+10) */
+	add r8, r8, r9, lsr #2                      /* fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	lsr r10, r2, #18                            /* middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+9) */
+	add r8, r8, #5                              /* fold += 5  (neon-limbs.qi:gather+7) */
+	adds r5, r8, r5, lsl #26                    /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+12) */
+	lsr r8, r12, #12                            /* middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+9) */
+	orr r8, r8, r4, lsl #20                     /* middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+10) */
+	adcs r12, r11, r12, lsl #20                 /* carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+14) */
+	orr r10, r10, r3, lsl #14                   /* middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+10) */
+	adcs r11, r8, r2, lsl #14                   /* carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+14) */
+	and r9, r9, #3                              /* h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adcs r2, r10, r7, lsl #8                    /* carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+14) */
+	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:gather+16) */
+	adds r3, r5, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:gather+17) */
+	adcs r12, r12, r1                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+18) */
+	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-passes.qi:passes+69) */
+	adcs r11, r11, r6, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+19) */
+	adcs r2, r2, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+20) */
+	adc r8, r9, #0                              /* h[4] += carry  (neon-limbs.qi:gather+21) */
+	bx lr                                       /* return  (neon-passes.qi:passes+0) */
 	.cfi_endproc
 
 	.p2align 4
@@ -1371,132 +1371,132 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	vshl.i32 q0, q12, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
-	add r3, r0, #80                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vshl.i32 q1, q5, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
-	vshl.i32 q2, q10, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
-	vadd.i32 q1, q1, q5                         /* width five += x  (neon-limbs.qi:23) */
-	vadd.i32 q2, q2, q10                        /* width five += x  (neon-limbs.qi:23) */
-	vadd.i32 q0, q0, q12                        /* width five += x  (neon-limbs.qi:23) */
-	vshr.u32 q3, q12, #20                       /* 4x over = power[4 - j] unsigned>> {26 - 6 * j}  (neon-powers.qi:48) */
-	vshl.i32 q8, q2, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vshl.i32 q11, q0, #12                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vshl.i32 q13, q1, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vbic.i32 q8, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vmov q14, q4                                /* entry[0] = power[c]  (neon-powers.qi:41) */
-	vshl.i32 q15, q3, #2                        /* 4x over <<= 2  (neon-powers.qi:50) */
-	vshr.u32 q6, q9, #8                         /* 4x over = power[4 - j] unsigned>> {26 - 6 * j}  (neon-powers.qi:48) */
-	vbic.i32 q13, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vshr.u32 q7, q10, #14                       /* 4x over = power[4 - j] unsigned>> {26 - 6 * j}  (neon-powers.qi:48) */
-	add r12, r0, #160                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vadd.i32 q13, q13, q3                       /* 4x entry[j] += over  (neon-powers.qi:49) */
-	vbic.i32 q11, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vadd.i32 q13, q13, q15                      /* 4x entry[j] += over  (neon-powers.qi:51) */
-	vadd.i32 q11, q11, q7                       /* 4x entry[j] += over  (neon-powers.qi:49) */
-	vadd.i32 q8, q8, q6                         /* 4x entry[j] += over  (neon-powers.qi:49) */
-	vshl.i32 q7, q7, #2                         /* 4x over <<= 2  (neon-powers.qi:50) */
-	vshl.i32 q3, q6, #2                         /* 4x over <<= 2  (neon-powers.qi:50) */
-	vadd.i32 q11, q11, q7                       /* 4x entry[j] += over  (neon-powers.qi:51) */
-	vtrn.32 q14, q13                            /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
-	add r4, r0, #192                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vadd.i32 q8, q8, q3                         /* 4x entry[j] += over  (neon-powers.qi:51) */
-	vshl.i32 q3, q0, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vshl.i32 q15, q4, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vshl.i32 q6, q9, #6                         /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
-	vshl.i32 q7, q1, #12                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vswp d27, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
-	vbic.i32 q15, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vbic.i32 q3, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	add r8, r0, #240                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vswp d29, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
-	vst1.8 {d16, d17}, [r8:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vsra.u32 q3, q2, #8                         /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	add r12, r0, #96                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vbic.i32 q7, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	add r8, r0, #176                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vsra.u32 q15, q1, #20                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vmov q2, q9                                 /* entry[0] = power[c]  (neon-powers.qi:41) */
-	vsra.u32 q7, q0, #14                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vshl.i32 q8, q1, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vbic.i32 q6, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	add r3, r0, #0                              /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vst1.8 {d28, d29}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vshl.i32 q11, q4, #12                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vsra.u32 q6, q4, #20                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vtrn.32 q2, q15                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
-	add r3, r0, #256                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vbic.i32 q8, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vbic.i32 q11, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vtrn.32 q7, q3                              /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
-	vmov q13, q10                               /* entry[0] = power[c]  (neon-powers.qi:41) */
-	vsra.u32 q11, q1, #14                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vswp d31, d6                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
-	vsra.u32 q8, q0, #8                         /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vswp d5, d14                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
-	vshl.i32 q0, q4, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vst1.8 {d30, d31}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vshl.i32 q14, q9, #12                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	add r12, r0, #16                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vbic.i32 q0, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vtrn.32 q13, q6                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
-	vshl.i32 q15, q10, #12                      /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vst1.8 {d6, d7}, [r3:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vbic.i32 q14, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vsra.u32 q14, q4, #14                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vst1.8 {d14, d15}, [r8:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	add r3, r0, #32                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vshl.i32 q3, q10, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
-	vsra.u32 q0, q1, #8                         /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vswp d13, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
-	add r8, r0, #208                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vbic.i32 q3, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vsra.u32 q3, q9, #20                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vswp d27, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
-	vst1.8 {d4, d5}, [r12:128]                  /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	add r12, r0, #272                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vshl.i32 q1, q12, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vmov q2, q5                                 /* entry[0] = power[c]  (neon-powers.qi:41) */
-	vst1.8 {d16, d17}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vmov q8, q12                                /* entry[0] = power[c]  (neon-powers.qi:41) */
-	vst1.8 {d22, d23}, [r4:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	add r12, r0, #304                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vbic.i32 q15, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vtrn.32 q14, q0                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
-	vbic.i32 q1, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vsra.u32 q1, q10, #20                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	add r4, r0, #112                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vtrn.32 q8, q3                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
-	vshl.i32 q11, q9, #18                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
-	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vsra.u32 q15, q9, #14                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vswp d17, d28                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
-	add r3, r0, #48                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vbic.i32 q11, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
-	vswp d7, d0                                 /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
-	vsra.u32 q11, q4, #8                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
-	vst1.8 {d16, d17}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	add r3, r0, #288                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vtrn.32 q2, q1                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
-	vst1.8 {d28, d29}, [r8:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vst1.8 {d12, d13}, [r4:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	add r4, r0, #128                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	add r8, r0, #144                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vtrn.32 q15, q11                            /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
-	vswp d3, d22                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
-	vst1.8 {d6, d7}, [r4:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	add r4, r0, #64                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vst1.8 {d0, d1}, [r3:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vst1.8 {d2, d3}, [r8:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	add r3, r0, #224                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
-	vswp d5, d30                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
-	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vst1.8 {d4, d5}, [r4:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	vst1.8 {d30, d31}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
-	bx lr                                       /* return  (neon-powers.qi:31) */
+	vshl.i32 q0, q12, #2                        /* 4x five[3] = power[3] << 2  (neon-limbs.qi:times_five+1) */
+	add r3, r0, #80                             /* to = rows + 80  (neon-powers.qi:write_rows+28) */
+	vshl.i32 q1, q5, #2                         /* 4x five[4] = power[4] << 2  (neon-limbs.qi:times_five+1) */
+	vshl.i32 q2, q10, #2                        /* 4x five[2] = power[2] << 2  (neon-limbs.qi:times_five+1) */
+	vadd.i32 q1, q1, q5                         /* 4x five[4] += power[4]  (neon-limbs.qi:times_five+2) */
+	vadd.i32 q2, q2, q10                        /* 4x five[2] += power[2]  (neon-limbs.qi:times_five+2) */
+	vadd.i32 q0, q0, q12                        /* 4x five[3] += power[3]  (neon-limbs.qi:times_five+2) */
+	vshr.u32 q3, q12, #20                       /* 4x over = power[3] unsigned>> 20  (neon-powers.qi:write_rows+17) */
+	vshl.i32 q8, q2, #18                        /* 4x entry[3] = five[2] << 18  (neon-powers.qi:write_rows+12) */
+	vshl.i32 q11, q0, #12                       /* 4x entry[2] = five[3] << 12  (neon-powers.qi:write_rows+12) */
+	vshl.i32 q13, q1, #6                        /* 4x entry[1] = five[4] << 6  (neon-powers.qi:write_rows+12) */
+	vbic.i32 q8, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vmov q14, q4                                /* entry[0] = power[0]  (neon-powers.qi:write_rows+10) */
+	vshl.i32 q15, q3, #2                        /* 4x over <<= 2  (neon-powers.qi:write_rows+19) */
+	vshr.u32 q6, q9, #8                         /* 4x over = power[1] unsigned>> 8  (neon-powers.qi:write_rows+17) */
+	vbic.i32 q13, #0xfc000000                   /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vshr.u32 q7, q10, #14                       /* 4x over = power[2] unsigned>> 14  (neon-powers.qi:write_rows+17) */
+	add r12, r0, #160                           /* to = rows + 160  (neon-powers.qi:write_rows+28) */
+	vadd.i32 q13, q13, q3                       /* 4x entry[1] += over  (neon-powers.qi:write_rows+18) */
+	vbic.i32 q11, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vadd.i32 q13, q13, q15                      /* 4x entry[1] += over  (neon-powers.qi:write_rows+20) */
+	vadd.i32 q11, q11, q7                       /* 4x entry[2] += over  (neon-powers.qi:write_rows+18) */
+	vadd.i32 q8, q8, q6                         /* 4x entry[3] += over  (neon-powers.qi:write_rows+18) */
+	vshl.i32 q7, q7, #2                         /* 4x over <<= 2  (neon-powers.qi:write_rows+19) */
+	vshl.i32 q3, q6, #2                         /* 4x over <<= 2  (neon-powers.qi:write_rows+19) */
+	vadd.i32 q11, q11, q7                       /* 4x entry[2] += over  (neon-powers.qi:write_rows+20) */
+	vtrn.32 q14, q13                            /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
+	add r4, r0, #192                            /* to = rows + 192  (neon-powers.qi:write_rows+28) */
+	vadd.i32 q8, q8, q3                         /* 4x entry[3] += over  (neon-powers.qi:write_rows+20) */
+	vshl.i32 q3, q0, #18                        /* 4x entry[3] = five[3] << 18  (neon-powers.qi:write_rows+12) */
+	vshl.i32 q15, q4, #6                        /* 4x entry[1] = power[0] << 6  (neon-powers.qi:write_rows+12) */
+	vshl.i32 q6, q9, #6                         /* 4x entry[1] = power[1] << 6  (neon-powers.qi:write_rows+12) */
+	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
+	vshl.i32 q7, q1, #12                        /* 4x entry[2] = five[4] << 12  (neon-powers.qi:write_rows+12) */
+	vswp d27, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
+	vbic.i32 q15, #0xfc000000                   /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vbic.i32 q3, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	add r8, r0, #240                            /* to = rows + 240  (neon-powers.qi:write_rows+28) */
+	vswp d29, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
+	vst1.8 {d16, d17}, [r8:128]                 /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
+	vsra.u32 q3, q2, #8                         /* 4x entry[3] += five[2] unsigned>> 8  (neon-powers.qi:write_rows+15) */
+	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
+	add r12, r0, #96                            /* to = rows + 96  (neon-powers.qi:write_rows+28) */
+	vbic.i32 q7, #0xfc000000                    /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	add r8, r0, #176                            /* to = rows + 176  (neon-powers.qi:write_rows+28) */
+	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
+	vsra.u32 q15, q1, #20                       /* 4x entry[1] += five[4] unsigned>> 20  (neon-powers.qi:write_rows+15) */
+	vmov q2, q9                                 /* entry[0] = power[1]  (neon-powers.qi:write_rows+10) */
+	vsra.u32 q7, q0, #14                        /* 4x entry[2] += five[3] unsigned>> 14  (neon-powers.qi:write_rows+15) */
+	vshl.i32 q8, q1, #18                        /* 4x entry[3] = five[4] << 18  (neon-powers.qi:write_rows+12) */
+	vbic.i32 q6, #0xfc000000                    /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	add r3, r0, #0                              /* to = rows + 0  (neon-powers.qi:write_rows+28) */
+	vst1.8 {d28, d29}, [r3:128]                 /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
+	vshl.i32 q11, q4, #12                       /* 4x entry[2] = power[0] << 12  (neon-powers.qi:write_rows+12) */
+	vsra.u32 q6, q4, #20                        /* 4x entry[1] += power[0] unsigned>> 20  (neon-powers.qi:write_rows+15) */
+	vtrn.32 q2, q15                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
+	add r3, r0, #256                            /* to = rows + 256  (neon-powers.qi:write_rows+28) */
+	vbic.i32 q8, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vbic.i32 q11, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vtrn.32 q7, q3                              /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
+	vmov q13, q10                               /* entry[0] = power[2]  (neon-powers.qi:write_rows+10) */
+	vsra.u32 q11, q1, #14                       /* 4x entry[2] += five[4] unsigned>> 14  (neon-powers.qi:write_rows+15) */
+	vswp d31, d6                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
+	vsra.u32 q8, q0, #8                         /* 4x entry[3] += five[3] unsigned>> 8  (neon-powers.qi:write_rows+15) */
+	vswp d5, d14                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
+	vshl.i32 q0, q4, #18                        /* 4x entry[3] = power[0] << 18  (neon-powers.qi:write_rows+12) */
+	vst1.8 {d30, d31}, [r12:128]                /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
+	vshl.i32 q14, q9, #12                       /* 4x entry[2] = power[1] << 12  (neon-powers.qi:write_rows+12) */
+	add r12, r0, #16                            /* to = rows + 16  (neon-powers.qi:write_rows+28) */
+	vbic.i32 q0, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vtrn.32 q13, q6                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
+	vshl.i32 q15, q10, #12                      /* 4x entry[2] = power[2] << 12  (neon-powers.qi:write_rows+12) */
+	vst1.8 {d6, d7}, [r3:128]                   /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
+	vbic.i32 q14, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vsra.u32 q14, q4, #14                       /* 4x entry[2] += power[0] unsigned>> 14  (neon-powers.qi:write_rows+15) */
+	vst1.8 {d14, d15}, [r8:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
+	add r3, r0, #32                             /* to = rows + 32  (neon-powers.qi:write_rows+28) */
+	vshl.i32 q3, q10, #6                        /* 4x entry[1] = power[2] << 6  (neon-powers.qi:write_rows+12) */
+	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
+	vsra.u32 q0, q1, #8                         /* 4x entry[3] += five[4] unsigned>> 8  (neon-powers.qi:write_rows+15) */
+	vswp d13, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
+	add r8, r0, #208                            /* to = rows + 208  (neon-powers.qi:write_rows+28) */
+	vbic.i32 q3, #0xfc000000                    /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vsra.u32 q3, q9, #20                        /* 4x entry[1] += power[1] unsigned>> 20  (neon-powers.qi:write_rows+15) */
+	vswp d27, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
+	vst1.8 {d4, d5}, [r12:128]                  /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
+	add r12, r0, #272                           /* to = rows + 272  (neon-powers.qi:write_rows+28) */
+	vshl.i32 q1, q12, #6                        /* 4x entry[1] = power[3] << 6  (neon-powers.qi:write_rows+12) */
+	vmov q2, q5                                 /* entry[0] = power[4]  (neon-powers.qi:write_rows+10) */
+	vst1.8 {d16, d17}, [r12:128]                /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
+	vmov q8, q12                                /* entry[0] = power[3]  (neon-powers.qi:write_rows+10) */
+	vst1.8 {d22, d23}, [r4:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
+	add r12, r0, #304                           /* to = rows + 304  (neon-powers.qi:write_rows+28) */
+	vbic.i32 q15, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vtrn.32 q14, q0                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
+	vbic.i32 q1, #0xfc000000                    /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vsra.u32 q1, q10, #20                       /* 4x entry[1] += power[2] unsigned>> 20  (neon-powers.qi:write_rows+15) */
+	add r4, r0, #112                            /* to = rows + 112  (neon-powers.qi:write_rows+28) */
+	vtrn.32 q8, q3                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
+	vshl.i32 q11, q9, #18                       /* 4x entry[3] = power[1] << 18  (neon-powers.qi:write_rows+12) */
+	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
+	vsra.u32 q15, q9, #14                       /* 4x entry[2] += power[1] unsigned>> 14  (neon-powers.qi:write_rows+15) */
+	vswp d17, d28                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
+	add r3, r0, #48                             /* to = rows + 48  (neon-powers.qi:write_rows+28) */
+	vbic.i32 q11, #0xfc000000                   /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
+	vswp d7, d0                                 /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
+	vsra.u32 q11, q4, #8                        /* 4x entry[3] += power[0] unsigned>> 8  (neon-powers.qi:write_rows+15) */
+	vst1.8 {d16, d17}, [r3:128]                 /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
+	add r3, r0, #288                            /* to = rows + 288  (neon-powers.qi:write_rows+28) */
+	vtrn.32 q2, q1                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
+	vst1.8 {d28, d29}, [r8:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
+	vst1.8 {d12, d13}, [r4:128]                 /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
+	add r4, r0, #128                            /* to = rows + 128  (neon-powers.qi:write_rows+28) */
+	add r8, r0, #144                            /* to = rows + 144  (neon-powers.qi:write_rows+28) */
+	vtrn.32 q15, q11                            /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
+	vswp d3, d22                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
+	vst1.8 {d6, d7}, [r4:128]                   /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
+	add r4, r0, #64                             /* to = rows + 64  (neon-powers.qi:write_rows+28) */
+	vst1.8 {d0, d1}, [r3:128]                   /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
+	vst1.8 {d2, d3}, [r8:128]                   /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
+	add r3, r0, #224                            /* to = rows + 224  (neon-powers.qi:write_rows+28) */
+	vswp d5, d30                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
+	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
+	vst1.8 {d4, d5}, [r4:128]                   /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
+	vst1.8 {d30, d31}, [r3:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
+	bx lr                                       /* return  (neon-powers.qi:write_rows+0) */
 	.cfi_endproc
 	.size qk_poly1305_mac_neon, . - qk_poly1305_mac_neon
 
@@ -1505,12 +1505,12 @@ qk_poly1305_mac_neon:
 	.type qk_poly1305_aead_neon, %function
 qk_poly1305_aead_neon:
 	.cfi_startproc
-	ldr r12, [sp, #0]                           /* when len >= MIDDLING - 16  (neon.q:196) */
-	cmp r12, #129                               /* when len >= MIDDLING - 16  (neon.q:196) */
-	bhs .Lqk_poly1305_aead_neon_when            /* when len >= MIDDLING - 16  (neon.q:196) */
-	cmp r2, #145                                /* when adlen >= MIDDLING  (neon.q:198) */
-	bhs .Lqk_poly1305_aead_neon_when_2          /* when adlen >= MIDDLING  (neon.q:198) */
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:176) */
+	ldr r12, [sp, #0]                           /* when len >= MIDDLING - 16  (neon.q:qk_poly1305_aead_neon+18) */
+	cmp r12, #129                               /* when len >= MIDDLING - 16  (neon.q:qk_poly1305_aead_neon+18) */
+	bhs .Lqk_poly1305_aead_neon_when            /* when len >= MIDDLING - 16  (neon.q:qk_poly1305_aead_neon+18) */
+	cmp r2, #145                                /* when adlen >= MIDDLING  (neon.q:qk_poly1305_aead_neon+20) */
+	bhs .Lqk_poly1305_aead_neon_when_2          /* when adlen >= MIDDLING  (neon.q:qk_poly1305_aead_neon+20) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_poly1305_aead_neon+0) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -1521,187 +1521,187 @@ qk_poly1305_aead_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #68                             /* entry  (neon.q:176) */
+	sub sp, sp, #68                             /* entry  (neon.q:qk_poly1305_aead_neon+0) */
 	.cfi_def_cfa_offset 104
-	ldr r5, [sp, #108]                          /* entry  (neon.q:176) */
-	ldr r12, [sp, #104]                         /* entry  (neon.q:176) */
-	ldr r6, [r5, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	mov r11, #0                                 /* each = value  (neon-words.qi:37) */
-	ldr r7, [r5, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
-	ldr r8, [r5, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r10, r6, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	ldr r9, [r5, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r7, r7, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r8, r8, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	str r3, [sp, #0]                            /* each = value  (neon-words.qi:37) */
-	str r2, [sp, #4]                            /* each = value  (neon-words.qi:37) */
-	bic r9, r9, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	str r12, [sp, #36]                          /* each = value  (neon-words.qi:37) */
-	add r14, r10, r10, lsr #2                   /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	str r0, [sp, #52]                           /* tag_address = tag  (neon.q:44) */
-	add r0, r7, r7, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	str r5, [sp, #56]                           /* key_address = key  (neon.q:45) */
-	add r6, r8, r8, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	str r9, [sp, #8]                            /* each = value  (neon-words.qi:37) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
-	str r10, [sp, #12]                          /* each = value  (neon-words.qi:37) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
-	str r7, [sp, #16]                           /* each = value  (neon-words.qi:37) */
-	mov r10, #0                                 /* each = value  (neon-words.qi:37) */
-	str r8, [sp, #20]                           /* each = value  (neon-words.qi:37) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
-	str r14, [sp, #24]                          /* each = value  (neon-words.qi:37) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
-	str r0, [sp, #28]                           /* each = value  (neon-words.qi:37) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	str r6, [sp, #32]                           /* each = value  (neon-words.qi:37) */
-	cmp r2, #0                                  /* =? adlen - 0  (neon.q:186) */
-	beq .Lad_done_2                             /* goto ad_done if =  (neon.q:187) */
-	str r2, [sp, #60]                           /* length = left  (neon-words.qi:214) */
-	add r0, r1, r2                              /* last = in + left  (neon-words.qi:215) */
-	sub r0, r0, #16                             /* last -= 16  (neon-words.qi:216) */
-	str r0, [sp, #40]                           /* last_block = last  (neon-words.qi:217) */
-	cmp r2, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
-	blo .Lpartial_4                             /* goto partial if unsigned<  (neon-words.qi:219) */
-	add r0, r1, #16                             /* last = in + 16  (neon-words.qi:220) */
-	str r0, [sp, #44]                           /* next_block = last  (neon-words.qi:221) */
-	ldr r6, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r2, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r1, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:223) */
-	ldr r2, [sp, #60]                           /* left = length  (neon-words.qi:224) */
+	ldr r5, [sp, #108]                          /* entry  (neon.q:qk_poly1305_aead_neon+0) */
+	ldr r12, [sp, #104]                         /* entry  (neon.q:qk_poly1305_aead_neon+0) */
+	ldr r6, [r5, #4]                            /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
+	mov r11, #0                                 /* h[0] = 0  (neon-words.qi:copy+2) */
+	ldr r7, [r5, #8]                            /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
+	mov r4, #0                                  /* h[1] = 0  (neon-words.qi:copy+2) */
+	ldr r8, [r5, #12]                           /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
+	bic r10, r6, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	ldr r9, [r5, #0]                            /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
+	bic r7, r7, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r8, r8, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	str r3, [sp, #0]                            /* c_address = c  (neon-words.qi:copy+2) */
+	str r2, [sp, #4]                            /* length[0] = adlen  (neon-words.qi:copy+2) */
+	bic r9, r9, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
+	str r12, [sp, #36]                          /* length[1] = len  (neon-words.qi:copy+2) */
+	add r14, r10, r10, lsr #2                   /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r0, [sp, #52]                           /* tag_address = tag  (neon.q:start+1) */
+	add r0, r7, r7, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r5, [sp, #56]                           /* key_address = key  (neon.q:start+2) */
+	add r6, r8, r8, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r9, [sp, #8]                            /* kept_r[0] = block[0]  (neon-words.qi:copy+2) */
+	mov r5, #0                                  /* h[2] = 0  (neon-words.qi:copy+2) */
+	str r10, [sp, #12]                          /* kept_r[1] = block[1]  (neon-words.qi:copy+2) */
+	mov r12, #0                                 /* h[3] = 0  (neon-words.qi:copy+2) */
+	str r7, [sp, #16]                           /* kept_r[2] = block[2]  (neon-words.qi:copy+2) */
+	mov r10, #0                                 /* h[4] = 0  (neon-words.qi:copy+2) */
+	str r8, [sp, #20]                           /* kept_r[3] = block[3]  (neon-words.qi:copy+2) */
+	mov r3, #0                                  /* carries[0] = 0  (neon-words.qi:copy+2) */
+	str r14, [sp, #24]                          /* kept_r[4] = w[0]  (neon-words.qi:copy+2) */
+	mov r7, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
+	str r0, [sp, #28]                           /* kept_r[5] = w[1]  (neon-words.qi:copy+2) */
+	mov r8, #0                                  /* carries[2] = 0  (neon-words.qi:copy+2) */
+	str r6, [sp, #32]                           /* kept_r[6] = w[2]  (neon-words.qi:copy+2) */
+	cmp r2, #0                                  /* =? adlen - 0  (neon.q:qk_poly1305_aead_neon+8) */
+	beq .Lad_done_2                             /* goto ad_done_2 if =  (neon.q:qk_poly1305_aead_neon+9) */
+	str r2, [sp, #60]                           /* length = adlen  (neon-words.qi:absorb_bytes+3) */
+	add r0, r1, r2                              /* last = ad + adlen  (neon-words.qi:absorb_bytes+4) */
+	sub r0, r0, #16                             /* last -= 16  (neon-words.qi:absorb_bytes+5) */
+	str r0, [sp, #40]                           /* last_block = last  (neon-words.qi:absorb_bytes+6) */
+	cmp r2, #16                                 /* unsigned<? adlen - 16  (neon-words.qi:absorb_bytes+7) */
+	blo .Lpartial_4                             /* goto partial_4 if unsigned<  (neon-words.qi:absorb_bytes+8) */
+	add r0, r1, #16                             /* last = ad + 16  (neon-words.qi:absorb_bytes+9) */
+	str r0, [sp, #44]                           /* next_block = last  (neon-words.qi:absorb_bytes+10) */
+	ldr r6, [r1, #0]                            /* block[0] = mem32[ad + 0]  (neon-words.qi:load_words+2) */
+	ldr r9, [r1, #4]                            /* block[1] = mem32[ad + 4]  (neon-words.qi:load_words+2) */
+	ldr r2, [r1, #8]                            /* block[2] = mem32[ad + 8]  (neon-words.qi:load_words+2) */
+	ldr r1, [r1, #12]                           /* block[3] = mem32[ad + 12]  (neon-words.qi:load_words+2) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:absorb_bytes+12) */
+	ldr r2, [sp, #60]                           /* adlen = length  (neon-words.qi:absorb_bytes+13) */
 .Lpartial_4:
-	tst r2, #15                                 /* =? left & 15  (neon-words.qi:226) */
-	beq .Ldone_5                                /* goto done if =  (neon-words.qi:227) */
-	ldr r0, [sp, #40]                           /* last = last_block  (neon-words.qi:228) */
-	add r0, r0, #16                             /* last += 16  (neon-words.qi:229) */
-	mov r1, #1                                  /* bound = 1  (neon-words.qi:181) */
-	str r1, [sp, #44]                           /* next_block = bound  (neon-words.qi:182) */
-	mov r1, #0                                  /* bound = 0  (neon-words.qi:183) */
-	str r1, [sp, #40]                           /* last_block = bound  (neon-words.qi:184) */
-	mov r6, #0                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r1, [r0, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r1, [r0, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r9, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r1, r9                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r9, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r2, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:235) */
+	tst r2, #15                                 /* =? adlen & 15  (neon-words.qi:absorb_bytes+15) */
+	beq .Ldone_5                                /* goto done_5 if =  (neon-words.qi:absorb_bytes+16) */
+	ldr r0, [sp, #40]                           /* last = last_block  (neon-words.qi:absorb_bytes+17) */
+	add r0, r0, #16                             /* last += 16  (neon-words.qi:absorb_bytes+18) */
+	mov r1, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
+	str r1, [sp, #44]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
+	mov r1, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
+	str r1, [sp, #40]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
+	mov r6, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
+	tst r2, #1                                  /* =? adlen & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r1, [r0, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r2, #2                                  /* =? adlen & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r1, [r0, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r2, #4                                  /* =? adlen & 4  (neon-words.qi:load_partial_block+11) */
+	mov r9, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r9, r6                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r2, #8                                  /* =? adlen & 8  (neon-words.qi:load_partial_block+11) */
+	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r1, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r1, r9                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r9, [r0, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r2, r6                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:absorb_bytes+24) */
 .Ldone_5:
 .Lad_done_2:
-	ldr r0, [sp, #0]                            /* each = value  (neon-words.qi:37) */
-	ldr r1, [sp, #36]                           /* each = value  (neon-words.qi:37) */
-	str r1, [sp, #0]                            /* length = left  (neon-words.qi:214) */
-	add r2, r0, r1                              /* last = in + left  (neon-words.qi:215) */
-	sub r2, r2, #16                             /* last -= 16  (neon-words.qi:216) */
-	str r2, [sp, #40]                           /* last_block = last  (neon-words.qi:217) */
-	cmp r1, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
-	blo .Lpartial_5                             /* goto partial if unsigned<  (neon-words.qi:219) */
-	add r2, r0, #16                             /* last = in + 16  (neon-words.qi:220) */
-	str r2, [sp, #44]                           /* next_block = last  (neon-words.qi:221) */
-	ldr r6, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r9, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r2, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r1, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:223) */
-	ldr r1, [sp, #0]                            /* left = length  (neon-words.qi:224) */
+	ldr r0, [sp, #0]                            /* in = c_address  (neon-words.qi:copy+2) */
+	ldr r1, [sp, #36]                           /* left = length[1]  (neon-words.qi:copy+2) */
+	str r1, [sp, #0]                            /* length = left  (neon-words.qi:absorb_bytes+3) */
+	add r2, r0, r1                              /* last = in + left  (neon-words.qi:absorb_bytes+4) */
+	sub r2, r2, #16                             /* last -= 16  (neon-words.qi:absorb_bytes+5) */
+	str r2, [sp, #40]                           /* last_block = last  (neon-words.qi:absorb_bytes+6) */
+	cmp r1, #16                                 /* unsigned<? left - 16  (neon-words.qi:absorb_bytes+7) */
+	blo .Lpartial_5                             /* goto partial_5 if unsigned<  (neon-words.qi:absorb_bytes+8) */
+	add r2, r0, #16                             /* last = in + 16  (neon-words.qi:absorb_bytes+9) */
+	str r2, [sp, #44]                           /* next_block = last  (neon-words.qi:absorb_bytes+10) */
+	ldr r6, [r0, #0]                            /* block[0] = mem32[in + 0]  (neon-words.qi:load_words+2) */
+	ldr r9, [r0, #4]                            /* block[1] = mem32[in + 4]  (neon-words.qi:load_words+2) */
+	ldr r2, [r0, #8]                            /* block[2] = mem32[in + 8]  (neon-words.qi:load_words+2) */
+	ldr r1, [r0, #12]                           /* block[3] = mem32[in + 12]  (neon-words.qi:load_words+2) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:absorb_bytes+12) */
+	ldr r1, [sp, #0]                            /* left = length  (neon-words.qi:absorb_bytes+13) */
 .Lpartial_5:
-	tst r1, #15                                 /* =? left & 15  (neon-words.qi:226) */
-	beq .Ldone_6                                /* goto done if =  (neon-words.qi:227) */
-	ldr r2, [sp, #40]                           /* last = last_block  (neon-words.qi:228) */
-	add r0, r2, #16                             /* last += 16  (neon-words.qi:229) */
-	mov r2, #1                                  /* bound = 1  (neon-words.qi:181) */
-	str r2, [sp, #44]                           /* next_block = bound  (neon-words.qi:182) */
-	mov r2, #0                                  /* bound = 0  (neon-words.qi:183) */
-	str r2, [sp, #40]                           /* last_block = bound  (neon-words.qi:184) */
-	mov r6, #0                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r1, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r2, [r0, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r6, r2, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r1, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r2, [r0, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r6, r2, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r1, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r9, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r1, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r1, r9                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r9, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r2, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:235) */
+	tst r1, #15                                 /* =? left & 15  (neon-words.qi:absorb_bytes+15) */
+	beq .Ldone_6                                /* goto done_6 if =  (neon-words.qi:absorb_bytes+16) */
+	ldr r2, [sp, #40]                           /* last = last_block  (neon-words.qi:absorb_bytes+17) */
+	add r0, r2, #16                             /* last += 16  (neon-words.qi:absorb_bytes+18) */
+	mov r2, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
+	str r2, [sp, #44]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
+	mov r2, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
+	str r2, [sp, #40]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
+	mov r6, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
+	tst r1, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r2, [r0, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r6, r2, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r1, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r2, [r0, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r6, r2, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r1, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+	mov r9, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r9, r6                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r1, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r1, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r1, r9                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r9, [r0, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r2, r6                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:absorb_bytes+24) */
 .Ldone_6:
-	mov r0, #1                                  /* bound = 1  (neon-words.qi:181) */
-	str r0, [sp, #44]                           /* next_block = bound  (neon-words.qi:182) */
-	mov r0, #0                                  /* bound = 0  (neon-words.qi:183) */
-	str r0, [sp, #40]                           /* last_block = bound  (neon-words.qi:184) */
-	ldr r6, [sp, #4]                            /* each = value  (neon-words.qi:37) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
-	ldr r2, [sp, #36]                           /* each = value  (neon-words.qi:37) */
-	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
-	bl .Lblocks                                 /* call blocks  (neon.q:120) */
-	add r3, r3, #5                              /* carries[0] += 5  (neon-words.qi:240) */
-	ldr r0, [sp, #56]                           /* from = key_address  (neon.q:52) */
-	adds r1, r11, r3                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
-	ldr r2, [sp, #52]                           /* to = tag_address  (neon.q:56) */
-	mov r3, #0                                  /* five = 0  (neon-words.qi:248) */
-	adcs r4, r4, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
-	adcs r5, r5, r7                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
-	ldr r9, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r7, r12, r8                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
-	ldr r12, [r0, #20]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adc r10, r10, #0                            /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
-	adds r1, r1, r9                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	ldr r6, [r0, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r8, [r0, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r4, r4, r12                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r5, r5, r6                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r7, r7, r8                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:249) */
-	moveq r3, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r1, r1, r3                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	str r1, [r2, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r4, r4, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r4, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r5, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r7, r7, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r7, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	mov r0, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
+	str r0, [sp, #44]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
+	mov r0, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
+	str r0, [sp, #40]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
+	ldr r6, [sp, #4]                            /* block[0] = length[0]  (neon-words.qi:copy+2) */
+	mov r9, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	ldr r2, [sp, #36]                           /* block[2] = length[1]  (neon-words.qi:copy+2) */
+	mov r1, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	bl .Lblocks                                 /* call blocks  (neon.q:absorb_c_and_lengths+5) */
+	add r3, r3, #5                              /* carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
+	ldr r0, [sp, #56]                           /* from = key_address  (neon.q:write_tag+2) */
+	adds r1, r11, r3                            /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
+	ldr r2, [sp, #52]                           /* to = tag_address  (neon.q:write_tag+6) */
+	mov r3, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	adcs r4, r4, #0                             /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
+	adcs r5, r5, r7                             /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
+	ldr r9, [r0, #16]                           /* block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
+	adcs r7, r12, r8                            /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
+	ldr r12, [r0, #20]                          /* block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
+	adc r10, r10, #0                            /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
+	adds r1, r1, r9                             /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r6, [r0, #24]                           /* block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
+	ldr r8, [r0, #28]                           /* block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
+	adcs r4, r4, r12                            /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	adcs r5, r5, r6                             /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r7, r7, r8                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r3, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r1, r1, r3                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	str r1, [r2, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r4, r4, #0                             /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r4, [r2, #4]                            /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r5, r5, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r5, [r2, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r7, r7, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r7, [r2, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
-	mov r1, #0                                  /* return  (neon.q:195) */
-	mov r2, #0                                  /* return  (neon.q:195) */
-	mov r3, #0                                  /* return  (neon.q:195) */
-	mov r12, #0                                 /* return  (neon.q:195) */
-	strd r2, r3, [sp, #8]                       /* return  (neon.q:195) */
-	strd r2, r3, [sp, #16]                      /* return  (neon.q:195) */
-	strd r2, r3, [sp, #24]                      /* return  (neon.q:195) */
-	str r2, [sp, #32]                           /* return  (neon.q:195) */
-	add sp, sp, #68                             /* return  (neon.q:195) */
+	mov r1, #0                                  /* return  (neon.q:qk_poly1305_aead_neon+17) */
+	mov r2, #0                                  /* return  (neon.q:qk_poly1305_aead_neon+17) */
+	mov r3, #0                                  /* return  (neon.q:qk_poly1305_aead_neon+17) */
+	mov r12, #0                                 /* return  (neon.q:qk_poly1305_aead_neon+17) */
+	strd r2, r3, [sp, #8]                       /* return  (neon.q:qk_poly1305_aead_neon+17) */
+	strd r2, r3, [sp, #16]                      /* return  (neon.q:qk_poly1305_aead_neon+17) */
+	strd r2, r3, [sp, #24]                      /* return  (neon.q:qk_poly1305_aead_neon+17) */
+	str r2, [sp, #32]                           /* return  (neon.q:qk_poly1305_aead_neon+17) */
+	add sp, sp, #68                             /* return  (neon.q:qk_poly1305_aead_neon+17) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:195) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_poly1305_aead_neon+17) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_aead_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:196) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_poly1305_aead_neon+18) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -1712,7 +1712,7 @@ qk_poly1305_aead_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:196) */
+	vpush {d8-d15}                              /* entry  (neon.q:qk_poly1305_aead_neon+18) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -1722,81 +1722,81 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:196) */
+	mov r12, sp                                 /* entry  (neon.q:qk_poly1305_aead_neon+18) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon.q:196) */
-	bic sp, sp, #15                             /* entry  (neon.q:196) */
-	str r12, [sp, #1152]                        /* entry  (neon.q:196) */
+	sub sp, sp, #1168                           /* entry  (neon.q:qk_poly1305_aead_neon+18) */
+	bic sp, sp, #15                             /* entry  (neon.q:qk_poly1305_aead_neon+18) */
+	str r12, [sp, #1152]                        /* entry  (neon.q:qk_poly1305_aead_neon+18) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	ldr r5, [r12, #100]                         /* entry  (neon.q:196) */
-	ldr r12, [r12, #104]                        /* entry  (neon.q:196) */
-	str r3, [sp, #32]                           /* each = value  (neon-words.qi:37) */
-	str r2, [sp, #36]                           /* each = value  (neon-words.qi:37) */
-	str r5, [sp, #40]                           /* each = value  (neon-words.qi:37) */
-	str r0, [sp, #68]                           /* tag_address = tag  (neon.q:44) */
-	str r12, [sp, #72]                          /* key_address = key  (neon.q:45) */
-	ldr r4, [r12, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r7, [r12, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r3, [r12, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r6, [r12, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r0, r4, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r12, r7, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r4, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r3, r6, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	add r6, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	add r7, r4, r4, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	add r8, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	str r0, [sp, #76]                           /* each = value  (neon-words.qi:37) */
-	str r12, [sp, #80]                          /* each = value  (neon-words.qi:37) */
-	str r4, [sp, #84]                           /* each = value  (neon-words.qi:37) */
-	str r3, [sp, #88]                           /* each = value  (neon-words.qi:37) */
-	str r6, [sp, #92]                           /* each = value  (neon-words.qi:37) */
-	str r7, [sp, #96]                           /* each = value  (neon-words.qi:37) */
-	str r8, [sp, #100]                          /* each = value  (neon-words.qi:37) */
-	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
-	mov r7, r2                                  /* each = value  (neon-words.qi:37) */
-	cmp r5, #2304                               /* unsigned<? length - LONG  (neon.q:62) */
-	bhs .Llong_2                                /* goto long if !unsigned<  (neon.q:63) */
-	add r2, sp, #128                            /* table = &space  (neon-powers.qi:23) */
-	mov r6, #3                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
-	bl .Laead_in_passes                         /* call work  (neon.q:65) */
+	ldr r5, [r12, #100]                         /* entry  (neon.q:qk_poly1305_aead_neon+18) */
+	ldr r12, [r12, #104]                        /* entry  (neon.q:qk_poly1305_aead_neon+18) */
+	str r3, [sp, #32]                           /* c_address = c  (neon-words.qi:copy+2) */
+	str r2, [sp, #36]                           /* length[0] = adlen  (neon-words.qi:copy+2) */
+	str r5, [sp, #40]                           /* length[1] = len  (neon-words.qi:copy+2) */
+	str r0, [sp, #68]                           /* tag_address = tag  (neon.q:start+1) */
+	str r12, [sp, #72]                          /* key_address = key  (neon.q:start+2) */
+	ldr r4, [r12, #0]                           /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
+	ldr r7, [r12, #4]                           /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
+	ldr r3, [r12, #8]                           /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
+	ldr r6, [r12, #12]                          /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
+	bic r0, r4, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
+	bic r12, r7, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r4, r3, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r3, r6, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	add r6, r12, r12, lsr #2                    /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	add r7, r4, r4, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	add r8, r3, r3, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r0, [sp, #76]                           /* kept_r[0] = block[0]  (neon-words.qi:copy+2) */
+	str r12, [sp, #80]                          /* kept_r[1] = block[1]  (neon-words.qi:copy+2) */
+	str r4, [sp, #84]                           /* kept_r[2] = block[2]  (neon-words.qi:copy+2) */
+	str r3, [sp, #88]                           /* kept_r[3] = block[3]  (neon-words.qi:copy+2) */
+	str r6, [sp, #92]                           /* kept_r[4] = w[0]  (neon-words.qi:copy+2) */
+	str r7, [sp, #96]                           /* kept_r[5] = w[1]  (neon-words.qi:copy+2) */
+	str r8, [sp, #100]                          /* kept_r[6] = w[2]  (neon-words.qi:copy+2) */
+	mov r1, r1                                  /* in = ad  (neon-words.qi:copy+2) */
+	mov r7, r2                                  /* left = adlen  (neon-words.qi:copy+2) */
+	cmp r5, #2304                               /* unsigned<? len - 2304  (neon.q:with_a_table+1) */
+	bhs .Llong_2                                /* goto long_2 if !unsigned<  (neon.q:with_a_table+2) */
+	add r2, sp, #128                            /* table = &small_table  (neon-powers.qi:choose_table+1) */
+	mov r6, #3                                  /* top_row = 3  (neon-powers.qi:choose_table+2) */
+	bl .Laead_in_passes                         /* call aead_in_passes  (neon.q:with_a_table+4) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:66) */
-	vmov.i32 q1, #0                             /* return  (neon.q:66) */
-	vmov.i32 q2, #0                             /* return  (neon.q:66) */
-	vmov.i32 q3, #0                             /* return  (neon.q:66) */
-	vmov.i32 q8, #0                             /* return  (neon.q:66) */
-	vmov.i32 q9, #0                             /* return  (neon.q:66) */
-	vmov.i32 q10, #0                            /* return  (neon.q:66) */
-	vmov.i32 q11, #0                            /* return  (neon.q:66) */
-	vmov.i32 q12, #0                            /* return  (neon.q:66) */
-	vmov.i32 q13, #0                            /* return  (neon.q:66) */
-	vmov.i32 q14, #0                            /* return  (neon.q:66) */
-	vmov.i32 q15, #0                            /* return  (neon.q:66) */
-	mov r2, #0                                  /* return  (neon.q:66) */
-	mov r3, #0                                  /* return  (neon.q:66) */
-	mov r12, #0                                 /* return  (neon.q:66) */
-	mov r12, sp                                 /* return  (neon.q:66) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:66) */
-	add r12, sp, #128                           /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	str r2, [sp, #76]                           /* return  (neon.q:66) */
-	strd r2, r3, [sp, #80]                      /* return  (neon.q:66) */
-	strd r2, r3, [sp, #88]                      /* return  (neon.q:66) */
-	strd r2, r3, [sp, #96]                      /* return  (neon.q:66) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:66) */
+	vmov.i32 q0, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q1, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q2, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q3, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q8, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q9, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q10, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q11, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q12, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q13, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q14, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q15, #0                            /* return  (neon.q:with_a_table+5) */
+	mov r2, #0                                  /* return  (neon.q:with_a_table+5) */
+	mov r3, #0                                  /* return  (neon.q:with_a_table+5) */
+	mov r12, #0                                 /* return  (neon.q:with_a_table+5) */
+	mov r12, sp                                 /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	add r12, sp, #128                           /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	str r2, [sp, #76]                           /* return  (neon.q:with_a_table+5) */
+	strd r2, r3, [sp, #80]                      /* return  (neon.q:with_a_table+5) */
+	strd r2, r3, [sp, #88]                      /* return  (neon.q:with_a_table+5) */
+	strd r2, r3, [sp, #96]                      /* return  (neon.q:with_a_table+5) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:with_a_table+5) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:66) */
+	vpop {d8-d15}                               /* return  (neon.q:with_a_table+5) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1806,47 +1806,47 @@ qk_poly1305_aead_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:66) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:with_a_table+5) */
 	.cfi_restore_state
 .Llong_2:
-	add r2, sp, #480                            /* table = &space  (neon-powers.qi:23) */
-	mov r6, #7                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
-	bl .Laead_in_passes                         /* call work  (neon.q:69) */
+	add r2, sp, #480                            /* table = &large_table  (neon-powers.qi:choose_table+1) */
+	mov r6, #7                                  /* top_row = 7  (neon-powers.qi:choose_table+2) */
+	bl .Laead_in_passes                         /* call aead_in_passes  (neon.q:with_a_table+8) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:70) */
-	vmov.i32 q1, #0                             /* return  (neon.q:70) */
-	vmov.i32 q2, #0                             /* return  (neon.q:70) */
-	vmov.i32 q3, #0                             /* return  (neon.q:70) */
-	vmov.i32 q8, #0                             /* return  (neon.q:70) */
-	vmov.i32 q9, #0                             /* return  (neon.q:70) */
-	vmov.i32 q10, #0                            /* return  (neon.q:70) */
-	vmov.i32 q11, #0                            /* return  (neon.q:70) */
-	vmov.i32 q12, #0                            /* return  (neon.q:70) */
-	vmov.i32 q13, #0                            /* return  (neon.q:70) */
-	vmov.i32 q14, #0                            /* return  (neon.q:70) */
-	vmov.i32 q15, #0                            /* return  (neon.q:70) */
-	mov r2, #0                                  /* return  (neon.q:70) */
-	mov r3, #0                                  /* return  (neon.q:70) */
-	mov r12, #0                                 /* return  (neon.q:70) */
-	mov r12, sp                                 /* return  (neon.q:70) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:70) */
-	add r12, sp, #480                           /* return  (neon.q:70) */
-	mov r1, #5                                  /* return  (neon.q:70) */
+	vmov.i32 q0, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q1, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q2, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q3, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q8, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q9, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q10, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q11, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q12, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q13, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q14, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q15, #0                            /* return  (neon.q:with_a_table+9) */
+	mov r2, #0                                  /* return  (neon.q:with_a_table+9) */
+	mov r3, #0                                  /* return  (neon.q:with_a_table+9) */
+	mov r12, #0                                 /* return  (neon.q:with_a_table+9) */
+	mov r12, sp                                 /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	add r12, sp, #480                           /* return  (neon.q:with_a_table+9) */
+	mov r1, #5                                  /* return  (neon.q:with_a_table+9) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	subs r1, r1, #1                             /* return  (neon.q:70) */
-	bne 1b                                      /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	str r2, [sp, #76]                           /* return  (neon.q:70) */
-	strd r2, r3, [sp, #80]                      /* return  (neon.q:70) */
-	strd r2, r3, [sp, #88]                      /* return  (neon.q:70) */
-	strd r2, r3, [sp, #96]                      /* return  (neon.q:70) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	subs r1, r1, #1                             /* return  (neon.q:with_a_table+9) */
+	bne 1b                                      /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	str r2, [sp, #76]                           /* return  (neon.q:with_a_table+9) */
+	strd r2, r3, [sp, #80]                      /* return  (neon.q:with_a_table+9) */
+	strd r2, r3, [sp, #88]                      /* return  (neon.q:with_a_table+9) */
+	strd r2, r3, [sp, #96]                      /* return  (neon.q:with_a_table+9) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:with_a_table+9) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:70) */
+	vpop {d8-d15}                               /* return  (neon.q:with_a_table+9) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1856,14 +1856,14 @@ qk_poly1305_aead_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:70) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:with_a_table+9) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_aead_neon_when_2:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:198) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_poly1305_aead_neon+20) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -1874,7 +1874,7 @@ qk_poly1305_aead_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:198) */
+	vpush {d8-d15}                              /* entry  (neon.q:qk_poly1305_aead_neon+20) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -1884,81 +1884,81 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:198) */
+	mov r12, sp                                 /* entry  (neon.q:qk_poly1305_aead_neon+20) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon.q:198) */
-	bic sp, sp, #15                             /* entry  (neon.q:198) */
-	str r12, [sp, #1152]                        /* entry  (neon.q:198) */
+	sub sp, sp, #1168                           /* entry  (neon.q:qk_poly1305_aead_neon+20) */
+	bic sp, sp, #15                             /* entry  (neon.q:qk_poly1305_aead_neon+20) */
+	str r12, [sp, #1152]                        /* entry  (neon.q:qk_poly1305_aead_neon+20) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	ldr r5, [r12, #100]                         /* entry  (neon.q:198) */
-	ldr r12, [r12, #104]                        /* entry  (neon.q:198) */
-	str r3, [sp, #32]                           /* each = value  (neon-words.qi:37) */
-	str r2, [sp, #36]                           /* each = value  (neon-words.qi:37) */
-	str r5, [sp, #40]                           /* each = value  (neon-words.qi:37) */
-	str r0, [sp, #68]                           /* tag_address = tag  (neon.q:44) */
-	str r12, [sp, #72]                          /* key_address = key  (neon.q:45) */
-	ldr r4, [r12, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r7, [r12, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r3, [r12, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r6, [r12, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r0, r4, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r12, r7, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r4, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r3, r6, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	add r5, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	add r6, r4, r4, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	add r7, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	str r0, [sp, #76]                           /* each = value  (neon-words.qi:37) */
-	str r12, [sp, #80]                          /* each = value  (neon-words.qi:37) */
-	str r4, [sp, #84]                           /* each = value  (neon-words.qi:37) */
-	str r3, [sp, #88]                           /* each = value  (neon-words.qi:37) */
-	str r5, [sp, #92]                           /* each = value  (neon-words.qi:37) */
-	str r6, [sp, #96]                           /* each = value  (neon-words.qi:37) */
-	str r7, [sp, #100]                          /* each = value  (neon-words.qi:37) */
-	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
-	mov r7, r2                                  /* each = value  (neon-words.qi:37) */
-	cmp r2, #2304                               /* unsigned<? length - LONG  (neon.q:62) */
-	bhs .Llong_3                                /* goto long if !unsigned<  (neon.q:63) */
-	add r2, sp, #128                            /* table = &space  (neon-powers.qi:23) */
-	mov r6, #3                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
-	bl .Laead_in_passes                         /* call work  (neon.q:65) */
+	ldr r5, [r12, #100]                         /* entry  (neon.q:qk_poly1305_aead_neon+20) */
+	ldr r12, [r12, #104]                        /* entry  (neon.q:qk_poly1305_aead_neon+20) */
+	str r3, [sp, #32]                           /* c_address = c  (neon-words.qi:copy+2) */
+	str r2, [sp, #36]                           /* length[0] = adlen  (neon-words.qi:copy+2) */
+	str r5, [sp, #40]                           /* length[1] = len  (neon-words.qi:copy+2) */
+	str r0, [sp, #68]                           /* tag_address = tag  (neon.q:start+1) */
+	str r12, [sp, #72]                          /* key_address = key  (neon.q:start+2) */
+	ldr r4, [r12, #0]                           /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
+	ldr r7, [r12, #4]                           /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
+	ldr r3, [r12, #8]                           /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
+	ldr r6, [r12, #12]                          /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
+	bic r0, r4, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
+	bic r12, r7, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r4, r3, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r3, r6, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	add r5, r12, r12, lsr #2                    /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	add r6, r4, r4, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	add r7, r3, r3, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r0, [sp, #76]                           /* kept_r[0] = block[0]  (neon-words.qi:copy+2) */
+	str r12, [sp, #80]                          /* kept_r[1] = block[1]  (neon-words.qi:copy+2) */
+	str r4, [sp, #84]                           /* kept_r[2] = block[2]  (neon-words.qi:copy+2) */
+	str r3, [sp, #88]                           /* kept_r[3] = block[3]  (neon-words.qi:copy+2) */
+	str r5, [sp, #92]                           /* kept_r[4] = w[0]  (neon-words.qi:copy+2) */
+	str r6, [sp, #96]                           /* kept_r[5] = w[1]  (neon-words.qi:copy+2) */
+	str r7, [sp, #100]                          /* kept_r[6] = w[2]  (neon-words.qi:copy+2) */
+	mov r1, r1                                  /* in = ad  (neon-words.qi:copy+2) */
+	mov r7, r2                                  /* left = adlen  (neon-words.qi:copy+2) */
+	cmp r2, #2304                               /* unsigned<? adlen - 2304  (neon.q:with_a_table+1) */
+	bhs .Llong_3                                /* goto long_3 if !unsigned<  (neon.q:with_a_table+2) */
+	add r2, sp, #128                            /* table = &small_table  (neon-powers.qi:choose_table+1) */
+	mov r6, #3                                  /* top_row = 3  (neon-powers.qi:choose_table+2) */
+	bl .Laead_in_passes                         /* call aead_in_passes  (neon.q:with_a_table+4) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:66) */
-	vmov.i32 q1, #0                             /* return  (neon.q:66) */
-	vmov.i32 q2, #0                             /* return  (neon.q:66) */
-	vmov.i32 q3, #0                             /* return  (neon.q:66) */
-	vmov.i32 q8, #0                             /* return  (neon.q:66) */
-	vmov.i32 q9, #0                             /* return  (neon.q:66) */
-	vmov.i32 q10, #0                            /* return  (neon.q:66) */
-	vmov.i32 q11, #0                            /* return  (neon.q:66) */
-	vmov.i32 q12, #0                            /* return  (neon.q:66) */
-	vmov.i32 q13, #0                            /* return  (neon.q:66) */
-	vmov.i32 q14, #0                            /* return  (neon.q:66) */
-	vmov.i32 q15, #0                            /* return  (neon.q:66) */
-	mov r2, #0                                  /* return  (neon.q:66) */
-	mov r3, #0                                  /* return  (neon.q:66) */
-	mov r12, #0                                 /* return  (neon.q:66) */
-	mov r12, sp                                 /* return  (neon.q:66) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:66) */
-	add r12, sp, #128                           /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
-	str r2, [sp, #76]                           /* return  (neon.q:66) */
-	strd r2, r3, [sp, #80]                      /* return  (neon.q:66) */
-	strd r2, r3, [sp, #88]                      /* return  (neon.q:66) */
-	strd r2, r3, [sp, #96]                      /* return  (neon.q:66) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:66) */
+	vmov.i32 q0, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q1, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q2, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q3, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q8, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q9, #0                             /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q10, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q11, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q12, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q13, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q14, #0                            /* return  (neon.q:with_a_table+5) */
+	vmov.i32 q15, #0                            /* return  (neon.q:with_a_table+5) */
+	mov r2, #0                                  /* return  (neon.q:with_a_table+5) */
+	mov r3, #0                                  /* return  (neon.q:with_a_table+5) */
+	mov r12, #0                                 /* return  (neon.q:with_a_table+5) */
+	mov r12, sp                                 /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	add r12, sp, #128                           /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+5) */
+	str r2, [sp, #76]                           /* return  (neon.q:with_a_table+5) */
+	strd r2, r3, [sp, #80]                      /* return  (neon.q:with_a_table+5) */
+	strd r2, r3, [sp, #88]                      /* return  (neon.q:with_a_table+5) */
+	strd r2, r3, [sp, #96]                      /* return  (neon.q:with_a_table+5) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:with_a_table+5) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:66) */
+	vpop {d8-d15}                               /* return  (neon.q:with_a_table+5) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1968,47 +1968,47 @@ qk_poly1305_aead_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:66) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:with_a_table+5) */
 	.cfi_restore_state
 .Llong_3:
-	add r2, sp, #480                            /* table = &space  (neon-powers.qi:23) */
-	mov r6, #7                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
-	bl .Laead_in_passes                         /* call work  (neon.q:69) */
+	add r2, sp, #480                            /* table = &large_table  (neon-powers.qi:choose_table+1) */
+	mov r6, #7                                  /* top_row = 7  (neon-powers.qi:choose_table+2) */
+	bl .Laead_in_passes                         /* call aead_in_passes  (neon.q:with_a_table+8) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:70) */
-	vmov.i32 q1, #0                             /* return  (neon.q:70) */
-	vmov.i32 q2, #0                             /* return  (neon.q:70) */
-	vmov.i32 q3, #0                             /* return  (neon.q:70) */
-	vmov.i32 q8, #0                             /* return  (neon.q:70) */
-	vmov.i32 q9, #0                             /* return  (neon.q:70) */
-	vmov.i32 q10, #0                            /* return  (neon.q:70) */
-	vmov.i32 q11, #0                            /* return  (neon.q:70) */
-	vmov.i32 q12, #0                            /* return  (neon.q:70) */
-	vmov.i32 q13, #0                            /* return  (neon.q:70) */
-	vmov.i32 q14, #0                            /* return  (neon.q:70) */
-	vmov.i32 q15, #0                            /* return  (neon.q:70) */
-	mov r2, #0                                  /* return  (neon.q:70) */
-	mov r3, #0                                  /* return  (neon.q:70) */
-	mov r12, #0                                 /* return  (neon.q:70) */
-	mov r12, sp                                 /* return  (neon.q:70) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:70) */
-	add r12, sp, #480                           /* return  (neon.q:70) */
-	mov r1, #5                                  /* return  (neon.q:70) */
+	vmov.i32 q0, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q1, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q2, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q3, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q8, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q9, #0                             /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q10, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q11, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q12, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q13, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q14, #0                            /* return  (neon.q:with_a_table+9) */
+	vmov.i32 q15, #0                            /* return  (neon.q:with_a_table+9) */
+	mov r2, #0                                  /* return  (neon.q:with_a_table+9) */
+	mov r3, #0                                  /* return  (neon.q:with_a_table+9) */
+	mov r12, #0                                 /* return  (neon.q:with_a_table+9) */
+	mov r12, sp                                 /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	add r12, sp, #480                           /* return  (neon.q:with_a_table+9) */
+	mov r1, #5                                  /* return  (neon.q:with_a_table+9) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	subs r1, r1, #1                             /* return  (neon.q:70) */
-	bne 1b                                      /* return  (neon.q:70) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
-	str r2, [sp, #76]                           /* return  (neon.q:70) */
-	strd r2, r3, [sp, #80]                      /* return  (neon.q:70) */
-	strd r2, r3, [sp, #88]                      /* return  (neon.q:70) */
-	strd r2, r3, [sp, #96]                      /* return  (neon.q:70) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	subs r1, r1, #1                             /* return  (neon.q:with_a_table+9) */
+	bne 1b                                      /* return  (neon.q:with_a_table+9) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:with_a_table+9) */
+	str r2, [sp, #76]                           /* return  (neon.q:with_a_table+9) */
+	strd r2, r3, [sp, #80]                      /* return  (neon.q:with_a_table+9) */
+	strd r2, r3, [sp, #88]                      /* return  (neon.q:with_a_table+9) */
+	strd r2, r3, [sp, #96]                      /* return  (neon.q:with_a_table+9) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:with_a_table+9) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:70) */
+	vpop {d8-d15}                               /* return  (neon.q:with_a_table+9) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2018,7 +2018,7 @@ qk_poly1305_aead_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:70) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:with_a_table+9) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -2043,259 +2043,259 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #104]                         /* way_back = return_address  (neon.q:128) */
-	str r2, [sp, #108]                          /* each = value  (neon-words.qi:37) */
-	str r6, [sp, #112]                          /* each = value  (neon-words.qi:37) */
-	bl .Lmake_table                             /* call make_table  (neon.q:130) */
-	mov r10, #0                                 /* each = value  (neon-words.qi:37) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r11, #0                                 /* each = value  (neon-words.qi:37) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r0, #0                                  /* each = value  (neon-words.qi:37) */
-	cmp r7, #0                                  /* =? left - 0  (neon.q:132) */
-	beq .Lad_done                               /* goto ad_done if =  (neon.q:133) */
-	cmp r7, #64                                 /* unsigned<? left - 64  (neon.q:134) */
-	blo .Lshort_ad                              /* goto short_ad if unsigned<  (neon.q:135) */
-	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:13) */
-	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:14) */
-	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:15) */
-	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:16) */
-	beq .Lwhole_2                               /* goto whole if =  (neon-passes.qi:17) */
-	add r3, r3, #16                             /* last += 16  (neon-passes.qi:18) */
-	mov r4, #0                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r12, [r3, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r12, [r3, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r8, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
-	movne r14, r8                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r8, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r12, r4                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:20) */
-	add r7, r3, #16                             /* left += 16  (neon-passes.qi:21) */
-	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:22) */
-	str r4, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r8, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r12, [r3, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r14, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	mov r12, #0x1000000                         /* pad = {0 if marker else PAD}  (neon-passes.qi:24) */
+	str r14, [sp, #104]                         /* way_back = return_address  (neon.q:aead_in_passes+4) */
+	str r2, [sp, #108]                          /* kept_table[0] = table  (neon-words.qi:copy+2) */
+	str r6, [sp, #112]                          /* kept_table[1] = top_row  (neon-words.qi:copy+2) */
+	bl .Lmake_table                             /* call make_table  (neon.q:aead_in_passes+6) */
+	mov r10, #0                                 /* h[0] = 0  (neon-words.qi:copy+2) */
+	mov r9, #0                                  /* h[1] = 0  (neon-words.qi:copy+2) */
+	mov r11, #0                                 /* h[2] = 0  (neon-words.qi:copy+2) */
+	mov r5, #0                                  /* h[3] = 0  (neon-words.qi:copy+2) */
+	mov r0, #0                                  /* h[4] = 0  (neon-words.qi:copy+2) */
+	cmp r7, #0                                  /* =? left - 0  (neon.q:aead_in_passes+8) */
+	beq .Lad_done                               /* goto ad_done if =  (neon.q:aead_in_passes+9) */
+	cmp r7, #64                                 /* unsigned<? left - 64  (neon.q:aead_in_passes+10) */
+	blo .Lshort_ad                              /* goto short_ad if unsigned<  (neon.q:aead_in_passes+11) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:find_last_block+2) */
+	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:find_last_block+3) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+4) */
+	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+5) */
+	beq .Lwhole_2                               /* goto whole_2 if =  (neon-passes.qi:find_last_block+6) */
+	add r3, r3, #16                             /* last += 16  (neon-passes.qi:find_last_block+7) */
+	mov r4, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r12, [r3, #-1]!                      /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r12, [r3, #-2]!                      /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+	mov r8, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r8, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	mov r12, #0                                 /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r14, #0                                 /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r14, r8                               /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r8, [r3, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r12, r4                               /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+9) */
+	add r7, r3, #16                             /* left += 16  (neon-passes.qi:find_last_block+10) */
+	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+11) */
+	str r4, [r3, #0]                            /* mem32[last + 0] = block[0]  (neon-words.qi:store_words+2) */
+	str r8, [r3, #4]                            /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
+	str r12, [r3, #8]                           /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
+	str r14, [r3, #12]                          /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+13) */
 .Lwhole_2:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:26) */
-	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:111) */
-	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:112) */
-	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:113) */
-	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:114) */
-	bl .Lpasses                                 /* call passes  (neon-passes.qi:115) */
-	subs r10, r3, #5                            /* carry? word[0] -= small  (neon-words.qi:80) */
-	sbcs r9, r12, #0                            /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r5, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r0, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	b .Lad_done                                 /* goto ad_done  (neon.q:138) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+15) */
+	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:absorb_in_passes+3) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:absorb_in_passes+4) */
+	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:absorb_in_passes+5) */
+	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:absorb_in_passes+6) */
+	bl .Lpasses                                 /* call passes  (neon-passes.qi:absorb_in_passes+7) */
+	subs r10, r3, #5                            /* carry? h[0] -= 5  (neon-words.qi:subtract+1) */
+	sbcs r9, r12, #0                            /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r11, r11, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r5, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r0, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	b .Lad_done                                 /* goto ad_done  (neon.q:aead_in_passes+14) */
 .Lshort_ad:
-	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
-	str r7, [sp, #44]                           /* length = left  (neon-words.qi:214) */
-	add r3, r1, r7                              /* last = in + left  (neon-words.qi:215) */
-	sub r3, r3, #16                             /* last -= 16  (neon-words.qi:216) */
-	str r3, [sp, #48]                           /* last_block = last  (neon-words.qi:217) */
-	cmp r7, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
-	blo .Lpartial_2                             /* goto partial if unsigned<  (neon-words.qi:219) */
-	add r3, r1, #16                             /* last = in + 16  (neon-words.qi:220) */
-	str r3, [sp, #52]                           /* next_block = last  (neon-words.qi:221) */
-	ldr r2, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r3, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r7, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r8, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:223) */
-	ldr r7, [sp, #44]                           /* left = length  (neon-words.qi:224) */
+	mov r12, #0                                 /* carries[0] = 0  (neon-words.qi:copy+2) */
+	mov r4, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
+	mov r6, #0                                  /* carries[2] = 0  (neon-words.qi:copy+2) */
+	str r7, [sp, #44]                           /* length = left  (neon-words.qi:absorb_bytes+3) */
+	add r3, r1, r7                              /* last = in + left  (neon-words.qi:absorb_bytes+4) */
+	sub r3, r3, #16                             /* last -= 16  (neon-words.qi:absorb_bytes+5) */
+	str r3, [sp, #48]                           /* last_block = last  (neon-words.qi:absorb_bytes+6) */
+	cmp r7, #16                                 /* unsigned<? left - 16  (neon-words.qi:absorb_bytes+7) */
+	blo .Lpartial_2                             /* goto partial_2 if unsigned<  (neon-words.qi:absorb_bytes+8) */
+	add r3, r1, #16                             /* last = in + 16  (neon-words.qi:absorb_bytes+9) */
+	str r3, [sp, #52]                           /* next_block = last  (neon-words.qi:absorb_bytes+10) */
+	ldr r2, [r1, #0]                            /* block[0] = mem32[in + 0]  (neon-words.qi:load_words+2) */
+	ldr r3, [r1, #4]                            /* block[1] = mem32[in + 4]  (neon-words.qi:load_words+2) */
+	ldr r7, [r1, #8]                            /* block[2] = mem32[in + 8]  (neon-words.qi:load_words+2) */
+	ldr r8, [r1, #12]                           /* block[3] = mem32[in + 12]  (neon-words.qi:load_words+2) */
+	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-words.qi:absorb_bytes+12) */
+	ldr r7, [sp, #44]                           /* left = length  (neon-words.qi:absorb_bytes+13) */
 .Lpartial_2:
-	tst r7, #15                                 /* =? left & 15  (neon-words.qi:226) */
-	beq .Ldone_3                                /* goto done if =  (neon-words.qi:227) */
-	ldr r3, [sp, #48]                           /* last = last_block  (neon-words.qi:228) */
-	add r1, r3, #16                             /* last += 16  (neon-words.qi:229) */
-	mov r2, #1                                  /* bound = 1  (neon-words.qi:181) */
-	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:182) */
-	mov r2, #0                                  /* bound = 0  (neon-words.qi:183) */
-	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:184) */
-	mov r2, #0                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r3, [r1, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r3, [r1, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r3, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r2, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r8, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r7, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r2, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:235) */
+	tst r7, #15                                 /* =? left & 15  (neon-words.qi:absorb_bytes+15) */
+	beq .Ldone_3                                /* goto done_3 if =  (neon-words.qi:absorb_bytes+16) */
+	ldr r3, [sp, #48]                           /* last = last_block  (neon-words.qi:absorb_bytes+17) */
+	add r1, r3, #16                             /* last += 16  (neon-words.qi:absorb_bytes+18) */
+	mov r2, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
+	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
+	mov r2, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
+	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
+	mov r2, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r3, [r1, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r3, [r1, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+	mov r3, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r3, r2                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	mov r7, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r8, r3                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r3, [r1, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r7, r2                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-words.qi:absorb_bytes+24) */
 .Ldone_3:
-	adds r10, r10, r12                          /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
-	adcs r9, r9, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
-	adcs r11, r11, r4                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
-	adcs r5, r5, r6                             /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
-	adc r0, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
+	adds r10, r10, r12                          /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
+	adcs r9, r9, #0                             /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
+	adcs r11, r11, r4                           /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
+	adcs r5, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
+	adc r0, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
 .Lad_done:
-	ldr r1, [sp, #32]                           /* each = value  (neon-words.qi:37) */
-	ldr r3, [sp, #40]                           /* each = value  (neon-words.qi:37) */
-	cmp r3, #32                                 /* unsigned<? left - 32  (neon.q:146) */
-	blo .Lshort_c                               /* goto short_c if unsigned<  (neon.q:147) */
-	add r2, r1, r3                              /* last = in + left  (neon-passes.qi:13) */
-	sub r2, r2, #16                             /* last -= 16  (neon-passes.qi:14) */
-	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:15) */
-	tst r3, #15                                 /* =? left & 15  (neon-passes.qi:16) */
-	beq .Lwhole_3                               /* goto whole if =  (neon-passes.qi:17) */
-	add r2, r2, #16                             /* last += 16  (neon-passes.qi:18) */
-	mov r12, #0                                 /* block[0] = marker  (neon-words.qi:191) */
-	tst r3, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r4, [r2, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r3, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r4, [r2, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r3, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r7, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r12, [r2, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r3, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r6, r7                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r7, [r2, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r4, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r12, [r2, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	bic r3, r3, #15                             /* left &= ~15  (neon-passes.qi:20) */
-	add r3, r3, #16                             /* left += 16  (neon-passes.qi:21) */
-	add r2, sp, #0                              /* last = &partial_block  (neon-passes.qi:22) */
-	str r12, [r2, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r7, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r4, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r6, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	mov r12, #0x1000000                         /* pad = {0 if marker else PAD}  (neon-passes.qi:24) */
+	ldr r1, [sp, #32]                           /* in = c_address  (neon-words.qi:copy+2) */
+	ldr r3, [sp, #40]                           /* left = length[1]  (neon-words.qi:copy+2) */
+	cmp r3, #32                                 /* unsigned<? left - 32  (neon.q:aead_in_passes+21) */
+	blo .Lshort_c                               /* goto short_c if unsigned<  (neon.q:aead_in_passes+22) */
+	add r2, r1, r3                              /* last = in + left  (neon-passes.qi:find_last_block+2) */
+	sub r2, r2, #16                             /* last -= 16  (neon-passes.qi:find_last_block+3) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+4) */
+	tst r3, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+5) */
+	beq .Lwhole_3                               /* goto whole_3 if =  (neon-passes.qi:find_last_block+6) */
+	add r2, r2, #16                             /* last += 16  (neon-passes.qi:find_last_block+7) */
+	mov r12, #0                                 /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
+	tst r3, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r4, [r2, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r3, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r4, [r2, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r3, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+	mov r7, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r7, r12                               /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r12, [r2, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r3, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	mov r4, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r6, r7                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r7, [r2, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r4, r12                               /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r12, [r2, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	bic r3, r3, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+9) */
+	add r3, r3, #16                             /* left += 16  (neon-passes.qi:find_last_block+10) */
+	add r2, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+11) */
+	str r12, [r2, #0]                           /* mem32[last + 0] = block[0]  (neon-words.qi:store_words+2) */
+	str r7, [r2, #4]                            /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
+	str r4, [r2, #8]                            /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
+	str r6, [r2, #12]                           /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+13) */
 .Lwhole_3:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:26) */
-	str r2, [sp, #52]                           /* last_even = last  (neon.q:149) */
-	add r2, sp, #16                             /* last = &lengths  (neon.q:150) */
-	str r2, [sp, #48]                           /* last_odd = last  (neon.q:151) */
-	ldr r12, [sp, #36]                          /* each = value  (neon-words.qi:37) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
-	ldr r4, [sp, #40]                           /* each = value  (neon-words.qi:37) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
-	str r12, [r2, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r7, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r4, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r6, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	add r7, r3, #16                             /* left += 16  (neon.q:154) */
-	ldr r2, [sp, #108]                          /* each = value  (neon-words.qi:37) */
-	ldr r6, [sp, #112]                          /* each = value  (neon-words.qi:37) */
-	bl .Lpasses                                 /* call passes  (neon.q:156) */
-	b .Lc_done                                  /* goto c_done  (neon.q:157) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+15) */
+	str r2, [sp, #52]                           /* last_even = last  (neon.q:aead_in_passes+24) */
+	add r2, sp, #16                             /* last = &lengths  (neon.q:aead_in_passes+25) */
+	str r2, [sp, #48]                           /* last_odd = last  (neon.q:aead_in_passes+26) */
+	ldr r12, [sp, #36]                          /* block[0] = length[0]  (neon-words.qi:copy+2) */
+	mov r7, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	ldr r4, [sp, #40]                           /* block[2] = length[1]  (neon-words.qi:copy+2) */
+	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	str r12, [r2, #0]                           /* mem32[last + 0] = block[0]  (neon-words.qi:store_words+2) */
+	str r7, [r2, #4]                            /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
+	str r4, [r2, #8]                            /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
+	str r6, [r2, #12]                           /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
+	add r7, r3, #16                             /* left += 16  (neon.q:aead_in_passes+29) */
+	ldr r2, [sp, #108]                          /* table = kept_table[0]  (neon-words.qi:copy+2) */
+	ldr r6, [sp, #112]                          /* top_row = kept_table[1]  (neon-words.qi:copy+2) */
+	bl .Lpasses                                 /* call passes  (neon.q:aead_in_passes+31) */
+	b .Lc_done                                  /* goto c_done  (neon.q:aead_in_passes+32) */
 .Lshort_c:
-	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
-	ldr r1, [sp, #32]                           /* each = value  (neon-words.qi:37) */
-	ldr r7, [sp, #40]                           /* each = value  (neon-words.qi:37) */
-	str r7, [sp, #32]                           /* length = left  (neon-words.qi:214) */
-	add r2, r1, r7                              /* last = in + left  (neon-words.qi:215) */
-	sub r2, r2, #16                             /* last -= 16  (neon-words.qi:216) */
-	str r2, [sp, #48]                           /* last_block = last  (neon-words.qi:217) */
-	cmp r7, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
-	blo .Lpartial_3                             /* goto partial if unsigned<  (neon-words.qi:219) */
-	add r2, r1, #16                             /* last = in + 16  (neon-words.qi:220) */
-	str r2, [sp, #52]                           /* next_block = last  (neon-words.qi:221) */
-	ldr r2, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r3, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r7, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r8, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:223) */
-	ldr r7, [sp, #32]                           /* left = length  (neon-words.qi:224) */
+	mov r12, #0                                 /* carries[0] = 0  (neon-words.qi:copy+2) */
+	mov r4, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
+	mov r6, #0                                  /* carries[2] = 0  (neon-words.qi:copy+2) */
+	ldr r1, [sp, #32]                           /* in = c_address  (neon-words.qi:copy+2) */
+	ldr r7, [sp, #40]                           /* left = length[1]  (neon-words.qi:copy+2) */
+	str r7, [sp, #32]                           /* length = left  (neon-words.qi:absorb_bytes+3) */
+	add r2, r1, r7                              /* last = in + left  (neon-words.qi:absorb_bytes+4) */
+	sub r2, r2, #16                             /* last -= 16  (neon-words.qi:absorb_bytes+5) */
+	str r2, [sp, #48]                           /* last_block = last  (neon-words.qi:absorb_bytes+6) */
+	cmp r7, #16                                 /* unsigned<? left - 16  (neon-words.qi:absorb_bytes+7) */
+	blo .Lpartial_3                             /* goto partial_3 if unsigned<  (neon-words.qi:absorb_bytes+8) */
+	add r2, r1, #16                             /* last = in + 16  (neon-words.qi:absorb_bytes+9) */
+	str r2, [sp, #52]                           /* next_block = last  (neon-words.qi:absorb_bytes+10) */
+	ldr r2, [r1, #0]                            /* block[0] = mem32[in + 0]  (neon-words.qi:load_words+2) */
+	ldr r3, [r1, #4]                            /* block[1] = mem32[in + 4]  (neon-words.qi:load_words+2) */
+	ldr r7, [r1, #8]                            /* block[2] = mem32[in + 8]  (neon-words.qi:load_words+2) */
+	ldr r8, [r1, #12]                           /* block[3] = mem32[in + 12]  (neon-words.qi:load_words+2) */
+	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-words.qi:absorb_bytes+12) */
+	ldr r7, [sp, #32]                           /* left = length  (neon-words.qi:absorb_bytes+13) */
 .Lpartial_3:
-	tst r7, #15                                 /* =? left & 15  (neon-words.qi:226) */
-	beq .Ldone_4                                /* goto done if =  (neon-words.qi:227) */
-	ldr r2, [sp, #48]                           /* last = last_block  (neon-words.qi:228) */
-	add r1, r2, #16                             /* last += 16  (neon-words.qi:229) */
-	mov r2, #1                                  /* bound = 1  (neon-words.qi:181) */
-	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:182) */
-	mov r2, #0                                  /* bound = 0  (neon-words.qi:183) */
-	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:184) */
-	mov r2, #0                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r3, [r1, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r3, [r1, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r3, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r2, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r8, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r7, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r2, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:235) */
+	tst r7, #15                                 /* =? left & 15  (neon-words.qi:absorb_bytes+15) */
+	beq .Ldone_4                                /* goto done_4 if =  (neon-words.qi:absorb_bytes+16) */
+	ldr r2, [sp, #48]                           /* last = last_block  (neon-words.qi:absorb_bytes+17) */
+	add r1, r2, #16                             /* last += 16  (neon-words.qi:absorb_bytes+18) */
+	mov r2, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
+	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
+	mov r2, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
+	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
+	mov r2, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r3, [r1, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r3, [r1, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+	mov r3, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r3, r2                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	mov r7, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r8, r3                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r3, [r1, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r7, r2                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-words.qi:absorb_bytes+24) */
 .Ldone_4:
-	mov r1, #1                                  /* bound = 1  (neon-words.qi:181) */
-	str r1, [sp, #52]                           /* next_block = bound  (neon-words.qi:182) */
-	mov r1, #0                                  /* bound = 0  (neon-words.qi:183) */
-	str r1, [sp, #48]                           /* last_block = bound  (neon-words.qi:184) */
-	ldr r2, [sp, #36]                           /* each = value  (neon-words.qi:37) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
-	ldr r7, [sp, #40]                           /* each = value  (neon-words.qi:37) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon.q:120) */
-	add r12, r12, #5                            /* carries[0] += 5  (neon-words.qi:240) */
-	adds r3, r10, r12                           /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
-	adcs r12, r9, #0                            /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
-	adcs r11, r11, r4                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
-	adcs r2, r5, r6                             /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
-	adc r8, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
+	mov r1, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
+	str r1, [sp, #52]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
+	mov r1, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
+	str r1, [sp, #48]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
+	ldr r2, [sp, #36]                           /* block[0] = length[0]  (neon-words.qi:copy+2) */
+	mov r3, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	ldr r7, [sp, #40]                           /* block[2] = length[1]  (neon-words.qi:copy+2) */
+	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon.q:absorb_c_and_lengths+5) */
+	add r12, r12, #5                            /* carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
+	adds r3, r10, r12                           /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
+	adcs r12, r9, #0                            /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
+	adcs r11, r11, r4                           /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
+	adcs r2, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
+	adc r8, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
 .Lc_done:
-	ldr r0, [sp, #72]                           /* from = key_address  (neon.q:52) */
-	ldr r1, [sp, #68]                           /* to = tag_address  (neon.q:56) */
-	ldr r4, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	mov r5, #0                                  /* five = 0  (neon-words.qi:248) */
-	ldr r7, [r0, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adds r3, r3, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	ldr r4, [r0, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r12, r12, r7                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r6, [r0, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r11, r11, r4                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r2, r2, r6                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
-	ldr r14, [sp, #104]                         /* return_address = way_back  (neon.q:165) */
-	moveq r5, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r3, r3, r5                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	str r3, [r1, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r12, [r1, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r11, [r1, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r2, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	bx lr                                       /* return  (neon.q:124) */
+	ldr r0, [sp, #72]                           /* from = key_address  (neon.q:write_tag+2) */
+	ldr r1, [sp, #68]                           /* to = tag_address  (neon.q:write_tag+6) */
+	ldr r4, [r0, #16]                           /* block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
+	mov r5, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	ldr r7, [r0, #20]                           /* block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
+	adds r3, r3, r4                             /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r4, [r0, #24]                           /* block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
+	adcs r12, r12, r7                           /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r6, [r0, #28]                           /* block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
+	adcs r11, r11, r4                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r2, r2, r6                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	ldr r14, [sp, #104]                         /* return_address = way_back  (neon.q:aead_in_passes+40) */
+	moveq r5, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r3, r3, r5                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	str r3, [r1, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r12, [r1, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r11, r11, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r11, [r1, #8]                           /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r2, [r1, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	bx lr                                       /* return  (neon.q:aead_in_passes+0) */
 	.cfi_endproc
 
 	.p2align 4
@@ -2319,64 +2319,64 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #56]                          /* way_back = return_address  (neon-words.qi:151) */
+	str r14, [sp, #56]                          /* way_back = return_address  (neon-words.qi:absorb_blocks+3) */
 .Lagain_2:
-	adds r14, r10, r12                          /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
-	adcs r9, r9, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
-	ldr r12, [sp, #100]                         /* word = kept_r[i]  (neon-words.qi:65) */
-	ldr r1, [sp, #88]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	adcs r11, r11, r4                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
-	adcs r5, r5, r6                             /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
-	ldr r4, [sp, #76]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	adc r6, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
-	adds r14, r14, r2                           /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	adcs r3, r9, r3                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r9, [sp, #84]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	umull r10, r4, r14, r4                      /* {d0} = x[0] unsigned* r0  (neon-words.qi:101) */
-	adcs r0, r11, r7                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r7, r5, r8                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r11, [sp, #96]                          /* word = kept_r[i]  (neon-words.qi:65) */
-	umull r5, r8, r14, r1                       /* {d3} = x[0] unsigned* r3  (neon-words.qi:103) */
-	adc r1, r6, #1                              /* sum[4] += top + carry  (neon-words.qi:75) */
-	umlal r10, r4, r3, r12                      /* {d0} += x[1] unsigned* w3  (neon-words.qi:105) */
-	ldr r2, [sp, #80]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	mul r6, r1, r12                             /* d2[0] = x[4] * w3  (neon-words.qi:106) */
-	ldr r12, [sp, #80]                          /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r5, r8, r3, r9                        /* {d3} += x[1] unsigned* r2  (neon-words.qi:108) */
-	umlal r10, r4, r0, r11                      /* {d0} += x[2] unsigned* w2  (neon-words.qi:110) */
-	mul r11, r1, r11                            /* d2[1] = x[4] * w2  (neon-words.qi:111) */
-	ldr r9, [sp, #92]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r5, r8, r0, r2                        /* {d3} += x[2] unsigned* r1  (neon-words.qi:113) */
-	ldr r2, [sp, #76]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r10, r4, r7, r9                       /* {d0} += x[3] unsigned* w1  (neon-words.qi:115) */
-	mul r9, r1, r9                              /* d1[1] = x[4] * w1  (neon-words.qi:116) */
-	umlal r11, r6, r3, r12                      /* {d2} += x[1] unsigned* r1  (neon-words.qi:123) */
-	umaal r9, r4, r14, r12                      /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:122) */
-	ldr r12, [sp, #84]                          /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r5, r8, r7, r2                        /* {d3} += x[3] unsigned* r0  (neon-words.qi:118) */
-	umlal r11, r6, r14, r12                     /* {d2} += x[0] unsigned* r2  (neon-words.qi:126) */
-	ldr r12, [sp, #100]                         /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r9, r4, r3, r2                        /* {d1} += x[1] unsigned* r0  (neon-words.qi:124) */
-	ldr r3, [sp, #48]                           /* each = value  (neon-words.qi:37) */
-	mla r14, r1, r2, r8                         /* d3[0] += x[4] * r0  (neon-words.qi:119) */
-	ldr r1, [sp, #52]                           /* each = value  (neon-words.qi:37) */
-	umlal r11, r6, r0, r2                       /* {d2} += x[2] unsigned* r0  (neon-words.qi:129) */
-	ldr r8, [sp, #96]                           /* word = kept_r[i]  (neon-words.qi:65) */
-	umlal r9, r4, r0, r12                       /* {d1} += x[2] unsigned* w3  (neon-words.qi:128) */
-	cmp r3, r1                                  /* unsigned<? last - next  (neon-words.qi:158) */
-	and r0, r14, #3                             /* top &= 3  (neon-words.qi:90) */
-	ldrhs r2, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
-	umlal r11, r6, r7, r12                      /* {d2} += x[3] unsigned* w3  (neon-words.qi:132) */
-	ldrhs r3, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
-	umlal r9, r4, r7, r8                        /* {d1} += x[3] unsigned* w2  (neon-words.qi:131) */
-	ldrhs r7, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
-	bic r12, r14, #3                            /* fold = top & ~3  (neon-words.qi:88) */
-	ldrhs r8, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
-	add r12, r12, r14, lsr #2                   /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
-	str r1, [sp, #52]                           /* next_block = next  (neon-words.qi:163) */
-	bhs .Lagain_2                               /* goto again if !unsigned<  (neon-words.qi:165) */
-	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-words.qi:166) */
-	bx lr                                       /* return  (neon-words.qi:174) */
+	adds r14, r10, r12                          /* carry? x[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
+	adcs r9, r9, #0                             /* carry? x[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
+	ldr r12, [sp, #100]                         /* w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
+	ldr r1, [sp, #88]                           /* r3 = kept_r[3]  (neon-words.qi:from_stack+1) */
+	adcs r11, r11, r4                           /* carry? x[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
+	adcs r5, r5, r6                             /* carry? x[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
+	ldr r4, [sp, #76]                           /* r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
+	adc r6, r0, #0                              /* x[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
+	adds r14, r14, r2                           /* carry? x[0] += block[0]  (neon-words.qi:add_words+1) */
+	adcs r3, r9, r3                             /* carry? x[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r9, [sp, #84]                           /* r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
+	umull r10, r4, r14, r4                      /* carries[1] h[0] = x[0] unsigned* r0  (neon-words.qi:multiply_by_r+4) */
+	adcs r0, r11, r7                            /* carry? x[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r7, r5, r8                             /* carry? x[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	ldr r11, [sp, #96]                          /* w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
+	umull r5, r8, r14, r1                       /* h[4] h[3] = x[0] unsigned* r3  (neon-words.qi:multiply_by_r+6) */
+	adc r1, r6, #1                              /* x[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	umlal r10, r4, r3, r12                      /* carries[1] h[0] += x[1] unsigned* w3  (neon-words.qi:multiply_by_r+8) */
+	ldr r2, [sp, #80]                           /* r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
+	mul r6, r1, r12                             /* carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+9) */
+	ldr r12, [sp, #80]                          /* r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
+	umlal r5, r8, r3, r9                        /* h[4] h[3] += x[1] unsigned* r2  (neon-words.qi:multiply_by_r+11) */
+	umlal r10, r4, r0, r11                      /* carries[1] h[0] += x[2] unsigned* w2  (neon-words.qi:multiply_by_r+13) */
+	mul r11, r1, r11                            /* h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+14) */
+	ldr r9, [sp, #92]                           /* w1 = kept_r[4]  (neon-words.qi:from_stack+1) */
+	umlal r5, r8, r0, r2                        /* h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+16) */
+	ldr r2, [sp, #76]                           /* r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
+	umlal r10, r4, r7, r9                       /* carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+18) */
+	mul r9, r1, r9                              /* h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+19) */
+	umlal r11, r6, r3, r12                      /* carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+25) */
+	umaal r9, r4, r14, r12                      /* carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+24) */
+	ldr r12, [sp, #84]                          /* r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
+	umlal r5, r8, r7, r2                        /* h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+21) */
+	umlal r11, r6, r14, r12                     /* carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+28) */
+	ldr r12, [sp, #100]                         /* w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
+	umlal r9, r4, r3, r2                        /* carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+26) */
+	ldr r3, [sp, #48]                           /* last = last_block  (neon-words.qi:copy+2) */
+	mla r14, r1, r2, r8                         /* h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+22) */
+	ldr r1, [sp, #52]                           /* next = next_block  (neon-words.qi:copy+2) */
+	umlal r11, r6, r0, r2                       /* carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+31) */
+	ldr r8, [sp, #96]                           /* w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
+	umlal r9, r4, r0, r12                       /* carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+30) */
+	cmp r3, r1                                  /* unsigned<? last - next  (neon-words.qi:absorb_blocks+10) */
+	and r0, r14, #3                             /* h[4] &= 3  (neon-words.qi:fold_top+3) */
+	ldrhs r2, [r1], #4                          /* block[0] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
+	umlal r11, r6, r7, r12                      /* carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+34) */
+	ldrhs r3, [r1], #4                          /* block[1] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
+	umlal r9, r4, r7, r8                        /* carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+33) */
+	ldrhs r7, [r1], #4                          /* block[2] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
+	bic r12, r14, #3                            /* carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	ldrhs r8, [r1], #4                          /* block[3] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
+	add r12, r12, r14, lsr #2                   /* carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	str r1, [sp, #52]                           /* next_block = next  (neon-words.qi:absorb_blocks+15) */
+	bhs .Lagain_2                               /* goto again_2 if !unsigned<  (neon-words.qi:absorb_blocks+17) */
+	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-words.qi:absorb_blocks+18) */
+	bx lr                                       /* return  (neon-words.qi:blocks_beside_table+0) */
 	.cfi_endproc
 	.size qk_poly1305_aead_neon, . - qk_poly1305_aead_neon
 
@@ -2385,7 +2385,7 @@ qk_poly1305_aead_neon:
 	.type qk_poly1305_expand_neon, %function
 qk_poly1305_expand_neon:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:8) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2396,7 +2396,7 @@ qk_poly1305_expand_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon-kept.qi:8) */
+	vpush {d8-d15}                              /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -2406,156 +2406,156 @@ qk_poly1305_expand_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon-kept.qi:8) */
+	mov r12, sp                                 /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon-kept.qi:8) */
-	bic sp, sp, #15                             /* entry  (neon-kept.qi:8) */
-	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:8) */
+	sub sp, sp, #1168                           /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
+	bic sp, sp, #15                             /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
+	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	str r0, [sp, #32]                           /* powers_address = powers  (neon-kept.qi:14) */
-	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r7, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r3, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r6, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r0, r4, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r12, r7, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r4, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	bic r3, r6, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
-	add r1, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	add r2, r4, r4, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	add r5, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
-	str r0, [sp, #76]                           /* each = value  (neon-words.qi:37) */
-	str r12, [sp, #80]                          /* each = value  (neon-words.qi:37) */
-	str r4, [sp, #84]                           /* each = value  (neon-words.qi:37) */
-	str r3, [sp, #88]                           /* each = value  (neon-words.qi:37) */
-	str r1, [sp, #92]                           /* each = value  (neon-words.qi:37) */
-	str r2, [sp, #96]                           /* each = value  (neon-words.qi:37) */
-	str r5, [sp, #100]                          /* each = value  (neon-words.qi:37) */
-	mov r10, r0                                 /* each = value  (neon-words.qi:37) */
-	mov r9, r12                                 /* each = value  (neon-words.qi:37) */
-	mov r11, r4                                 /* each = value  (neon-words.qi:37) */
-	mov r5, r3                                  /* each = value  (neon-words.qi:37) */
-	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
-	add r2, sp, #480                            /* table = &space  (neon-powers.qi:23) */
-	mov r6, #7                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
-	bl .Lmake_table                             /* call make_table  (neon-kept.qi:19) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r0, #1                                  /* bound = 1  (neon-words.qi:181) */
-	str r0, [sp, #52]                           /* next_block = bound  (neon-words.qi:182) */
-	mov r0, #0                                  /* bound = 0  (neon-words.qi:183) */
-	str r0, [sp, #48]                           /* last_block = bound  (neon-words.qi:184) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	sub r0, r1, #1                              /* h[4] -= 1  (neon-kept.qi:25) */
-	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:26) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	sub r0, r0, #1                              /* h[4] -= 1  (neon-kept.qi:25) */
-	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:26) */
-	adds r3, r10, r12                           /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
-	adcs r12, r9, #0                            /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
-	adcs r11, r11, r4                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
-	adcs r2, r5, r6                             /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
-	adc r1, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
-	bic r0, r3, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	lsr r3, r3, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r3, r3, r12, lsl #6                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r3, r3, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	lsr r12, r12, #20                           /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r12, r12, r11, lsl #12                  /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r12, r12, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	lsr r4, r11, #14                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r4, r4, r2, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	lsr r2, r2, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	orr r2, r2, r1, lsl #24                     /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	ldr r1, [sp, #32]                           /* powers = powers_address  (neon-kept.qi:30) */
-	str r0, [r1, #672]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r3, [r1, #676]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r12, [r1, #680]                         /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r4, [r1, #684]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r2, [r1, #688]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	ldr r0, [sp, #76]                           /* each = value  (neon-words.qi:37) */
-	ldr r2, [sp, #80]                           /* each = value  (neon-words.qi:37) */
-	ldr r3, [sp, #84]                           /* each = value  (neon-words.qi:37) */
-	ldr r12, [sp, #88]                          /* each = value  (neon-words.qi:37) */
-	ldr r4, [sp, #92]                           /* each = value  (neon-words.qi:37) */
-	ldr r5, [sp, #96]                           /* each = value  (neon-words.qi:37) */
-	ldr r6, [sp, #100]                          /* each = value  (neon-words.qi:37) */
-	str r0, [r1, #692]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r2, [r1, #696]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r3, [r1, #700]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r12, [r1, #704]                         /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r4, [r1, #708]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r5, [r1, #712]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r6, [r1, #716]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	add r2, sp, #480                            /* table = &large_table  (neon-kept.qi:35) */
-	ldr r0, [r2, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r3, [r2, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r12, [r2, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r4, [r2, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r5, [r2, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	str r0, [r1, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r3, [r1, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r12, [r1, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r4, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r5, [r1, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	mov r7, #0                                  /* left = 0  (neon-kept.qi:38) */
-	str r7, [r1, #20]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r7, [r1, #24]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r7, [r1, #28]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r7, [r1, #720]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r7, [r1, #724]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r7, [r1, #728]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r7, [r1, #732]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	add r2, r2, #32                             /* table += FIRST_ROW  (neon-kept.qi:41) */
-	add r1, r1, #32                             /* powers += FIRST_ROW  (neon-kept.qi:42) */
-	mov r7, #640                                /* left = {MANY_ROWS * ROW}  (neon-kept.qi:43) */
+	str r0, [sp, #32]                           /* powers_address = powers  (neon-kept.qi:qk_poly1305_expand_neon+5) */
+	ldr r4, [r1, #0]                            /* block[0] = mem32[r + 0]  (neon-words.qi:load_words+2) */
+	ldr r7, [r1, #4]                            /* block[1] = mem32[r + 4]  (neon-words.qi:load_words+2) */
+	ldr r3, [r1, #8]                            /* block[2] = mem32[r + 8]  (neon-words.qi:load_words+2) */
+	ldr r6, [r1, #12]                           /* block[3] = mem32[r + 12]  (neon-words.qi:load_words+2) */
+	bic r0, r4, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
+	bic r12, r7, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r4, r3, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r3, r6, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	add r1, r12, r12, lsr #2                    /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	add r2, r4, r4, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	add r5, r3, r3, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r0, [sp, #76]                           /* kept_r[0] = block[0]  (neon-words.qi:copy+2) */
+	str r12, [sp, #80]                          /* kept_r[1] = block[1]  (neon-words.qi:copy+2) */
+	str r4, [sp, #84]                           /* kept_r[2] = block[2]  (neon-words.qi:copy+2) */
+	str r3, [sp, #88]                           /* kept_r[3] = block[3]  (neon-words.qi:copy+2) */
+	str r1, [sp, #92]                           /* kept_r[4] = w[0]  (neon-words.qi:copy+2) */
+	str r2, [sp, #96]                           /* kept_r[5] = w[1]  (neon-words.qi:copy+2) */
+	str r5, [sp, #100]                          /* kept_r[6] = w[2]  (neon-words.qi:copy+2) */
+	mov r10, r0                                 /* h[0] = block[0]  (neon-words.qi:copy+2) */
+	mov r9, r12                                 /* h[1] = block[1]  (neon-words.qi:copy+2) */
+	mov r11, r4                                 /* h[2] = block[2]  (neon-words.qi:copy+2) */
+	mov r5, r3                                  /* h[3] = block[3]  (neon-words.qi:copy+2) */
+	mov r1, #0                                  /* h[4] = 0  (neon-words.qi:copy+2) */
+	add r2, sp, #480                            /* table = &large_table  (neon-powers.qi:choose_table+1) */
+	mov r6, #7                                  /* top_row = 7  (neon-powers.qi:choose_table+2) */
+	bl .Lmake_table                             /* call make_table  (neon-kept.qi:qk_poly1305_expand_neon+10) */
+	mov r12, #0                                 /* carries[0] = 0  (neon-words.qi:copy+2) */
+	mov r4, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
+	mov r6, #0                                  /* carries[2] = 0  (neon-words.qi:copy+2) */
+	mov r0, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
+	str r0, [sp, #52]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
+	mov r0, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
+	str r0, [sp, #48]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
+	mov r2, #0                                  /* block[0] = 0  (neon-words.qi:copy+2) */
+	mov r3, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	mov r7, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	sub r0, r1, #1                              /* h[4] -= 1  (neon-kept.qi:qk_poly1305_expand_neon+15) */
+	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:qk_poly1305_expand_neon+16) */
+	mov r2, #0                                  /* block[0] = 0  (neon-words.qi:copy+2) */
+	mov r3, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	mov r7, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	sub r0, r0, #1                              /* h[4] -= 1  (neon-kept.qi:qk_poly1305_expand_neon+15) */
+	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:qk_poly1305_expand_neon+16) */
+	adds r3, r10, r12                           /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
+	adcs r12, r9, #0                            /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
+	adcs r11, r11, r4                           /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
+	adcs r2, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
+	adc r1, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
+	bic r0, r3, #0xfc000000                     /* limb[0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	lsr r3, r3, #26                             /* limb[1] = h[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	orr r3, r3, r12, lsl #6                     /* limb[1] |= (h[1] << 6)  (neon-limbs.qi:split+4) */
+	bic r3, r3, #0xfc000000                     /* limb[1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	lsr r12, r12, #20                           /* limb[2] = h[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	orr r12, r12, r11, lsl #12                  /* limb[2] |= (h[2] << 12)  (neon-limbs.qi:split+4) */
+	bic r12, r12, #0xfc000000                   /* limb[2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	lsr r4, r11, #14                            /* limb[3] = h[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	orr r4, r4, r2, lsl #18                     /* limb[3] |= (h[3] << 18)  (neon-limbs.qi:split+4) */
+	bic r4, r4, #0xfc000000                     /* limb[3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	lsr r2, r2, #8                              /* limb[4] = h[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	orr r2, r2, r1, lsl #24                     /* limb[4] |= (h[4] << 24)  (neon-limbs.qi:split+9) */
+	ldr r1, [sp, #32]                           /* powers = powers_address  (neon-kept.qi:qk_poly1305_expand_neon+20) */
+	str r0, [r1, #672]                          /* mem32[powers + 672] = limb[0]  (neon-words.qi:store_words+2) */
+	str r3, [r1, #676]                          /* mem32[powers + 676] = limb[1]  (neon-words.qi:store_words+2) */
+	str r12, [r1, #680]                         /* mem32[powers + 680] = limb[2]  (neon-words.qi:store_words+2) */
+	str r4, [r1, #684]                          /* mem32[powers + 684] = limb[3]  (neon-words.qi:store_words+2) */
+	str r2, [r1, #688]                          /* mem32[powers + 688] = limb[4]  (neon-words.qi:store_words+2) */
+	ldr r0, [sp, #76]                           /* word[0] = kept_r[0]  (neon-words.qi:copy+2) */
+	ldr r2, [sp, #80]                           /* word[1] = kept_r[1]  (neon-words.qi:copy+2) */
+	ldr r3, [sp, #84]                           /* word[2] = kept_r[2]  (neon-words.qi:copy+2) */
+	ldr r12, [sp, #88]                          /* word[3] = kept_r[3]  (neon-words.qi:copy+2) */
+	ldr r4, [sp, #92]                           /* word[4] = kept_r[4]  (neon-words.qi:copy+2) */
+	ldr r5, [sp, #96]                           /* word[5] = kept_r[5]  (neon-words.qi:copy+2) */
+	ldr r6, [sp, #100]                          /* word[6] = kept_r[6]  (neon-words.qi:copy+2) */
+	str r0, [r1, #692]                          /* mem32[powers + 692] = word[0]  (neon-words.qi:store_words+2) */
+	str r2, [r1, #696]                          /* mem32[powers + 696] = word[1]  (neon-words.qi:store_words+2) */
+	str r3, [r1, #700]                          /* mem32[powers + 700] = word[2]  (neon-words.qi:store_words+2) */
+	str r12, [r1, #704]                         /* mem32[powers + 704] = word[3]  (neon-words.qi:store_words+2) */
+	str r4, [r1, #708]                          /* mem32[powers + 708] = word[4]  (neon-words.qi:store_words+2) */
+	str r5, [r1, #712]                          /* mem32[powers + 712] = word[5]  (neon-words.qi:store_words+2) */
+	str r6, [r1, #716]                          /* mem32[powers + 716] = word[6]  (neon-words.qi:store_words+2) */
+	add r2, sp, #480                            /* table = &large_table  (neon-kept.qi:qk_poly1305_expand_neon+24) */
+	ldr r0, [r2, #0]                            /* limb[0] = mem32[table + 0]  (neon-words.qi:load_words+2) */
+	ldr r3, [r2, #4]                            /* limb[1] = mem32[table + 4]  (neon-words.qi:load_words+2) */
+	ldr r12, [r2, #8]                           /* limb[2] = mem32[table + 8]  (neon-words.qi:load_words+2) */
+	ldr r4, [r2, #12]                           /* limb[3] = mem32[table + 12]  (neon-words.qi:load_words+2) */
+	ldr r5, [r2, #16]                           /* limb[4] = mem32[table + 16]  (neon-words.qi:load_words+2) */
+	str r0, [r1, #0]                            /* mem32[powers + 0] = limb[0]  (neon-words.qi:store_words+2) */
+	str r3, [r1, #4]                            /* mem32[powers + 4] = limb[1]  (neon-words.qi:store_words+2) */
+	str r12, [r1, #8]                           /* mem32[powers + 8] = limb[2]  (neon-words.qi:store_words+2) */
+	str r4, [r1, #12]                           /* mem32[powers + 12] = limb[3]  (neon-words.qi:store_words+2) */
+	str r5, [r1, #16]                           /* mem32[powers + 16] = limb[4]  (neon-words.qi:store_words+2) */
+	mov r7, #0                                  /* left = 0  (neon-kept.qi:qk_poly1305_expand_neon+27) */
+	str r7, [r1, #20]                           /* mem32[powers + 20] = left  (neon-words.qi:store_words+2) */
+	str r7, [r1, #24]                           /* mem32[powers + 24] = left  (neon-words.qi:store_words+2) */
+	str r7, [r1, #28]                           /* mem32[powers + 28] = left  (neon-words.qi:store_words+2) */
+	str r7, [r1, #720]                          /* mem32[powers + 720] = left  (neon-words.qi:store_words+2) */
+	str r7, [r1, #724]                          /* mem32[powers + 724] = left  (neon-words.qi:store_words+2) */
+	str r7, [r1, #728]                          /* mem32[powers + 728] = left  (neon-words.qi:store_words+2) */
+	str r7, [r1, #732]                          /* mem32[powers + 732] = left  (neon-words.qi:store_words+2) */
+	add r2, r2, #32                             /* table += 32  (neon-kept.qi:qk_poly1305_expand_neon+30) */
+	add r1, r1, #32                             /* powers += 32  (neon-kept.qi:qk_poly1305_expand_neon+31) */
+	mov r7, #640                                /* left = 640  (neon-kept.qi:qk_poly1305_expand_neon+32) */
 .Lagain_3:
-	vld1.8 {d0, d1}, [r2:128]!                  /* piece aligned= mem128[table]; table += 16  (neon-kept.qi:45) */
-	vst1.8 {d0, d1}, [r1]!                      /* mem128[powers] = piece; powers += 16  (neon-kept.qi:46) */
-	subs r7, r7, #16                            /* =? left -= 16  (neon-kept.qi:47) */
-	bne .Lagain_3                               /* goto again if !=  (neon-kept.qi:48) */
+	vld1.8 {d0, d1}, [r2:128]!                  /* piece aligned= mem128[table]; table += 16  (neon-kept.qi:qk_poly1305_expand_neon+34) */
+	vst1.8 {d0, d1}, [r1]!                      /* mem128[powers] = piece; powers += 16  (neon-kept.qi:qk_poly1305_expand_neon+35) */
+	subs r7, r7, #16                            /* =? left -= 16  (neon-kept.qi:qk_poly1305_expand_neon+36) */
+	bne .Lagain_3                               /* goto again_3 if !=  (neon-kept.qi:qk_poly1305_expand_neon+37) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:49) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:49) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:49) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:49) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:49) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:49) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:49) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:49) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:49) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:49) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:49) */
-	vmov.i32 q15, #0                            /* return  (neon-kept.qi:49) */
-	mov r0, #0                                  /* return  (neon-kept.qi:49) */
-	mov r2, #0                                  /* return  (neon-kept.qi:49) */
-	mov r3, #0                                  /* return  (neon-kept.qi:49) */
-	mov r12, #0                                 /* return  (neon-kept.qi:49) */
-	add r12, sp, #480                           /* return  (neon-kept.qi:49) */
-	mov r1, #5                                  /* return  (neon-kept.qi:49) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q15, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	mov r0, #0                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	mov r2, #0                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	mov r3, #0                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	mov r12, #0                                 /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	add r12, sp, #480                           /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	mov r1, #5                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
-	subs r1, r1, #1                             /* return  (neon-kept.qi:49) */
-	bne 1b                                      /* return  (neon-kept.qi:49) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
-	str r2, [sp, #76]                           /* return  (neon-kept.qi:49) */
-	strd r2, r3, [sp, #80]                      /* return  (neon-kept.qi:49) */
-	strd r2, r3, [sp, #88]                      /* return  (neon-kept.qi:49) */
-	strd r2, r3, [sp, #96]                      /* return  (neon-kept.qi:49) */
-	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:49) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	subs r1, r1, #1                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	bne 1b                                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	str r2, [sp, #76]                           /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	strd r2, r3, [sp, #80]                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	strd r2, r3, [sp, #88]                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	strd r2, r3, [sp, #96]                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon-kept.qi:49) */
+	vpop {d8-d15}                               /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2565,7 +2565,7 @@ qk_poly1305_expand_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:49) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_expand_neon, . - qk_poly1305_expand_neon
@@ -2575,15 +2575,15 @@ qk_poly1305_expand_neon:
 	.type qk_poly1305_absorb_neon, %function
 qk_poly1305_absorb_neon:
 	.cfi_startproc
-	cmp r2, #64                                 /* when len > 64  (neon-kept.qi:159) */
-	bhi .Lqk_poly1305_absorb_neon_when          /* when len > 64  (neon-kept.qi:159) */
-	cmp r2, #48                                 /* when len > 48  (neon-kept.qi:167) */
-	bhi .Lqk_poly1305_absorb_neon_when_2        /* when len > 48  (neon-kept.qi:167) */
-	cmp r2, #32                                 /* when len > 32  (neon-kept.qi:170) */
-	bhi .Lqk_poly1305_absorb_neon_when_3        /* when len > 32  (neon-kept.qi:170) */
-	cmp r2, #16                                 /* when len > 16  (neon-kept.qi:173) */
-	bhi .Lqk_poly1305_absorb_neon_when_4        /* when len > 16  (neon-kept.qi:173) */
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:142) */
+	cmp r2, #64                                 /* when len > 64  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
+	bhi .Lqk_poly1305_absorb_neon_when          /* when len > 64  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
+	cmp r2, #48                                 /* when len > 48  (neon-kept.qi:qk_poly1305_absorb_neon+24) */
+	bhi .Lqk_poly1305_absorb_neon_when_2        /* when len > 48  (neon-kept.qi:qk_poly1305_absorb_neon+24) */
+	cmp r2, #32                                 /* when len > 32  (neon-kept.qi:qk_poly1305_absorb_neon+27) */
+	bhi .Lqk_poly1305_absorb_neon_when_3        /* when len > 32  (neon-kept.qi:qk_poly1305_absorb_neon+27) */
+	cmp r2, #16                                 /* when len > 16  (neon-kept.qi:qk_poly1305_absorb_neon+30) */
+	bhi .Lqk_poly1305_absorb_neon_when_4        /* when len > 16  (neon-kept.qi:qk_poly1305_absorb_neon+30) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+0) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2594,158 +2594,158 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:142) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+0) */
 	.cfi_def_cfa_offset 48
-	cmp r2, #0                                  /* =? len - 0  (neon-kept.qi:149) */
-	beq .Lempty                                 /* goto empty if =  (neon-kept.qi:150) */
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
-	beq .Lwhole_4                               /* goto whole if =  (neon-kept.qi:71) */
-	add r1, r1, r2                              /* at = m + len  (neon-kept.qi:72) */
-	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r12, [r1, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r12, [r1, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r5, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:74) */
-	b .Lloaded                                  /* goto loaded  (neon-kept.qi:75) */
+	cmp r2, #0                                  /* =? len - 0  (neon-kept.qi:qk_poly1305_absorb_neon+6) */
+	beq .Lempty                                 /* goto empty if =  (neon-kept.qi:qk_poly1305_absorb_neon+7) */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+2) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+3) */
+	beq .Lwhole_4                               /* goto whole_4 if =  (neon-kept.qi:load_last_block+4) */
+	add r1, r1, r2                              /* at = m + len  (neon-kept.qi:load_last_block+5) */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r12, [r1, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r12, [r1, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+	mov r5, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r1, #-4]!                        /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r5, [r1, #-4]!                        /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r1, #-4]!                        /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+7) */
+	b .Lloaded                                  /* goto loaded  (neon-kept.qi:load_last_block+8) */
 .Lwhole_4:
-	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r5, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r2, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r6, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r4, [r1, #0]                            /* block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
+	ldr r5, [r1, #4]                            /* block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
+	ldr r2, [r1, #8]                            /* block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
+	ldr r6, [r1, #12]                           /* block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
 .Lloaded:
-	ldr r1, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r7, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r8, [r3, #704]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	adds r1, r1, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	adcs r7, r7, r5                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r4, [r3, #692]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	ldr r5, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:85) */
-	umull r4, r9, r1, r4                        /* {d0} = x[0] unsigned* r0  (neon-words.qi:101) */
-	ldr r10, [r3, #716]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	ldr r11, [r3, #700]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	adcs r5, r5, r2                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	umull r2, r8, r1, r8                        /* {d3} = x[0] unsigned* r3  (neon-words.qi:103) */
-	ldr r14, [r0, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	umlal r4, r9, r7, r10                       /* {d0} += x[1] unsigned* w3  (neon-words.qi:105) */
-	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r14, r14, r6                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r6, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	umlal r2, r8, r7, r11                       /* {d3} += x[1] unsigned* r2  (neon-words.qi:108) */
-	adc r0, r0, r12                             /* sum[4] += top + carry  (neon-words.qi:75) */
-	umlal r4, r9, r5, r6                        /* {d0} += x[2] unsigned* w2  (neon-words.qi:110) */
-	ldr r12, [r3, #696]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	mul r6, r0, r6                              /* d2[1] = x[4] * w2  (neon-words.qi:111) */
-	umlal r2, r8, r5, r12                       /* {d3} += x[2] unsigned* r1  (neon-words.qi:113) */
-	ldr r12, [r3, #708]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	mul r10, r0, r10                            /* d2[0] = x[4] * w3  (neon-words.qi:106) */
-	ldr r11, [r3, #692]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	umlal r4, r9, r14, r12                      /* {d0} += x[3] unsigned* w1  (neon-words.qi:115) */
-	umlal r2, r8, r14, r11                      /* {d3} += x[3] unsigned* r0  (neon-words.qi:118) */
-	mul r12, r0, r12                            /* d1[1] = x[4] * w1  (neon-words.qi:116) */
-	mla r8, r0, r11, r8                         /* d3[0] += x[4] * r0  (neon-words.qi:119) */
-	ldr r0, [r3, #696]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	umaal r12, r9, r1, r0                       /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:122) */
-	umlal r6, r10, r7, r0                       /* {d2} += x[1] unsigned* r1  (neon-words.qi:123) */
-	ldr r0, [r3, #700]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	umlal r12, r9, r7, r11                      /* {d1} += x[1] unsigned* r0  (neon-words.qi:124) */
-	ldr r7, [r3, #716]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	umlal r6, r10, r1, r0                       /* {d2} += x[0] unsigned* r2  (neon-words.qi:126) */
-	bic r0, r8, #3                              /* fold = top & ~3  (neon-words.qi:88) */
-	ldr r1, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
-	umlal r12, r9, r5, r7                       /* {d1} += x[2] unsigned* w3  (neon-words.qi:128) */
-	add r0, r0, r8, lsr #2                      /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
-	umlal r6, r10, r5, r11                      /* {d2} += x[2] unsigned* r0  (neon-words.qi:129) */
-	umlal r12, r9, r14, r1                      /* {d1} += x[3] unsigned* w2  (neon-words.qi:131) */
-	umlal r6, r10, r14, r7                      /* {d2} += x[3] unsigned* w3  (neon-words.qi:132) */
-	add r0, r0, #5                              /* carries[0] += 5  (neon-words.qi:240) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
-	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
-	adds r4, r4, r0                             /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
-	adcs r12, r12, #0                           /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
-	adcs r6, r6, r9                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
-	adcs r2, r2, r10                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
-	and r8, r8, #3                              /* top &= 3  (neon-words.qi:90) */
-	adc r8, r8, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
-	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r4, r4, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r12, [r3, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r4, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r6, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r2, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r8, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
-	str r8, [r3, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	ldr r1, [r0, #0]                            /* x[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	ldr r7, [r0, #4]                            /* x[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	ldr r8, [r3, #704]                          /* r3 = mem32[powers + 704]  (neon-kept.qi:from_powers+1) */
+	adds r1, r1, r4                             /* carry? x[0] += block[0]  (neon-words.qi:add_words+1) */
+	adcs r7, r7, r5                             /* carry? x[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r4, [r3, #692]                          /* r0 = mem32[powers + 692]  (neon-kept.qi:from_powers+1) */
+	ldr r5, [r0, #8]                            /* x[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:one_block+4) */
+	umull r4, r9, r1, r4                        /* carries[1] h[0] = x[0] unsigned* r0  (neon-words.qi:multiply_by_r+4) */
+	ldr r10, [r3, #716]                         /* w3 = mem32[powers + 716]  (neon-kept.qi:from_powers+1) */
+	ldr r11, [r3, #700]                         /* r2 = mem32[powers + 700]  (neon-kept.qi:from_powers+1) */
+	adcs r5, r5, r2                             /* carry? x[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	umull r2, r8, r1, r8                        /* h[4] h[3] = x[0] unsigned* r3  (neon-words.qi:multiply_by_r+6) */
+	ldr r14, [r0, #12]                          /* x[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	umlal r4, r9, r7, r10                       /* carries[1] h[0] += x[1] unsigned* w3  (neon-words.qi:multiply_by_r+8) */
+	ldr r0, [r0, #16]                           /* x[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	adcs r14, r14, r6                           /* carry? x[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	ldr r6, [r3, #712]                          /* w2 = mem32[powers + 712]  (neon-kept.qi:from_powers+1) */
+	umlal r2, r8, r7, r11                       /* h[4] h[3] += x[1] unsigned* r2  (neon-words.qi:multiply_by_r+11) */
+	adc r0, r0, r12                             /* x[4] += top + carry  (neon-words.qi:add_words+6) */
+	umlal r4, r9, r5, r6                        /* carries[1] h[0] += x[2] unsigned* w2  (neon-words.qi:multiply_by_r+13) */
+	ldr r12, [r3, #696]                         /* r1 = mem32[powers + 696]  (neon-kept.qi:from_powers+1) */
+	mul r6, r0, r6                              /* h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+14) */
+	umlal r2, r8, r5, r12                       /* h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+16) */
+	ldr r12, [r3, #708]                         /* w1 = mem32[powers + 708]  (neon-kept.qi:from_powers+1) */
+	mul r10, r0, r10                            /* carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+9) */
+	ldr r11, [r3, #692]                         /* r0 = mem32[powers + 692]  (neon-kept.qi:from_powers+1) */
+	umlal r4, r9, r14, r12                      /* carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+18) */
+	umlal r2, r8, r14, r11                      /* h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+21) */
+	mul r12, r0, r12                            /* h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+19) */
+	mla r8, r0, r11, r8                         /* h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+22) */
+	ldr r0, [r3, #696]                          /* r1 = mem32[powers + 696]  (neon-kept.qi:from_powers+1) */
+	umaal r12, r9, r1, r0                       /* carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+24) */
+	umlal r6, r10, r7, r0                       /* carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+25) */
+	ldr r0, [r3, #700]                          /* r2 = mem32[powers + 700]  (neon-kept.qi:from_powers+1) */
+	umlal r12, r9, r7, r11                      /* carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+26) */
+	ldr r7, [r3, #716]                          /* w3 = mem32[powers + 716]  (neon-kept.qi:from_powers+1) */
+	umlal r6, r10, r1, r0                       /* carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+28) */
+	bic r0, r8, #3                              /* carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	ldr r1, [r3, #712]                          /* w2 = mem32[powers + 712]  (neon-kept.qi:from_powers+1) */
+	umlal r12, r9, r5, r7                       /* carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+30) */
+	add r0, r0, r8, lsr #2                      /* carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	umlal r6, r10, r5, r11                      /* carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+31) */
+	umlal r12, r9, r14, r1                      /* carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+33) */
+	umlal r6, r10, r14, r7                      /* carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+34) */
+	add r0, r0, #5                              /* carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
+	adds r4, r4, r0                             /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
+	adcs r12, r12, #0                           /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
+	adcs r6, r6, r9                             /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
+	adcs r2, r2, r10                            /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
+	and r8, r8, #3                              /* h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adc r8, r8, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r4, r4, r1                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r12, [r3, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	str r4, [r3, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r6, r6, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r6, [r3, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r2, [r3, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	sbcs r8, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
+	str r8, [r3, #16]                           /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
-	mov r0, #0                                  /* return  (neon-kept.qi:152) */
-	mov r1, #0                                  /* return  (neon-kept.qi:152) */
-	mov r2, #0                                  /* return  (neon-kept.qi:152) */
-	mov r12, #0                                 /* return  (neon-kept.qi:152) */
-	mov r14, #0                                 /* return  (neon-kept.qi:152) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:152) */
+	mov r0, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
+	mov r1, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
+	mov r2, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
+	mov r12, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
+	mov r14, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:152) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
 	.cfi_restore_state
 .Lempty:
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:154) */
-	ldr r4, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r12, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r6, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r2, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r8, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adds r4, r4, #5                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	adcs r12, r12, #0                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r6, r6, #0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adcs r2, r2, #0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	adc r8, r8, #0                              /* sum[4] += top + carry  (neon-words.qi:75) */
-	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
-	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r4, r4, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r8, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
-	str r4, [r0, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r12, [r0, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r6, [r0, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r2, [r0, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r8, [r0, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:qk_poly1305_absorb_neon+11) */
+	ldr r4, [r0, #0]                            /* h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	ldr r12, [r0, #4]                           /* h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	ldr r6, [r0, #8]                            /* h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	ldr r2, [r0, #12]                           /* h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	ldr r8, [r0, #16]                           /* h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	adds r4, r4, #5                             /* carry? h[0] += 5  (neon-words.qi:add_words+1) */
+	adcs r12, r12, #0                           /* carry? h[1] += 0 + carry  (neon-words.qi:add_words+3) */
+	adcs r6, r6, #0                             /* carry? h[2] += 0 + carry  (neon-words.qi:add_words+3) */
+	adcs r2, r2, #0                             /* carry? h[3] += 0 + carry  (neon-words.qi:add_words+3) */
+	adc r8, r8, #0                              /* h[4] += 0 + carry  (neon-words.qi:add_words+6) */
+	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r4, r4, r1                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r6, r6, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r8, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
+	str r4, [r0, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	str r12, [r0, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	str r6, [r0, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	str r2, [r0, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	str r8, [r0, #16]                           /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
-	mov r1, #0                                  /* return  (neon-kept.qi:158) */
-	mov r2, #0                                  /* return  (neon-kept.qi:158) */
-	mov r12, #0                                 /* return  (neon-kept.qi:158) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:158) */
+	mov r1, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+15) */
+	mov r2, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+15) */
+	mov r12, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+15) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+15) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:158) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+15) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:159) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2756,7 +2756,7 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon-kept.qi:159) */
+	vpush {d8-d15}                              /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -2766,98 +2766,98 @@ qk_poly1305_absorb_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon-kept.qi:159) */
+	mov r12, sp                                 /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon-kept.qi:159) */
-	bic sp, sp, #15                             /* entry  (neon-kept.qi:159) */
-	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:159) */
+	sub sp, sp, #1168                           /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
+	bic sp, sp, #15                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
+	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	str r0, [sp, #32]                           /* each = value  (neon-words.qi:37) */
-	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
-	mov r7, r2                                  /* each = value  (neon-words.qi:37) */
-	mov r2, r3                                  /* each = value  (neon-words.qi:37) */
-	mov r6, #7                                  /* each = value  (neon-words.qi:37) */
-	ldr r10, [r0, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r9, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r11, [r0, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r5, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:13) */
-	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:14) */
-	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:15) */
-	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:16) */
-	beq .Lwhole_5                               /* goto whole if =  (neon-passes.qi:17) */
-	add r3, r3, #16                             /* last += 16  (neon-passes.qi:18) */
-	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r12, [r3, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r12, [r3, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
-	movne r12, r4                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
-	movne r14, r12                              /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r8, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	bic r7, r7, #15                             /* left &= ~15  (neon-passes.qi:20) */
-	add r7, r7, #16                             /* left += 16  (neon-passes.qi:21) */
-	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:22) */
-	str r4, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r12, [r3, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r8, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r14, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	mov r12, #0                                 /* pad = {0 if marker else PAD}  (neon-passes.qi:24) */
+	str r0, [sp, #32]                           /* accumulator_address = accumulator  (neon-words.qi:copy+2) */
+	mov r1, r1                                  /* in = m  (neon-words.qi:copy+2) */
+	mov r7, r2                                  /* left = len  (neon-words.qi:copy+2) */
+	mov r2, r3                                  /* table = powers  (neon-words.qi:copy+2) */
+	mov r6, #7                                  /* top_row = 7  (neon-words.qi:copy+2) */
+	ldr r10, [r0, #0]                           /* h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	ldr r9, [r0, #4]                            /* h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	ldr r11, [r0, #8]                           /* h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	ldr r5, [r0, #12]                           /* h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	ldr r0, [r0, #16]                           /* h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:find_last_block+2) */
+	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:find_last_block+3) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+4) */
+	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+5) */
+	beq .Lwhole_5                               /* goto whole_5 if =  (neon-passes.qi:find_last_block+6) */
+	add r3, r3, #16                             /* last += 16  (neon-passes.qi:find_last_block+7) */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r12, [r3, #-1]!                      /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r12, [r3, #-2]!                      /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+	mov r12, #0                                 /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r12, r4                               /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	mov r8, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r14, #0                                 /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r14, r12                              /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r12, [r3, #-4]!                       /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r8, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	bic r7, r7, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+9) */
+	add r7, r7, #16                             /* left += 16  (neon-passes.qi:find_last_block+10) */
+	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+11) */
+	str r4, [r3, #0]                            /* mem32[last + 0] = block[0]  (neon-words.qi:store_words+2) */
+	str r12, [r3, #4]                           /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
+	str r8, [r3, #8]                            /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
+	str r14, [r3, #12]                          /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
+	mov r12, #0                                 /* pad = 0  (neon-passes.qi:find_last_block+13) */
 .Lwhole_5:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:26) */
-	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:111) */
-	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:112) */
-	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:113) */
-	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:114) */
-	bl .Lpasses                                 /* call passes  (neon-passes.qi:115) */
-	mov r0, #0                                  /* five = 0  (neon-words.qi:248) */
-	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
-	ldr r1, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:60) */
-	moveq r0, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r3, r3, r0                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r11, [r1, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r12, [r1, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r2, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r0, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r3, [r1, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
-	str r0, [r1, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+15) */
+	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:absorb_in_passes+3) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:absorb_in_passes+4) */
+	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:absorb_in_passes+5) */
+	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:absorb_in_passes+6) */
+	bl .Lpasses                                 /* call passes  (neon-passes.qi:absorb_in_passes+7) */
+	mov r0, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	ldr r1, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
+	moveq r0, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r3, r3, r0                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r11, r11, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r11, [r1, #8]                           /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	str r12, [r1, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r2, [r1, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	sbcs r0, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r3, [r1, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
+	str r0, [r1, #16]                           /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:166) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:166) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:166) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:166) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:166) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:166) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:166) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:166) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:166) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:166) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:166) */
-	vmov.i32 q15, #0                            /* return  (neon-kept.qi:166) */
-	mov r0, #0                                  /* return  (neon-kept.qi:166) */
-	mov r2, #0                                  /* return  (neon-kept.qi:166) */
-	mov r3, #0                                  /* return  (neon-kept.qi:166) */
-	mov r12, #0                                 /* return  (neon-kept.qi:166) */
-	mov r12, sp                                 /* return  (neon-kept.qi:166) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon-kept.qi:166) */
-	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:166) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vmov.i32 q15, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	mov r0, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	mov r2, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	mov r3, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	mov r12, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	mov r12, sp                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
+	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon-kept.qi:166) */
+	vpop {d8-d15}                               /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2867,14 +2867,14 @@ qk_poly1305_absorb_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:166) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_2:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:167) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+24) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2885,299 +2885,299 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:167) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+24) */
 	.cfi_def_cfa_offset 48
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
-	beq .Lwhole_6                               /* goto whole if =  (neon-kept.qi:71) */
-	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:72) */
-	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:74) */
-	b .Lloaded_2                                /* goto loaded  (neon-kept.qi:75) */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+2) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+3) */
+	beq .Lwhole_6                               /* goto whole_6 if =  (neon-kept.qi:load_last_block+4) */
+	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:load_last_block+5) */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+	mov r5, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r5, [r12, #-4]!                       /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+7) */
+	b .Lloaded_2                                /* goto loaded_2  (neon-kept.qi:load_last_block+8) */
 .Lwhole_6:
-	ldr r4, [r1, #48]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r5, [r1, #52]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r2, [r1, #56]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r6, [r1, #60]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r4, [r1, #48]                           /* block[0] = mem32[m + 48]  (neon-words.qi:load_words+2) */
+	ldr r5, [r1, #52]                           /* block[1] = mem32[m + 52]  (neon-words.qi:load_words+2) */
+	ldr r2, [r1, #56]                           /* block[2] = mem32[m + 56]  (neon-words.qi:load_words+2) */
+	ldr r6, [r1, #60]                           /* block[3] = mem32[m + 60]  (neon-words.qi:load_words+2) */
 .Lloaded_2:
-	ldr r7, [r1, #40]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	lsr r8, r5, #20                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r9, [r1, #36]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	orr r8, r8, r2, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	lsr r2, r2, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r2, r2, r6, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r10, [r1, #44]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r8, r8, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	lsr r11, r9, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r11, r11, r7, lsl #12                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	lsr r7, r7, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	bic r11, r11, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r14, [r3, #0]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d0, r11, r8                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	ldr r8, [r3, #32]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	orr r7, r7, r10, lsl #18                    /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r2, r2, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	bic r7, r7, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r11, [r3, #80]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d1, r7, r2                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	lsr r2, r4, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r7, [r3, #12]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d2, r8, r14                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	ldr r8, [r3, #4]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	ldr r14, [r3, #48]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	orr r2, r2, r5, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	add r5, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	lsr r6, r6, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	orr r6, r6, r12, lsl #24                    /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	vmov d3, r14, r8                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmull.u32 q2, d0, d2                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	add r12, r11, r11, lsl #2                   /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d6, r11, r7                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	ldr r7, [r3, #16]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	ldr r11, [r1, #32]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmull.u32 q8, d0, d3                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d7, r12, r5                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	lsr r12, r10, #8                            /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	vmlal.u32 q8, d1, d2                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r14, r14, r14, lsl #2                   /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	ldr r5, [r3, #96]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	add r8, r8, r8, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	ldr r10, [r3, #8]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	bic r4, r4, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	vmov d18, r5, r7                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	orr r12, r12, #0x1000000                    /* limb[i][4] |= PAD  (neon-kept.qi:116) */
-	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	add r7, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d19, r5, r7                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	ldr r5, [r3, #64]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmull.u32 q10, d0, d7                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	bic r7, r11, #0xfc000000                    /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	vmov d22, r7, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	add r4, r10, r10, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmull.u32 q12, d0, d19                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d23, r5, r10                           /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q2, d1, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	bic r2, r2, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r10, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	lsr r7, r11, #26                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d26, r12, r6                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	vmull.u32 q14, d0, d23                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r11, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmov d0, r5, r4                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	ldr r12, [r0, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r4, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmlal.u32 q12, d1, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d27, r14, r8                           /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q8, d26, d19                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r5, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	orr r7, r7, r9, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r6, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r7, r7, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r8, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmlal.u32 q10, d1, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d26, d27                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d22, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d27, r7, r2                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	vmlal.u32 q12, d26, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d26, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d22, d23                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d22, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r2, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r7, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmlal.u32 q8, d22, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r9, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adds r2, r2, r11                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	lsr r11, r5, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	adcs r8, r8, r4                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	lsr r4, r6, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:110) */
-	ldr r1, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmlal.u32 q2, d27, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	adcs r12, r12, r7                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	orr r4, r4, r9, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r7, r1, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	vmlal.u32 q8, d27, d23                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	orr r11, r11, r6, lsl #12                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	vmlal.u32 q14, d1, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	lsr r1, r1, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r6, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r14, [r3, #112]                         /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	orr r1, r1, r5, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r5, [r3, #672]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmlal.u32 q12, d27, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	adcs r6, r6, r10                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	lsr r9, r9, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	lsr r10, r12, #14                           /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	bic r1, r1, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	orr r10, r10, r6, lsl #18                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	vmov d3, r14, r5                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q14, d26, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	bic r10, r10, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	lsr r5, r6, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	bic r11, r11, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r6, [r3, #176]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmov d2, r10, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	ldr r4, [r3, #684]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsr r10, r8, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	bic r14, r2, #0xfc000000                    /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	orr r10, r10, r12, lsl #12                  /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r12, [r3, #688]                         /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmlal.u32 q14, d22, d18                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	bic r10, r10, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d7, r14, r7                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	add r7, r6, r6, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	add r14, r12, r12, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmlal.u32 q14, d27, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	adc r0, r0, #1                              /* sum[4] += top + carry  (neon-words.qi:75) */
-	orr r9, r9, #0x1000000                      /* limb[i][4] |= PAD  (neon-kept.qi:116) */
-	vmov d6, r10, r11                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	ldr r10, [r3, #160]                         /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmlal.u32 q10, d27, d19                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d0, r7, r14                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	add r7, r4, r4, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	orr r5, r5, r0, lsl #24                     /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	ldr r0, [r3, #680]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmlal.u32 q2, d6, d3                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r11, [r3, #144]                         /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d1, r5, r9                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	add r5, r10, r10, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmlal.u32 q12, d6, d0                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d18, r5, r7                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	lsr r2, r2, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r5, [r3, #128]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmlal.u32 q2, d2, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	orr r2, r2, r8, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	vmlal.u32 q10, d6, d18                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	add r7, r0, r0, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	add r8, r11, r11, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	ldr r3, [r3, #676]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d19, r8, r7                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	bic r2, r2, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmlal.u32 q2, d1, d18                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d2, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d18, r5, r3                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q12, d1, d19                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r3, r3, r3, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d22, r2, r1                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	vmlal.u32 q12, d7, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d23, r5, r3                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q10, d2, d19                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d1, d23                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d7, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d22, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d19, r11, r0                           /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q12, d22, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d6, d18                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q14, d6, d19                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d6, r10, r4                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q8, d2, d3                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d1, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d7, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d2, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d7, d6                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d0, r6, r12                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q2, d22, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d1, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d7, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d22, d19                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d22, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i64 d0, d4, d5                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d1, d20, d21                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d2, d24, d25                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d3, d16, d17                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d4, d28, d29                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vmov r0, r1, d0                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r2, r3, d1                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r12, r4, d3                            /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r5, r6, d4                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r7, r8, d2                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	lsr r9, r5, #24                             /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
-	add r9, r9, r4, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
-	mov r10, #320                               /* weight = 320  (neon-limbs.qi:101) */
-	bic r11, r9, #3                             /* fold = top & ~3  (neon-words.qi:88) */
-	umlal r2, r3, r6, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
-	add r11, r11, r9, lsr #2                    /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
-	lsr r6, r7, #6                              /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	lsr r10, r0, #12                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:106) */
-	lsr r14, r12, #18                           /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	adds r7, r11, r7, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:111) */
-	orr r6, r6, r8, lsl #26                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	orr r10, r10, r1, lsl #20                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r0, r6, r0, lsl #20                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	orr r14, r14, r4, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r12, r10, r12, lsl #14                 /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	adcs r6, r14, r5, lsl #8                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	and r9, r9, #3                              /* top &= 3  (neon-words.qi:90) */
-	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:115) */
-	adds r7, r7, r2                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
-	adcs r0, r0, r3                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
-	ldr r2, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
-	adcs r12, r12, r8, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
-	adcs r6, r6, r1, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
-	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:120) */
-	tst r9, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r7, r7, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	sbcs r0, r0, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r7, [r2, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r0, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r6, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r12, [r2, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r9, r9, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r9, r9, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
-	str r9, [r2, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	ldr r7, [r1, #40]                           /* block[2] = mem32[m + 40]  (neon-words.qi:load_words+2) */
+	lsr r8, r5, #20                             /* limb[0][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	ldr r9, [r1, #36]                           /* block[1] = mem32[m + 36]  (neon-words.qi:load_words+2) */
+	orr r8, r8, r2, lsl #12                     /* limb[0][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
+	lsr r2, r2, #14                             /* limb[0][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	orr r2, r2, r6, lsl #18                     /* limb[0][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
+	ldr r10, [r1, #44]                          /* block[3] = mem32[m + 44]  (neon-words.qi:load_words+2) */
+	bic r8, r8, #0xfc000000                     /* limb[0][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	lsr r11, r9, #20                            /* limb[1][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	orr r11, r11, r7, lsl #12                   /* limb[1][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
+	lsr r7, r7, #14                             /* limb[1][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	bic r11, r11, #0xfc000000                   /* limb[1][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r14, [r3, #0]                           /* limb[1] = mem32[powers + 0]  (neon-limbs.qi:load_factors+4) */
+	vmov d0, r11, r8                            /* both[2] = limb[1][2], limb[0][2]  (neon-kept.qi:multiply_two+3) */
+	ldr r8, [r3, #32]                           /* limb[0] = mem32[powers + 32]  (neon-limbs.qi:load_factors+3) */
+	orr r7, r7, r10, lsl #18                    /* limb[1][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
+	bic r2, r2, #0xfc000000                     /* limb[0][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	bic r7, r7, #0xfc000000                     /* limb[1][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r11, [r3, #80]                          /* limb[0] = mem32[powers + 80]  (neon-limbs.qi:load_factors+3) */
+	vmov d1, r7, r2                             /* both[3] = limb[1][3], limb[0][3]  (neon-kept.qi:multiply_two+3) */
+	lsr r2, r4, #26                             /* limb[0][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	ldr r7, [r3, #12]                           /* limb[1] = mem32[powers + 12]  (neon-limbs.qi:load_factors+4) */
+	vmov d2, r8, r14                            /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r8, [r3, #4]                            /* limb[1] = mem32[powers + 4]  (neon-limbs.qi:load_factors+4) */
+	ldr r14, [r3, #48]                          /* limb[0] = mem32[powers + 48]  (neon-limbs.qi:load_factors+3) */
+	orr r2, r2, r5, lsl #6                      /* limb[0][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
+	add r5, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	lsr r6, r6, #8                              /* limb[0][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	orr r6, r6, r12, lsl #24                    /* limb[0][4] |= (top << 24)  (neon-limbs.qi:split+9) */
+	vmov d3, r14, r8                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q2, d0, d2                        /* 2x sum[2] = both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
+	add r12, r11, r11, lsl #2                   /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d6, r11, r7                            /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r7, [r3, #16]                           /* limb[1] = mem32[powers + 16]  (neon-limbs.qi:load_factors+4) */
+	ldr r11, [r1, #32]                          /* block[0] = mem32[m + 32]  (neon-words.qi:load_words+2) */
+	vmull.u32 q8, d0, d3                        /* 2x sum[3] = both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
+	vmov d7, r12, r5                            /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	lsr r12, r10, #8                            /* limb[1][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	vmlal.u32 q8, d1, d2                        /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	add r14, r14, r14, lsl #2                   /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	ldr r5, [r3, #96]                           /* limb[0] = mem32[powers + 96]  (neon-limbs.qi:load_factors+3) */
+	add r8, r8, r8, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	ldr r10, [r3, #8]                           /* limb[1] = mem32[powers + 8]  (neon-limbs.qi:load_factors+4) */
+	bic r4, r4, #0xfc000000                     /* limb[0][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	vmov d18, r5, r7                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	orr r12, r12, #0x1000000                    /* limb[1][4] |= 0x1000000  (neon-kept.qi:few_blocks+10) */
+	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	add r7, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d19, r5, r7                            /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	ldr r5, [r3, #64]                           /* limb[0] = mem32[powers + 64]  (neon-limbs.qi:load_factors+3) */
+	vmull.u32 q10, d0, d7                       /* 2x sum[0] = both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	bic r7, r11, #0xfc000000                    /* limb[1][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	vmov d22, r7, r4                            /* both[0] = limb[1][0], limb[0][0]  (neon-kept.qi:multiply_two+3) */
+	add r4, r10, r10, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmull.u32 q12, d0, d19                      /* 2x sum[1] = both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	vmov d23, r5, r10                           /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q2, d1, d19                       /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	bic r2, r2, #0xfc000000                     /* limb[0][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r10, [r1, #12]                          /* block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
+	lsr r7, r11, #26                            /* limb[1][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d26, r12, r6                           /* both[4] = limb[1][4], limb[0][4]  (neon-kept.qi:multiply_two+3) */
+	vmull.u32 q14, d0, d23                      /* 2x sum[4] = both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
+	ldr r11, [r1, #0]                           /* block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
+	vmov d0, r5, r4                             /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	ldr r12, [r0, #8]                           /* h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	ldr r4, [r1, #4]                            /* block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q12, d1, d7                       /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmov d27, r14, r8                           /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q8, d26, d19                      /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	ldr r5, [r1, #20]                           /* block[1] = mem32[m + 20]  (neon-words.qi:load_words+2) */
+	orr r7, r7, r9, lsl #6                      /* limb[1][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
+	ldr r6, [r1, #24]                           /* block[2] = mem32[m + 24]  (neon-words.qi:load_words+2) */
+	bic r7, r7, #0xfc000000                     /* limb[1][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r8, [r0, #4]                            /* h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q10, d1, d0                       /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d26, d27                     /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d22, d2                      /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmov d27, r7, r2                            /* both[1] = limb[1][1], limb[0][1]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q12, d26, d0                      /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d26, d7                       /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d22, d23                      /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d22, d3                      /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	ldr r2, [r0, #0]                            /* h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	ldr r7, [r1, #8]                            /* block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q8, d22, d6                       /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	ldr r9, [r1, #28]                           /* block[3] = mem32[m + 28]  (neon-words.qi:load_words+2) */
+	adds r2, r2, r11                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	lsr r11, r5, #20                            /* limb[2][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	adcs r8, r8, r4                             /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	lsr r4, r6, #14                             /* limb[2][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:few_blocks+4) */
+	ldr r1, [r1, #16]                           /* block[0] = mem32[m + 16]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q2, d27, d3                       /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	adcs r12, r12, r7                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	orr r4, r4, r9, lsl #18                     /* limb[2][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
+	bic r7, r1, #0xfc000000                     /* limb[2][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	vmlal.u32 q8, d27, d23                      /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	orr r11, r11, r6, lsl #12                   /* limb[2][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
+	vmlal.u32 q14, d1, d3                       /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	lsr r1, r1, #26                             /* limb[2][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	ldr r6, [r0, #12]                           /* h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	bic r4, r4, #0xfc000000                     /* limb[2][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r14, [r3, #112]                         /* limb[0] = mem32[powers + 112]  (neon-limbs.qi:load_factors+3) */
+	orr r1, r1, r5, lsl #6                      /* limb[2][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
+	ldr r5, [r3, #672]                          /* limb[1] = mem32[powers + 672]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q12, d27, d2                      /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	adcs r6, r6, r10                            /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	lsr r9, r9, #8                              /* limb[2][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	lsr r10, r12, #14                           /* limb[3][3] = h[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	bic r1, r1, #0xfc000000                     /* limb[2][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	orr r10, r10, r6, lsl #18                   /* limb[3][3] |= (h[3] << 18)  (neon-limbs.qi:split+4) */
+	vmov d3, r14, r5                            /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q14, d26, d2                      /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	bic r10, r10, #0xfc000000                   /* limb[3][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	lsr r5, r6, #8                              /* limb[3][4] = h[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	bic r11, r11, #0xfc000000                   /* limb[2][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r6, [r3, #176]                          /* limb[0] = mem32[powers + 176]  (neon-limbs.qi:load_factors+3) */
+	ldr r0, [r0, #16]                           /* h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	vmov d2, r10, r4                            /* both[3] = limb[3][3], limb[2][3]  (neon-kept.qi:multiply_two+3) */
+	ldr r4, [r3, #684]                          /* limb[1] = mem32[powers + 684]  (neon-limbs.qi:load_factors+4) */
+	lsr r10, r8, #20                            /* limb[3][2] = h[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	bic r14, r2, #0xfc000000                    /* limb[3][0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	orr r10, r10, r12, lsl #12                  /* limb[3][2] |= (h[2] << 12)  (neon-limbs.qi:split+4) */
+	ldr r12, [r3, #688]                         /* limb[1] = mem32[powers + 688]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q14, d22, d18                     /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
+	bic r10, r10, #0xfc000000                   /* limb[3][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmov d7, r14, r7                            /* both[0] = limb[3][0], limb[2][0]  (neon-kept.qi:multiply_two+3) */
+	add r7, r6, r6, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	add r14, r12, r12, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmlal.u32 q14, d27, d6                      /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	adc r0, r0, #1                              /* h[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	orr r9, r9, #0x1000000                      /* limb[2][4] |= 0x1000000  (neon-kept.qi:few_blocks+10) */
+	vmov d6, r10, r11                           /* both[2] = limb[3][2], limb[2][2]  (neon-kept.qi:multiply_two+3) */
+	ldr r10, [r3, #160]                         /* limb[0] = mem32[powers + 160]  (neon-limbs.qi:load_factors+3) */
+	vmlal.u32 q10, d27, d19                     /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmov d0, r7, r14                            /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	add r7, r4, r4, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	orr r5, r5, r0, lsl #24                     /* limb[3][4] |= (h[4] << 24)  (neon-limbs.qi:split+9) */
+	ldr r0, [r3, #680]                          /* limb[1] = mem32[powers + 680]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q2, d6, d3                        /* 2x sum[2] += both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
+	ldr r11, [r3, #144]                         /* limb[0] = mem32[powers + 144]  (neon-limbs.qi:load_factors+3) */
+	vmov d1, r5, r9                             /* both[4] = limb[3][4], limb[2][4]  (neon-kept.qi:multiply_two+3) */
+	add r5, r10, r10, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q12, d6, d0                       /* 2x sum[1] += both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	vmov d18, r5, r7                            /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	lsr r2, r2, #26                             /* limb[3][1] = h[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	ldr r5, [r3, #128]                          /* limb[0] = mem32[powers + 128]  (neon-limbs.qi:load_factors+3) */
+	vmlal.u32 q2, d2, d0                        /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	orr r2, r2, r8, lsl #6                      /* limb[3][1] |= (h[1] << 6)  (neon-limbs.qi:split+4) */
+	vmlal.u32 q10, d6, d18                      /* 2x sum[0] += both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	add r7, r0, r0, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	add r8, r11, r11, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	ldr r3, [r3, #676]                          /* limb[1] = mem32[powers + 676]  (neon-limbs.qi:load_factors+4) */
+	vmov d19, r8, r7                            /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	bic r2, r2, #0xfc000000                     /* limb[3][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmlal.u32 q2, d1, d18                       /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d2, d18                      /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmov d18, r5, r3                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q12, d1, d19                      /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	add r3, r3, r3, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d22, r2, r1                            /* both[1] = limb[3][1], limb[2][1]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q12, d7, d18                      /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmov d23, r5, r3                            /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q10, d2, d19                      /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d1, d23                      /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d7, d3                       /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d22, d0                      /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmov d19, r11, r0                           /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q12, d22, d3                      /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q8, d6, d18                       /* 2x sum[3] += both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q14, d6, d19                      /* 2x sum[4] += both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
+	vmov d6, r10, r4                            /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q8, d2, d3                        /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q8, d1, d0                        /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d7, d19                       /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d2, d18                      /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q8, d7, d6                        /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vmov d0, r6, r12                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q2, d22, d18                      /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d1, d3                       /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d7, d0                       /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q8, d22, d19                      /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d22, d6                      /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vadd.i64 d0, d4, d5                         /* 1x total[2] = sum[2].lo + sum[2].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d1, d20, d21                       /* 1x total[0] = sum[0].lo + sum[0].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d2, d24, d25                       /* 1x total[1] = sum[1].lo + sum[1].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d3, d16, d17                       /* 1x total[3] = sum[3].lo + sum[3].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d4, d28, d29                       /* 1x total[4] = sum[4].lo + sum[4].hi  (neon-limbs.qi:move_columns+3) */
+	vmov r0, r1, d0                             /* low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+6) */
+	vmov r2, r3, d1                             /* low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+6) */
+	vmov r12, r4, d3                            /* low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+6) */
+	vmov r5, r6, d4                             /* low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+6) */
+	vmov r7, r8, d2                             /* low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+6) */
+	lsr r9, r5, #24                             /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+4) */
+	add r9, r9, r4, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+5) */
+	mov r10, #320                               /* weight = 320  (neon-limbs.qi:gather+2) */
+	bic r11, r9, #3                             /* fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	umlal r2, r3, r6, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+3) */
+	add r11, r11, r9, lsr #2                    /* fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	lsr r6, r7, #6                              /* middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+9) */
+	lsr r10, r0, #12                            /* middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+9) */
+	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:gather+7) */
+	lsr r14, r12, #18                           /* middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+9) */
+	adds r7, r11, r7, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+12) */
+	orr r6, r6, r8, lsl #26                     /* middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+10) */
+	orr r10, r10, r1, lsl #20                   /* middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+10) */
+	adcs r0, r6, r0, lsl #20                    /* carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+14) */
+	orr r14, r14, r4, lsl #14                   /* middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+10) */
+	adcs r12, r10, r12, lsl #14                 /* carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+14) */
+	adcs r6, r14, r5, lsl #8                    /* carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+14) */
+	and r9, r9, #3                              /* h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:gather+16) */
+	adds r7, r7, r2                             /* carry? h[0] += low[0]  (neon-limbs.qi:gather+17) */
+	adcs r0, r0, r3                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+18) */
+	ldr r2, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
+	adcs r12, r12, r8, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+19) */
+	adcs r6, r6, r1, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+20) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:gather+21) */
+	tst r9, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r7, r7, r1                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r0, r0, #0                             /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r7, [r2, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	str r0, [r2, #4]                            /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r12, r12, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r6, r6, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r6, [r2, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	str r12, [r2, #8]                           /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r9, r9, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	and r9, r9, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
+	str r9, [r2, #16]                           /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:169) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:169) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:169) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:169) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:169) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:169) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:169) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:169) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:169) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:169) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:169) */
-	mov r0, #0                                  /* return  (neon-kept.qi:169) */
-	mov r1, #0                                  /* return  (neon-kept.qi:169) */
-	mov r3, #0                                  /* return  (neon-kept.qi:169) */
-	mov r12, #0                                 /* return  (neon-kept.qi:169) */
-	mov r14, #0                                 /* return  (neon-kept.qi:169) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:169) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	mov r0, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	mov r1, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	mov r3, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	mov r12, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	mov r14, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:169) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_3:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:170) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+27) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -3188,288 +3188,288 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:170) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+27) */
 	.cfi_def_cfa_offset 48
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
-	beq .Lwhole_7                               /* goto whole if =  (neon-kept.qi:71) */
-	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:72) */
-	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:74) */
-	b .Lloaded_3                                /* goto loaded  (neon-kept.qi:75) */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+2) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+3) */
+	beq .Lwhole_7                               /* goto whole_7 if =  (neon-kept.qi:load_last_block+4) */
+	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:load_last_block+5) */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+	mov r5, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r5, [r12, #-4]!                       /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+7) */
+	b .Lloaded_3                                /* goto loaded_3  (neon-kept.qi:load_last_block+8) */
 .Lwhole_7:
-	ldr r4, [r1, #32]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r5, [r1, #36]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r2, [r1, #40]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r6, [r1, #44]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r4, [r1, #32]                           /* block[0] = mem32[m + 32]  (neon-words.qi:load_words+2) */
+	ldr r5, [r1, #36]                           /* block[1] = mem32[m + 36]  (neon-words.qi:load_words+2) */
+	ldr r2, [r1, #40]                           /* block[2] = mem32[m + 40]  (neon-words.qi:load_words+2) */
+	ldr r6, [r1, #44]                           /* block[3] = mem32[m + 44]  (neon-words.qi:load_words+2) */
 .Lloaded_3:
-	ldr r7, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	lsr r8, r5, #20                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r8, r8, r2, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r9, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r10, [r1, #28]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	lsr r2, r2, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r2, r2, r6, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	lsr r6, r6, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	orr r6, r6, r12, lsl #24                    /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	lsr r12, r7, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r11, [r3, #32]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	orr r12, r12, r9, lsl #12                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r14, [r3, #0]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsr r9, r9, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	bic r8, r8, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	orr r9, r9, r10, lsl #18                    /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	vmov d0, r11, r14                           /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	bic r9, r9, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	bic r12, r12, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r11, [r3, #16]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsr r10, r10, #8                            /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	ldr r14, [r3, #12]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d1, r12, r8                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	ldr r12, [r3, #96]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	bic r2, r2, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r8, [r3, #80]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d2, r9, r2                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	add r2, r14, r14, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmull.u32 q2, d1, d0                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r9, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmov d3, r8, r14                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	add r8, r8, r8, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	bic r14, r4, #0xfc000000                    /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	vmov d6, r8, r2                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	bic r2, r9, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	ldr r8, [r3, #8]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d7, r2, r14                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	add r2, r12, r12, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d16, r12, r11                          /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmull.u32 q9, d1, d6                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	lsr r12, r9, #26                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r9, [r3, #64]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	lsr r4, r4, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r12, r12, r7, lsl #6                    /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	vmov d17, r9, r8                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	orr r10, r10, #0x1000000                    /* limb[i][4] |= PAD  (neon-kept.qi:116) */
-	ldr r7, [r3, #48]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	add r11, r11, r11, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d20, r2, r11                           /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmull.u32 q11, d1, d17                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	orr r4, r4, r5, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	add r8, r8, r8, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	ldr r2, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	add r9, r9, r9, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d21, r9, r8                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmull.u32 q12, d1, d20                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r5, [r3, #4]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d26, r10, r6                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	vmlal.u32 q12, d2, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r6, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	ldr r8, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmlal.u32 q2, d2, d20                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmov d27, r7, r5                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q12, d26, d21                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r7, [r3, #160]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmull.u32 q14, d1, d27                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q14, d2, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r10, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r11, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	bic r12, r12, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d1, r12, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	add r5, r5, r5, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmlal.u32 q9, d2, d21                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d26, d20                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r12, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmov d21, r6, r5                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	adds r2, r2, r10                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	ldr r4, [r3, #112]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	ldr r5, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmlal.u32 q11, d2, d27                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d26, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d7, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d1, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r1, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r6, [r3, #672]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmlal.u32 q9, d26, d21                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	adcs r11, r11, r9                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r9, [r3, #684]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	ldr r10, [r0, #16]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r5, r5, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	vmov d2, r4, r6                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	ldr r1, [r3, #688]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsr r4, r11, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	vmlal.u32 q14, d7, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r6, [r3, #128]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmlal.u32 q12, d7, d27                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d1, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	orr r4, r4, r5, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d3, r7, r9                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
-	vmlal.u32 q2, d26, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d6, r14, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	add r7, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmlal.u32 q9, d7, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d0, r7, r9                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q14, d1, d17                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r4, [r3, #676]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	adcs r8, r8, r12                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	lsr r12, r5, #14                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	adc r10, r10, #1                            /* sum[4] += top + carry  (neon-words.qi:75) */
-	lsr r5, r2, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r7, [r3, #144]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d16, r6, r4                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	ldr r9, [r3, #680]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmlal.u32 q2, d7, d17                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
-	orr r12, r12, r8, lsl #18                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	add r4, r4, r4, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	lsr r8, r8, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	vmlal.u32 q9, d1, d20                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q9, d6, d0                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	bic r12, r12, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d7, r14, r12                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
-	vmlal.u32 q14, d6, d16                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	bic r2, r2, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	add r14, r9, r9, lsl #2                     /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:110) */
-	ldr r0, [r3, #176]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	orr r8, r8, r10, lsl #24                    /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	add r3, r1, r1, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d17, r7, r9                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	add r7, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	orr r5, r5, r11, lsl #6                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r5, r5, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmlal.u32 q2, d1, d27                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r6, r6, r6, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	add r9, r0, r0, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d1, r12, r8                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	vmlal.u32 q14, d7, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d20, r9, r3                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q2, d6, d2                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d21, r7, r14                           /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q2, d7, d20                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
-	vmlal.u32 q11, d6, d17                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d26, r12, r2                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	vmlal.u32 q11, d7, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d1, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d27, r0, r1                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q12, d6, d20                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d6, r6, r4                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q9, d7, d21                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d7, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d1, d20                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d7, r3, r5                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	vmlal.u32 q9, d1, d6                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d1, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d26, d17                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d7, d16                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d1, d21                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d26, d16                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d26, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d7, d17                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q9, d26, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d7, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q9, d7, d20                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d26, d27                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d7, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i64 d0, d24, d25                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d1, d4, d5                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d2, d18, d19                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d3, d28, d29                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d4, d22, d23                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vmov r0, r1, d0                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r2, r3, d3                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r12, r4, d1                            /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r5, r6, d2                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r7, r8, d4                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	lsr r10, r7, #24                            /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
-	add r10, r10, r3, lsr #18                   /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
-	mov r9, #320                                /* weight = 320  (neon-limbs.qi:101) */
-	bic r11, r10, #3                            /* fold = top & ~3  (neon-words.qi:88) */
-	umlal r5, r6, r8, r9                        /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
-	add r11, r11, r10, lsr #2                   /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
-	lsr r8, r0, #6                              /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	lsr r9, r12, #12                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:106) */
-	lsr r14, r2, #18                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	adds r0, r11, r0, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:111) */
-	orr r8, r8, r1, lsl #26                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	orr r9, r9, r4, lsl #20                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r11, r8, r12, lsl #20                  /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	orr r14, r14, r3, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r2, r9, r2, lsl #14                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	adcs r8, r14, r7, lsl #8                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	and r10, r10, #3                            /* top &= 3  (neon-words.qi:90) */
-	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:115) */
-	adds r0, r0, r5                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
-	adcs r11, r11, r6                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
-	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
-	adcs r2, r2, r1, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
-	adcs r8, r8, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
-	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:120) */
-	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:249) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r0, r0, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r0, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r11, [r3, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r8, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r8, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r2, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r10, r10, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:62) */
-	str r10, [r3, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	ldr r7, [r1, #20]                           /* block[1] = mem32[m + 20]  (neon-words.qi:load_words+2) */
+	lsr r8, r5, #20                             /* limb[0][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	orr r8, r8, r2, lsl #12                     /* limb[0][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
+	ldr r9, [r1, #24]                           /* block[2] = mem32[m + 24]  (neon-words.qi:load_words+2) */
+	ldr r10, [r1, #28]                          /* block[3] = mem32[m + 28]  (neon-words.qi:load_words+2) */
+	lsr r2, r2, #14                             /* limb[0][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	orr r2, r2, r6, lsl #18                     /* limb[0][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
+	lsr r6, r6, #8                              /* limb[0][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	orr r6, r6, r12, lsl #24                    /* limb[0][4] |= (top << 24)  (neon-limbs.qi:split+9) */
+	lsr r12, r7, #20                            /* limb[1][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	ldr r11, [r3, #32]                          /* limb[0] = mem32[powers + 32]  (neon-limbs.qi:load_factors+3) */
+	orr r12, r12, r9, lsl #12                   /* limb[1][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
+	ldr r14, [r3, #0]                           /* limb[1] = mem32[powers + 0]  (neon-limbs.qi:load_factors+4) */
+	lsr r9, r9, #14                             /* limb[1][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	bic r8, r8, #0xfc000000                     /* limb[0][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	orr r9, r9, r10, lsl #18                    /* limb[1][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
+	vmov d0, r11, r14                           /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	bic r9, r9, #0xfc000000                     /* limb[1][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	bic r12, r12, #0xfc000000                   /* limb[1][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r11, [r3, #16]                          /* limb[1] = mem32[powers + 16]  (neon-limbs.qi:load_factors+4) */
+	lsr r10, r10, #8                            /* limb[1][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	ldr r14, [r3, #12]                          /* limb[1] = mem32[powers + 12]  (neon-limbs.qi:load_factors+4) */
+	vmov d1, r12, r8                            /* both[2] = limb[1][2], limb[0][2]  (neon-kept.qi:multiply_two+3) */
+	ldr r12, [r3, #96]                          /* limb[0] = mem32[powers + 96]  (neon-limbs.qi:load_factors+3) */
+	bic r2, r2, #0xfc000000                     /* limb[0][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r8, [r3, #80]                           /* limb[0] = mem32[powers + 80]  (neon-limbs.qi:load_factors+3) */
+	vmov d2, r9, r2                             /* both[3] = limb[1][3], limb[0][3]  (neon-kept.qi:multiply_two+3) */
+	add r2, r14, r14, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmull.u32 q2, d1, d0                        /* 2x sum[2] = both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
+	ldr r9, [r1, #16]                           /* block[0] = mem32[m + 16]  (neon-words.qi:load_words+2) */
+	vmov d3, r8, r14                            /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	add r8, r8, r8, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	bic r14, r4, #0xfc000000                    /* limb[0][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	vmov d6, r8, r2                             /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	bic r2, r9, #0xfc000000                     /* limb[1][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	ldr r8, [r3, #8]                            /* limb[1] = mem32[powers + 8]  (neon-limbs.qi:load_factors+4) */
+	vmov d7, r2, r14                            /* both[0] = limb[1][0], limb[0][0]  (neon-kept.qi:multiply_two+3) */
+	add r2, r12, r12, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d16, r12, r11                          /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q9, d1, d6                        /* 2x sum[0] = both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	lsr r12, r9, #26                            /* limb[1][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	ldr r9, [r3, #64]                           /* limb[0] = mem32[powers + 64]  (neon-limbs.qi:load_factors+3) */
+	lsr r4, r4, #26                             /* limb[0][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	orr r12, r12, r7, lsl #6                    /* limb[1][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
+	vmov d17, r9, r8                            /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	orr r10, r10, #0x1000000                    /* limb[1][4] |= 0x1000000  (neon-kept.qi:few_blocks+10) */
+	ldr r7, [r3, #48]                           /* limb[0] = mem32[powers + 48]  (neon-limbs.qi:load_factors+3) */
+	add r11, r11, r11, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d20, r2, r11                           /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmull.u32 q11, d1, d17                      /* 2x sum[4] = both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
+	orr r4, r4, r5, lsl #6                      /* limb[0][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
+	add r8, r8, r8, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	ldr r2, [r0, #0]                            /* h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	add r9, r9, r9, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d21, r9, r8                            /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmull.u32 q12, d1, d20                      /* 2x sum[1] = both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	ldr r5, [r3, #4]                            /* limb[1] = mem32[powers + 4]  (neon-limbs.qi:load_factors+4) */
+	vmov d26, r10, r6                           /* both[4] = limb[1][4], limb[0][4]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q12, d2, d6                       /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	add r6, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	ldr r8, [r0, #12]                           /* h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	bic r4, r4, #0xfc000000                     /* limb[0][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmlal.u32 q2, d2, d20                       /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	ldr r9, [r1, #4]                            /* block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
+	vmov d27, r7, r5                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q12, d26, d21                     /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	ldr r7, [r3, #160]                          /* limb[0] = mem32[powers + 160]  (neon-limbs.qi:load_factors+3) */
+	vmull.u32 q14, d1, d27                      /* 2x sum[3] = both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q14, d2, d0                       /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	ldr r10, [r1, #0]                           /* block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
+	ldr r11, [r0, #4]                           /* h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	bic r12, r12, #0xfc000000                   /* limb[1][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmov d1, r12, r4                            /* both[1] = limb[1][1], limb[0][1]  (neon-kept.qi:multiply_two+3) */
+	add r5, r5, r5, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmlal.u32 q9, d2, d21                       /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d26, d20                     /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	ldr r12, [r1, #12]                          /* block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
+	vmov d21, r6, r5                            /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	adds r2, r2, r10                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r4, [r3, #112]                          /* limb[0] = mem32[powers + 112]  (neon-limbs.qi:load_factors+3) */
+	ldr r5, [r0, #8]                            /* h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q11, d2, d27                      /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d26, d0                      /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d7, d16                      /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d1, d3                       /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	ldr r1, [r1, #8]                            /* block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
+	ldr r6, [r3, #672]                          /* limb[1] = mem32[powers + 672]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q9, d26, d21                      /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	adcs r11, r11, r9                           /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r9, [r3, #684]                          /* limb[1] = mem32[powers + 684]  (neon-limbs.qi:load_factors+4) */
+	ldr r10, [r0, #16]                          /* h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	adcs r5, r5, r1                             /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	vmov d2, r4, r6                             /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r1, [r3, #688]                          /* limb[1] = mem32[powers + 688]  (neon-limbs.qi:load_factors+4) */
+	lsr r4, r11, #20                            /* limb[2][2] = h[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	vmlal.u32 q14, d7, d3                       /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	ldr r6, [r3, #128]                          /* limb[0] = mem32[powers + 128]  (neon-limbs.qi:load_factors+3) */
+	vmlal.u32 q12, d7, d27                      /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d1, d0                       /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	orr r4, r4, r5, lsl #12                     /* limb[2][2] |= (h[2] << 12)  (neon-limbs.qi:split+4) */
+	bic r4, r4, #0xfc000000                     /* limb[2][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmov d3, r7, r9                             /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	mov r14, #0                                 /* limb[3][2] = 0  (neon-words.qi:copy+2) */
+	vmlal.u32 q2, d26, d6                       /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d6, r14, r4                            /* both[2] = limb[3][2], limb[2][2]  (neon-kept.qi:multiply_two+3) */
+	add r7, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q9, d7, d0                        /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmov d0, r7, r9                             /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q14, d1, d17                      /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	ldr r4, [r3, #676]                          /* limb[1] = mem32[powers + 676]  (neon-limbs.qi:load_factors+4) */
+	adcs r8, r8, r12                            /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	lsr r12, r5, #14                            /* limb[2][3] = h[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	adc r10, r10, #1                            /* h[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	lsr r5, r2, #26                             /* limb[2][1] = h[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	ldr r7, [r3, #144]                          /* limb[0] = mem32[powers + 144]  (neon-limbs.qi:load_factors+3) */
+	vmov d16, r6, r4                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r9, [r3, #680]                          /* limb[1] = mem32[powers + 680]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q2, d7, d17                       /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	mov r14, #0                                 /* limb[3][3] = 0  (neon-words.qi:copy+2) */
+	orr r12, r12, r8, lsl #18                   /* limb[2][3] |= (h[3] << 18)  (neon-limbs.qi:split+4) */
+	add r4, r4, r4, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	lsr r8, r8, #8                              /* limb[2][4] = h[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	vmlal.u32 q9, d1, d20                       /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q9, d6, d0                        /* 2x sum[0] += both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	bic r12, r12, #0xfc000000                   /* limb[2][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmov d7, r14, r12                           /* both[3] = limb[3][3], limb[2][3]  (neon-kept.qi:multiply_two+3) */
+	mov r12, #0                                 /* limb[3][4] = 0  (neon-words.qi:copy+2) */
+	vmlal.u32 q14, d6, d16                      /* 2x sum[3] += both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
+	bic r2, r2, #0xfc000000                     /* limb[2][0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	add r14, r9, r9, lsl #2                     /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:few_blocks+4) */
+	ldr r0, [r3, #176]                          /* limb[0] = mem32[powers + 176]  (neon-limbs.qi:load_factors+3) */
+	orr r8, r8, r10, lsl #24                    /* limb[2][4] |= (h[4] << 24)  (neon-limbs.qi:split+9) */
+	add r3, r1, r1, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d17, r7, r9                            /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	add r7, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	orr r5, r5, r11, lsl #6                     /* limb[2][1] |= (h[1] << 6)  (neon-limbs.qi:split+4) */
+	bic r5, r5, #0xfc000000                     /* limb[2][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmlal.u32 q2, d1, d27                       /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	add r6, r6, r6, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	add r9, r0, r0, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d1, r12, r8                            /* both[4] = limb[3][4], limb[2][4]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q14, d7, d2                       /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmov d20, r9, r3                            /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q2, d6, d2                        /* 2x sum[2] += both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
+	vmov d21, r7, r14                           /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q2, d7, d20                       /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	mov r3, #0                                  /* limb[3][1] = 0  (neon-words.qi:copy+2) */
+	mov r12, #0                                 /* limb[3][0] = 0  (neon-words.qi:copy+2) */
+	vmlal.u32 q11, d6, d17                      /* 2x sum[4] += both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
+	vmov d26, r12, r2                           /* both[0] = limb[3][0], limb[2][0]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q11, d7, d16                      /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d1, d2                       /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmov d27, r0, r1                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q12, d6, d20                      /* 2x sum[1] += both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	vmov d6, r6, r4                             /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q9, d7, d21                       /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d7, d0                       /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d1, d20                      /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmov d7, r3, r5                             /* both[1] = limb[3][1], limb[2][1]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q9, d1, d6                        /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d1, d0                        /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d26, d17                      /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q2, d7, d16                       /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d1, d21                      /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d26, d16                     /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d26, d3                      /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d7, d17                      /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q9, d26, d2                       /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q12, d7, d2                       /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q9, d7, d20                       /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d26, d27                     /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d7, d3                       /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vadd.i64 d0, d24, d25                       /* 1x total[1] = sum[1].lo + sum[1].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d1, d4, d5                         /* 1x total[2] = sum[2].lo + sum[2].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d2, d18, d19                       /* 1x total[0] = sum[0].lo + sum[0].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d3, d28, d29                       /* 1x total[3] = sum[3].lo + sum[3].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d4, d22, d23                       /* 1x total[4] = sum[4].lo + sum[4].hi  (neon-limbs.qi:move_columns+3) */
+	vmov r0, r1, d0                             /* low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+6) */
+	vmov r2, r3, d3                             /* low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+6) */
+	vmov r12, r4, d1                            /* low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+6) */
+	vmov r5, r6, d2                             /* low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+6) */
+	vmov r7, r8, d4                             /* low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+6) */
+	lsr r10, r7, #24                            /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+4) */
+	add r10, r10, r3, lsr #18                   /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+5) */
+	mov r9, #320                                /* weight = 320  (neon-limbs.qi:gather+2) */
+	bic r11, r10, #3                            /* fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	umlal r5, r6, r8, r9                        /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+3) */
+	add r11, r11, r10, lsr #2                   /* fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	lsr r8, r0, #6                              /* middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+9) */
+	lsr r9, r12, #12                            /* middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+9) */
+	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:gather+7) */
+	lsr r14, r2, #18                            /* middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+9) */
+	adds r0, r11, r0, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+12) */
+	orr r8, r8, r1, lsl #26                     /* middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+10) */
+	orr r9, r9, r4, lsl #20                     /* middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+10) */
+	adcs r11, r8, r12, lsl #20                  /* carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+14) */
+	orr r14, r14, r3, lsl #14                   /* middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+10) */
+	adcs r2, r9, r2, lsl #14                    /* carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+14) */
+	adcs r8, r14, r7, lsl #8                    /* carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+14) */
+	and r10, r10, #3                            /* h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:gather+16) */
+	adds r0, r0, r5                             /* carry? h[0] += low[0]  (neon-limbs.qi:gather+17) */
+	adcs r11, r11, r6                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+18) */
+	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
+	adcs r2, r2, r1, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+19) */
+	adcs r8, r8, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+20) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:gather+21) */
+	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r0, r0, r1                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r11, r11, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r0, [r3, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	str r11, [r3, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r2, r2, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r8, r8, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r8, [r3, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	str r2, [r3, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r10, r10, #0                           /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
+	str r10, [r3, #16]                          /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:172) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:172) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:172) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:172) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:172) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:172) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:172) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:172) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:172) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:172) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:172) */
-	mov r0, #0                                  /* return  (neon-kept.qi:172) */
-	mov r1, #0                                  /* return  (neon-kept.qi:172) */
-	mov r2, #0                                  /* return  (neon-kept.qi:172) */
-	mov r12, #0                                 /* return  (neon-kept.qi:172) */
-	mov r14, #0                                 /* return  (neon-kept.qi:172) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:172) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	mov r0, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	mov r1, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	mov r2, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	mov r12, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	mov r14, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:172) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_4:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:173) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+30) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -3480,203 +3480,203 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:173) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+30) */
 	.cfi_def_cfa_offset 48
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
-	beq .Lwhole_8                               /* goto whole if =  (neon-kept.qi:71) */
-	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:72) */
-	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
-	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
-	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
-	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
-	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
-	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:74) */
-	b .Lloaded_4                                /* goto loaded  (neon-kept.qi:75) */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+2) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+3) */
+	beq .Lwhole_8                               /* goto whole_8 if =  (neon-kept.qi:load_last_block+4) */
+	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:load_last_block+5) */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
+	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+5) */
+	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
+	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+8) */
+	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+	mov r5, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
+	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
+	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
+	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r5, [r12, #-4]!                       /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+7) */
+	b .Lloaded_4                                /* goto loaded_4  (neon-kept.qi:load_last_block+8) */
 .Lwhole_8:
-	ldr r4, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r5, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r2, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r6, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r4, [r1, #16]                           /* block[0] = mem32[m + 16]  (neon-words.qi:load_words+2) */
+	ldr r5, [r1, #20]                           /* block[1] = mem32[m + 20]  (neon-words.qi:load_words+2) */
+	ldr r2, [r1, #24]                           /* block[2] = mem32[m + 24]  (neon-words.qi:load_words+2) */
+	ldr r6, [r1, #28]                           /* block[3] = mem32[m + 28]  (neon-words.qi:load_words+2) */
 .Lloaded_4:
-	bic r7, r4, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	ldr r8, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	lsr r10, r5, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r11, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	lsr r14, r2, #14                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r14, r14, r6, lsl #18                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	lsr r6, r6, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	lsr r4, r4, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r6, r6, r12, lsl #24                    /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	orr r4, r4, r5, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r12, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r5, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adds r8, r8, r11                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
-	adcs r12, r12, r9                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	bic r9, r8, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	vmov d0, r9, r7                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	ldr r7, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	orr r10, r10, r2, lsl #12                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r2, [r3, #0]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsr r9, r12, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r11, [r3, #32]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	ldr r1, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	adcs r7, r7, r5                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r5, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmov d1, r11, r2                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	ldr r2, [r3, #48]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	orr r9, r9, r7, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r10, r10, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	bic r9, r9, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r11, [r3, #4]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d2, r9, r10                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	adcs r5, r5, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r1, [r3, #80]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	ldr r9, [r3, #12]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsr r7, r7, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	vmov d3, r2, r11                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	bic r14, r14, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r10, [r0, #16]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	orr r7, r7, r5, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r7, r7, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d4, r1, r9                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmull.u32 q3, d2, d1                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d5, r7, r14                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmull.u32 q8, d2, d3                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r7, [r3, #8]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	add r1, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d18, r1, r9                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	ldr r1, [r3, #64]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmlal.u32 q8, d5, d1                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	adc r10, r10, #1                            /* sum[4] += top + carry  (neon-words.qi:75) */
-	vmov d19, r1, r7                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmull.u32 q10, d2, d18                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r9, [r3, #16]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	add r11, r11, r11, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmull.u32 q11, d2, d19                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	lsr r5, r5, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	orr r5, r5, r10, lsl #24                    /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	vmov d24, r5, r6                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	ldr r3, [r3, #96]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	add r5, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmlal.u32 q11, d5, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:110) */
-	vmov d25, r3, r9                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q11, d24, d1                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r3, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	add r7, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d26, r3, r5                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	add r1, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmlal.u32 q11, d0, d25                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d25, r1, r7                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q8, d24, d26                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r2, r2, r2, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmlal.u32 q8, d0, d4                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	lsr r0, r8, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r0, r0, r12, lsl #6                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	vmlal.u32 q3, d5, d26                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q14, d2, d26                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q10, d5, d25                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d5, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d24, d25                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	bic r0, r0, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d2, r0, r4                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
-	vmlal.u32 q3, d24, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q3, d0, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d0, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d5, r2, r11                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q8, d2, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d24, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d0, d1                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q3, d2, d3                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d2, d26                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d2, d1                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d2, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i64 d0, d20, d21                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d1, d16, d17                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d2, d6, d7                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d3, d28, d29                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d4, d22, d23                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vmov r0, r1, d0                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r2, r3, d3                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r12, r4, d4                            /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r5, r6, d2                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r7, r8, d1                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	lsr r10, r12, #24                           /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
-	add r10, r10, r8, lsr #18                   /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
-	mov r9, #320                                /* weight = 320  (neon-limbs.qi:101) */
-	bic r11, r10, #3                            /* fold = top & ~3  (neon-words.qi:88) */
-	umlal r0, r1, r4, r9                        /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
-	add r11, r11, r10, lsr #2                   /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
-	lsr r4, r2, #6                              /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	lsr r9, r5, #12                             /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:106) */
-	lsr r14, r7, #18                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	adds r2, r11, r2, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:111) */
-	orr r4, r4, r3, lsl #26                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	orr r9, r9, r6, lsl #20                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r4, r4, r5, lsl #20                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	orr r14, r14, r8, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r7, r9, r7, lsl #14                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	adcs r5, r14, r12, lsl #8                   /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	and r10, r10, #3                            /* top &= 3  (neon-words.qi:90) */
-	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:115) */
-	adds r2, r2, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
-	adcs r4, r4, r1                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
-	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
-	adcs r7, r7, r3, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
-	adcs r5, r5, r6, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
-	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:120) */
-	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:249) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
-	subs r2, r2, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
-	sbcs r4, r4, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r2, [r0, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r4, [r0, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r7, r7, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	str r5, [r0, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	str r7, [r0, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	sbcs r10, r10, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:62) */
-	str r10, [r0, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	bic r7, r4, #0xfc000000                     /* limb[0][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	ldr r8, [r0, #0]                            /* h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	ldr r9, [r1, #4]                            /* block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
+	lsr r10, r5, #20                            /* limb[0][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	ldr r11, [r1, #0]                           /* block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
+	lsr r14, r2, #14                            /* limb[0][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	orr r14, r14, r6, lsl #18                   /* limb[0][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
+	lsr r6, r6, #8                              /* limb[0][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	lsr r4, r4, #26                             /* limb[0][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	orr r6, r6, r12, lsl #24                    /* limb[0][4] |= (top << 24)  (neon-limbs.qi:split+9) */
+	orr r4, r4, r5, lsl #6                      /* limb[0][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
+	ldr r12, [r0, #4]                           /* h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	ldr r5, [r1, #8]                            /* block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
+	adds r8, r8, r11                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	adcs r12, r12, r9                           /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	bic r9, r8, #0xfc000000                     /* limb[1][0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
+	vmov d0, r9, r7                             /* both[0] = limb[1][0], limb[0][0]  (neon-kept.qi:multiply_two+3) */
+	ldr r7, [r0, #8]                            /* h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	orr r10, r10, r2, lsl #12                   /* limb[0][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
+	ldr r2, [r3, #0]                            /* limb[1] = mem32[powers + 0]  (neon-limbs.qi:load_factors+4) */
+	lsr r9, r12, #20                            /* limb[1][2] = h[1] unsigned>> 20  (neon-limbs.qi:split+3) */
+	ldr r11, [r3, #32]                          /* limb[0] = mem32[powers + 32]  (neon-limbs.qi:load_factors+3) */
+	ldr r1, [r1, #12]                           /* block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
+	adcs r7, r7, r5                             /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	ldr r5, [r0, #12]                           /* h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	vmov d1, r11, r2                            /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r2, [r3, #48]                           /* limb[0] = mem32[powers + 48]  (neon-limbs.qi:load_factors+3) */
+	orr r9, r9, r7, lsl #12                     /* limb[1][2] |= (h[2] << 12)  (neon-limbs.qi:split+4) */
+	bic r10, r10, #0xfc000000                   /* limb[0][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	bic r9, r9, #0xfc000000                     /* limb[1][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r11, [r3, #4]                           /* limb[1] = mem32[powers + 4]  (neon-limbs.qi:load_factors+4) */
+	vmov d2, r9, r10                            /* both[2] = limb[1][2], limb[0][2]  (neon-kept.qi:multiply_two+3) */
+	adcs r5, r5, r1                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	ldr r1, [r3, #80]                           /* limb[0] = mem32[powers + 80]  (neon-limbs.qi:load_factors+3) */
+	ldr r9, [r3, #12]                           /* limb[1] = mem32[powers + 12]  (neon-limbs.qi:load_factors+4) */
+	lsr r7, r7, #14                             /* limb[1][3] = h[2] unsigned>> 14  (neon-limbs.qi:split+3) */
+	vmov d3, r2, r11                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	bic r14, r14, #0xfc000000                   /* limb[0][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r10, [r0, #16]                          /* h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	orr r7, r7, r5, lsl #18                     /* limb[1][3] |= (h[3] << 18)  (neon-limbs.qi:split+4) */
+	bic r7, r7, #0xfc000000                     /* limb[1][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmov d4, r1, r9                             /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q3, d2, d1                        /* 2x sum[2] = both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
+	vmov d5, r7, r14                            /* both[3] = limb[1][3], limb[0][3]  (neon-kept.qi:multiply_two+3) */
+	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmull.u32 q8, d2, d3                        /* 2x sum[3] = both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
+	ldr r7, [r3, #8]                            /* limb[1] = mem32[powers + 8]  (neon-limbs.qi:load_factors+4) */
+	add r1, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d18, r1, r9                            /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	ldr r1, [r3, #64]                           /* limb[0] = mem32[powers + 64]  (neon-limbs.qi:load_factors+3) */
+	vmlal.u32 q8, d5, d1                        /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	adc r10, r10, #1                            /* h[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	vmov d19, r1, r7                            /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q10, d2, d18                      /* 2x sum[0] = both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
+	bic r4, r4, #0xfc000000                     /* limb[0][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	ldr r9, [r3, #16]                           /* limb[1] = mem32[powers + 16]  (neon-limbs.qi:load_factors+4) */
+	add r11, r11, r11, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmull.u32 q11, d2, d19                      /* 2x sum[4] = both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
+	lsr r5, r5, #8                              /* limb[1][4] = h[3] unsigned>> 8  (neon-limbs.qi:split+7) */
+	orr r5, r5, r10, lsl #24                    /* limb[1][4] |= (h[4] << 24)  (neon-limbs.qi:split+9) */
+	vmov d24, r5, r6                            /* both[4] = limb[1][4], limb[0][4]  (neon-kept.qi:multiply_two+3) */
+	ldr r3, [r3, #96]                           /* limb[0] = mem32[powers + 96]  (neon-limbs.qi:load_factors+3) */
+	add r5, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmlal.u32 q11, d5, d3                       /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:few_blocks+4) */
+	vmov d25, r3, r9                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q11, d24, d1                      /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	add r3, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	add r7, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d26, r3, r5                            /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	add r1, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q11, d0, d25                      /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
+	vmov d25, r1, r7                            /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q8, d24, d26                      /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	add r2, r2, r2, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q8, d0, d4                        /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	lsr r0, r8, #26                             /* limb[1][1] = h[0] unsigned>> 26  (neon-limbs.qi:split+3) */
+	orr r0, r0, r12, lsl #6                     /* limb[1][1] |= (h[1] << 6)  (neon-limbs.qi:split+4) */
+	vmlal.u32 q3, d5, d26                       /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmull.u32 q14, d2, d26                      /* 2x sum[1] = both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
+	vmlal.u32 q10, d5, d25                      /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d5, d18                      /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d24, d25                     /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
+	bic r0, r0, #0xfc000000                     /* limb[1][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
+	vmov d2, r0, r4                             /* both[1] = limb[1][1], limb[0][1]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q3, d24, d18                      /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q3, d0, d19                       /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d0, d3                       /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmov d5, r2, r11                            /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q8, d2, d19                       /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d24, d5                      /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d0, d1                       /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q3, d2, d3                        /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q10, d2, d26                      /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q14, d2, d1                       /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
+	vmlal.u32 q11, d2, d4                       /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	vadd.i64 d0, d20, d21                       /* 1x total[0] = sum[0].lo + sum[0].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d1, d16, d17                       /* 1x total[3] = sum[3].lo + sum[3].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d2, d6, d7                         /* 1x total[2] = sum[2].lo + sum[2].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d3, d28, d29                       /* 1x total[1] = sum[1].lo + sum[1].hi  (neon-limbs.qi:move_columns+3) */
+	vadd.i64 d4, d22, d23                       /* 1x total[4] = sum[4].lo + sum[4].hi  (neon-limbs.qi:move_columns+3) */
+	vmov r0, r1, d0                             /* low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+6) */
+	vmov r2, r3, d3                             /* low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+6) */
+	vmov r12, r4, d4                            /* low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+6) */
+	vmov r5, r6, d2                             /* low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+6) */
+	vmov r7, r8, d1                             /* low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+6) */
+	lsr r10, r12, #24                           /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+4) */
+	add r10, r10, r8, lsr #18                   /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+5) */
+	mov r9, #320                                /* weight = 320  (neon-limbs.qi:gather+2) */
+	bic r11, r10, #3                            /* fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	umlal r0, r1, r4, r9                        /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+3) */
+	add r11, r11, r10, lsr #2                   /* fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	lsr r4, r2, #6                              /* middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+9) */
+	lsr r9, r5, #12                             /* middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+9) */
+	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:gather+7) */
+	lsr r14, r7, #18                            /* middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+9) */
+	adds r2, r11, r2, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+12) */
+	orr r4, r4, r3, lsl #26                     /* middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+10) */
+	orr r9, r9, r6, lsl #20                     /* middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+10) */
+	adcs r4, r4, r5, lsl #20                    /* carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+14) */
+	orr r14, r14, r8, lsl #14                   /* middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+10) */
+	adcs r7, r9, r7, lsl #14                    /* carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+14) */
+	adcs r5, r14, r12, lsl #8                   /* carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+14) */
+	and r10, r10, #3                            /* h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:gather+16) */
+	adds r2, r2, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:gather+17) */
+	adcs r4, r4, r1                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+18) */
+	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
+	adcs r7, r7, r3, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+19) */
+	adcs r5, r5, r6, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+20) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
+	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:gather+21) */
+	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r2, r2, r1                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r4, r4, #0                             /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r2, [r0, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	str r4, [r0, #4]                            /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r7, r7, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r5, r5, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r5, [r0, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	str r7, [r0, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r10, r10, #0                           /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
+	str r10, [r0, #16]                          /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:175) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:175) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:175) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:175) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:175) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:175) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:175) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:175) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:175) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:175) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:175) */
-	mov r1, #0                                  /* return  (neon-kept.qi:175) */
-	mov r2, #0                                  /* return  (neon-kept.qi:175) */
-	mov r3, #0                                  /* return  (neon-kept.qi:175) */
-	mov r12, #0                                 /* return  (neon-kept.qi:175) */
-	mov r14, #0                                 /* return  (neon-kept.qi:175) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:175) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	mov r1, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	mov r2, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	mov r3, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	mov r12, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	mov r14, #0                                 /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:175) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_absorb_neon, . - qk_poly1305_absorb_neon

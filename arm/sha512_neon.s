@@ -27,13 +27,13 @@
 	.type qk_sha512_blocks_neon, %function
 qk_sha512_blocks_neon:
 	.cfi_startproc
-	push {r4, r5, r6, r7}                       /* entry  (neon.q:138) */
+	push {r4, r5, r6, r7}                       /* entry  (neon.q:qk_sha512_blocks_neon+0) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset r4, -16
 	.cfi_offset r5, -12
 	.cfi_offset r6, -8
 	.cfi_offset r7, -4
-	vpush {d8-d15}                              /* entry  (neon.q:138) */
+	vpush {d8-d15}                              /* entry  (neon.q:qk_sha512_blocks_neon+0) */
 	.cfi_def_cfa_offset 80
 	.cfi_offset 264, -80
 	.cfi_offset 265, -72
@@ -43,544 +43,544 @@ qk_sha512_blocks_neon:
 	.cfi_offset 269, -40
 	.cfi_offset 270, -32
 	.cfi_offset 271, -24
-	mov r12, sp                                 /* entry  (neon.q:138) */
+	mov r12, sp                                 /* entry  (neon.q:qk_sha512_blocks_neon+0) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #656                            /* entry  (neon.q:138) */
-	bic sp, sp, #15                             /* entry  (neon.q:138) */
-	str r12, [sp, #640]                         /* entry  (neon.q:138) */
+	sub sp, sp, #656                            /* entry  (neon.q:qk_sha512_blocks_neon+0) */
+	bic sp, sp, #15                             /* entry  (neon.q:qk_sha512_blocks_neon+0) */
+	str r12, [sp, #640]                         /* entry  (neon.q:qk_sha512_blocks_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x05, 0x06, 0x23, 0xd0, 0x00
-	cmp r2, #0                                  /* =? blocks - 0  (neon.q:145) */
-	beq .Ldone                                  /* goto done if =  (neon.q:146) */
-	vldr d1, [r0, #0]                           /* word = mem64[state + {8 * i}]  (neon.q:148) */
-	vldr d3, [r0, #8]                           /* word = mem64[state + {8 * i}]  (neon.q:148) */
-	vldr d5, [r0, #16]                          /* word = mem64[state + {8 * i}]  (neon.q:148) */
-	vldr d7, [r0, #24]                          /* word = mem64[state + {8 * i}]  (neon.q:148) */
-	vldr d16, [r0, #32]                         /* word = mem64[state + {8 * i}]  (neon.q:148) */
-	vldr d18, [r0, #40]                         /* word = mem64[state + {8 * i}]  (neon.q:148) */
-	vldr d20, [r0, #48]                         /* word = mem64[state + {8 * i}]  (neon.q:148) */
-	vldr d22, [r0, #56]                         /* word = mem64[state + {8 * i}]  (neon.q:148) */
+	cmp r2, #0                                  /* =? blocks - 0  (neon.q:qk_sha512_blocks_neon+6) */
+	beq .Ldone                                  /* goto done if =  (neon.q:qk_sha512_blocks_neon+7) */
+	vldr d1, [r0, #0]                           /* upper[0].hi = mem64[state + 0]  (neon.q:qk_sha512_blocks_neon+9) */
+	vldr d3, [r0, #8]                           /* upper[1].hi = mem64[state + 8]  (neon.q:qk_sha512_blocks_neon+9) */
+	vldr d5, [r0, #16]                          /* upper[2].hi = mem64[state + 16]  (neon.q:qk_sha512_blocks_neon+9) */
+	vldr d7, [r0, #24]                          /* upper[3].hi = mem64[state + 24]  (neon.q:qk_sha512_blocks_neon+9) */
+	vldr d16, [r0, #32]                         /* lower[0].lo = mem64[state + 32]  (neon.q:qk_sha512_blocks_neon+9) */
+	vldr d18, [r0, #40]                         /* lower[1].lo = mem64[state + 40]  (neon.q:qk_sha512_blocks_neon+9) */
+	vldr d20, [r0, #48]                         /* lower[2].lo = mem64[state + 48]  (neon.q:qk_sha512_blocks_neon+9) */
+	vldr d22, [r0, #56]                         /* lower[3].lo = mem64[state + 56]  (neon.q:qk_sha512_blocks_neon+9) */
 .Lnext_block:
-	add r3, sp, #0                              /* to = &words  (neon.q:126) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:129) */
-	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:130) */
-	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:131) */
-	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:132) */
-	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:133) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:129) */
-	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:130) */
-	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:131) */
-	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:132) */
-	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:133) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:129) */
-	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:130) */
-	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:131) */
-	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:132) */
-	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:133) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:129) */
-	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:130) */
-	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:131) */
-	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:132) */
-	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:133) */
-	add r3, sp, #0                              /* w = &words  (neon.q:152) */
-	movw r12, #:lower16:(.Lround_constants - (. + 16)) /* k = &round_constants  (neon.q:153) */
-	movt r12, #:upper16:(.Lround_constants - (. + 12)) /* k = &round_constants  (neon.q:153) */
-	add r12, pc, r12                            /* k = &round_constants  (neon.q:153) */
-	mov r4, #8                                  /* turns = {count / UNROLLED}  (neon.q:108) */
+	add r3, sp, #0                              /* to = &words  (neon.q:take_block+2) */
+	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+5) */
+	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+6) */
+	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+7) */
+	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+8) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+9) */
+	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+5) */
+	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+6) */
+	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+7) */
+	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+8) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+9) */
+	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+5) */
+	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+6) */
+	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+7) */
+	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+8) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+9) */
+	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+5) */
+	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+6) */
+	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+7) */
+	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+8) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+9) */
+	add r3, sp, #0                              /* w = &words  (neon.q:qk_sha512_blocks_neon+13) */
+	movw r12, #:lower16:(.Lround_constants - (. + 16)) /* k = &round_constants  (neon.q:qk_sha512_blocks_neon+14) */
+	movt r12, #:upper16:(.Lround_constants - (. + 12)) /* k = &round_constants  (neon.q:qk_sha512_blocks_neon+14) */
+	add r12, pc, r12                            /* k = &round_constants  (neon.q:qk_sha512_blocks_neon+14) */
+	mov r4, #8                                  /* turns = 8  (neon.q:rounds+2) */
 .Lagain:
-	veor d25, d3, d5                            /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vshl.i64 q14, q13, #45                      /* 2x out = x << {64 - n}  (neon.q:74) */
-	vrev64.32 d0, d1                            /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vrev64.32 d17, d16                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vsra.u64 q14, q13, #19                      /* 2x out += x unsigned>> n  (neon.q:75) */
-	vshrn.i64 d31, q0, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d30, q8, #14                      /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vld1.8 {d8, d9}, [r3:128]!                  /* oldest aligned= mem128[w]; w += 16  (neon.q:65) */
-	vshr.u64 q5, q13, #6                        /* 2x sigma1 = newest unsigned>> 6  (neon.q:96) */
-	vbsl d25, d1, d3                            /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	veor q5, q5, q14                            /* sigma1 ^= part  (neon.q:98) */
-	vshrn.i64 d29, q0, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d28, q8, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d12, q8, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d13, q0, #28                      /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	veor q15, q15, q14                          /* sigma ^= second  (neon.q:46) */
-	vext.8 d24, d20, d20, #0                    /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vbit d24, d18, d16                          /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vshl.i64 q14, q13, #3                       /* 2x out = x << {64 - n}  (neon.q:74) */
-	vrev64.32 q6, q6                            /* third = third[1,0,3,2]  (neon.q:41) */
-	veor q15, q15, q6                           /* sigma ^= third  (neon.q:47) */
-	vld1.8 {d12, d13}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:66) */
-	add r5, r3, #56                             /* at = w + {8 * 7}  (neon.q:84) */
-	vadd.i64 q6, q6, q4                         /* 2x kw += oldest  (neon.q:67) */
-	vadd.i64 q15, q15, q12                      /* 2x sigma += logic  (neon.q:55) */
-	vadd.i64 d0, d22, d12                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vld1.8 {d22, d23}, [r5]                     /* y = mem128[at]  (neon.q:85) */
-	vsra.u64 q14, q13, #61                      /* 2x out += x unsigned>> n  (neon.q:75) */
-	sub r5, r3, #8                              /* at = w - 8  (neon.q:82) */
-	vadd.i64 d0, d0, d30                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	veor d25, d1, d3                            /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vadd.i64 d27, d31, d0                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vadd.i64 d6, d7, d0                         /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	veor q5, q5, q14                            /* sigma1 ^= part  (neon.q:100) */
-	vext.8 d24, d18, d18, #0                    /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vadd.i64 q11, q11, q4                       /* 2x y += oldest  (neon.q:86) */
-	vrev64.32 d26, d27                          /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vadd.i64 d0, d20, d13                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vshrn.i64 d21, q13, #28                     /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vrev64.32 d7, d6                            /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vshrn.i64 d29, q13, #7                      /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d20, q3, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d31, q13, #2                      /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d30, q3, #14                      /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d28, q3, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vbsl d25, d27, d1                           /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vld1.8 {d8, d9}, [r5]                       /* x = mem128[at]  (neon.q:83) */
-	veor q15, q15, q14                          /* sigma ^= second  (neon.q:46) */
-	vshl.i64 q14, q4, #63                       /* 2x out = x << {64 - n}  (neon.q:74) */
-	vbit d24, d16, d6                           /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vrev64.32 q10, q10                          /* third = third[1,0,3,2]  (neon.q:41) */
-	veor q15, q15, q10                          /* sigma ^= third  (neon.q:47) */
-	vext.8 d20, d8, d8, #1                      /* part.lo = (x.lo x.lo) >> 8  (neon.q:91) */
-	vsra.u64 q14, q4, #1                        /* 2x out += x unsigned>> n  (neon.q:75) */
-	add r5, r3, #112                            /* at = w + {8 * 14}  (neon.q:102) */
-	vadd.i64 q15, q15, q12                      /* 2x sigma += logic  (neon.q:55) */
-	veor d25, d27, d1                           /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vadd.i64 d0, d0, d30                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vshr.u64 q6, q4, #7                         /* 2x sigma0 = x unsigned>> 7  (neon.q:88) */
-	vext.8 d21, d9, d9, #1                      /* part.hi = (x.hi x.hi) >> 8  (neon.q:92) */
-	vadd.i64 d4, d5, d0                         /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	veor q6, q6, q14                            /* sigma0 ^= part  (neon.q:90) */
-	vadd.i64 d29, d31, d0                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vld1.8 {d30, d31}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:66) */
-	veor q6, q6, q10                            /* sigma0 ^= part  (neon.q:93) */
-	vrev64.32 d5, d4                            /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vld1.8 {d20, d21}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:65) */
-	vadd.i64 q15, q15, q10                      /* 2x kw += oldest  (neon.q:67) */
-	vrev64.32 d28, d29                          /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vadd.i64 q11, q11, q6                       /* 2x y += sigma0  (neon.q:94) */
-	add r6, r3, #56                             /* at = w + {8 * 7}  (neon.q:84) */
-	vshrn.i64 d8, q2, #18                       /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d12, q2, #14                      /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d15, q14, #28                     /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vshrn.i64 d14, q2, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vadd.i64 q11, q11, q5                       /* 2x newest = y + sigma1  (neon.q:101) */
-	vshrn.i64 d13, q14, #2                      /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d9, q14, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vext.8 d24, d16, d16, #0                    /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vadd.i64 d0, d18, d30                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	veor q6, q6, q4                             /* sigma ^= second  (neon.q:46) */
-	vrev64.32 q7, q7                            /* third = third[1,0,3,2]  (neon.q:41) */
-	vbsl d25, d29, d27                          /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	veor q6, q6, q7                             /* sigma ^= third  (neon.q:47) */
-	vbit d24, d6, d4                            /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vshl.i64 q9, q11, #45                       /* 2x out = x << {64 - n}  (neon.q:74) */
-	vadd.i64 q6, q6, q12                        /* 2x sigma += logic  (neon.q:55) */
-	vsra.u64 q9, q11, #19                       /* 2x out += x unsigned>> n  (neon.q:75) */
-	vext.8 d2, d6, d6, #0                       /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vadd.i64 d0, d0, d12                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	sub r7, r3, #8                              /* at = w - 8  (neon.q:82) */
-	vshr.u64 q12, q11, #6                       /* 2x sigma1 = newest unsigned>> 6  (neon.q:96) */
-	vadd.i64 d30, d3, d0                        /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vadd.i64 d17, d13, d0                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vld1.8 {d8, d9}, [r6]                       /* y = mem128[at]  (neon.q:85) */
-	vadd.i64 q4, q4, q10                        /* 2x y += oldest  (neon.q:86) */
-	vadd.i64 d0, d16, d31                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vrev64.32 d16, d17                          /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	veor q12, q12, q9                           /* sigma1 ^= part  (neon.q:98) */
-	vbit d2, d4, d30                            /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vrev64.32 d31, d30                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	veor d3, d29, d27                           /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vshrn.i64 d18, q15, #9                      /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d19, q8, #28                      /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vshrn.i64 d20, q15, #14                     /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d10, q15, #18                     /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d21, q8, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d11, q8, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vbsl d3, d17, d29                           /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	veor q10, q10, q5                           /* sigma ^= second  (neon.q:46) */
-	vst1.8 {d22, d23}, [r5:128]                 /* mem128[at] aligned= newest  (neon.q:103) */
-	vshl.i64 q5, q11, #3                        /* 2x out = x << {64 - n}  (neon.q:74) */
-	vrev64.32 q9, q9                            /* third = third[1,0,3,2]  (neon.q:41) */
-	vsra.u64 q5, q11, #61                       /* 2x out += x unsigned>> n  (neon.q:75) */
-	vld1.8 {d22, d23}, [r7]                     /* x = mem128[at]  (neon.q:83) */
-	veor q10, q10, q9                           /* sigma ^= third  (neon.q:47) */
-	vshl.i64 q9, q11, #63                       /* 2x out = x << {64 - n}  (neon.q:74) */
-	vsra.u64 q9, q11, #1                        /* 2x out += x unsigned>> n  (neon.q:75) */
-	vadd.i64 q10, q10, q1                       /* 2x sigma += logic  (neon.q:55) */
-	vshr.u64 q1, q11, #7                        /* 2x sigma0 = x unsigned>> 7  (neon.q:88) */
-	vadd.i64 d0, d0, d20                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vext.8 d20, d4, d4, #0                      /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	veor q12, q12, q5                           /* sigma1 ^= part  (neon.q:100) */
-	vadd.i64 d11, d21, d0                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vext.8 d22, d22, d22, #1                    /* part.lo = (x.lo x.lo) >> 8  (neon.q:91) */
-	veor q1, q1, q9                             /* sigma0 ^= part  (neon.q:90) */
-	vext.8 d23, d23, d23, #1                    /* part.hi = (x.hi x.hi) >> 8  (neon.q:92) */
-	vadd.i64 d0, d1, d0                         /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	veor q1, q1, q11                            /* sigma0 ^= part  (neon.q:93) */
-	veor d19, d11, d17                          /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vrev64.32 d10, d11                          /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vadd.i64 q4, q4, q1                         /* 2x y += sigma0  (neon.q:94) */
-	vshrn.i64 d3, q5, #2                        /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vld1.8 {d22, d23}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:66) */
-	vrev64.32 d1, d0                            /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vshrn.i64 d13, q5, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vadd.i64 q12, q4, q12                       /* 2x newest = y + sigma1  (neon.q:101) */
-	vshrn.i64 d12, q0, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	add r7, r3, #112                            /* at = w + {8 * 14}  (neon.q:102) */
-	vshrn.i64 d2, q0, #14                       /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	veor d21, d17, d29                          /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vshrn.i64 d8, q0, #9                        /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d9, q5, #28                       /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vbsl d21, d11, d17                          /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	veor q1, q1, q6                             /* sigma ^= second  (neon.q:46) */
-	vld1.8 {d12, d13}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:65) */
-	vadd.i64 q11, q11, q6                       /* 2x kw += oldest  (neon.q:67) */
-	vrev64.32 q4, q4                            /* third = third[1,0,3,2]  (neon.q:41) */
-	veor q1, q1, q4                             /* sigma ^= third  (neon.q:47) */
-	sub r5, r3, #8                              /* at = w - 8  (neon.q:82) */
-	vbit d20, d30, d0                           /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vadd.i64 d1, d6, d22                        /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vadd.i64 q1, q1, q10                        /* 2x sigma += logic  (neon.q:55) */
-	vshl.i64 q10, q12, #45                      /* 2x out = x << {64 - n}  (neon.q:74) */
-	vadd.i64 d1, d1, d2                         /* 1x t1 += sigma.lo  (neon.q:57) */
-	vext.8 d18, d30, d30, #0                    /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vshr.u64 q4, q12, #6                        /* 2x sigma1 = newest unsigned>> 6  (neon.q:96) */
-	vadd.i64 d7, d3, d1                         /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vsra.u64 q10, q12, #19                      /* 2x out += x unsigned>> n  (neon.q:75) */
-	vst1.8 {d24, d25}, [r7:128]                 /* mem128[at] aligned= newest  (neon.q:103) */
-	vadd.i64 d22, d27, d1                       /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vshl.i64 q1, q12, #3                        /* 2x out = x << {64 - n}  (neon.q:74) */
-	vrev64.32 d6, d7                            /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vadd.i64 d1, d4, d23                        /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vsra.u64 q1, q12, #61                       /* 2x out += x unsigned>> n  (neon.q:75) */
-	vshrn.i64 d5, q3, #28                       /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vrev64.32 d23, d22                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	add r6, r3, #56                             /* at = w + {8 * 7}  (neon.q:84) */
-	veor q4, q4, q10                            /* sigma1 ^= part  (neon.q:98) */
-	vshrn.i64 d21, q3, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	add r7, r3, #112                            /* at = w + {8 * 14}  (neon.q:102) */
-	vshrn.i64 d25, q3, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vld1.8 {d26, d27}, [r6]                     /* y = mem128[at]  (neon.q:85) */
-	vadd.i64 q13, q13, q6                       /* 2x y += oldest  (neon.q:86) */
-	veor q4, q4, q1                             /* sigma1 ^= part  (neon.q:100) */
-	vld1.8 {d2, d3}, [r5]                       /* x = mem128[at]  (neon.q:83) */
-	vshrn.i64 d24, q11, #14                     /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d4, q11, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d20, q11, #18                     /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vbsl d19, d7, d11                           /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	veor q12, q12, q10                          /* sigma ^= second  (neon.q:46) */
-	vrev64.32 q2, q2                            /* third = third[1,0,3,2]  (neon.q:41) */
-	vbit d18, d0, d22                           /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vext.8 d13, d3, d3, #1                      /* part.hi = (x.hi x.hi) >> 8  (neon.q:92) */
-	veor q12, q12, q2                           /* sigma ^= third  (neon.q:47) */
-	vext.8 d12, d2, d2, #1                      /* part.lo = (x.lo x.lo) >> 8  (neon.q:91) */
-	vshl.i64 q7, q1, #63                        /* 2x out = x << {64 - n}  (neon.q:74) */
-	vadd.i64 q12, q12, q9                       /* 2x sigma += logic  (neon.q:55) */
-	vsra.u64 q7, q1, #1                         /* 2x out += x unsigned>> n  (neon.q:75) */
-	vext.8 d18, d0, d0, #0                      /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vadd.i64 d1, d1, d24                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vshr.u64 q1, q1, #7                         /* 2x sigma0 = x unsigned>> 7  (neon.q:88) */
-	vadd.i64 d20, d29, d1                       /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vld1.8 {d28, d29}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:66) */
-	vadd.i64 d5, d25, d1                        /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	veor q1, q1, q7                             /* sigma0 ^= part  (neon.q:90) */
-	vld1.8 {d24, d25}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:65) */
-	vrev64.32 d21, d20                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vadd.i64 q14, q14, q12                      /* 2x kw += oldest  (neon.q:67) */
-	veor q1, q1, q6                             /* sigma0 ^= part  (neon.q:93) */
-	vshrn.i64 d12, q10, #9                      /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vadd.i64 q13, q13, q1                       /* 2x y += sigma0  (neon.q:94) */
-	vrev64.32 d4, d5                            /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vshrn.i64 d2, q10, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vadd.i64 q13, q13, q4                       /* 2x newest = y + sigma1  (neon.q:101) */
-	vbit d18, d22, d20                          /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vadd.i64 d1, d30, d28                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vshrn.i64 d13, q2, #28                      /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	add r5, r3, #56                             /* at = w + {8 * 7}  (neon.q:84) */
-	add r6, r3, #112                            /* at = w + {8 * 14}  (neon.q:102) */
-	vshrn.i64 d31, q2, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	veor d19, d7, d11                           /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vshrn.i64 d3, q2, #7                        /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vst1.8 {d26, d27}, [r7:128]                 /* mem128[at] aligned= newest  (neon.q:103) */
-	vshrn.i64 d30, q10, #14                     /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vrev64.32 q6, q6                            /* third = third[1,0,3,2]  (neon.q:41) */
-	vadd.i64 d0, d0, d29                        /* 1x t1 = h.lo + kw  (neon.q:56) */
-	veor q15, q15, q1                           /* sigma ^= second  (neon.q:46) */
-	vbsl d19, d5, d7                            /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	veor q15, q15, q6                           /* sigma ^= third  (neon.q:47) */
-	vld1.8 {d28, d29}, [r5]                     /* y = mem128[at]  (neon.q:85) */
-	vshl.i64 q4, q13, #3                        /* 2x out = x << {64 - n}  (neon.q:74) */
-	vadd.i64 q15, q15, q9                       /* 2x sigma += logic  (neon.q:55) */
-	sub r5, r3, #8                              /* at = w - 8  (neon.q:82) */
-	vshr.u64 q6, q13, #6                        /* 2x sigma1 = newest unsigned>> 6  (neon.q:96) */
-	vadd.i64 d1, d1, d30                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vshl.i64 q7, q13, #45                       /* 2x out = x << {64 - n}  (neon.q:74) */
-	vsra.u64 q7, q13, #19                       /* 2x out += x unsigned>> n  (neon.q:75) */
-	vadd.i64 d18, d17, d1                       /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vadd.i64 d3, d31, d1                        /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vadd.i64 q14, q14, q12                      /* 2x y += oldest  (neon.q:86) */
-	vrev64.32 d19, d18                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vsra.u64 q4, q13, #61                       /* 2x out += x unsigned>> n  (neon.q:75) */
-	veor q6, q6, q7                             /* sigma1 ^= part  (neon.q:98) */
-	vrev64.32 d2, d3                            /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vshrn.i64 d16, q9, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d24, q9, #14                      /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d26, q9, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d25, q1, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d27, q1, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d17, q1, #28                      /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vld1.8 {d30, d31}, [r5]                     /* x = mem128[at]  (neon.q:83) */
-	veor q6, q6, q4                             /* sigma1 ^= part  (neon.q:100) */
-	veor q12, q12, q13                          /* sigma ^= second  (neon.q:46) */
-	vrev64.32 q8, q8                            /* third = third[1,0,3,2]  (neon.q:41) */
-	vshl.i64 q7, q15, #63                       /* 2x out = x << {64 - n}  (neon.q:74) */
-	veor q12, q12, q8                           /* sigma ^= third  (neon.q:47) */
-	vext.8 d16, d22, d22, #0                    /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vsra.u64 q7, q15, #1                        /* 2x out += x unsigned>> n  (neon.q:75) */
-	vbit d16, d20, d18                          /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	veor d17, d5, d7                            /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vshr.u64 q13, q15, #7                       /* 2x sigma0 = x unsigned>> 7  (neon.q:88) */
-	vext.8 d30, d30, d30, #1                    /* part.lo = (x.lo x.lo) >> 8  (neon.q:91) */
-	vbsl d17, d3, d5                            /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vext.8 d31, d31, d31, #1                    /* part.hi = (x.hi x.hi) >> 8  (neon.q:92) */
-	veor q13, q13, q7                           /* sigma0 ^= part  (neon.q:90) */
-	vadd.i64 q12, q12, q8                       /* 2x sigma += logic  (neon.q:55) */
-	veor q13, q13, q15                          /* sigma0 ^= part  (neon.q:93) */
-	vadd.i64 q14, q14, q13                      /* 2x y += sigma0  (neon.q:94) */
-	vadd.i64 d0, d0, d24                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vadd.i64 q13, q14, q6                       /* 2x newest = y + sigma1  (neon.q:101) */
-	vadd.i64 d1, d25, d0                        /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vadd.i64 d16, d11, d0                       /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vst1.8 {d26, d27}, [r6:128]                 /* mem128[at] aligned= newest  (neon.q:103) */
-	subs r4, r4, #1                             /* =? turns -= 1  (neon.q:119) */
-	bne .Lagain                                 /* goto again if !=  (neon.q:120) */
-	mov r4, #2                                  /* turns = {count / UNROLLED}  (neon.q:108) */
+	veor d25, d3, d5                            /* logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+18) */
+	vshl.i64 q14, q13, #45                      /* 2x part = newest << 45  (neon.q:rotate+1) */
+	vrev64.32 d0, d1                            /* upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+6) */
+	vrev64.32 d17, d16                          /* lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+5) */
+	vsra.u64 q14, q13, #19                      /* 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
+	vshrn.i64 d31, q0, #2                       /* 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d30, q8, #14                      /* 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+10) */
+	vld1.8 {d8, d9}, [r3:128]!                  /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vshr.u64 q5, q13, #6                        /* 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+15) */
+	vbsl d25, d1, d3                            /* logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+19) */
+	veor q5, q5, q14                            /* sigma1 ^= part  (neon.q:two_words+17) */
+	vshrn.i64 d29, q0, #7                       /* 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d28, q8, #18                      /* 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d12, q8, #9                       /* 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d13, q0, #28                      /* 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+8) */
+	veor q15, q15, q14                          /* sigma ^= second  (neon.q:round+14) */
+	vext.8 d24, d20, d20, #0                    /* logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+16) */
+	vbit d24, d18, d16                          /* logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+17) */
+	vshl.i64 q14, q13, #3                       /* 2x part = newest << 3  (neon.q:rotate+1) */
+	vrev64.32 q6, q6                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor q15, q15, q6                           /* sigma ^= third  (neon.q:round+15) */
+	vld1.8 {d12, d13}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	add r5, r3, #56                             /* at = w + 56  (neon.q:two_words+5) */
+	vadd.i64 q6, q6, q4                         /* 2x kw += oldest  (neon.q:two_rounds+4) */
+	vadd.i64 q15, q15, q12                      /* 2x sigma += logic  (neon.q:round+20) */
+	vadd.i64 d0, d22, d12                       /* 1x t1 = lower[3].lo + kw.lo  (neon.q:round+21) */
+	vld1.8 {d22, d23}, [r5]                     /* y = mem128[at]  (neon.q:two_words+6) */
+	vsra.u64 q14, q13, #61                      /* 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
+	sub r5, r3, #8                              /* at = w - 8  (neon.q:two_words+3) */
+	vadd.i64 d0, d0, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	veor d25, d1, d3                            /* logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+18) */
+	vadd.i64 d27, d31, d0                       /* 1x upper[3].hi = sigma.hi + t1  (neon.q:round+24) */
+	vadd.i64 d6, d7, d0                         /* 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+23) */
+	veor q5, q5, q14                            /* sigma1 ^= part  (neon.q:two_words+19) */
+	vext.8 d24, d18, d18, #0                    /* logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+16) */
+	vadd.i64 q11, q11, q4                       /* 2x y += oldest  (neon.q:two_words+7) */
+	vrev64.32 d26, d27                          /* upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+6) */
+	vadd.i64 d0, d20, d13                       /* 1x t1 = lower[2].lo + kw.hi  (neon.q:round+21) */
+	vshrn.i64 d21, q13, #28                     /* 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+8) */
+	vrev64.32 d7, d6                            /* lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+5) */
+	vshrn.i64 d29, q13, #7                      /* 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d20, q3, #9                       /* 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d31, q13, #2                      /* 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d30, q3, #14                      /* 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d28, q3, #18                      /* 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+12) */
+	vbsl d25, d27, d1                           /* logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+19) */
+	vld1.8 {d8, d9}, [r5]                       /* x = mem128[at]  (neon.q:two_words+4) */
+	veor q15, q15, q14                          /* sigma ^= second  (neon.q:round+14) */
+	vshl.i64 q14, q4, #63                       /* 2x part = x << 63  (neon.q:rotate+1) */
+	vbit d24, d16, d6                           /* logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+17) */
+	vrev64.32 q10, q10                          /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor q15, q15, q10                          /* sigma ^= third  (neon.q:round+15) */
+	vext.8 d20, d8, d8, #1                      /* part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+11) */
+	vsra.u64 q14, q4, #1                        /* 2x part += x unsigned>> 1  (neon.q:rotate+2) */
+	add r5, r3, #112                            /* at = w + 112  (neon.q:two_words+21) */
+	vadd.i64 q15, q15, q12                      /* 2x sigma += logic  (neon.q:round+20) */
+	veor d25, d27, d1                           /* logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+18) */
+	vadd.i64 d0, d0, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vshr.u64 q6, q4, #7                         /* 2x sigma0 = x unsigned>> 7  (neon.q:two_words+8) */
+	vext.8 d21, d9, d9, #1                      /* part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+12) */
+	vadd.i64 d4, d5, d0                         /* 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+23) */
+	veor q6, q6, q14                            /* sigma0 ^= part  (neon.q:two_words+10) */
+	vadd.i64 d29, d31, d0                       /* 1x upper[2].hi = sigma.hi + t1  (neon.q:round+24) */
+	vld1.8 {d30, d31}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	veor q6, q6, q10                            /* sigma0 ^= part  (neon.q:two_words+13) */
+	vrev64.32 d5, d4                            /* lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+5) */
+	vld1.8 {d20, d21}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vadd.i64 q15, q15, q10                      /* 2x kw += oldest  (neon.q:two_rounds+4) */
+	vrev64.32 d28, d29                          /* upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+6) */
+	vadd.i64 q11, q11, q6                       /* 2x y += sigma0  (neon.q:two_words+14) */
+	add r6, r3, #56                             /* at = w + 56  (neon.q:two_words+5) */
+	vshrn.i64 d8, q2, #18                       /* 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d12, q2, #14                      /* 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d15, q14, #28                     /* 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+8) */
+	vshrn.i64 d14, q2, #9                       /* 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+7) */
+	vadd.i64 q11, q11, q5                       /* 2x newest = y + sigma1  (neon.q:two_words+20) */
+	vshrn.i64 d13, q14, #2                      /* 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d9, q14, #7                       /* 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+13) */
+	vext.8 d24, d16, d16, #0                    /* logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+16) */
+	vadd.i64 d0, d18, d30                       /* 1x t1 = lower[1].lo + kw.lo  (neon.q:round+21) */
+	veor q6, q6, q4                             /* sigma ^= second  (neon.q:round+14) */
+	vrev64.32 q7, q7                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	vbsl d25, d29, d27                          /* logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+19) */
+	veor q6, q6, q7                             /* sigma ^= third  (neon.q:round+15) */
+	vbit d24, d6, d4                            /* logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+17) */
+	vshl.i64 q9, q11, #45                       /* 2x part = newest << 45  (neon.q:rotate+1) */
+	vadd.i64 q6, q6, q12                        /* 2x sigma += logic  (neon.q:round+20) */
+	vsra.u64 q9, q11, #19                       /* 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
+	vext.8 d2, d6, d6, #0                       /* logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+16) */
+	vadd.i64 d0, d0, d12                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	sub r7, r3, #8                              /* at = w - 8  (neon.q:two_words+3) */
+	vshr.u64 q12, q11, #6                       /* 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+15) */
+	vadd.i64 d30, d3, d0                        /* 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+23) */
+	vadd.i64 d17, d13, d0                       /* 1x upper[1].hi = sigma.hi + t1  (neon.q:round+24) */
+	vld1.8 {d8, d9}, [r6]                       /* y = mem128[at]  (neon.q:two_words+6) */
+	vadd.i64 q4, q4, q10                        /* 2x y += oldest  (neon.q:two_words+7) */
+	vadd.i64 d0, d16, d31                       /* 1x t1 = lower[0].lo + kw.hi  (neon.q:round+21) */
+	vrev64.32 d16, d17                          /* upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+6) */
+	veor q12, q12, q9                           /* sigma1 ^= part  (neon.q:two_words+17) */
+	vbit d2, d4, d30                            /* logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+17) */
+	vrev64.32 d31, d30                          /* lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+5) */
+	veor d3, d29, d27                           /* logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+18) */
+	vshrn.i64 d18, q15, #9                      /* 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d19, q8, #28                      /* 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+8) */
+	vshrn.i64 d20, q15, #14                     /* 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d10, q15, #18                     /* 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d21, q8, #2                       /* 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d11, q8, #7                       /* 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+13) */
+	vbsl d3, d17, d29                           /* logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+19) */
+	veor q10, q10, q5                           /* sigma ^= second  (neon.q:round+14) */
+	vst1.8 {d22, d23}, [r5:128]                 /* mem128[at] aligned= newest  (neon.q:two_words+22) */
+	vshl.i64 q5, q11, #3                        /* 2x part = newest << 3  (neon.q:rotate+1) */
+	vrev64.32 q9, q9                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	vsra.u64 q5, q11, #61                       /* 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
+	vld1.8 {d22, d23}, [r7]                     /* x = mem128[at]  (neon.q:two_words+4) */
+	veor q10, q10, q9                           /* sigma ^= third  (neon.q:round+15) */
+	vshl.i64 q9, q11, #63                       /* 2x part = x << 63  (neon.q:rotate+1) */
+	vsra.u64 q9, q11, #1                        /* 2x part += x unsigned>> 1  (neon.q:rotate+2) */
+	vadd.i64 q10, q10, q1                       /* 2x sigma += logic  (neon.q:round+20) */
+	vshr.u64 q1, q11, #7                        /* 2x sigma0 = x unsigned>> 7  (neon.q:two_words+8) */
+	vadd.i64 d0, d0, d20                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vext.8 d20, d4, d4, #0                      /* logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+16) */
+	veor q12, q12, q5                           /* sigma1 ^= part  (neon.q:two_words+19) */
+	vadd.i64 d11, d21, d0                       /* 1x upper[0].hi = sigma.hi + t1  (neon.q:round+24) */
+	vext.8 d22, d22, d22, #1                    /* part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+11) */
+	veor q1, q1, q9                             /* sigma0 ^= part  (neon.q:two_words+10) */
+	vext.8 d23, d23, d23, #1                    /* part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+12) */
+	vadd.i64 d0, d1, d0                         /* 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+23) */
+	veor q1, q1, q11                            /* sigma0 ^= part  (neon.q:two_words+13) */
+	veor d19, d11, d17                          /* logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+18) */
+	vrev64.32 d10, d11                          /* upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+6) */
+	vadd.i64 q4, q4, q1                         /* 2x y += sigma0  (neon.q:two_words+14) */
+	vshrn.i64 d3, q5, #2                        /* 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+11) */
+	vld1.8 {d22, d23}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vrev64.32 d1, d0                            /* lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+5) */
+	vshrn.i64 d13, q5, #7                       /* 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+13) */
+	vadd.i64 q12, q4, q12                       /* 2x newest = y + sigma1  (neon.q:two_words+20) */
+	vshrn.i64 d12, q0, #18                      /* 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+12) */
+	add r7, r3, #112                            /* at = w + 112  (neon.q:two_words+21) */
+	vshrn.i64 d2, q0, #14                       /* 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+10) */
+	veor d21, d17, d29                          /* logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+18) */
+	vshrn.i64 d8, q0, #9                        /* 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d9, q5, #28                       /* 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+8) */
+	vbsl d21, d11, d17                          /* logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+19) */
+	veor q1, q1, q6                             /* sigma ^= second  (neon.q:round+14) */
+	vld1.8 {d12, d13}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vadd.i64 q11, q11, q6                       /* 2x kw += oldest  (neon.q:two_rounds+4) */
+	vrev64.32 q4, q4                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor q1, q1, q4                             /* sigma ^= third  (neon.q:round+15) */
+	sub r5, r3, #8                              /* at = w - 8  (neon.q:two_words+3) */
+	vbit d20, d30, d0                           /* logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+17) */
+	vadd.i64 d1, d6, d22                        /* 1x t1 = lower[3].lo + kw.lo  (neon.q:round+21) */
+	vadd.i64 q1, q1, q10                        /* 2x sigma += logic  (neon.q:round+20) */
+	vshl.i64 q10, q12, #45                      /* 2x part = newest << 45  (neon.q:rotate+1) */
+	vadd.i64 d1, d1, d2                         /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vext.8 d18, d30, d30, #0                    /* logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+16) */
+	vshr.u64 q4, q12, #6                        /* 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+15) */
+	vadd.i64 d7, d3, d1                         /* 1x upper[3].hi = sigma.hi + t1  (neon.q:round+24) */
+	vsra.u64 q10, q12, #19                      /* 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
+	vst1.8 {d24, d25}, [r7:128]                 /* mem128[at] aligned= newest  (neon.q:two_words+22) */
+	vadd.i64 d22, d27, d1                       /* 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+23) */
+	vshl.i64 q1, q12, #3                        /* 2x part = newest << 3  (neon.q:rotate+1) */
+	vrev64.32 d6, d7                            /* upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+6) */
+	vadd.i64 d1, d4, d23                        /* 1x t1 = lower[2].lo + kw.hi  (neon.q:round+21) */
+	vsra.u64 q1, q12, #61                       /* 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
+	vshrn.i64 d5, q3, #28                       /* 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+8) */
+	vrev64.32 d23, d22                          /* lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+5) */
+	add r6, r3, #56                             /* at = w + 56  (neon.q:two_words+5) */
+	veor q4, q4, q10                            /* sigma1 ^= part  (neon.q:two_words+17) */
+	vshrn.i64 d21, q3, #7                       /* 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+13) */
+	add r7, r3, #112                            /* at = w + 112  (neon.q:two_words+21) */
+	vshrn.i64 d25, q3, #2                       /* 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+11) */
+	vld1.8 {d26, d27}, [r6]                     /* y = mem128[at]  (neon.q:two_words+6) */
+	vadd.i64 q13, q13, q6                       /* 2x y += oldest  (neon.q:two_words+7) */
+	veor q4, q4, q1                             /* sigma1 ^= part  (neon.q:two_words+19) */
+	vld1.8 {d2, d3}, [r5]                       /* x = mem128[at]  (neon.q:two_words+4) */
+	vshrn.i64 d24, q11, #14                     /* 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d4, q11, #9                       /* 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d20, q11, #18                     /* 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+12) */
+	vbsl d19, d7, d11                           /* logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+19) */
+	veor q12, q12, q10                          /* sigma ^= second  (neon.q:round+14) */
+	vrev64.32 q2, q2                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	vbit d18, d0, d22                           /* logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+17) */
+	vext.8 d13, d3, d3, #1                      /* part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+12) */
+	veor q12, q12, q2                           /* sigma ^= third  (neon.q:round+15) */
+	vext.8 d12, d2, d2, #1                      /* part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+11) */
+	vshl.i64 q7, q1, #63                        /* 2x part = x << 63  (neon.q:rotate+1) */
+	vadd.i64 q12, q12, q9                       /* 2x sigma += logic  (neon.q:round+20) */
+	vsra.u64 q7, q1, #1                         /* 2x part += x unsigned>> 1  (neon.q:rotate+2) */
+	vext.8 d18, d0, d0, #0                      /* logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+16) */
+	vadd.i64 d1, d1, d24                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vshr.u64 q1, q1, #7                         /* 2x sigma0 = x unsigned>> 7  (neon.q:two_words+8) */
+	vadd.i64 d20, d29, d1                       /* 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+23) */
+	vld1.8 {d28, d29}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vadd.i64 d5, d25, d1                        /* 1x upper[2].hi = sigma.hi + t1  (neon.q:round+24) */
+	veor q1, q1, q7                             /* sigma0 ^= part  (neon.q:two_words+10) */
+	vld1.8 {d24, d25}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vrev64.32 d21, d20                          /* lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+5) */
+	vadd.i64 q14, q14, q12                      /* 2x kw += oldest  (neon.q:two_rounds+4) */
+	veor q1, q1, q6                             /* sigma0 ^= part  (neon.q:two_words+13) */
+	vshrn.i64 d12, q10, #9                      /* 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+7) */
+	vadd.i64 q13, q13, q1                       /* 2x y += sigma0  (neon.q:two_words+14) */
+	vrev64.32 d4, d5                            /* upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+6) */
+	vshrn.i64 d2, q10, #18                      /* 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+12) */
+	vadd.i64 q13, q13, q4                       /* 2x newest = y + sigma1  (neon.q:two_words+20) */
+	vbit d18, d22, d20                          /* logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+17) */
+	vadd.i64 d1, d30, d28                       /* 1x t1 = lower[1].lo + kw.lo  (neon.q:round+21) */
+	vshrn.i64 d13, q2, #28                      /* 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+8) */
+	add r5, r3, #56                             /* at = w + 56  (neon.q:two_words+5) */
+	add r6, r3, #112                            /* at = w + 112  (neon.q:two_words+21) */
+	vshrn.i64 d31, q2, #2                       /* 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+11) */
+	veor d19, d7, d11                           /* logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+18) */
+	vshrn.i64 d3, q2, #7                        /* 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+13) */
+	vst1.8 {d26, d27}, [r7:128]                 /* mem128[at] aligned= newest  (neon.q:two_words+22) */
+	vshrn.i64 d30, q10, #14                     /* 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+10) */
+	vrev64.32 q6, q6                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	vadd.i64 d0, d0, d29                        /* 1x t1 = lower[0].lo + kw.hi  (neon.q:round+21) */
+	veor q15, q15, q1                           /* sigma ^= second  (neon.q:round+14) */
+	vbsl d19, d5, d7                            /* logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+19) */
+	veor q15, q15, q6                           /* sigma ^= third  (neon.q:round+15) */
+	vld1.8 {d28, d29}, [r5]                     /* y = mem128[at]  (neon.q:two_words+6) */
+	vshl.i64 q4, q13, #3                        /* 2x part = newest << 3  (neon.q:rotate+1) */
+	vadd.i64 q15, q15, q9                       /* 2x sigma += logic  (neon.q:round+20) */
+	sub r5, r3, #8                              /* at = w - 8  (neon.q:two_words+3) */
+	vshr.u64 q6, q13, #6                        /* 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+15) */
+	vadd.i64 d1, d1, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vshl.i64 q7, q13, #45                       /* 2x part = newest << 45  (neon.q:rotate+1) */
+	vsra.u64 q7, q13, #19                       /* 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
+	vadd.i64 d18, d17, d1                       /* 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+23) */
+	vadd.i64 d3, d31, d1                        /* 1x upper[1].hi = sigma.hi + t1  (neon.q:round+24) */
+	vadd.i64 q14, q14, q12                      /* 2x y += oldest  (neon.q:two_words+7) */
+	vrev64.32 d19, d18                          /* lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+5) */
+	vsra.u64 q4, q13, #61                       /* 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
+	veor q6, q6, q7                             /* sigma1 ^= part  (neon.q:two_words+17) */
+	vrev64.32 d2, d3                            /* upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+6) */
+	vshrn.i64 d16, q9, #9                       /* 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d24, q9, #14                      /* 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d26, q9, #18                      /* 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d25, q1, #2                       /* 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d27, q1, #7                       /* 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d17, q1, #28                      /* 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+8) */
+	vld1.8 {d30, d31}, [r5]                     /* x = mem128[at]  (neon.q:two_words+4) */
+	veor q6, q6, q4                             /* sigma1 ^= part  (neon.q:two_words+19) */
+	veor q12, q12, q13                          /* sigma ^= second  (neon.q:round+14) */
+	vrev64.32 q8, q8                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	vshl.i64 q7, q15, #63                       /* 2x part = x << 63  (neon.q:rotate+1) */
+	veor q12, q12, q8                           /* sigma ^= third  (neon.q:round+15) */
+	vext.8 d16, d22, d22, #0                    /* logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+16) */
+	vsra.u64 q7, q15, #1                        /* 2x part += x unsigned>> 1  (neon.q:rotate+2) */
+	vbit d16, d20, d18                          /* logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+17) */
+	veor d17, d5, d7                            /* logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+18) */
+	vshr.u64 q13, q15, #7                       /* 2x sigma0 = x unsigned>> 7  (neon.q:two_words+8) */
+	vext.8 d30, d30, d30, #1                    /* part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+11) */
+	vbsl d17, d3, d5                            /* logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+19) */
+	vext.8 d31, d31, d31, #1                    /* part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+12) */
+	veor q13, q13, q7                           /* sigma0 ^= part  (neon.q:two_words+10) */
+	vadd.i64 q12, q12, q8                       /* 2x sigma += logic  (neon.q:round+20) */
+	veor q13, q13, q15                          /* sigma0 ^= part  (neon.q:two_words+13) */
+	vadd.i64 q14, q14, q13                      /* 2x y += sigma0  (neon.q:two_words+14) */
+	vadd.i64 d0, d0, d24                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vadd.i64 q13, q14, q6                       /* 2x newest = y + sigma1  (neon.q:two_words+20) */
+	vadd.i64 d1, d25, d0                        /* 1x upper[0].hi = sigma.hi + t1  (neon.q:round+24) */
+	vadd.i64 d16, d11, d0                       /* 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+23) */
+	vst1.8 {d26, d27}, [r6:128]                 /* mem128[at] aligned= newest  (neon.q:two_words+22) */
+	subs r4, r4, #1                             /* =? turns -= 1  (neon.q:rounds+13) */
+	bne .Lagain                                 /* goto again if !=  (neon.q:rounds+14) */
+	mov r4, #2                                  /* turns = 2  (neon.q:rounds+2) */
 .Lagain_2:
-	vld1.8 {d24, d25}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:66) */
-	vld1.8 {d26, d27}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:65) */
-	vadd.i64 q12, q12, q13                      /* 2x kw += oldest  (neon.q:67) */
-	veor d23, d3, d5                            /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vrev64.32 d17, d16                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vadd.i64 d2, d22, d24                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vld1.8 {d26, d27}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:66) */
-	vld1.8 {d28, d29}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:66) */
-	vshrn.i64 d30, q8, #14                      /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vrev64.32 d0, d1                            /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vshrn.i64 d8, q8, #18                       /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d10, q8, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vld1.8 {d12, d13}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:65) */
-	vshrn.i64 d31, q0, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vext.8 d22, d20, d20, #0                    /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vshrn.i64 d11, q0, #28                      /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vshrn.i64 d9, q0, #7                        /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vbsl d23, d1, d3                            /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vld1.8 {d14, d15}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:65) */
-	veor q15, q15, q4                           /* sigma ^= second  (neon.q:46) */
-	vrev64.32 q5, q5                            /* third = third[1,0,3,2]  (neon.q:41) */
-	vbit d22, d18, d16                          /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	veor q15, q15, q5                           /* sigma ^= third  (neon.q:47) */
-	vadd.i64 q13, q13, q6                       /* 2x kw += oldest  (neon.q:67) */
-	vadd.i64 q15, q15, q11                      /* 2x sigma += logic  (neon.q:55) */
-	veor d23, d1, d3                            /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vld1.8 {d8, d9}, [r12:128]!                 /* kw aligned= mem128[k]; k += 16  (neon.q:66) */
-	vadd.i64 d2, d2, d30                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vadd.i64 q14, q14, q7                       /* 2x kw += oldest  (neon.q:67) */
-	vext.8 d22, d18, d18, #0                    /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vadd.i64 d19, d31, d2                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vadd.i64 d6, d7, d2                         /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vadd.i64 d0, d18, d26                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vbsl d23, d19, d1                           /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vrev64.32 d18, d19                          /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vbit d22, d16, d6                           /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vrev64.32 d7, d6                            /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vshrn.i64 d31, q9, #28                      /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vld1.8 {d10, d11}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:65) */
-	vshrn.i64 d13, q9, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d30, q3, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d14, q3, #14                      /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vext.8 d4, d16, d16, #0                     /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vshrn.i64 d15, q9, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d12, q3, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vadd.i64 d2, d20, d25                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	veor q7, q7, q6                             /* sigma ^= second  (neon.q:46) */
-	vrev64.32 q15, q15                          /* third = third[1,0,3,2]  (neon.q:41) */
-	veor q7, q7, q15                            /* sigma ^= third  (neon.q:47) */
-	vadd.i64 q7, q7, q11                        /* 2x sigma += logic  (neon.q:55) */
-	vadd.i64 d2, d2, d14                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vadd.i64 d20, d5, d2                        /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vadd.i64 d25, d15, d2                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	veor d5, d19, d1                            /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vrev64.32 d21, d20                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vext.8 d22, d6, d6, #0                      /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vadd.i64 q4, q4, q5                         /* 2x kw += oldest  (neon.q:67) */
-	vrev64.32 d24, d25                          /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vshrn.i64 d30, q10, #18                     /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d10, q10, #14                     /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d12, q10, #9                      /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d11, q12, #2                      /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d31, q12, #7                      /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d13, q12, #28                     /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	veor q5, q5, q15                            /* sigma ^= second  (neon.q:46) */
-	vext.8 d2, d20, d20, #0                     /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vbsl d5, d25, d19                           /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vbit d4, d6, d20                            /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vrev64.32 q6, q6                            /* third = third[1,0,3,2]  (neon.q:41) */
-	veor q5, q5, q6                             /* sigma ^= third  (neon.q:47) */
-	vadd.i64 d7, d16, d27                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vadd.i64 q5, q5, q2                         /* 2x sigma += logic  (neon.q:55) */
-	veor d23, d25, d19                          /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vadd.i64 d0, d0, d10                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vadd.i64 d30, d3, d0                        /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vadd.i64 d17, d11, d0                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vrev64.32 d31, d30                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vrev64.32 d16, d17                          /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vbsl d23, d17, d25                          /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vshrn.i64 d4, q15, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d27, q8, #28                      /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vshrn.i64 d10, q15, #14                     /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d11, q8, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d5, q8, #7                        /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d26, q15, #9                      /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	veor q5, q5, q2                             /* sigma ^= second  (neon.q:46) */
-	vbit d22, d20, d30                          /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	veor d3, d17, d25                           /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vrev64.32 q13, q13                          /* third = third[1,0,3,2]  (neon.q:41) */
-	veor q5, q5, q13                            /* sigma ^= third  (neon.q:47) */
-	vadd.i64 d0, d6, d28                        /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vadd.i64 q5, q5, q11                        /* 2x sigma += logic  (neon.q:55) */
-	vext.8 d4, d30, d30, #0                     /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vadd.i64 d16, d30, d8                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vadd.i64 d7, d7, d10                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vadd.i64 d6, d1, d7                         /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vadd.i64 d11, d11, d7                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vbit d2, d30, d6                            /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vrev64.32 d7, d6                            /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vrev64.32 d10, d11                          /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vbsl d3, d11, d17                           /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vshrn.i64 d22, q3, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d26, q3, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d30, q3, #14                      /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d27, q5, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d23, q5, #28                      /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vshrn.i64 d31, q5, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	veor d5, d11, d17                           /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	veor q15, q15, q13                          /* sigma ^= second  (neon.q:46) */
-	vrev64.32 q11, q11                          /* third = third[1,0,3,2]  (neon.q:41) */
-	veor q15, q15, q11                          /* sigma ^= third  (neon.q:47) */
-	vadd.i64 d1, d20, d29                       /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vext.8 d18, d6, d6, #0                      /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vadd.i64 q15, q15, q1                       /* 2x sigma += logic  (neon.q:55) */
-	vadd.i64 d24, d6, d9                        /* 1x t1 = h.lo + kw  (neon.q:56) */
-	vadd.i64 d0, d0, d30                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vadd.i64 d22, d19, d0                       /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vbit d4, d6, d22                            /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vadd.i64 d7, d31, d0                        /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vrev64.32 d23, d22                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vshrn.i64 d2, q11, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vrev64.32 d6, d7                            /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vshrn.i64 d20, q11, #18                     /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d26, q11, #14                     /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d3, q3, #28                       /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vshrn.i64 d21, q3, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d27, q3, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	veor q13, q13, q10                          /* sigma ^= second  (neon.q:46) */
-	vbsl d5, d7, d11                            /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vrev64.32 q1, q1                            /* third = third[1,0,3,2]  (neon.q:41) */
-	veor q13, q13, q1                           /* sigma ^= third  (neon.q:47) */
-	vadd.i64 q13, q13, q2                       /* 2x sigma += logic  (neon.q:55) */
-	veor d19, d7, d11                           /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	vadd.i64 d1, d1, d26                        /* 1x t1 += sigma.lo  (neon.q:57) */
-	vadd.i64 d20, d25, d1                       /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vadd.i64 d5, d27, d1                        /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vbit d18, d22, d20                          /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vbsl d19, d5, d7                            /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vrev64.32 d21, d20                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vrev64.32 d4, d5                            /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vshrn.i64 d0, q10, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	vshrn.i64 d1, q2, #7                        /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d3, q2, #28                       /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vshrn.i64 d27, q2, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d2, q10, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vshrn.i64 d26, q10, #14                     /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	veor q13, q13, q0                           /* sigma ^= second  (neon.q:46) */
-	vext.8 d0, d22, d22, #0                     /* logic.lo = (g.lo g.lo) >> 0  (neon.q:50) */
-	vrev64.32 q1, q1                            /* third = third[1,0,3,2]  (neon.q:41) */
-	veor d1, d5, d7                             /* logic.hi = b.hi ^ c.hi  (neon.q:52) */
-	veor q13, q13, q1                           /* sigma ^= third  (neon.q:47) */
-	vadd.i64 q13, q13, q9                       /* 2x sigma += logic  (neon.q:55) */
-	vadd.i64 d16, d16, d26                      /* 1x t1 += sigma.lo  (neon.q:57) */
-	vadd.i64 d18, d17, d16                      /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vadd.i64 d3, d27, d16                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	vbsl d1, d3, d5                             /* logic.hi = (logic.hi & a.hi) | (~logic.hi & b.hi)  (neon.q:53) */
-	vrev64.32 d19, d18                          /* e.hi = e.lo[1]e.lo[0]  (neon.q:37) */
-	vbit d0, d20, d18                           /* logic.lo = (e.lo & f.lo) | (~e.lo & logic.lo)  (neon.q:51) */
-	vshrn.i64 d16, q9, #9                       /* 2x third.lo = narrow(e >> {41 - 32})  (neon.q:39) */
-	vrev64.32 d2, d3                            /* a.lo = a.hi[1]a.hi[0]  (neon.q:38) */
-	vshrn.i64 d26, q9, #14                      /* 2x sigma.lo = narrow(e >> 14)  (neon.q:42) */
-	vshrn.i64 d17, q1, #28                      /* 2x third.hi = narrow(a >> 28)  (neon.q:40) */
-	vshrn.i64 d27, q1, #2                       /* 2x sigma.hi = narrow(a >> {34 - 32})  (neon.q:43) */
-	vshrn.i64 d29, q1, #7                       /* 2x second.hi = narrow(a >> {39 - 32})  (neon.q:45) */
-	vshrn.i64 d28, q9, #18                      /* 2x second.lo = narrow(e >> 18)  (neon.q:44) */
-	veor q13, q13, q14                          /* sigma ^= second  (neon.q:46) */
-	vrev64.32 q8, q8                            /* third = third[1,0,3,2]  (neon.q:41) */
-	veor q13, q13, q8                           /* sigma ^= third  (neon.q:47) */
-	vadd.i64 q13, q13, q0                       /* 2x sigma += logic  (neon.q:55) */
-	vadd.i64 d24, d24, d26                      /* 1x t1 += sigma.lo  (neon.q:57) */
-	vadd.i64 d16, d11, d24                      /* 1x h.lo = d.hi + t1  (neon.q:58) */
-	vadd.i64 d1, d27, d24                       /* 1x d.hi = sigma.hi + t1  (neon.q:59) */
-	subs r4, r4, #1                             /* =? turns -= 1  (neon.q:119) */
-	bne .Lagain_2                               /* goto again if !=  (neon.q:120) */
-	vldr d0, [r0, #0]                           /* before = mem64[state + {8 * i}]  (neon.q:158) */
-	vadd.i64 d1, d1, d0                         /* 1x word += before  (neon.q:159) */
-	vstr d1, [r0, #0]                           /* mem64[state + {8 * i}] = word  (neon.q:160) */
-	vldr d0, [r0, #8]                           /* before = mem64[state + {8 * i}]  (neon.q:158) */
-	vadd.i64 d3, d3, d0                         /* 1x word += before  (neon.q:159) */
-	vstr d3, [r0, #8]                           /* mem64[state + {8 * i}] = word  (neon.q:160) */
-	vldr d0, [r0, #16]                          /* before = mem64[state + {8 * i}]  (neon.q:158) */
-	vadd.i64 d5, d5, d0                         /* 1x word += before  (neon.q:159) */
-	vstr d5, [r0, #16]                          /* mem64[state + {8 * i}] = word  (neon.q:160) */
-	vldr d0, [r0, #24]                          /* before = mem64[state + {8 * i}]  (neon.q:158) */
-	vadd.i64 d7, d7, d0                         /* 1x word += before  (neon.q:159) */
-	vstr d7, [r0, #24]                          /* mem64[state + {8 * i}] = word  (neon.q:160) */
-	vldr d0, [r0, #32]                          /* before = mem64[state + {8 * i}]  (neon.q:158) */
-	vadd.i64 d16, d16, d0                       /* 1x word += before  (neon.q:159) */
-	vstr d16, [r0, #32]                         /* mem64[state + {8 * i}] = word  (neon.q:160) */
-	vldr d0, [r0, #40]                          /* before = mem64[state + {8 * i}]  (neon.q:158) */
-	vadd.i64 d18, d18, d0                       /* 1x word += before  (neon.q:159) */
-	vstr d18, [r0, #40]                         /* mem64[state + {8 * i}] = word  (neon.q:160) */
-	vldr d0, [r0, #48]                          /* before = mem64[state + {8 * i}]  (neon.q:158) */
-	vadd.i64 d20, d20, d0                       /* 1x word += before  (neon.q:159) */
-	vstr d20, [r0, #48]                         /* mem64[state + {8 * i}] = word  (neon.q:160) */
-	vldr d0, [r0, #56]                          /* before = mem64[state + {8 * i}]  (neon.q:158) */
-	vadd.i64 d22, d22, d0                       /* 1x word += before  (neon.q:159) */
-	vstr d22, [r0, #56]                         /* mem64[state + {8 * i}] = word  (neon.q:160) */
-	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:162) */
-	bne .Lnext_block                            /* goto next_block if !=  (neon.q:163) */
+	vld1.8 {d24, d25}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vld1.8 {d26, d27}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vadd.i64 q12, q12, q13                      /* 2x kw += oldest  (neon.q:two_rounds+4) */
+	veor d23, d3, d5                            /* logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+18) */
+	vrev64.32 d17, d16                          /* lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+5) */
+	vadd.i64 d2, d22, d24                       /* 1x t1 = lower[3].lo + kw.lo  (neon.q:round+21) */
+	vld1.8 {d26, d27}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vld1.8 {d28, d29}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vshrn.i64 d30, q8, #14                      /* 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+10) */
+	vrev64.32 d0, d1                            /* upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+6) */
+	vshrn.i64 d8, q8, #18                       /* 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d10, q8, #9                       /* 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+7) */
+	vld1.8 {d12, d13}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vshrn.i64 d31, q0, #2                       /* 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+11) */
+	vext.8 d22, d20, d20, #0                    /* logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+16) */
+	vshrn.i64 d11, q0, #28                      /* 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+8) */
+	vshrn.i64 d9, q0, #7                        /* 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+13) */
+	vbsl d23, d1, d3                            /* logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+19) */
+	vld1.8 {d14, d15}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	veor q15, q15, q4                           /* sigma ^= second  (neon.q:round+14) */
+	vrev64.32 q5, q5                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	vbit d22, d18, d16                          /* logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+17) */
+	veor q15, q15, q5                           /* sigma ^= third  (neon.q:round+15) */
+	vadd.i64 q13, q13, q6                       /* 2x kw += oldest  (neon.q:two_rounds+4) */
+	vadd.i64 q15, q15, q11                      /* 2x sigma += logic  (neon.q:round+20) */
+	veor d23, d1, d3                            /* logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+18) */
+	vld1.8 {d8, d9}, [r12:128]!                 /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vadd.i64 d2, d2, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vadd.i64 q14, q14, q7                       /* 2x kw += oldest  (neon.q:two_rounds+4) */
+	vext.8 d22, d18, d18, #0                    /* logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+16) */
+	vadd.i64 d19, d31, d2                       /* 1x upper[3].hi = sigma.hi + t1  (neon.q:round+24) */
+	vadd.i64 d6, d7, d2                         /* 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+23) */
+	vadd.i64 d0, d18, d26                       /* 1x t1 = lower[1].lo + kw.lo  (neon.q:round+21) */
+	vbsl d23, d19, d1                           /* logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+19) */
+	vrev64.32 d18, d19                          /* upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+6) */
+	vbit d22, d16, d6                           /* logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+17) */
+	vrev64.32 d7, d6                            /* lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+5) */
+	vshrn.i64 d31, q9, #28                      /* 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+8) */
+	vld1.8 {d10, d11}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vshrn.i64 d13, q9, #7                       /* 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d30, q3, #9                       /* 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d14, q3, #14                      /* 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+10) */
+	vext.8 d4, d16, d16, #0                     /* logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+16) */
+	vshrn.i64 d15, q9, #2                       /* 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d12, q3, #18                      /* 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+12) */
+	vadd.i64 d2, d20, d25                       /* 1x t1 = lower[2].lo + kw.hi  (neon.q:round+21) */
+	veor q7, q7, q6                             /* sigma ^= second  (neon.q:round+14) */
+	vrev64.32 q15, q15                          /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor q7, q7, q15                            /* sigma ^= third  (neon.q:round+15) */
+	vadd.i64 q7, q7, q11                        /* 2x sigma += logic  (neon.q:round+20) */
+	vadd.i64 d2, d2, d14                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vadd.i64 d20, d5, d2                        /* 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+23) */
+	vadd.i64 d25, d15, d2                       /* 1x upper[2].hi = sigma.hi + t1  (neon.q:round+24) */
+	veor d5, d19, d1                            /* logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+18) */
+	vrev64.32 d21, d20                          /* lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+5) */
+	vext.8 d22, d6, d6, #0                      /* logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+16) */
+	vadd.i64 q4, q4, q5                         /* 2x kw += oldest  (neon.q:two_rounds+4) */
+	vrev64.32 d24, d25                          /* upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+6) */
+	vshrn.i64 d30, q10, #18                     /* 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d10, q10, #14                     /* 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d12, q10, #9                      /* 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d11, q12, #2                      /* 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d31, q12, #7                      /* 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d13, q12, #28                     /* 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+8) */
+	veor q5, q5, q15                            /* sigma ^= second  (neon.q:round+14) */
+	vext.8 d2, d20, d20, #0                     /* logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+16) */
+	vbsl d5, d25, d19                           /* logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+19) */
+	vbit d4, d6, d20                            /* logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+17) */
+	vrev64.32 q6, q6                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor q5, q5, q6                             /* sigma ^= third  (neon.q:round+15) */
+	vadd.i64 d7, d16, d27                       /* 1x t1 = lower[0].lo + kw.hi  (neon.q:round+21) */
+	vadd.i64 q5, q5, q2                         /* 2x sigma += logic  (neon.q:round+20) */
+	veor d23, d25, d19                          /* logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+18) */
+	vadd.i64 d0, d0, d10                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vadd.i64 d30, d3, d0                        /* 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+23) */
+	vadd.i64 d17, d11, d0                       /* 1x upper[1].hi = sigma.hi + t1  (neon.q:round+24) */
+	vrev64.32 d31, d30                          /* lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+5) */
+	vrev64.32 d16, d17                          /* upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+6) */
+	vbsl d23, d17, d25                          /* logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+19) */
+	vshrn.i64 d4, q15, #18                      /* 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d27, q8, #28                      /* 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+8) */
+	vshrn.i64 d10, q15, #14                     /* 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d11, q8, #2                       /* 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d5, q8, #7                        /* 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d26, q15, #9                      /* 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+7) */
+	veor q5, q5, q2                             /* sigma ^= second  (neon.q:round+14) */
+	vbit d22, d20, d30                          /* logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+17) */
+	veor d3, d17, d25                           /* logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+18) */
+	vrev64.32 q13, q13                          /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor q5, q5, q13                            /* sigma ^= third  (neon.q:round+15) */
+	vadd.i64 d0, d6, d28                        /* 1x t1 = lower[3].lo + kw.lo  (neon.q:round+21) */
+	vadd.i64 q5, q5, q11                        /* 2x sigma += logic  (neon.q:round+20) */
+	vext.8 d4, d30, d30, #0                     /* logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+16) */
+	vadd.i64 d16, d30, d8                       /* 1x t1 = lower[1].lo + kw.lo  (neon.q:round+21) */
+	vadd.i64 d7, d7, d10                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vadd.i64 d6, d1, d7                         /* 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+23) */
+	vadd.i64 d11, d11, d7                       /* 1x upper[0].hi = sigma.hi + t1  (neon.q:round+24) */
+	vbit d2, d30, d6                            /* logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+17) */
+	vrev64.32 d7, d6                            /* lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+5) */
+	vrev64.32 d10, d11                          /* upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+6) */
+	vbsl d3, d11, d17                           /* logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+19) */
+	vshrn.i64 d22, q3, #9                       /* 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d26, q3, #18                      /* 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d30, q3, #14                      /* 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d27, q5, #7                       /* 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d23, q5, #28                      /* 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+8) */
+	vshrn.i64 d31, q5, #2                       /* 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+11) */
+	veor d5, d11, d17                           /* logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+18) */
+	veor q15, q15, q13                          /* sigma ^= second  (neon.q:round+14) */
+	vrev64.32 q11, q11                          /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor q15, q15, q11                          /* sigma ^= third  (neon.q:round+15) */
+	vadd.i64 d1, d20, d29                       /* 1x t1 = lower[2].lo + kw.hi  (neon.q:round+21) */
+	vext.8 d18, d6, d6, #0                      /* logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+16) */
+	vadd.i64 q15, q15, q1                       /* 2x sigma += logic  (neon.q:round+20) */
+	vadd.i64 d24, d6, d9                        /* 1x t1 = lower[0].lo + kw.hi  (neon.q:round+21) */
+	vadd.i64 d0, d0, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vadd.i64 d22, d19, d0                       /* 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+23) */
+	vbit d4, d6, d22                            /* logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+17) */
+	vadd.i64 d7, d31, d0                        /* 1x upper[3].hi = sigma.hi + t1  (neon.q:round+24) */
+	vrev64.32 d23, d22                          /* lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+5) */
+	vshrn.i64 d2, q11, #9                       /* 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+7) */
+	vrev64.32 d6, d7                            /* upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+6) */
+	vshrn.i64 d20, q11, #18                     /* 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d26, q11, #14                     /* 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d3, q3, #28                       /* 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+8) */
+	vshrn.i64 d21, q3, #7                       /* 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d27, q3, #2                       /* 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+11) */
+	veor q13, q13, q10                          /* sigma ^= second  (neon.q:round+14) */
+	vbsl d5, d7, d11                            /* logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+19) */
+	vrev64.32 q1, q1                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor q13, q13, q1                           /* sigma ^= third  (neon.q:round+15) */
+	vadd.i64 q13, q13, q2                       /* 2x sigma += logic  (neon.q:round+20) */
+	veor d19, d7, d11                           /* logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+18) */
+	vadd.i64 d1, d1, d26                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vadd.i64 d20, d25, d1                       /* 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+23) */
+	vadd.i64 d5, d27, d1                        /* 1x upper[2].hi = sigma.hi + t1  (neon.q:round+24) */
+	vbit d18, d22, d20                          /* logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+17) */
+	vbsl d19, d5, d7                            /* logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+19) */
+	vrev64.32 d21, d20                          /* lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+5) */
+	vrev64.32 d4, d5                            /* upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+6) */
+	vshrn.i64 d0, q10, #18                      /* 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+12) */
+	vshrn.i64 d1, q2, #7                        /* 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d3, q2, #28                       /* 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+8) */
+	vshrn.i64 d27, q2, #2                       /* 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d2, q10, #9                       /* 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+7) */
+	vshrn.i64 d26, q10, #14                     /* 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+10) */
+	veor q13, q13, q0                           /* sigma ^= second  (neon.q:round+14) */
+	vext.8 d0, d22, d22, #0                     /* logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+16) */
+	vrev64.32 q1, q1                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor d1, d5, d7                             /* logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+18) */
+	veor q13, q13, q1                           /* sigma ^= third  (neon.q:round+15) */
+	vadd.i64 q13, q13, q9                       /* 2x sigma += logic  (neon.q:round+20) */
+	vadd.i64 d16, d16, d26                      /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vadd.i64 d18, d17, d16                      /* 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+23) */
+	vadd.i64 d3, d27, d16                       /* 1x upper[1].hi = sigma.hi + t1  (neon.q:round+24) */
+	vbsl d1, d3, d5                             /* logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+19) */
+	vrev64.32 d19, d18                          /* lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+5) */
+	vbit d0, d20, d18                           /* logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+17) */
+	vshrn.i64 d16, q9, #9                       /* 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+7) */
+	vrev64.32 d2, d3                            /* upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+6) */
+	vshrn.i64 d26, q9, #14                      /* 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+10) */
+	vshrn.i64 d17, q1, #28                      /* 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+8) */
+	vshrn.i64 d27, q1, #2                       /* 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+11) */
+	vshrn.i64 d29, q1, #7                       /* 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+13) */
+	vshrn.i64 d28, q9, #18                      /* 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+12) */
+	veor q13, q13, q14                          /* sigma ^= second  (neon.q:round+14) */
+	vrev64.32 q8, q8                            /* third = third[1,0,3,2]  (neon.q:round+9) */
+	veor q13, q13, q8                           /* sigma ^= third  (neon.q:round+15) */
+	vadd.i64 q13, q13, q0                       /* 2x sigma += logic  (neon.q:round+20) */
+	vadd.i64 d24, d24, d26                      /* 1x t1 += sigma.lo  (neon.q:round+22) */
+	vadd.i64 d16, d11, d24                      /* 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+23) */
+	vadd.i64 d1, d27, d24                       /* 1x upper[0].hi = sigma.hi + t1  (neon.q:round+24) */
+	subs r4, r4, #1                             /* =? turns -= 1  (neon.q:rounds+13) */
+	bne .Lagain_2                               /* goto again_2 if !=  (neon.q:rounds+14) */
+	vldr d0, [r0, #0]                           /* before = mem64[state + 0]  (neon.q:qk_sha512_blocks_neon+19) */
+	vadd.i64 d1, d1, d0                         /* 1x upper[0].hi += before  (neon.q:qk_sha512_blocks_neon+20) */
+	vstr d1, [r0, #0]                           /* mem64[state + 0] = upper[0].hi  (neon.q:qk_sha512_blocks_neon+21) */
+	vldr d0, [r0, #8]                           /* before = mem64[state + 8]  (neon.q:qk_sha512_blocks_neon+19) */
+	vadd.i64 d3, d3, d0                         /* 1x upper[1].hi += before  (neon.q:qk_sha512_blocks_neon+20) */
+	vstr d3, [r0, #8]                           /* mem64[state + 8] = upper[1].hi  (neon.q:qk_sha512_blocks_neon+21) */
+	vldr d0, [r0, #16]                          /* before = mem64[state + 16]  (neon.q:qk_sha512_blocks_neon+19) */
+	vadd.i64 d5, d5, d0                         /* 1x upper[2].hi += before  (neon.q:qk_sha512_blocks_neon+20) */
+	vstr d5, [r0, #16]                          /* mem64[state + 16] = upper[2].hi  (neon.q:qk_sha512_blocks_neon+21) */
+	vldr d0, [r0, #24]                          /* before = mem64[state + 24]  (neon.q:qk_sha512_blocks_neon+19) */
+	vadd.i64 d7, d7, d0                         /* 1x upper[3].hi += before  (neon.q:qk_sha512_blocks_neon+20) */
+	vstr d7, [r0, #24]                          /* mem64[state + 24] = upper[3].hi  (neon.q:qk_sha512_blocks_neon+21) */
+	vldr d0, [r0, #32]                          /* before = mem64[state + 32]  (neon.q:qk_sha512_blocks_neon+19) */
+	vadd.i64 d16, d16, d0                       /* 1x lower[0].lo += before  (neon.q:qk_sha512_blocks_neon+20) */
+	vstr d16, [r0, #32]                         /* mem64[state + 32] = lower[0].lo  (neon.q:qk_sha512_blocks_neon+21) */
+	vldr d0, [r0, #40]                          /* before = mem64[state + 40]  (neon.q:qk_sha512_blocks_neon+19) */
+	vadd.i64 d18, d18, d0                       /* 1x lower[1].lo += before  (neon.q:qk_sha512_blocks_neon+20) */
+	vstr d18, [r0, #40]                         /* mem64[state + 40] = lower[1].lo  (neon.q:qk_sha512_blocks_neon+21) */
+	vldr d0, [r0, #48]                          /* before = mem64[state + 48]  (neon.q:qk_sha512_blocks_neon+19) */
+	vadd.i64 d20, d20, d0                       /* 1x lower[2].lo += before  (neon.q:qk_sha512_blocks_neon+20) */
+	vstr d20, [r0, #48]                         /* mem64[state + 48] = lower[2].lo  (neon.q:qk_sha512_blocks_neon+21) */
+	vldr d0, [r0, #56]                          /* before = mem64[state + 56]  (neon.q:qk_sha512_blocks_neon+19) */
+	vadd.i64 d22, d22, d0                       /* 1x lower[3].lo += before  (neon.q:qk_sha512_blocks_neon+20) */
+	vstr d22, [r0, #56]                         /* mem64[state + 56] = lower[3].lo  (neon.q:qk_sha512_blocks_neon+21) */
+	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_sha512_blocks_neon+23) */
+	bne .Lnext_block                            /* goto next_block if !=  (neon.q:qk_sha512_blocks_neon+24) */
 .Ldone:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:165) */
-	vmov.i32 q1, #0                             /* return  (neon.q:165) */
-	vmov.i32 q2, #0                             /* return  (neon.q:165) */
-	vmov.i32 q3, #0                             /* return  (neon.q:165) */
-	vmov.i32 q8, #0                             /* return  (neon.q:165) */
-	vmov.i32 q9, #0                             /* return  (neon.q:165) */
-	vmov.i32 q10, #0                            /* return  (neon.q:165) */
-	vmov.i32 q11, #0                            /* return  (neon.q:165) */
-	vmov.i32 q12, #0                            /* return  (neon.q:165) */
-	vmov.i32 q13, #0                            /* return  (neon.q:165) */
-	vmov.i32 q14, #0                            /* return  (neon.q:165) */
-	vmov.i32 q15, #0                            /* return  (neon.q:165) */
-	mov r12, sp                                 /* return  (neon.q:165) */
-	mov r1, #5                                  /* return  (neon.q:165) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	mov r12, sp                                 /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	mov r1, #5                                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:165) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:165) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:165) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:165) */
-	subs r1, r1, #1                             /* return  (neon.q:165) */
-	bne 1b                                      /* return  (neon.q:165) */
-	ldr sp, [sp, #640]                          /* return  (neon.q:165) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	subs r1, r1, #1                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	bne 1b                                      /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	ldr sp, [sp, #640]                          /* return  (neon.q:qk_sha512_blocks_neon+26) */
 	.cfi_def_cfa sp, 80
-	vpop {d8-d15}                               /* return  (neon.q:165) */
+	vpop {d8-d15}                               /* return  (neon.q:qk_sha512_blocks_neon+26) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore 264
 	.cfi_restore 265
@@ -590,13 +590,13 @@ qk_sha512_blocks_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7}                        /* return  (neon.q:165) */
+	pop {r4, r5, r6, r7}                        /* return  (neon.q:qk_sha512_blocks_neon+26) */
 	.cfi_def_cfa_offset 0
 	.cfi_restore r4
 	.cfi_restore r5
 	.cfi_restore r6
 	.cfi_restore r7
-	bx lr                                       /* return  (neon.q:165) */
+	bx lr                                       /* return  (neon.q:qk_sha512_blocks_neon+26) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha512_blocks_neon, . - qk_sha512_blocks_neon

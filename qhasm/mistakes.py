@@ -17,6 +17,12 @@ class Line:
     number: int
     text: str  # without its comment
     tokens: tuple[str, ...]
+    landmark: str = ""  # `carry+5` is the fifth line of code below the head of `carry`
+
+    @property
+    def lasting_place(self) -> str:
+        """As the output shows it: no comment, and no edit outside the line's own macro or function, changes this."""
+        return f"{self.file.name}:{self.landmark or self.number}"
 
     @property
     def place(self) -> str:

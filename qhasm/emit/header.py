@@ -60,7 +60,7 @@ def _describe(summary: Summary, target: Target, constant_time: bool) -> list[str
     elif constant_time:
         rows.append(("Secret", "whatever is loaded through an argument"))
     for line in dict.fromkeys(mark.origin.line for mark in summary.marks):
-        rows.append(("Marked", f"{line.text}  ({line.file.name}:{line.number})"))
+        rows.append(("Marked", f"{line.text}  ({line.lasting_place})"))
     return [*(contract.about if contract else ()), *(f"{title + ':':14}{text}" for title, text in rows if text)]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from qhasm.emit.header import comment_text
+from qhasm.emit.steps import outline
 from qhasm.ir.form import Form, Operand, evaluate
 from qhasm.ir.program import Instruction, Label, Program, Ref, Routine, Symbol, Table
 from qhasm.mistakes import Mistake, Origin
@@ -65,13 +66,15 @@ class _Emitter:
         self.function = ""  # the symbol whose code is being written
         self.subroutines: list[Routine] = []  # each follows the first function that calls it
         self.subroutines_written = 0
+        self.tags: dict[Instruction, str] = {}
 
     def indented(self, *texts: str) -> None:
         self.lines += [text if text.endswith(":") else f"\t{text}" for text in texts]
 
     def annotated(self, owner: Instruction, code: Code, remark: str = "", origin: Origin | None = None) -> None:
         line = (origin or owner.origin).line
-        comment = comment_text(f"{remark or line.text}  ({line.file.name}:{line.number})")
+        echo = remark or (not origin and owner.statement.echo) or line.text
+        comment = comment_text(f"{self.tags.get(owner, '')}{echo}  ({line.lasting_place})")
         for text in self.format.text(code, is_exit=owner.kind == "exit"):
             if text[0] == "." or text[-1] == ":":
                 self.indented(text)
@@ -80,7 +83,11 @@ class _Emitter:
                 self.code.setdefault(owner, []).append(text)
 
     def body(self, routine: Routine) -> None:
+        steps = outline(routine.instructions)
+        self.tags |= steps.tags
         for instruction in routine.instructions:
+            if (heading := steps.headings.get(instruction)) is not None:
+                self.lines += ["", *(f"/* {comment_text(line)} */" for line in heading)]
             padding = instruction.kind == "align" or (instruction.form and not instruction.operands)
             if instruction.depths or (padding and self.function):
                 try:

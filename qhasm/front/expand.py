@@ -11,16 +11,29 @@ from qhasm.front.arguments import apply_marks, entry_of, guard_of
 from qhasm.front.data import Tables
 from qhasm.front.prototype import add_clause, parse_prototype
 from qhasm.front.read import Node, read
-from qhasm.front.scope import LABEL, SUBROUTINE, Scopes, Text, UnknownName, closing, names_before, split
+from qhasm.front.scope import (
+    LABEL,
+    SUBROUTINE,
+    Definition,
+    Scopes,
+    Text,
+    UnknownName,
+    closing,
+    name_list,
+    names_before,
+    shown,
+    split,
+)
 from qhasm.front.sources import Options, Sources
 from qhasm.ir.program import Entry, Label, Program, Ref, Region, Routine, Statement, Symbol
 from qhasm.mistakes import File, Line, Mistake, Origin
-from qhasm.notation.expression import Value, integer, sequence, truth, unpack
+from qhasm.notation.expression import FUNCTIONS, KEYWORDS, Value, compile_expression, integer, sequence, truth, unpack
 from qhasm.notation.words import is_word, suggestion, tokenize
 from qhasm.targets import TARGETS
 from qhasm.targets.base import Target
 
 _INCLUDE = re.compile(r'include ?"([^"]+)"')
+_STEP = re.compile(r'step ?"([^"]*[^" ][^"]*)"')
 _LICENCE = re.compile(r"^# *(SPDX-License-Identifier: [\w .+()-]+)", re.MULTILINE)
 _UNSUPPORTED_TYPES = {"int3232": "MMX", "float80": "x87"}
 
@@ -30,6 +43,8 @@ class Macro:
     name: str
     parameters: list[tuple[str, tuple[str, ...]]]  # each with the tokens of its default
     body: list[Node]
+    level: int = 0  # of a closed macro: the number of scopes that were open at its definition
+    uses: tuple[str, ...] = ()  # the names that a closed macro takes from its caller
 
     def __str__(self) -> str:
         return self.name
@@ -73,6 +88,9 @@ class _Expander:
         self.prefixes: dict[str, str] = {}
         self.region: Region | None = None
         self.streams: tuple[tuple[Origin, int], ...] = ()
+        self.steps: tuple[str, ...] = ()
+        self.outer_steps: tuple[str, ...] = ()  # those of the enclosing blocks, which a `step` here does not end
+        self.closed_files: set[File] = set()
         self.in_clauses = False
         self.pushed = False
         self.count = 0
@@ -87,6 +105,7 @@ class _Expander:
             "include": self.include, "assert": self.assertion, "macro": self.macro, "for": self.loop,
             "if": self.choice, "function": self.function, "subroutine": self.subroutine,
             "interleave": self.interleave, "schedule": self.schedule, "target": self.check_target,
+            "define": self.definition, "macros": self.close_macros, "step": self.step,
         }  # fmt: skip
         for name, type in target.convention.predeclared.items():
             ref = self.scopes.visible[name] = self.scopes.new_variable(name, type)
@@ -138,8 +157,22 @@ class _Expander:
         for name, value in names.items():
             self.scopes.bind(name, value)
         self.announce_places(body)
-        self.run(body, caller)
+        self.run_with_own_steps(body, caller)
         self.scopes.close()
+
+    def run_with_own_steps(self, body: list[Node], caller: Origin | None) -> None:
+        steps, outer_steps = self.steps, self.outer_steps
+        self.outer_steps = steps
+        self.run(body, caller)
+        self.steps, self.outer_steps = steps, outer_steps
+
+    def step(self, node: Node, origin: Origin) -> None:
+        if not (found := _STEP.fullmatch(node.line.text)):
+            raise Mistake('expected `step "TITLE"`')
+        title = re.sub(r"\{([^{}]*)\}", lambda part: shown(self.scopes.evaluate(tuple(tokenize(part[1])))), found[1])
+        if len(title) > limits.LINE_CHARACTERS:
+            raise Mistake(f"the title grows past {limits.LINE_CHARACTERS:,} characters")
+        self.steps = (*self.outer_steps, title.strip())
 
     def announce_places(self, body: list[Node]) -> None:
         """Binds a scope's labels and subroutines before it runs, as they may be used above their definitions."""
@@ -151,9 +184,13 @@ class _Expander:
                 label = self.scopes.new_label(name)
                 self.scopes.bind(key, label if key.startswith(LABEL) else Routine("subroutine", label))
 
-    def emit(self, tokens: tuple[str, ...], origin: Origin, callee: Routine | None = None) -> None:
+    def emit(self, tokens: tuple[str, ...], origin: Origin, callee: Routine | None = None, echo: str = "") -> None:
         self.in_clauses = False
-        self.output.append(Statement(tokens, origin, self.region, self.streams, callee))
+        self.output.append(Statement(tokens, origin, self.region, self.streams, callee, self.steps, echo))
+
+    def emit_filled_in(self, tokens: tuple[str, ...], origin: Origin) -> None:
+        tokens, echo = self.scopes.fill_in(tokens)
+        self.emit(tokens, origin, echo=echo)
 
     def statement(self, node: Node, origin: Origin) -> None:
         if self.prefixes:
@@ -173,9 +210,9 @@ class _Expander:
         elif not is_word(second):
             if second == "(" and tokens[-1] == ")" and first not in ("cycles", "*") and "=" not in tokens:
                 raise Mistake(f"there is no macro `{first}`" + suggestion(first, list(self.scopes.visible)))
-            self.emit(self.scopes.substitute(tokens), origin)
+            self.emit_filled_in(tokens, origin)
         elif not self.keyword_statement(first, second, node.line, origin):
-            self.emit(self.scopes.substitute(tokens), origin)
+            self.emit_filled_in(tokens, origin)
 
     def keyword_statement(self, first: str, second: str, line: Line, origin: Origin) -> bool:
         tokens = line.tokens
@@ -187,9 +224,10 @@ class _Expander:
         if first in _UNSUPPORTED_TYPES and len(tokens) == 2:
             raise Mistake(f"{_UNSUPPORTED_TYPES[first]} registers (`{first}`) are not supported")
         if first == "goto" and tokens[2:3] in ((), ("if",)):
-            self.emit((first, self.label(second), *self.scopes.substitute(tokens[2:])), origin)
+            label, (condition, echo) = self.label(second), self.scopes.fill_in(tokens[2:])
+            self.emit((first, label, *condition), origin, echo=f"goto {label.text} {echo}".strip())
         elif first == "call" and len(tokens) == 2:
-            self.emit(tokens, origin, self.subroutine_named(second))
+            self.emit(tokens, origin, self.subroutine_named(second), f"call {self.word(second)}")
         elif first in ("push", "pop") and "pushed_vectors" in self.program.predeclared and "=" not in tokens:
             self.push_or_pop(tokens, origin)
         elif first in self.target.convention.classic_entries and "=" not in tokens:
@@ -311,16 +349,42 @@ class _Expander:
 
     def macro(self, node: Node, origin: Origin) -> None:
         tokens, usage = node.line.tokens, "expected `macro NAME(PARAMETER, PARAMETER = DEFAULT)`"
-        if tokens[2:3] != ("(",) or closing(tokens, 2) != len(tokens) - 1:
+        if tokens[2:3] != ("(",):
             raise Mistake(usage)
-        pieces = split(tokens[3:-1], ",")
+        close = closing(tokens, 2)
+        pieces, rest = split(tokens[3:close], ","), tokens[close + 1 :]
+        if rest and rest[0] != "uses":
+            raise Mistake(usage)
+        listed = rest[2:-1] if rest[1:2] + rest[-1:] == ("(", ")") else rest[1:]
+        uses = tuple(name_list(listed, "macro NAME(PARAMETERS) uses NAME, NAME")) if rest else ()
+        level = len(self.scopes.hidden) if uses or node.line.file in self.closed_files else 0
         if any(not p or not is_word(p[0]) or (len(p) > 1 and (p[1] != "=" or len(p) == 2)) for p in pieces):
             raise Mistake(usage)
         if len({piece[0] for piece in pieces}) != len(pieces):
             raise Mistake("two parameters have the same name")
         known = self.scopes.visible.get(tokens[1])
         if not (isinstance(known, Macro) and known.body is node.arms[0][1]):  # a file may be included twice
-            self.scopes.bind(tokens[1], Macro(tokens[1], [(p[0], p[2:]) for p in pieces], node.arms[0][1]))
+            parameters = [(p[0], p[2:]) for p in pieces]
+            self.scopes.bind(tokens[1], Macro(tokens[1], parameters, node.arms[0][1], level, uses))
+
+    def close_macros(self, node: Node, origin: Origin) -> None:
+        self.closed_files.add(node.line.file)
+
+    def definition(self, node: Node, origin: Origin) -> None:
+        tokens, usage = node.line.tokens, "define NAME(PARAMETER, PARAMETER) = EXPRESSION"
+        name, close = tokens[1], closing(tokens, 2)
+        parameters, body = name_list(tokens[3:close], usage) if close > 3 else [], tokens[close + 2 :]
+        if tokens[close + 1 : close + 2] != ("=",):
+            raise Mistake(f"expected `{usage}`")
+        if len(set(parameters)) != len(parameters):
+            raise Mistake("two parameters have the same name")
+        if name in FUNCTIONS | KEYWORDS:
+            raise Mistake(f"`{name}` already has a meaning in expressions")
+        compile_expression(body)
+        known = self.scopes.visible.get(name)
+        again = isinstance(known, Definition) and (known.parameters, known.body) == (parameters, body)
+        if not (again and self.scopes.is_local(name)):  # a file may be included twice
+            self.scopes.bind(name, Definition(name, parameters, body, self.scopes, len(self.scopes.hidden)))
 
     def call_macro(self, macro: Macro, tokens: tuple[str, ...], origin: Origin) -> None:
         if closing(tokens, 1) != len(tokens) - 1:
@@ -331,8 +395,13 @@ class _Expander:
         if len(arguments) != len(macro.parameters) or not all(arguments):
             expected = ", ".join(name for name, _ in macro.parameters)
             raise Mistake(f"`{macro.name}({expected})` cannot take {sum(map(bool, given))} argument(s)")
-        names = {name: self.scopes.argument(a) for (name, _), a in zip(macro.parameters, arguments, strict=True)}
-        self.run_in_scope(macro.body, origin, names)
+        values = [self.scopes.argument(argument) for argument in given]
+        if macro.level:
+            self.scopes.open_as_at(macro.level, macro.uses)
+        values += [self.scopes.argument(default) for default in arguments[len(given) :]]
+        self.run_in_scope(macro.body, origin, {name: v for (name, _), v in zip(macro.parameters, values, strict=True)})
+        if macro.level:
+            self.scopes.close()
 
     def loop(self, node: Node, origin: Origin) -> None:
         names, expression = names_before(node.line.tokens[1:], "in", "for NAME in LIST")
@@ -363,7 +432,9 @@ class _Expander:
             routine.statements,
             bool(routine.entry and not routine.entry.reached_by),
         )
+        steps, self.steps = self.steps, ()
         self.run_in_scope(body, origin.caller, names)
+        self.steps = steps
         self.routine, self.output, self.in_clauses = outer, outer.statements, False
 
     def function(self, node: Node, origin: Origin) -> None:
@@ -396,7 +467,7 @@ class _Expander:
         streams: list[list[Statement]] = []
         for which, (_, body) in enumerate(node.arms):
             self.output, self.streams = [], (*outer, (origin, which))
-            self.run(body, origin.caller)
+            self.run_with_own_steps(body, origin.caller)
             streams.append(self.output)
         self.output, self.streams = output, outer
         self.scopes.spend(4 * sum(map(len, streams)))
@@ -406,7 +477,7 @@ class _Expander:
         if self.region or self.streams:
             raise Mistake("`schedule` cannot stand inside `schedule` or `interleave`")
         self.region = Region(self.with_constants(node.line.text).removeprefix("schedule").strip(), origin)
-        self.run(node.arms[0][1], origin.caller)
+        self.run_with_own_steps(node.arms[0][1], origin.caller)
         self.region = None
 
 

@@ -8,17 +8,22 @@ from qhasm import limits
 from qhasm.front.preprocess import RawLine, physical_lines
 from qhasm.front.sources import Sources
 from qhasm.mistakes import File, Line, Mistake, Origin
-from qhasm.notation.words import is_word, tokenize
+from qhasm.notation.words import is_word, spaced_tokens
 from qhasm.targets import TARGETS
 
 _OPENERS = {"function", "subroutine", "macro", "for", "if", "interleave", "schedule"}
 _DIVIDERS = {"elif": "if", "else": "if", "with": "interleave", "when": "function"}
 _ALONE = {"else", "with", "end"}
 DIRECTIVES = {*_OPENERS, *_DIVIDERS, "end", "const", "table", "include", "assert", "extern", "target"}
+DIRECTIVES |= {"define", "macros", "step"}
 _TAKES_EXPRESSION = {"if", "elif", "assert", "interleave"}
 _ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=")
 _OPERATOR_WORD = re.compile(r"\w+\s+((un)?signed\s*[<>*]|(aligned|insert)\s*=|approx\s*[-+*])")
 _DIVIDING = {*_TAKES_EXPRESSION, "const", "table", "for", "when", "requires"}
+_DEFINE = re.compile(r"\s*define\s+\w+\s*\(")
+_STEP = re.compile(r'(\s*step\s*"[^"]*"[^#]*)')
+_NEWER_DIRECTIVE = re.compile(r'define \w+ ?\(|macros closed$|step ?"')
+_LANDMARKS = {"function", "subroutine", "macro"}
 _STRANGE = re.compile(r"[^\t\r\f\v -~]")
 
 
@@ -36,7 +41,7 @@ def read(file: File, text: str, sources: Sources, includer: Origin | None = None
     top: list[Node] = []
     body = top
     open_blocks: list[Node] = []
-    for kind, line, comment in _lines(physical_lines(file, text, sources, includer), includer):
+    for kind, line, comment in _with_landmarks(_lines(physical_lines(file, text, sources, includer), includer)):
         if kind == "end":
             if not open_blocks:
                 raise Mistake("this `end` closes nothing", Origin(line, includer))
@@ -62,13 +67,32 @@ def read(file: File, text: str, sources: Sources, includer: Origin | None = None
     return top
 
 
+def _with_landmarks(lines: Iterator[tuple[str, Line, list[str]]]) -> Iterator[tuple[str, Line, list[str]]]:
+    """Counts the lines of code from the head of the macro, function, subroutine or classic entry around them."""
+    heads = [("", 0)]  # for the file and for each open block: a name, and the count at its head
+    for count, (kind, line, comment) in enumerate(lines, 1):
+        tokens = line.tokens
+        if kind in _LANDMARKS:
+            heads.append((tokens[tokens.index("(") - 1] if "(" in tokens else tokens[-1], count))
+        elif kind in _OPENERS:
+            heads.append(heads[-1])
+        elif tokens[0] in ("enter", "qpushenter") and len(tokens) == 2:
+            heads[-1] = (tokens[1], count)
+        line.landmark = f"{heads[-1][0]}+{count - heads[-1][1]}"
+        if kind == "end" and len(heads) > 1:
+            heads.pop()
+        yield kind, line, comment
+
+
 def _lines(physical: Iterator[RawLine], includer: Origin | None) -> Iterator[tuple[str, Line, list[str]]]:
     """Each logical line with its kind and the comment right above it."""
     comment: list[str] = []
     count = 0
     for file, number, raw in physical:
         code, mark, remark = raw.partition("#")
-        if "//" in code:
+        if step := _STEP.match(raw):  # a title may hold anything
+            code = step[1]
+        elif "//" in code and not _DEFINE.match(code):
             code = _without_cpp_comment(code)
         if not code.strip(" \t\r\f\v"):
             if mark:
@@ -87,7 +111,7 @@ def _lines(physical: Iterator[RawLine], includer: Origin | None) -> Iterator[tup
                 "a file with a machine description of its own is not assembly, and is not supported",
                 Origin(line, includer),
             )
-        if kind or line.tokens[1:2] == ("(",):
+        if (kind and kind != "step") or line.tokens[1:2] == ("(",):
             parts, unclosed = [line], _unclosed(line)
             while unclosed > 0:
                 following = next(physical, None)
@@ -117,7 +141,7 @@ def _line(file: File, number: int, code: str, includer: Origin | None) -> Line:
     if strange := _STRANGE.search(code):
         cause = f"character U+{ord(strange[0]):04X} may stand only in a comment"
         raise Mistake(cause, Origin(Line(file, number, code, ()), includer))
-    return Line(file, number, " ".join(code.split()), tuple(tokenize(code)))
+    return Line(file, number, " ".join(code.split()), spaced_tokens(code))
 
 
 def _unclosed(line: Line) -> int:
@@ -130,12 +154,14 @@ def _kind(line: Line) -> str:
     if first not in DIRECTIVES:
         return ""
     if len(line.tokens) == 1:
-        return "" if first == "target" else first
+        return "" if first in ("target", "define", "macros", "step") else first
     if first in _ALONE or _OPERATOR_WORD.match(line.text):
         return ""
     second = line.tokens[1]
     if first == "target":  # a released file may have a macro's parameter of this name
         return first if len(line.tokens) == 2 and second.lower() in TARGETS else ""
+    if first in ("define", "macros", "step"):
+        return first if _NEWER_DIRECTIVE.match(line.text) else ""
     if first in _TAKES_EXPRESSION:
         return "" if second == ":" or _ASSIGNMENT.search(line.text) else first
     return first if is_word(second) or second == '"' else ""

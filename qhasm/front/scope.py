@@ -1,7 +1,7 @@
 """Names at translation time, and their replacement in a statement.
 
-Scoping is dynamic: a macro sees its caller's names. So one dictionary holds what is visible, and leaving a scope puts
-back what the scope hid.
+One dictionary holds what is visible, and leaving a scope puts back what the scope hid. So an open macro sees its
+caller's names. A closed one starts with a scope that undoes all those between its definition and its call.
 """
 
 import re
@@ -13,7 +13,7 @@ from qhasm import limits
 from qhasm.ir.program import Label, Ref, Symbol, Variable
 from qhasm.mistakes import Mistake
 from qhasm.notation.expression import NotAnExpression, Value, compile_expression, element, number
-from qhasm.notation.words import is_word, suggestion
+from qhasm.notation.words import Spaced, is_word, suggestion
 from qhasm.targets.base import Target
 
 _STACK_TYPE = re.compile(r"stack([1-9][0-9]{0,8})")
@@ -29,9 +29,52 @@ class Text:
     """A macro's argument that is no expression."""
 
     tokens: tuple[str, ...]
+    echo: str = field(default="", compare=False)
 
     def __str__(self) -> str:
         return " ".join(self.tokens)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Definition:
+    """A function of `define`. It is also the environment of its body, which sees no name of a caller."""
+
+    name: str
+    parameters: list[str]
+    body: tuple[str, ...]
+    scopes: "Scopes"
+    level: int  # the number of scopes that were open at its definition
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __call__(self, arguments: list[Value]) -> Value:
+        if len(arguments) != len(self.parameters):
+            raise Mistake(f"`{self.name}({', '.join(self.parameters)})` cannot take {len(arguments)} argument(s)")
+        self.spend(len(self.body))
+        self.scopes.calls += 1
+        try:
+            if self.scopes.calls > limits.DEPTH:
+                raise RecursionError
+            return compile_expression(self.body)(self, dict(zip(self.parameters, arguments, strict=True)))
+        except RecursionError:
+            raise Mistake(f"calls of `{self.name}` nest too deep; the most is {limits.DEPTH}") from None
+        except NotAnExpression as mistake:  # or a macro's argument with this call would pass as text
+            raise Mistake(f"in `{self.name}`: {mistake.cause}") from None
+        finally:
+            self.scopes.calls -= 1
+
+    def look_up(self, name: str) -> Value:
+        hider = next((scope for scope in self.scopes.hidden[self.level :] if name in scope), self.scopes.visible)
+        if (value := hider.get(name)) is None:
+            raise UnknownName(name, self.scopes)
+        return value
+
+    def half(self, value: Value, which: str) -> Ref:
+        return self.scopes.half(value, which)
+
+    def spend(self, steps: int) -> None:
+        self.scopes.spend(steps)
 
 
 @dataclass(slots=True)
@@ -42,16 +85,32 @@ class Scopes:
     unit_numbers: "count[int]" = field(default_factory=count)
     label_uses: Counter[str] = field(default_factory=Counter)
     steps: int = 0
+    calls: int = 0  # of definitions, under way
 
     def open(self) -> None:
         self.hidden.append({})
 
+    def open_as_at(self, level: int, shared: tuple[str, ...]) -> None:
+        """Opens a scope that shows only what the first `level` scopes show, and the shared names."""
+        earlier: dict[str, Value | None] = {}
+        for scope in reversed(self.hidden[level:]):
+            earlier |= scope
+        self.spend(len(earlier) // 8)
+        for name in shared:
+            for key in (name, LABEL + name, SUBROUTINE + name):
+                earlier.pop(key, None)
+        self.hidden.append({name: self.visible.get(name) for name in earlier})
+        self._show(earlier)
+
     def close(self) -> None:
-        for name, outer in self.hidden.pop().items():
-            if outer is None:
-                del self.visible[name]
+        self._show(self.hidden.pop())
+
+    def _show(self, values: dict[str, Value | None]) -> None:
+        for name, value in values.items():
+            if value is None:
+                self.visible.pop(name, None)
             else:
-                self.visible[name] = outer
+                self.visible[name] = value
 
     def is_local(self, name: str) -> bool:
         return name in self.hidden[-1]
@@ -120,20 +179,31 @@ class Scopes:
         try:
             return self.evaluate(tokens)
         except NotAnExpression:
-            return Text(self.substitute(tokens))
+            return Text(*self.fill_in(tokens))
 
     def substitute(self, tokens: tuple[str, ...]) -> tuple[str, ...]:
-        """The tokens with variables as Refs, and with constants, list elements and {expressions} worked out."""
+        return self.fill_in(tokens)[0]
+
+    def fill_in(self, tokens: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
+        """The tokens with variables as Refs, and with constants, elements, calls and {expressions} worked out; and
+        the same as text."""
         result: list[str] = []
+        echo: list[str] = []
         braces_are_literal = tokens[:2] == ("while", "(")  # the classic spelling of rep movsb
         visible, at, end = self.visible, 0, len(tokens)
         while at < end:
             word = tokens[at]
             at += 1
+            if type(word) is Spaced:
+                echo.append(" ")
             value = visible.get(word)
-            if value is None:
+            if isinstance(value, Definition) and tokens[at : at + 1] == ("(",):
+                close = closing(tokens, at)
+                value, word, at = self.evaluate(tokens[at - 1 : close + 1]), "", close + 1
+            elif value is None:
                 if word != "{" or braces_are_literal:
                     result.append(word)
+                    echo.append(word)
                     continue
                 close = closing(tokens, at - 1)
                 value, word, at = self.evaluate(tokens[at:close]), "", close + 1
@@ -146,16 +216,19 @@ class Scopes:
                 result.append(
                     Ref.to(word, value.variable, value.type, value.units) if word and word != value else value
                 )
+                echo.append(value.name)
             elif word and not isinstance(value, int | Text | Label | Symbol):
                 result.append(word)  # a macro or a list that is called like a keyword
+                echo.append(word)
             else:
                 result += self._spell(value)
+                echo.append(shown(value))
         self.spend(len(result))
         if "-" in tokens and ">" in tokens:
             result = _join_renamings(result)
         if len(result) > limits.LINE_CHARACTERS:
             raise Mistake(f"the statement grows past {limits.LINE_CHARACTERS:,} tokens")
-        return tuple(result)
+        return tuple(result), "".join(echo).strip()
 
     def _spell(self, value: Value) -> list[str]:
         if isinstance(value, int):
@@ -169,6 +242,19 @@ class Scopes:
         if isinstance(value, tuple) and all(isinstance(item, int) for item in value):
             return [token for item in value for token in (",", *self._spell(item))][1:]
         raise Mistake("only a number, a variable or a flat list of either can stand in a statement")
+
+
+def shown(value: Value) -> str:
+    """A value as an echo or the title of a step has it."""
+    if isinstance(value, int):
+        return str(value) if abs(value) < 4096 else hex(value)
+    if isinstance(value, Text):
+        return value.echo or str(value)
+    if isinstance(value, tuple):
+        if any(isinstance(item, tuple) for item in value):
+            raise Mistake("a list of lists cannot be shown")
+        return ("," if value and isinstance(value[0], int) else " ").join(map(shown, value))
+    return value.name if isinstance(value, Ref) else str(value)
 
 
 def _join_renamings(tokens: list[str]) -> list[str]:

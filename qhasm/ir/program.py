@@ -86,6 +86,8 @@ class Statement:
     region: Region | None = None
     streams: tuple[tuple[Origin, int], ...] = ()  # each enclosing `interleave`, and which of its streams this is in
     callee: Routine | None = None
+    steps: tuple[str, ...] = ()  # the title of each `step` that it is part of, the outermost first
+    echo: str = ""  # its line with the variables and constants filled in
 
 
 @dataclass(slots=True, eq=False)

@@ -303,7 +303,19 @@ class _Parser:
         if word in FUNCTIONS and self.take("("):
             arguments = self.items(")", [])
             return lambda e, v: _call(word, [argument(e, v) for argument in arguments], e)
-        return lambda e, v: v[word] if word in v else e.look_up(word)
+        named: Compiled = lambda e, v: v[word] if word in v else e.look_up(word)  # noqa: E731
+        return self.call(named) if self.take("(") else named
+
+    def call(self, named: Compiled) -> Compiled:
+        arguments = self.items(")", [])
+
+        def evaluate(environment: Environment, names: Locals) -> Value:
+            function = named(environment, names)
+            if not callable(function):
+                raise NotAnExpression(f"{_describe(function)} returns no value, as it is not made by `define`")
+            return function([argument(environment, names) for argument in arguments])
+
+        return evaluate
 
     def comprehension(self, item: Compiled, start: int) -> Compiled:
         loops: list[tuple[list[str], Compiled, Compiled | None]] = []

@@ -10,7 +10,7 @@ from qhasm.ir.form import Form, Operands, evaluate
 from qhasm.ir.program import Label, Program, Ref, Symbol
 from qhasm.mistakes import Mistake
 from qhasm.notation.expression import number
-from qhasm.notation.words import Tokens, is_word, suggestion, tokenize
+from qhasm.notation.words import Tokens, is_plain, is_word, suggestion, tokenize
 from qhasm.select.machine import Branch, machine_of
 from qhasm.targets.base import Target
 
@@ -153,7 +153,7 @@ class Lookup:
 
     def no_form(self, tokens: Tokens, classic: bool) -> Mistake:
         for at, token in enumerate(tokens):
-            known = type(token) is not str or token in self.machine.keywords or token in self.target.isa.registers
+            known = not is_plain(token) or token in self.machine.keywords or token in self.target.isa.registers
             if is_word(token) and not known and number(token) is None and not self.symbol(tokens, at, classic)[0]:
                 return Mistake(f"`{token}` is not declared" + suggestion(token, self.names()))
         shape = " ".join(_shape(tokens))
@@ -163,7 +163,7 @@ class Lookup:
         nearest = [forms[other] for other in get_close_matches(shape, alike, 3, 0.7)]
         lines = [f"no {self.target.name} instruction has this form", f"it reads as: {shape}"]
         for token in dict.fromkeys(tokens):
-            if type(token) is str and token.isidentifier() and not any(token in form.pattern for form in nearest):
+            if is_plain(token) and token.isidentifier() and not any(token in form.pattern for form in nearest):
                 lines.append(f"`{token}` is not declared, so it is taken for a keyword")
         lines += [f"a near form: {form.spelling}   ({_slot_types(form)})" for form in nearest]
         return Mistake("\n".join(lines))

@@ -15,13 +15,13 @@ from .errors import ModelError
 from .image import read_symbols
 from .program import Program
 
-ECHO = re.compile(r"(.*?)\s*\((\S+:\d+)\)")
+ECHO = re.compile(r"(.*?)\s*\((\S+:(?:\w*\+)?\d+)\)")
 LABEL = re.compile(r"^(\w+):", re.MULTILINE)
 MARK = "cycles_line_"
 
 
 def find_sources(program: Program, files: Iterable[Path], functions: set[str]) -> dict[int, str]:
-    """Maps addresses to `file:line  statement`, for those files that hold one of the functions as it was linked."""
+    """Maps addresses to `place  statement`, for those files that hold one of the functions as it was linked."""
     sources: dict[int, str] = {}
     for path in files:
         try:
