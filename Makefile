@@ -94,13 +94,15 @@ ARCH_FLAGS_arm := -mtune=cortex-a8
 ARCH_FLAGS_arm64 := -mbranch-protection=standard
 ARCH_FLAGS_generic := -DQK_GENERIC
 COMPILE = $(CC) -std=c99 -Wall -Wextra -I. -Iinclude $(ARCH_FLAGS_$(ARCH)) $(CPPFLAGS) $(CFLAGS)
-COMPILE_OBJECT = $(COMPILE) $(if $(SHARED),-fPIC) $(LIBRARY_FLAGS) -MMD -MP -c $< -o $@
+COMPILE_OBJECT = $(COMPILE) $(if $(SHARED),-fPIC) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
 # Of CFLAGS, the assembler gets what chooses a toolchain. Clang would warn of the rest.
 ASSEMBLE = $(CC) $(filter --target=% --gcc-toolchain=% -B% -m64 -mabi=% -mlittle-endian,\
 	$(subst -target ,--target=,$(strip $(CFLAGS)))) $(ASFLAGS)
-# Sections let a linker drop what is unused. On ARM, gcc reaches a file's few constants from one address, so they stay one.
-$(OBJECTS): private LIBRARY_FLAGS := -ffunction-sections $(if $(filter arm,$(ARCH)),,-fdata-sections) \
-	$(if $(SHARED),-fvisibility=default)
+# Sections let a linker drop what is unused. On ARM, a file's few constants stay together, to share one address.
+# Binding a call at its first use would save registers with secrets on the stack: see glue/core/binding.c.
+LIBRARY_FLAGS := -ffunction-sections $(if $(filter arm,$(ARCH)),,-fdata-sections) \
+	$(if $(SHARED),-fvisibility=default $(if $(filter amd64 arm64,$(NATIVE_ARCH)),-fno-plt))
+$(OBJECTS): private OBJECT_FLAGS := $(LIBRARY_FLAGS)
 
 VARIANTS = $(sort $(shell sed -n 's/^ *V.f, a, $(patsubst QK_%,%,$(filter QK_%,$(MACROS))), \([a-z0-9_]*\),.*/\1/p' \
 	glue/core/variants.h))
@@ -120,7 +122,7 @@ remove_marked = for folder in $1; do if test '$(BUILD)' = build || test -e $$fol
 	elif test -e $$folder; then echo "$$folder stays, as make did not create it"; fi || exit; done
 
 # Rewritten only when the compiler or its options change, which then rebuilds everything.
-$(OUT)/options: export OPTIONS = $(COMPILE) $(LDFLAGS) $(OBJECTS)
+$(OUT)/options: export OPTIONS = $(COMPILE) $(LIBRARY_FLAGS) $(ASFLAGS) $(LDFLAGS) $(OBJECTS)
 $(OUT)/options: FORCE
 	@$(call make_marked,$(OUT) $(BUILD)/cache $(BUILD)/check)
 	@echo "$$OPTIONS" | cmp -s - $@ || echo "$$OPTIONS" >$@

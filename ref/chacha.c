@@ -34,27 +34,20 @@ static void fill(uint32_t x[16], const uint8_t key[32], const uint8_t position[1
     }
 }
 
-void qk_chacha_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
-                       unsigned rounds)
+/* With a place for it, the first block gives a key for the MAC. */
+OWN_FRAME void encipher(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
+                        unsigned rounds, uint8_t *mac_key)
 {
     uint32_t input[16];
     fill(input, key, position);
+    if (mac_key != NULL) {
+        memset(mac_key, 0, 32);
+        xor_keystream(mac_key, mac_key, 32, input, 12, permute, rounds);
+    }
     xor_keystream(out, in, len, input, 12, permute, rounds);
-    wipe(input, sizeof input);
 }
 
-void qk_chacha_packet_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
-                          const uint8_t position[16], uint8_t mac_key[32])
-{
-    uint32_t input[16];
-    fill(input, key, position);
-    memset(mac_key, 0, 32);
-    xor_keystream(mac_key, mac_key, 32, input, 12, permute, 20);
-    xor_keystream(out, in, len, input, 12, permute, 20);
-    wipe(input, sizeof input);
-}
-
-void qk_chacha_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
+OWN_FRAME void derive(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
 {
     uint32_t x[16];
     fill(x, key, in);
@@ -63,5 +56,24 @@ void qk_chacha_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t k
         store32(out + 4 * i, x[i]);
         store32(out + 16 + 4 * i, x[12 + i]);
     }
-    wipe(x, sizeof x);
+}
+
+void qk_chacha_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
+                       unsigned rounds)
+{
+    encipher(out, in, len, key, position, rounds, NULL);
+    wipe_frames(CIPHER_FRAMES);
+}
+
+void qk_chacha_packet_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
+                          const uint8_t position[16], uint8_t mac_key[32])
+{
+    encipher(out, in, len, key, position, 20, mac_key);
+    wipe_frames(CIPHER_FRAMES);
+}
+
+void qk_chacha_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
+{
+    derive(out, in, key);
+    wipe_frames(CIPHER_FRAMES);
 }

@@ -6,23 +6,22 @@
 
 static const uint8_t sigma[] = "expand 32-byte k";
 
+enum { CIPHER_FRAMES = 768 }; /* bytes of stack, with room for all that a compiler spills */
+
 /* XORs a message with blocks permute(input) + input. The block counter is the words `counter` and `counter + 1`. */
 static inline void xor_keystream(uint8_t *out, const uint8_t *in, size_t len, uint32_t input[16], int counter,
                                  void (*permute)(uint32_t x[16], unsigned rounds), unsigned rounds)
 {
-    uint32_t x[16];
-    uint8_t block[64];
     while (len > 0) {
+        uint32_t x[16];
         memcpy(x, input, sizeof x);
         permute(x, rounds);
-        for (size_t i = 0; i < 16; i++)
-            store32(block + 4 * i, x[i] + input[i]);
 
         size_t piece = len < 64 ? len : 64, done = 0;
         for (; done + 4 <= piece; done += 4)
-            store32(out + done, load32(in + done) ^ load32(block + done));
+            store32(out + done, load32(in + done) ^ (x[done / 4] + input[done / 4]));
         for (; done < piece; done++)
-            out[done] = in[done] ^ block[done];
+            out[done] = in[done] ^ (uint8_t)((x[done / 4] + input[done / 4]) >> 8 * (done % 4));
         out += piece;
         in += piece;
         len -= piece;
@@ -30,8 +29,6 @@ static inline void xor_keystream(uint8_t *out, const uint8_t *in, size_t len, ui
         input[counter]++;
         input[counter + 1] += input[counter] == 0;
     }
-    wipe(x, sizeof x);
-    wipe(block, sizeof block);
 }
 
 #endif

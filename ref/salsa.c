@@ -38,32 +38,25 @@ static void fill(uint32_t x[16], const uint8_t key[32], const uint8_t nonce[8], 
     }
 }
 
-void qk_salsa_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
-                      unsigned rounds)
+/* With a place for it, the first half block gives a key for the MAC. */
+OWN_FRAME void encipher(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
+                        unsigned rounds, uint8_t *mac_key)
 {
     uint32_t input[16];
+    size_t done = 0;
     fill(input, key, position + 8, position);
-    xor_keystream(out, in, len, input, 8, permute, rounds);
-    wipe(input, sizeof input);
+    if (mac_key != NULL) {
+        uint8_t first[64] = {0};
+        xor_keystream(first, first, 64, input, 8, permute, rounds);
+        memcpy(mac_key, first, 32);
+        for (; done < len && done < 32; done++)
+            out[done] = in[done] ^ first[32 + done];
+    }
+    if (len > done)
+        xor_keystream(out + done, in + done, len - done, input, 8, permute, rounds);
 }
 
-void qk_salsa_packet_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
-                         const uint8_t position[16], uint8_t mac_key[32])
-{
-    uint32_t input[16];
-    uint8_t first[64] = {0};
-    fill(input, key, position + 8, position);
-    xor_keystream(first, first, 64, input, 8, permute, 20);
-    memcpy(mac_key, first, 32);
-    for (size_t i = 0; i < len && i < 32; i++)
-        out[i] = in[i] ^ first[32 + i];
-    if (len > 32)
-        xor_keystream(out + 32, in + 32, len - 32, input, 8, permute, 20);
-    wipe(input, sizeof input);
-    wipe(first, sizeof first);
-}
-
-void qk_salsa_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
+OWN_FRAME void derive(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
 {
     uint32_t x[16];
     fill(x, key, in, in + 8);
@@ -72,5 +65,24 @@ void qk_salsa_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t ke
         store32(out + 4 * i, x[5 * i]);
         store32(out + 16 + 4 * i, x[6 + i]);
     }
-    wipe(x, sizeof x);
+}
+
+void qk_salsa_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
+                      unsigned rounds)
+{
+    encipher(out, in, len, key, position, rounds, NULL);
+    wipe_frames(CIPHER_FRAMES);
+}
+
+void qk_salsa_packet_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
+                         const uint8_t position[16], uint8_t mac_key[32])
+{
+    encipher(out, in, len, key, position, 20, mac_key);
+    wipe_frames(CIPHER_FRAMES);
+}
+
+void qk_salsa_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
+{
+    derive(out, in, key);
+    wipe_frames(CIPHER_FRAMES);
 }

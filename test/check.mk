@@ -15,7 +15,6 @@ make_in = $(if $(filter $(ARCH),$1),$(MAKE),$(if $(filter arm,$1),$(MAKE_ARM),$(
 $(TESTS)/api: $(TESTS)/main.o $(patsubst %.c,$(OUT)/%.o,$(wildcard test/library/api_*.c))
 $(TESTS)/vectors: $(TESTS)/vector_sets.o $(TESTS)/vector_curves.o $(TESTS)/vector_slhdsa.o $(TESTS)/vector_sthash.o
 $(TESTS)/threads: LDLIBS += -pthread
-$(TESTS)/residue $(TESTS)/residue_curves $(TESTS)/residue_slhdsa: LDLIBS += -Wl,-z,now
 $(TESTS)/soak: LDLIBS += -lsodium -pthread
 $(addprefix $(TESTS)/,vectors secrets threads residue residue_curves residue_slhdsa soak): %: %.o
 $(addprefix $(TESTS)/,api vectors secrets threads residue residue_curves residue_slhdsa soak): \

@@ -8,6 +8,14 @@
 #include "ref/ref.h"
 #include "ref/sha256.h"
 
+#ifdef __GNUC__
+/* Whoever links a caller of kernels links binding.c too. */
+#pragma GCC visibility push(hidden)
+void qk_bind_early(void);
+#pragma GCC visibility pop
+__attribute__((used)) static void (*const links_binding)(void) = qk_bind_early;
+#endif
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): a row expands to a piece of an expression */
 
 #ifdef QK_VECTOR_NAME

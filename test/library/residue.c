@@ -2,13 +2,13 @@
  * plaintext. Single words, which a compiler may spill where C cannot reach them, are not looked for. */
 #define _GNU_SOURCE
 #include <stdio.h>
-#include <ucontext.h>
 
 #include "families.h"
 #include "ref/aes_ghash.h"
 #include "ref/ref.h"
+#include "stacks.h"
 
-static uint8_t stack[32768], key[32], nonce[24], m[600], c[600], out[600], tag[16], forged[16];
+static uint8_t key[32], nonce[24], m[600], c[600], out[600], tag[16], forged[16];
 static struct {
     const char *name;
     uint8_t bytes[16];
@@ -75,14 +75,7 @@ static void reject(void) { current->open(c, c, len, forged, NULL, 0, nonce, key)
 
 static int leaves_secret(const char *what, void (*call)(void))
 {
-    static ucontext_t caller, callee;
-    memset(stack, 0, sizeof stack);
-    getcontext(&callee);
-    callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
-    callee.uc_link = &caller;
-    makecontext(&callee, call, 0);
-    swapcontext(&caller, &callee);
-
+    run_on_stack(call);
     list_secrets();
     if (call == reject)
         is_secret("the right tag", tag, 16);

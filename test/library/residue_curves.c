@@ -1,15 +1,12 @@
 /* The curve functions hold secrets in limbs, which a search for bytes would miss. So each runs with two secrets, and
- * the stacks that they leave may differ only by public values. On NEON each must also stay within 4 KiB of stack.
+ * the stacks that they leave may differ only by public values. On ARMv7 NEON each must also stay within 4 KiB.
  * STHash, with its sums and its Keccak lanes, is tested in the same way. */
 #define _GNU_SOURCE
 #include <stdio.h>
-#include <ucontext.h>
 
-#include "harness.h"
+#include "stacks.h"
 
-enum { UNTOUCHED = 0xa5, SPILLS = 16 }; /* bytes of single words that C cannot reach */
-
-static uint8_t stack[32768], secret[64], pub[32], sig[64], m[300], out[64], digests[9 * 32];
+static uint8_t secret[64], pub[32], sig[64], m[300], out[64], digests[9 * 32];
 
 static void hash(void) { qk_sha512(out, secret, 64); }
 static void hash256(void) { qk_sha256(out, secret, 60); }
@@ -26,7 +23,7 @@ static void public_key(void) { qk_x25519_base(out, secret); }
 static void box_key(void) { qk_box_key(out, secret, m); }
 static void keypair(void) { qk_ed25519_keypair(pub, out, secret); }
 static void sign(void) { qk_ed25519_sign(sig, m, sizeof m, secret); }
-static void verify(void) { qk_ed25519_verify(sig, m, sizeof m, pub); }
+static void verify(void) { (void)qk_ed25519_verify(sig, m, sizeof m, pub); }
 static qk_sthash_key sthash_key;
 static uint8_t long_message[3000];
 static void sthash_init(void) { qk_sthash_init(&sthash_key, secret, 32, NULL, 0, NULL, 0); }
@@ -51,17 +48,11 @@ static const struct call {
     {"qk_ed25519_verify", verify, sizeof stack},
 };
 
-static void run_with_a_new_secret(void (*run)(void))
+static size_t run_with_a_new_secret(void (*run)(void))
 {
-    static ucontext_t caller, callee;
     qk_ed25519_keypair(pub, secret, random_bytes(32));
     sign();
-    memset(stack, UNTOUCHED, sizeof stack);
-    getcontext(&callee);
-    callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
-    callee.uc_link = &caller;
-    makecontext(&callee, run, 0);
-    swapcontext(&caller, &callee);
+    return run_on_stack(run);
 }
 
 int main(void)
@@ -69,16 +60,12 @@ int main(void)
     int failed = 0;
     randomize(m, sizeof m);
     for (const char *backend = NULL; (backend = next_backend(backend));) {
+        int on_armv7_neon = sizeof(void *) == 4 && strcmp(backend, "neon") == 0;
         EACH(struct call, call, calls) {
-            size_t differing = 0, depth = sizeof stack;
             run_with_a_new_secret(call->run);
             const uint8_t *first = copy_of(stack, sizeof stack);
-            run_with_a_new_secret(call->run);
-            for (size_t i = 0; i < sizeof stack; i++)
-                differing += stack[i] != first[i];
-            while (depth > 0 && stack[sizeof stack - depth] == UNTOUCHED)
-                depth--;
-            int bad = differing > call->public_bytes + SPILLS || (strcmp(backend, "neon") == 0 && depth >= 4096);
+            size_t depth = run_with_a_new_secret(call->run), differing = bytes_that_differ_from(first);
+            int bad = differing > call->public_bytes + SPILLS || (on_armv7_neon && depth >= 4096);
             printf("%s %s, %s: %zu of %zu bytes differ\n", bad ? "FAIL" : "ok", call->name, backend, differing, depth);
             failed |= bad;
         }

@@ -1,14 +1,13 @@
 /* SLH-DSA stays within 32 KiB of stack, and leaves nothing there that depends on the secret key. */
 #define _GNU_SOURCE
 #include <stdio.h>
-#include <ucontext.h>
 
-#include "harness.h"
 #include "slhdsa_sets.h"
+#include "stacks.h"
 
-enum { UNTOUCHED = 0xa5, LIMIT = 32768, SPILLS = 16 }; /* bytes of single words that C cannot reach */
+enum { LIMIT = 32768 };
 
-static uint8_t stack[2 * LIMIT], secret[64], out[96], sig[QK_SLHDSA128F_BYTES];
+static uint8_t secret[64], out[96], sig[QK_SLHDSA128F_BYTES];
 static const slhdsa_set *set;
 
 static void keypair(void) { set->keypair(out, out + 32, secret); }
@@ -18,18 +17,8 @@ static void verify(void) { set->verify(sig, out, 32, NULL, 0, secret + 32); }
 /* Returns the bytes of stack that were used. */
 static size_t run_with_a_new_secret(void (*run)(void))
 {
-    static ucontext_t caller, callee;
-    size_t depth = sizeof stack;
     randomize(secret, sizeof secret);
-    memset(stack, UNTOUCHED, sizeof stack);
-    getcontext(&callee);
-    callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
-    callee.uc_link = &caller;
-    makecontext(&callee, run, 0);
-    swapcontext(&caller, &callee);
-    while (depth > 0 && stack[sizeof stack - depth] == UNTOUCHED)
-        depth--;
-    return depth;
+    return run_on_stack(run);
 }
 
 static int fails(const char *name, void (*run)(void), const char *backend)
@@ -38,8 +27,7 @@ static int fails(const char *name, void (*run)(void), const char *backend)
     if (run != verify) {
         const uint8_t *first = copy_of(stack, sizeof stack);
         run_with_a_new_secret(run);
-        for (size_t i = 0; i < sizeof stack; i++)
-            differing += stack[i] != first[i];
+        differing = bytes_that_differ_from(first);
     }
     int bad = differing > SPILLS || depth > LIMIT;
     printf("%s %s, %s: %zu of %zu bytes differ\n", bad ? "FAIL" : "ok", name, backend, differing, depth);

@@ -44,7 +44,7 @@ def test_the_installed_library_serves_c_and_cpp(tmp_path):
     exported = copy.succeed("nm", "-D", "--defined-only", "-j", library).split()
     assert sorted(exported) == sorted(re.findall(r"(\w+)\(", headers))
     imported = {name.split("@")[0] for name in copy.succeed("nm", "-D", "-u", "-j", library).split()}
-    assert {name for name in imported if name[0] != "_"} <= {"memcpy", "memset", "strcmp", "getauxval"}
+    assert {name for name in imported if name[0] != "_"} <= {"memcpy", "memmove", "memset", "strcmp", "getauxval"}
     assert re.search(r"GNU_STACK.* RW ", copy.succeed("readelf", "-lW", library))
 
     flags = shlex.split(copy.succeed("pkg-config", "--cflags", "--libs", "usr/lib/pkgconfig/qkern.pc"))

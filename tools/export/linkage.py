@@ -13,10 +13,11 @@ from .preprocessor import COMMENT, INCLUDE, Preprocessor, included
 from .variants import VARIANTS_H
 
 TARGET_H = PROJECT / "glue/core/target.h"
+LINUX = ("__GNUC__", "__ELF__", "__linux__", "__unix__")
 PREDEFINED = {
-    "arm": ("__GNUC__", "__ELF__", "__linux__", "__arm__", "__ARMEL__", "__ARM_EABI__", "__ARM_ARCH_ISA_ARM"),
-    "arm64": ("__GNUC__", "__ELF__", "__linux__", "__aarch64__", "__AARCH64EL__", "__LP64__", "__ARM_NEON"),
-    "amd64": ("__GNUC__", "__ELF__", "__linux__", "__x86_64__", "__LP64__"),
+    "arm": (*LINUX, "__arm__", "__ARMEL__", "__ARM_EABI__", "__ARM_ARCH_ISA_ARM"),
+    "arm64": (*LINUX, "__aarch64__", "__AARCH64EL__", "__LP64__", "__ARM_NEON"),
+    "amd64": (*LINUX, "__x86_64__", "__LP64__"),
     "generic": ("__GNUC__", "QK_GENERIC"),
 }
 C_FOLDERS = ("ref", "glue/*")

@@ -65,6 +65,8 @@ class Copy:
         texts[QKERN_H] = self._public_header(texts[QKERN_H], HASHSTREAM_H in texts)
         self._check_for_clashes([text for path, text in texts.items() if path.suffix != ".s"])
         for path, text in texts.items():
+            if path.suffix == ".s":  # a shared library that holds the copy must not export its kernels
+                text = re.sub(r"^\t\.globl (\w+)\n", r"\g<0>\t.hidden \1\n", text, flags=re.M)
             files[names[path]] = self._rename(text, names if path in HEADERS else inner_names, path)
         return dict(sorted(files.items()))
 
