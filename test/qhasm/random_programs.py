@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from meaning import join, mask, signed, split
 
 DATA = 1024  # bytes behind the function's pointer; every variable starts from there and ends there
+# The bytes of an integer and of a vector, and how many registers there are of each.
+MACHINES = {"arm": (4, 16, 14, 16), "arm64": (8, 16, 29, 32), "amd64": (8, 32, 15, 16)}
 
 
 def lanes(operate, bits, width=32):
@@ -59,6 +61,18 @@ OPERATIONS = {
         ),
         ("{X} {Y} = mem256[p]", "XY", "VW", lambda a, b: (a, b)),
     ],
+    "arm64": [
+        *COMMON,
+        ("{r} = {s} ^ ({t} >>> 8)", "r", "st", lambda s, t: s ^ (t >> 8 | t << 56)),
+        ("{r} += {s}.lo unsigned* {t}.lo", "r", "rst", lambda r, s, t: r + (s & mask(32)) * (t & mask(32))),
+        ("4x {x} = {y} + {z}", "x", "yz", lanes(lambda y, z: y + z, 128)),
+        ("4x {x} += {y} unsigned>> 3", "x", "xy", lanes(lambda x, y: x + (y >> 3), 128)),
+        ("{x} = {y}.hi, {z}.lo", "x", "yz", lambda y, z: y >> 64 | z << 64),
+        ("{x}.hi = {r}", "x", "xr", lambda x, r: x & mask(64) | r << 64),
+        ("{r} = {x}.lo", "r", "x", lambda x: x),
+        ("{X} {Y} = mem256[p]", "XY", "VW", lambda a, b: (a, b)),
+        ("mem256[p] = {X} {Y}", "VW", "XY", lambda a, b: (a, b)),
+    ],
     "amd64": [
         *COMMON,
         ("{r} *= {s}", "r", "rs", lambda r, s: r * s),
@@ -101,14 +115,14 @@ class RandomProgram:
     def __init__(self, target, seed, length=60):
         self.target, self.chance = target, random.Random(seed)
         arm = target == "arm"
-        self.word, self.vector = (4, 16) if arm else (8, 32)
+        self.word, self.vector, registers, vectors = MACHINES[target]
         self.places, self.size, self.labels = {}, DATA, 0
         callees = self.chance.randrange(3)
-        registers = 14 - bool(callees) if arm else 15
+        registers -= bool(callees) and target != "amd64"  # the link register
         self.integers = self.declare("i", registers - 3, self.word)  # p and two loop counters take the rest
         self.slots = self.declare("s", 4, self.word)
         singles = self.chance.choice([0, 2, 6]) if arm else 0
-        self.vectors = self.declare("v", 16 - singles // 2, self.vector)
+        self.vectors = self.declare("v", vectors - singles // 2, self.vector)
         self.doubles = self.declare("d", singles, 8)
         variables = self.integers + self.vectors + self.doubles
         for name in self.vectors if arm else []:
@@ -128,7 +142,8 @@ class RandomProgram:
 
         types = [(f"int{8 * self.word}", [*self.integers, "turns0", "turns1"]), (f"stack{8 * self.word}", self.slots)]
         types += [(f"reg{8 * self.vector}", self.vectors), ("reg64", self.doubles)]
-        lines = ["function void f(uint8_t *p)", "needs neon" if arm else "needs avx2 bmi2", f"updates p[{DATA}]"]
+        lines = ["function void f(uint8_t *p)", "needs avx2 bmi2" if target == "amd64" else "needs neon"]
+        lines += [f"updates p[{DATA}]"]
         lines += [f"{kind} {', '.join(names)}" for kind, names in types if names]
         lines += [*self.body.lines, "return"]
         for which, subroutine in enumerate(self.subroutines):
@@ -155,9 +170,10 @@ class RandomProgram:
     def transfer(self, variables, loads):
         at = 0
         for variable in self.chance.sample(variables, len(variables)):
-            whole = self.target == "amd64" or variable not in self.vectors
+            whole = self.target != "arm" or variable not in self.vectors
             for name in [variable] if whole else [f"{variable}.lo", f"{variable}.hi"]:
                 size = self.places[name].stop - self.places[name].start
+                at += -at % size * (self.target == "arm64")  # its offsets are multiples of the size
                 to, source = (name, self.memory(at, size))[:: 1 if loads else -1]
                 self.assign(self.body, f"{to} = {source}", [to], [source], lambda value: value)
                 at += size

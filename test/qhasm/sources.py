@@ -10,8 +10,9 @@ from processors import Library
 
 import qhasm
 
-TARGETS = ["arm", "amd64"]
+TARGETS = ["arm", "arm64", "amd64"]
 each_target = pytest.mark.parametrize("target", TARGETS)
+each_classic_target = pytest.mark.parametrize("target", ["arm", "amd64"])
 
 
 def for_target(target, text):

@@ -3,7 +3,7 @@
 import struct
 
 import pytest
-from sources import build, each_target, instructions, refusal, translate
+from sources import build, each_classic_target, instructions, refusal, translate
 
 
 def lines(text):
@@ -67,7 +67,7 @@ def test_a_preserved_register_is_free_only_while_parked(target, preserved, free)
     assert build(target, parked).call("f") == free + 1
 
 
-@each_target
+@each_classic_target
 def test_stack_arguments(target):
     text = lines("WORD a / WORD b / stack512 s / enter f / a = &s / a = input_6 / b = input_7 / a -= b / return a")
     assert build(target, text).call("f", 0, 0, 0, 0, 0, 0, 50, 8) == 42
@@ -160,7 +160,7 @@ def test_a_namespace_macro_is_passed_through():
     assert all("CRYPTO_NAMESPACE(k)(%rip)" in line for line in instructions(translate("amd64", text)))
 
 
-@each_target
+@each_classic_target
 @pytest.mark.parametrize(
     "result", ["output a / enter f / a += b", "enter f / WORD r / r = a + b / assign outputreg 0 to r"]
 )
@@ -181,7 +181,7 @@ def test_constants_on_arm():
     assert build("arm", lines(text)).call("f") == 0x47
 
 
-@each_target
+@each_classic_target
 def test_data_that_is_not_used_is_there_for_other_files(target):
     library = build(target, lines("const64 spare = 1 / const64 2p22 = 4194304 / enter f / return"))
     assert "spare" in library.symbols

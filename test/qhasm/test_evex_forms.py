@@ -18,10 +18,11 @@ from support import ROOT, TARGETS, need, only_on_amd64, succeed
 
 from qhasm.ir.program import Ref
 from qhasm.select.machine import machine_of
-from qhasm.targets.amd64 import AVX512
+from qhasm.targets.amd64 import AVX512, TARGET
 from qhasm.targets.amd64.avx512 import with_mask
 
 pytestmark = only_on_amd64
+EVEX = replace(TARGET, isa=AVX512)
 
 # evex_driver.s has the layout of a state. In its memory lie the symbol, the stack and what the pointer points at.
 STATE = 0x10000000
@@ -50,9 +51,9 @@ def register(port):
 
 class Case:
     def __init__(self, form, style):
-        self.instance = instance = Instance(form, style)
+        self.instance = instance = Instance(EVEX, form, style)
         while "aligned=" in instance.text and "p" not in form.slots and instance.operands.get("n", 0) % 64:
-            self.instance = instance = Instance(form, instance.chance.random())
+            self.instance = instance = Instance(EVEX, form, instance.chance.random())
         self.start = instance.chance.randrange(len(starts()))
         self.state = bytearray(starts()[self.start])
         self.code = f"begin {self.start}; {self.aim_pointer()}{instance.code}; finish"

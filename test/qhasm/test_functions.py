@@ -26,13 +26,14 @@ def test_arguments_in_registers_and_on_the_stack(target):
     assert returning(target, body + " / return sum", prototype).call("f", 1, 2, 3, 4, 5, 6, 7, 1, 2) == 0o123456712
 
 
-@pytest.mark.parametrize("before", [1, 6])
+@pytest.mark.parametrize("before", [1, 8])
 @pytest.mark.parametrize(
     ("type", "value"), [("uint8_t", 0x81), ("int16_t", -0x7F7F), ("unsigned", 0x80008081), ("int", -0x7FFF7F7F)]
 )
-def test_narrow_integers_arrive_extended(before, type, value):
+@pytest.mark.parametrize("target", ["arm64", "amd64"])
+def test_narrow_integers_arrive_extended(target, before, type, value):
     prototype = f"size_t f({''.join(f'size_t a{k}, ' for k in range(before))}{type} n)"
-    library = returning("amd64", "int64 r / r = n / return r", prototype)
+    library = returning(target, "int64 r / r = n / return r", prototype)
     assert library.call("f", *[0] * before, 0x1234567880008081) == value & mask(64)
 
 
@@ -185,7 +186,7 @@ def test_functions_share_a_subroutine(target):
 
 @each_target
 def test_a_subroutine_calls_another(target):
-    park, restore = ("saved = return_address", "return_address = saved") if target == "arm" else ("nop", "nop")
+    park, restore = ("saved = return_address", "return_address = saved") if target != "amd64" else ("nop", "nop")
     body = f"""
         WORD r
         SLOT saved
@@ -321,11 +322,11 @@ def test_the_contract(target):
 @each_target
 def test_only_functions_are_exported(target):
     text = "table uint8 data = [1]\nsubroutine helper\nend\n" + function("p = &data / loop: / call helper")
-    assert set(link(target, translate(target, text))[1]) - {"", "$a", "$d", "window", "code.o"} == {"f"}
+    assert set(link(target, translate(target, text))[1]) - {"", "$a", "$d", "$x", "window", "code.o"} == {"f"}
 
 
 @each_target
 def test_a_comment_cannot_break_the_output(target):
-    text = "# ends */ early /* and #if\n" + function("n = *(uint8 *) (p + 0)")
+    text = "# ends */ early /* and #if\n" + function("n = *(uint8 *) (p + 0)" if target != "arm64" else "n *= p")
     for assembler in ("as", "clang"):
         assert "f" in link(target, translate(target, text), assembler)[1]

@@ -1,7 +1,7 @@
 """Each mistake is refused at its line, with its cause. In the sources here `!!` marks that line."""
 
 import pytest
-from sources import each_target, function, refusal, translate
+from sources import each_classic_target, function, refusal, translate
 
 from qhasm import limits
 
@@ -229,7 +229,7 @@ def test_on_arm(text, cause):
     check("arm", text, cause)
 
 
-@each_target
+@each_classic_target
 @pytest.mark.parametrize(("text", "cause"), ANYWHERE)
 def test_on_both(target, text, cause):
     check(target, text, cause)
@@ -306,7 +306,7 @@ def test_an_include_cycle_shows_its_way():
     assert all(part in message for part in ("b.qi:1: error: include cycle", "from a.qi:1", "from main.q:1"))
 
 
-@pytest.mark.parametrize(("target", "bits"), [("arm", 8 * 4080), ("amd64", 8 * 32768)])
+@pytest.mark.parametrize(("target", "bits"), [("arm", 8 * 4080), ("arm64", 8 * 16368), ("amd64", 8 * 32768)])
 def test_the_largest_frame(target, bits):
     assert translate(target, function(f"stack{bits} s / p = &s"))
 

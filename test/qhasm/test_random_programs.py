@@ -27,7 +27,9 @@ def test_random_program(target, seed):
     assert agrees(program, translate(target, program.text)), program.text
 
 
-@pytest.mark.parametrize(("target", "register", "other"), [("arm", r"\bd5\b", "d4"), ("amd64", r"mm5\b", "mm4")])
+@pytest.mark.parametrize(
+    ("target", "register", "other"), [("arm", r"\bd5\b", "d4"), ("arm64", r"\bv5\b", "v4"), ("amd64", r"mm5\b", "mm4")]
+)
 def test_two_values_in_one_register_are_noticed(target, register, other):
     program = RandomProgram(target, 1)
     lines = translate(target, program.text).splitlines(keepends=True)

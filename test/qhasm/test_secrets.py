@@ -2,10 +2,10 @@
 
 import pytest
 from processors import CORE, VECTOR
-from sources import TARGETS, build, each_target, function, refusal, translate
+from sources import TARGETS, build, each_classic_target, each_target, function, refusal, translate
 
 PROTOTYPE = "void f(uint8_t *out, const uint8_t *key, size_t n)"
-NEEDS = {"arm": "needs neon", "amd64": "needs avx2 bmi2"}
+NEEDS = {"arm": "needs neon", "arm64": "needs neon", "amd64": "needs avx2 bmi2"}
 BRANCH = "=? x - 0 / goto leak if = / leak:"
 
 
@@ -24,7 +24,7 @@ def on(targets, cases):
 WAYS = on(TARGETS, {
     "move": "x = k",
     "arithmetic": "x = n + k / x <<= 3",
-    "carry": "carry? k += k / x = 0 / x += 0 + carry",
+    "carry": "carry? k += k / x = 0 / x += n + carry",
     "conditional move": "=? k - 0 / x = 0 / x = n if =",
     "kept by a conditional move": "x = k / =? n - 0 / x = n if =",
     "slot": "slot = k / x = slot",
@@ -45,6 +45,12 @@ WAYS = on(TARGETS, {
     "other half": "4x v = k / v.lo = n, n / x = v[2]",
     "high word": "x y = k unsigned* n",
     "list": "q = &buffer / y = n / x = n / mem96[q] = x y k / x = mem32[&buffer + 8]",
+}) + on(["arm64"], {
+    "vector": "2x v = k / w = v[1,2,3]v[0] / x = w[1]",
+    "other lane": "2x v = k / v[0] = n / x = v[1]",
+    "other half": "2x v = k / v.hi = n / x = v.lo",
+    "selection": "=? k - 0 / x = 1 or 0 if =",
+    "pair": "q = &buffer / y = n / mem128[q] = y k / y x = mem128[&buffer]",
 }) + on(["amd64"], {
     "vector": "v = k / w = v[1,2,3,0] / x = w",
     "other lane": "v = k / v[1] = n / x = v",
@@ -76,11 +82,17 @@ USES = on(TARGETS, {
     "moved pointer": "out += k / MEM[out] = n",
     "stack index": "q = &buffer / q += k / MEM[q] = n",
     "vector address": "v = mem128[k]",
-    "prefetch": "prefetch mem[k]",
+    "prefetch": "prefetch mem[k + 0]",
     "in a subroutine": "call look / subroutine look / x = MEM[k] / end",
 }) + on(["arm"], {
     "conditional load": "=? k - 0 / x = 0 / x = mem32[out] if =",
     "conditional store": "=? k - 0 / mem32[out] = n if =",
+    "return address": "call bend / subroutine bend / return_address += k / end",
+    "step": "v = mem128[out]; out += k / v = mem128[out]",
+}) + on(["arm64"], {
+    "branch on a register": "goto leak if k == 0 / leak:",
+    "64-bit product": "x = k * n",
+    "high product": "x = (n unsigned* k) >> 64",
     "return address": "call bend / subroutine bend / return_address += k / end",
     "step": "v = mem128[out]; out += k / v = mem128[out]",
 }) + on(["amd64"], {
@@ -94,6 +106,11 @@ USES = on(TARGETS, {
 def test_a_use_is_refused(target, use):
     assert "secret" in refusal(target, kernel(target, f"k = MEM[key] / {use}"), constant_time=True)
     assert translate(target, kernel(target, f"k = n / {use}"), constant_time=True)
+
+
+@pytest.mark.parametrize(("product", "clauses"), [("x = k.lo unsigned* k.lo", ""), ("x = k * n", "needs dit")])
+def test_products_of_secrets_that_take_a_fixed_time_on_arm64(product, clauses):
+    assert translate("arm64", kernel("arm64", f"k = MEM[key] / {product}", clauses), constant_time=True)
 
 
 @pytest.mark.parametrize(("target", "body"), on(TARGETS, {
@@ -153,7 +170,7 @@ def test_a_pointer_that_may_be_another_gives_secrets(target, pointer):
     assert "secret" in refusal(target, text, constant_time=True)
 
 
-@each_target
+@each_classic_target
 def test_classic_files_need_no_marks(target):
     text = "WORD x\nenter f\nx = {}\n=? x - 0\ngoto done if =\ndone:\nreturn\n"
     assert "secret" in refusal(target, text.format("MEM[input_0 + 0]"), constant_time=True)
@@ -190,7 +207,7 @@ def test_nothing_secret_is_left(target, body):
     assert residue(build(target, kernel(target, body))) == []
 
 
-@each_target
+@each_classic_target
 def test_classic_exits_wipe_only_on_request(target):
     text = "WORD k\nSLOT s\nenter f\nk = MEM[input_1 + 0]\ns = k\nreturn\n"
     assert len(residue(build(target, text))) == 2
