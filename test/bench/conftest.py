@@ -12,10 +12,13 @@ from bench.results import Implementation, Modelled, Results, Series
 
 
 @pytest.fixture
-def build():
+def build(monkeypatch):
     """A build folder that the tests share, one test at a time."""
     folder = Path(os.environ.get("QK_BUILD", "build")) / "check/bench"
     (native.PROJECT / folder).mkdir(parents=True, exist_ok=True)
+    # The crates take minutes to build, so they take part only if `make bench` has done that.
+    crates = native.PROJECT / folder.parents[1] / "crates"
+    monkeypatch.setenv("CRATE_PEERS", str(crates / "release/libcrate_peers.a"))
     with open(native.PROJECT / folder / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield folder
@@ -32,7 +35,7 @@ def program(build, built={}):  # noqa: B006
 def cross_tools():
     if platform.machine() != "x86_64":
         pytest.skip("this CPU does not cross-compile for ARM")
-    for tool in ("arm-linux-gnueabihf-gcc", "qemu-arm"):
+    for tool in ("arm-linux-gnueabihf-gcc", "qemu-arm", "aarch64-linux-gnu-gcc", "qemu-aarch64"):
         if not shutil.which(tool):
             pytest.skip(f"{tool} is missing; `make setup` installs it")
 

@@ -1,5 +1,5 @@
 /* describe_host CPUINFO: what an ARM build of the benchmark makes of that file. */
-#include "host.h"
+#include "program/host.h"
 
 int main(int argc, char **argv)
 {

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "hardware.h"
-#include "measure.h"
+#include "program/hardware.h"
+#include "program/measure.h"
 
 static char **traits;
 static uint64_t cycles = UINT32_MAX - UINT64_C(22000000); /* PMCCNTR wraps during the timing */

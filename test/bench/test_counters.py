@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture(scope="module")
 def board(link):
-    program = link("test/bench/fake_board.c", "tools/bench/counter.c", "tools/bench/measure.c")
+    program = link("test/bench/fake_board.c", "tools/bench/program/counter.c", "tools/bench/program/measure.c")
 
     def run(traits, **environment):
         done = subprocess.run([program, *traits.split()], capture_output=True, text=True, env=environment, check=True)
@@ -48,7 +48,7 @@ def test_a_named_counter_is_used_or_refused_but_never_replaced(board):
 
 
 def test_the_cpu_is_named(link, tmp_path):
-    program = link("test/bench/describe_host.c", "tools/bench/host.c")
+    program = link("test/bench/describe_host.c", "tools/bench/program/host.c")
 
     def describe(text):
         if text is not None:

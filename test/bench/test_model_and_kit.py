@@ -1,41 +1,68 @@
-"""The benchmark's use of the Cortex-A8 model, and the board kit under qemu."""
+"""The benchmark's use of the cycle models, and the board kits under qemu."""
 
 import re
+import shutil
 import subprocess
 from dataclasses import replace
 
 import pytest
 
-from bench import manual, modelled, native, results
+from bench import figures, model_cache, modelled, native, results
+from bench.cores import CORES
+from bench.model_jobs import PublicCall
 from bench.results import Rejection
 
 pytestmark = pytest.mark.usefixtures("cross_tools")
 
 
-def test_a_call_is_modelled_once_and_only_if_it_is_right(build, program, monkeypatch):
-    primitives = native.primitives(program, ["-l70", "hs_siv_open"])
-    first = modelled.model(build, primitives)
-    assert not first.rejected
-    assert {(it.implementation, it.length) for it in first.figures} >= {("neon", 70)}
-    assert all(it.cycles > 0 and (it.slow_vsra == 0 or it.slow_vsra >= it.cycles) for it in first.figures)
-    monkeypatch.setattr(modelled, "ProcessPoolExecutor", None)
-    assert modelled.model(build, primitives) == first
+@pytest.mark.parametrize("core", ["a8", "n1"])
+def test_a_call_is_modelled_once_and_only_if_it_is_right(build, core, monkeypatch):
+    def model():
+        (found,) = modelled.model(build, [CORES[core]], modelled.Request(["hs_siv_open"], "70"))
+        return found
 
-    wrong = [replace(primitives[0], digests={70: primitives[0].digests[70] ^ 1})]
-    outcome = modelled.model(build, wrong)
-    assert outcome.figures == [] and Rejection("hs_siv_open", "neon") in outcome.rejected
+    first = model()
+    (row,) = first.rows
+    assert not first.rejected and row.length == 70 and row.cycles[first.own] > 0
+    assert row.slow_vsra == 0 or row.slow_vsra >= row.cycles[first.own]
+    monkeypatch.setattr(model_cache, "ProcessPoolExecutor", None)
+    assert model().rows == first.rows
+
+    right = native.primitives
+    monkeypatch.setattr(native, "primitives", lambda *words: [replace(it, digests={70: 1}) for it in right(*words)])
+    wrong = model()
+    assert wrong.rows[0].cycles == {} and Rejection("hs_siv_open", first.own) in wrong.rejected
 
 
-def test_the_cache_follows_the_code_and_the_model(tmp_path, monkeypatch):
-    case = modelled.Case("p", "neon", 64, tmp_path / "program", "", "call_p")
-    case.program.write_bytes(b"old")
-    files = [modelled.cache_file(tmp_path, case), modelled.cache_file(tmp_path, replace(case, length=65))]
-    case.program.write_bytes(b"new")
-    files.append(modelled.cache_file(tmp_path, case))
-    monkeypatch.setattr(modelled, "_model_hash", lambda: b"another model")
-    files.append(modelled.cache_file(tmp_path, case))
+def test_the_cache_follows_the_code_and_the_call(tmp_path):
+    job = PublicCall("a8", tmp_path / "program", "call_p", 64)
+    job.program.write_bytes(b"old")
+    files = [*model_cache._files(tmp_path, [job, replace(job, length=65), replace(job, core="n1")]).values()]
+    job.program.write_bytes(b"new")
+    files += model_cache._files(tmp_path, [job]).values()
     assert len(set(files)) == 4
-    assert all(list(native.PROJECT.glob(pattern)) for pattern in modelled.MODEL_FILES)
+
+
+@pytest.mark.parametrize(
+    ("changed", "archs"),
+    [
+        ("tools/model/trace.py", {"arm", "arm64"}),
+        ("tools/model/predictor.py", {"arm"}),
+        ("tools/model/aarch64.py", {"arm64"}),
+        ("qhasm/cores/table.py", {"arm", "arm64"}),
+        ("qhasm/cores/cortex_a8/cortex-a8.timing", {"arm"}),
+        ("qhasm/cores/aarch64/cortex-a53.timing", {"arm64"}),
+        ("qhasm/cores/aarch64/pipeline.py", {"arm64"}),
+    ],
+)
+def test_the_cache_follows_the_model(tmp_path, monkeypatch, changed, archs):
+    for folder in ("tools/model", "qhasm/cores"):
+        shutil.copytree(native.PROJECT / folder, tmp_path / folder)
+    monkeypatch.setattr(model_cache, "PROJECT", tmp_path)
+    key = model_cache._model_hash.__wrapped__
+    before = {arch: key(arch) for arch in ("arm", "arm64")}
+    (tmp_path / changed).write_text((tmp_path / changed).read_text() + "#")
+    assert {arch for arch in before if key(arch) != before[arch]} == archs
 
 
 @pytest.fixture
@@ -51,13 +78,20 @@ def on_board(kit, cpu, *words):
 
 
 def test_the_kit_prints_estimates_beside_the_model(kit):
-    page = manual.modelled_figures((native.PROJECT / "docs/speed.md").read_text())
-    (cycles,) = (it.cycles for it in page if (it.primitive, it.implementation, it.length) == ("poly1305", "neon", 64))
+    cycles = figures.committed()[0].row("poly1305", 64).cycles["neon"]
     text = on_board(kit, "cortex-a8", "-l64", "poly1305")
     assert "Counter: clock" in text and "emulator" in text and "estimated" in text and "measured" not in text
     assert re.search(rf"^poly1305 +64 +neon .* {cycles} +[-+][\d.]+%$", text, re.MULTILINE)
     assert all(re.search(rf"^{name} .*%$", text, re.MULTILINE) for name in modelled.PROBES)
     assert text.endswith(" 0 failed\n")
+
+
+def test_the_64_bit_kit_runs(build):
+    native.make(build, "board-kit", "ARCH=arm64")
+    command = ["qemu-aarch64", native.PROJECT / build / "arm64/qkern-bench"]
+    outcome = native.run(command, ["--quiet", "-s0", "-l64", "sha256"])
+    assert outcome.arch == "arm64" and outcome.emulated and outcome.series and not outcome.rejected
+    assert {it.core for it in outcome.modelled} == {it.model for it in figures.committed() if it.arch == "arm64"}
 
 
 def test_the_kit_writes_the_same_json_and_runs_without_neon(kit):
@@ -73,7 +107,7 @@ def test_the_kit_writes_the_same_json_and_runs_without_neon(kit):
     [("vsra", {"vsra": 2}, 1, 2), ("umlal", {"umlal": 4}, 7, 8), ("reload_0", {"reload": 45}, 29, 46)],
 )
 def test_each_probe_shows_its_assumption(kit, probe, assumption, usual, otherwise):
-    from a8model import Program, record
+    from model import Program, record
 
     program = Program(kit)
     job = program.allocate(program.allocate(64).to_bytes(4, "little"))
@@ -83,6 +117,6 @@ def test_each_probe_shows_its_assumption(kit, probe, assumption, usual, otherwis
 
 
 def test_the_yardstick_takes_a_cycle_an_addition(kit):
-    from a8model import Program, measure
+    from model import Program, measure
 
     assert measure(Program(kit), "hardware_add_chain", 100).cycles == pytest.approx(100 * 250, rel=0.005)

@@ -1,7 +1,10 @@
 """qkern-bench and tools/benchmark on this machine. Nothing here depends on how fast anything is."""
 
+import os
 import re
+import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -20,16 +23,17 @@ def test_every_implementation_has_every_checksum(program):
 
 
 def test_every_route_of_a_peer_names_a_primitive(program):
-    text = "".join(path.read_text() for path in (native.PROJECT / "tools/bench").glob("peer_*.c"))
+    text = "".join(path.read_text() for path in (native.PROJECT / "tools/bench/peers").glob("peer_*.c"))
     routes = set(re.findall(r'(?:ROUTE\(\w+, |^    \{")(\w+)', text, re.MULTILINE))
     assert routes and routes <= set(run(program, "--list").stdout.split())
 
 
 def test_a_wrong_implementation_is_not_timed_and_peers_are_optional(program, link):
-    objects = [path for path in (program.parent / "bench").glob("*.o") if path.stem != "model_driver"]
+    objects = [path for path in (program.parent / "bench").glob("*/*.o") if path.stem != "model_driver"]
     wraps = "-Wl,--wrap=qk_poly1305,--wrap=qk_salsa208_xor,--wrap=qk_secretbox_open"
     library = program.parent / "libqkern.a"
-    spoilt = link("test/bench/planted_faults.c", "tools/bench/implementation.c", *objects, library, wraps)
+    varying = ["tools/bench/program/implementation.c", "tools/bench/program/built_in.c", f"-I{program.parent}/bench"]
+    spoilt = link("test/bench/planted_faults.c", *varying, *objects, library, wraps)
     done = run(spoilt, "--json", "-s0", "-l64,3000", "poly1305", "salsa208", "secretbox_open", "chacha8")
     outcome = results.parse(done.stdout, "the output")
     vector = outcome.implementations[0].name
@@ -51,6 +55,7 @@ def test_a_wrong_implementation_is_not_timed_and_peers_are_optional(program, lin
         (["--only", "ref,boring"], "can choose among"),
         (["--only", ""], "can choose among"),
         (["--counter", "sundial"], "no counter is called"),
+        (["--busy=x"], "--busy wants"),
         (["--fast"], "--help"),
     ],
 )
@@ -58,6 +63,32 @@ def test_mistakes_are_refused(program, words, complaint):
     done = run(program, *words)
     assert (done.returncode, done.stdout) == (2, "")
     assert complaint in done.stderr
+
+
+def test_each_level_can_be_forced(program):
+    levels = run(program, "--only=").stderr.split()[-1].partition("ref")[0] + "ref"
+    outcome = native.run(program, ["-s0", f"--only={levels}", "-l64", "chacha8"])
+    assert [it.implementation for it in outcome.series] == levels.split(",")
+
+
+@pytest.mark.skipif(not {0, 1} <= os.sched_getaffinity(0), reason="there is no second CPU to keep busy")
+def test_a_run_beside_a_busy_thread_says_so(program):
+    assert native.run(program, ["-s0", "--busy=1", "-l64", "chacha8"]).busy
+
+
+def test_ctrl_c_gives_no_traceback(build, program):
+    command = [sys.executable, native.PROJECT / "tools/benchmark", "time", "--native", f"--build={build}", "-s60"]
+    with subprocess.Popen(
+        [*command, "chacha8"],
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
+    ) as running:
+        assert any("TIME" in line for line in running.stderr)
+        os.killpg(running.pid, signal.SIGINT)
+        assert "Traceback" not in running.stderr.read()
+    assert running.returncode == 130
 
 
 def test_a_full_disk_is_an_error(program):

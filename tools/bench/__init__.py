@@ -1,1 +1,1 @@
-"""The benchmark's Python half: it builds and runs qkern-bench, adds the Cortex-A8 model, and presents the results."""
+"""The benchmark's Python half: it builds and runs qkern-bench, adds the cycle models, and keeps the figures."""

@@ -4,8 +4,9 @@ import statistics
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from .results import BenchError, Figure, Results
-from .tables import Table
+from .files import BenchError
+from .report.table import Table
+from .results import Figure, Results
 
 BANDS = (64, 256, 1536, 8192)  # the last length of each; longer messages form one more
 LEAST_CHANGE = 0.03
@@ -28,7 +29,7 @@ def _figures(results: Results) -> dict[tuple[str, str], dict[int, Figure]]:
     for it in results.modelled:
         if it.implementation != "probe" and it.cycles > 0:
             exact = Figure(it.cycles, it.cycles, it.cycles, it.cycles)
-            found.setdefault((it.primitive, f"{it.implementation}, modelled"), {})[it.length] = exact
+            found.setdefault((it.primitive, f"{it.implementation}, modelled {it.core}"), {})[it.length] = exact
     return found
 
 
@@ -45,7 +46,7 @@ def compare(old: Results, new: Results) -> Table:
     if not rows:
         raise BenchError("the two runs have no figure in common")
     notes = ["Change in median time; less is faster. *: at least 3%, and beyond the quartiles at most lengths."]
-    for what in ("commit", "cpu", "compiler", "counter", "avx512"):
+    for what in ("commit", "cpu", "compiler", "counter", "avx512", "busy"):
         if getattr(old, what) != getattr(new, what):
             notes.append(f"{what}: {getattr(old, what)} -> {getattr(new, what)}")
     nops = [probe.median for run in (old, new) for probe in run.probes if probe.name == "nop"]

@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from . import native
-from .results import BenchError, CompilerTrial, Results
-from .tables import Table
+from .files import BenchError
+from .progress import say, step
+from .report.table import Table
+from .results import CompilerTrial, Results
 
 COMPILERS = ("gcc", "clang")
 OPTIONS = ("-O2", "-O3", "-Os", "-O3 -march=native")
@@ -18,14 +20,13 @@ def _reference_programs(build: Path) -> dict[str, Path]:
     programs = {}
     for compiler in filter(shutil.which, COMPILERS):
         for options in OPTIONS:
-            native.say(f"building ref with {compiler} {options}")
             folder = build / "cache/bench-ref" / (compiler + options.replace(" ", "").replace("=", "-"))
             try:
                 programs[f"{compiler} {options}"] = native.build_program(
                     folder, "ARCH=generic", f"CC={compiler}", f"CFLAGS={options}", "PEERS="
                 )
             except BenchError:
-                native.say(f"{compiler} {options} does not build here, and is left out")
+                say(f"{compiler} {options} does not build here, and is left out")
     return programs
 
 
@@ -56,11 +57,11 @@ def run(build: Path, options: Sequence[str], patterns: Sequence[str], seconds: f
     others = [it.name for it in results.implementations if it.name != "ref"]
     results.rejected = []
     programs = _reference_programs(build)
-    native.say("choosing the best compiler for each primitive")
+    step("TIME", "ref by each compiler")
     _try_compilers(results, programs, names, seconds)
     best = best_compilers(results)
     for number, name in enumerate(names, 1):
-        native.say(f"timing {name} ({number} of {len(names)})")
+        step("TIME", f"{name}: {number} of {len(names)}")
         sweep = ["--full", "--quiet", f"-s{seconds}", *options, name]
         compiler = best[name].compiler if name in best else ""
         parts = [("", native.run(program, [f"--only={','.join(others)}", *sweep]))] if others else []

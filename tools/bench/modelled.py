@@ -1,166 +1,192 @@
-"""Cortex-A8 cycles of the benchmark's calls under the model, kept by the hash of the code and of the model."""
+"""The benchmark's calls under the cycle models: which they are, their programs, and the check of their outputs."""
 
-import hashlib
 import importlib.util
-import json
-import os
+import platform
 import re
-import sys
+import shutil
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .native import PROJECT, Primitive, make, say
-from .results import BenchError, Modelled, Rejection, write_whole
+from . import model_cache, native
+from .bounds import bound
+from .cores import ARM, Arch, Core
+from .figures import Figures, Row
+from .files import PROJECT
+from .model_jobs import Job, PublicCall
+from .native import Primitive
+from .progress import say, step
+from .results import Implementation, Rejection
 
-MODEL_FILES = ("tools/a8model/*.py", "qhasm/cores/**/*.py", "qhasm/machines/*.timing", "tools/bench/modelled.py")
 PROBES = ("vadd", "vsra", "umlal", *(f"reload_{distance}" for distance in (0, 16, 24, 32, 48, 64)))
-PROBE_STEPS, PROBE_BUFFER = 1024, 64
-LONGEST_BOUND = 2_000_000  # cycles; a longer call would keep the model busy for minutes
+PROBE_STEPS = 1024
+
+# A call with a greater bound, or a longer message, keeps the model busy for minutes.
+USUAL_BOUND, LONGEST_BOUND, USUAL_LENGTH = 2_000_000, 4_000_000, 65536
+
+# Three cores and three peers make each row of arm64 dear, so it has fewer than the Cortex-A8.
+ARM64_ROWS = {
+    "chacha20": (64, 1536, 16384),
+    "salsa20": (64, 16384),
+    "poly1305": (64, 1536, 16384),
+    "hs_siv_seal": (64, 16384),
+    "hsga_siv_seal": (64, 16384),
+    "secretbox": (1536,),
+    "chacha20poly1305": (64, 1536, 16384),
+    "sha256": (1536,),
+    "sha256_many32": (512,),
+    "sha256_many64": (1024,),
+    "sha512": (1536,),
+    "sthash": (65536,),
+    "x25519": (32,),
+    "x25519_base": (32,),
+    "ed25519_sign": (59,),
+    "ed25519_verify": (59,),
+    "slhdsa_128s_verify": (3,),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    patterns: Sequence[str] = ()  # of primitives; the usual ones if there is none
+    lengths: str | None = None  # as -l takes them
+    peers: bool = True
+    probes: bool = False
 
 
 @dataclass(frozen=True)
 class Case:
-    primitive: str
-    implementation: str
-    length: int
-    program: Path
-    start: str
-    function: str
-    seal: str = ""
-    digest: int | None = None  # that the output must have
+    primitive: Primitive
+    job: PublicCall
 
 
-@dataclass
-class Outcome:
-    figures: list[Modelled] = field(default_factory=list)
-    rejected: list[Rejection] = field(default_factory=list)
-
-
-def obstacle(build: Path) -> str:
-    """Why the model cannot run here, or ""."""
+def obstacle(build: Path, arch: Arch) -> str:
+    """Why the models of this architecture cannot run here, or ""."""
     for package in ("unicorn", "capstone", "elftools"):
         if importlib.util.find_spec(package) is None:
             return f"the Python package {package} is missing"
-    return make(build, "bench-arm-obstacle").strip()
+    if not all(map(shutil.which, _emulator(arch))):
+        return f"{arch.emulator} is missing"
+    return native.make(build, f"bench-obstacle-{arch.name}", "V=0").strip()
 
 
-def _program(build: Path, *symbols: str) -> Path:
-    return build / "arm/bench/model" / "+".join(filter(None, symbols))
+def _emulator(arch: Arch) -> list[str]:
+    return [] if platform.machine() == arch.machine else [arch.emulator]
 
 
-def _build(build: Path, targets: Iterable[Path]) -> None:
-    make(build, "bench-for-arm", "BENCH_GOALS=" + " ".join(map(str, dict.fromkeys(targets))))
+def _build(build: Path, arch: Arch, names: Iterable[str]) -> Path:
+    folder = build / arch.name / "bench"
+    goals = " ".join(str(folder / name) for name in dict.fromkeys(names))
+    native.make(build, f"bench-for-{arch.name}", f"BENCH_GOALS={goals}")
+    return PROJECT / folder
 
 
-def _own_cases(build: Path, primitive: Primitive) -> list[Case]:
-    if primitive.bound > LONGEST_BOUND:
-        return []
-    start, call, seal = "model_start_neon", f"call_{primitive.name}", primitive.opens and f"call_{primitive.opens}"
-    program = _program(build, start, call, seal)
-    return [Case(primitive.name, "neon", n, program, start, call, seal, d) for n, d in primitive.digests.items()]
+def bare_program(build: Path, arch: Arch) -> native.Command:
+    """qkern-bench without peers. It lists the primitives, with the digests that modelled calls must give."""
+    return [*_emulator(arch), _build(build, arch, ["bare"]) / "bare"]
 
 
-def _openssl_cases(build: Path, primitive: Primitive) -> list[Case]:
-    if f"ROUTE(openssl, {primitive.name})" not in (PROJECT / "tools/bench/peer_openssl.c").read_text():
-        return []
-    start, call = "model_start_openssl", f"openssl_{primitive.name}"
-    seal = primitive.opens and f"openssl_{primitive.opens}"
-    program = _program(build, start)
-    return [Case(primitive.name, "openssl", n, program, start, call, seal, d) for n, d in primitive.digests.items()]
+def _primitives(program: native.Command, arch: Arch, request: Request) -> list[Primitive]:
+    rows = ARM64_ROWS if arch != ARM else {}
+    named = list(request.patterns or rows)
+    usual_rows = rows and not request.patterns and not request.lengths
+    lengths = ",".join(str(n) for each in rows.values() for n in each) if usual_rows else request.lengths
+    chosen = []
+    for primitive in native.primitives(program, [*[f"--lengths={lengths}"] * (lengths is not None), "--", *named]):
+        if bound(primitive.name) > (LONGEST_BOUND if request.patterns else USUAL_BOUND):
+            if request.patterns:
+                say(f"benchmark: {primitive.name} is too long for the model")
+            continue
+        digests = {
+            length: digest
+            for length, digest in primitive.digests.items()
+            if (length in rows[primitive.name] if usual_rows else request.lengths or length <= USUAL_LENGTH)
+        }
+        chosen.append(replace(primitive, digests=digests))
+    return chosen
 
 
-def _probe_cases(build: Path) -> list[Case]:
-    program = _program(build, *(f"probe_{name}" for name in PROBES))
-    return [Case(name, "probe", 0, program, "", f"probe_{name}") for name in PROBES]
+def _own_program(primitive: Primitive) -> str:
+    return "model/" + "+".join(f"call_{name}" for name in (primitive.name, primitive.opens) if name)
 
 
-def time_case(case: Case) -> tuple[int, int, int]:
-    """The cycles, those with a two-cycle vsra or 0, and the digest of what the timed call wrote."""
-    from a8model import ModelError, Program, record
+def _routes(program: Path, peer: str) -> dict[str, list[str]]:
+    """The functions of peer.h's ROUTE and OTHER_ROUTE, by primitive."""
+    from elftools.elf.elffile import ELFFile
+    from elftools.elf.sections import SymbolTableSection
 
-    try:
-        program = Program(PROJECT / case.program)
-
-        def prepare() -> None:
-            program.call("model_prepare", case.length, case.seal or 0)
-
-        if case.start and program.call(case.start):
-            raise ModelError(f"{case.start} failed")
-        prepare()
-        recording = record(program, case.function, "model_job", between=prepare)
-        program.call("model_take_digest")
-        has_vsra = any(re.match(r"vr?sra", instruction.text) for instruction, _ in recording.trace)
-        slow_vsra = recording.time({"vsra": 2}).cycles if has_vsra else 0
-        return recording.time().cycles, slow_vsra, int.from_bytes(program.read("model_digest", 8), "little")
-    except ModelError as error:
-        raise BenchError(f"modelling {case.primitive} by {case.implementation}, {case.length} bytes: {error}") from None
+    routes: dict[str, list[str]] = {}
+    with program.open("rb") as stream:
+        symbols = ELFFile(stream).get_section_by_name(".symtab")
+        assert isinstance(symbols, SymbolTableSection)
+        for symbol in symbols.iter_symbols():
+            if route := re.fullmatch(rf"{peer}_(\w+?)(_by_\w+)?", symbol.name):
+                routes.setdefault(route[1], []).append(symbol.name)
+    return routes
 
 
-@cache
-def _model_hash() -> bytes:
-    files = sorted(path for pattern in MODEL_FILES for path in PROJECT.glob(pattern))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
+def _cases(build: Path, cores: Sequence[Core], primitives: Sequence[Primitive], with_peers: bool) -> list[Case]:
+    arch = cores[0].arch
+    folder = _build(build, arch, ["bare", *["peers"] * with_peers, *map(_own_program, primitives)])
+    peers = [peer for peer in arch.peers if with_peers and f"peer_{peer}.c" in (folder / "peers").read_text()]
+    if peers:
+        _build(build, arch, [f"model-peer/{peer}" for peer in peers])
+    routes = {peer: _routes(folder / "model-peer" / peer, peer) for peer in peers}
+    cases = []
+    for primitive in primitives:
+        calls = [("", folder / _own_program(primitive), f"call_{primitive.name}")]
+        calls += [(p, folder / "model-peer" / p, call) for p in peers for call in routes[p].get(primitive.name, [])]
+        for peer, program, function in calls:
+            seal = primitive.opens and function.replace(primitive.name, primitive.opens)
+            seal = seal if not peer or seal in routes[peer].get(primitive.opens, []) else ""
+            for length in primitive.digests:
+                cases += [Case(primitive, PublicCall(it.name, program, function, length, peer, seal)) for it in cores]
+    return cases
 
 
-def cache_file(folder: Path, case: Case) -> Path:
-    code = hashlib.sha256((PROJECT / case.program).read_bytes()).digest()
-    return folder / hashlib.sha256(_model_hash() + code + f"{case.function} {case.length}".encode()).hexdigest()
+def _probes(build: Path) -> dict[str, Job]:
+    name = "model/" + "+".join(f"probe_{probe}" for probe in PROBES)
+    program = _build(build, ARM, [name]) / name
+    return {probe: PublicCall("a8", program, f"probe_{probe}") for probe in PROBES}
 
 
-def _recall(path: Path) -> tuple[int, int, int] | None:
-    try:
-        cycles, slow_vsra, digest = map(int, json.loads(path.read_text()))
-    except (OSError, ValueError, TypeError):
-        return None
-    return cycles, slow_vsra, digest
+def _fill(figures: Figures, cases: Sequence[Case], answers: dict[Job, model_cache.Answer]) -> None:
+    """An implementation that is wrong at one length gets no figure for that primitive."""
+    answered = [(case, answers[case.job]) for case in cases if answers[case.job]]
+    for case, answer in answered:
+        peer, name, length = case.job.peer, case.primitive.name, case.job.length
+        code = Implementation(peer or answer["version"], answer["version"] if peer else "", bool(peer))
+        figures.implementations += [code] * (code not in figures.implementations)
+        rejection = Rejection(name, code.name)
+        if answer["digest"] != case.primitive.digests[length] and rejection not in figures.rejected:
+            say(f"benchmark: {name} by {code.name} is WRONG at {length} bytes on {figures.core}: no figures")
+            figures.rejected.append(rejection)
+    rows: dict[tuple[str, int], Row] = {}
+    for case, answer in answered:
+        code_name, key = case.job.peer or answer["version"], (case.primitive.name, case.job.length)
+        row = rows.setdefault(key, Row(*key, {}, operation=case.primitive.operation))
+        if Rejection(row.primitive, code_name) not in figures.rejected:
+            cycles: int = answer["cycles"]
+            row.cycles[code_name] = min(cycles, row.cycles.get(code_name, cycles))
+            row.slow_vsra = row.slow_vsra if case.job.peer else answer["slow_vsra"]
+    figures.rows = list(rows.values())
 
 
-def _show_progress(done: int, total: int) -> None:
-    if sys.stderr.isatty():
-        print(f"\rmodelling: {done} of {total} calls" if done < total else "\r\033[K", end="", file=sys.stderr)
-    elif done == 0 or done * 4 // total > (done - 1) * 4 // total:
-        say(f"modelling: {done} of {total} calls")
-
-
-def run_cases(cases: Sequence[Case], folder: Path) -> Outcome:
-    folder.mkdir(parents=True, exist_ok=True)
-    files = {case: cache_file(folder, case) for case in cases}
-    known = {case: answer for case, path in files.items() if (answer := _recall(path))}
-    missing = sorted((case for case in cases if case not in known), key=lambda case: -case.length)
-    if missing:
-        _show_progress(0, len(missing))
-        pool = ProcessPoolExecutor(min(len(missing), os.cpu_count() or 1))
-        try:
-            jobs = {pool.submit(time_case, case): case for case in missing}
-            for done, job in enumerate(as_completed(jobs), 1):
-                known[jobs[job]] = job.result()
-                write_whole(files[jobs[job]], json.dumps(job.result()))
-                _show_progress(done, len(missing))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    outcome = Outcome()
-    for case in cases:
-        cycles, slow_vsra, digest = known[case]
-        rejection = Rejection(case.primitive, case.implementation)
-        if case.digest in (None, digest):
-            outcome.figures.append(Modelled(case.primitive, case.implementation, case.length, cycles, slow_vsra))
-        elif rejection not in outcome.rejected:
-            say(f"benchmark: {case.primitive} by {case.implementation} is WRONG at {case.length} bytes: no figures")
-            outcome.rejected.append(rejection)
-    outcome.figures = [f for f in outcome.figures if Rejection(f.primitive, f.implementation) not in outcome.rejected]
-    return outcome
-
-
-def model(build: Path, primitives: Sequence[Primitive], *, probes: bool = False) -> Outcome:
-    peers = build / "arm/bench/peers"
-    cases = [case for primitive in primitives for case in _own_cases(build, primitive)]
-    cases += _probe_cases(build) if probes else []
-    _build(build, [peers, *(case.program for case in cases)])
-    if "openssl" in (PROJECT / peers).read_text():
-        theirs = [case for primitive in primitives for case in _openssl_cases(build, primitive)]
-        _build(build, [peers, *(case.program for case in theirs)])
-        cases += theirs
-    return run_cases(cases, PROJECT / build / "cache/bench")
+def model(build: Path, cores: Sequence[Core], request: Request) -> list[Figures]:
+    cases: list[Case] = []
+    made = {}
+    for arch in dict.fromkeys(core.arch for core in cores):
+        step("BUILD", f"for the models of {arch.name}")
+        of_arch, program = [core for core in cores if core.arch == arch], bare_program(build, arch)
+        cases += _cases(build, of_arch, _primitives(program, arch, request), request.peers)
+        about = native.describe(program)
+        for core in of_arch:
+            made[core] = Figures(core.title, arch.name, about.commit, about.date[:10], about.compiler, model=core.name)
+    probes = _probes(build) if request.probes and any(core.arch == ARM for core in cores) else {}
+    longest_first = sorted(cases, key=lambda it: -bound(it.primitive.name) * (it.primitive.operation or it.job.length))
+    answers = model_cache.answers([*(case.job for case in longest_first), *probes.values()], build, "calls")
+    for core, figures in made.items():
+        _fill(figures, [case for case in cases if case.job.core == core.name], answers)
+        if core.arch == ARM:
+            figures.probes = {name: answers[job]["cycles"] for name, job in probes.items()}
+    return list(made.values())

@@ -1,17 +1,10 @@
 """A run's results, and the versioned JSON file that holds them."""
 
-import json
-import os
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
-from types import GenericAlias
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple
 
-FORMAT, VERSION = "qkern-bench", 1
-
-
-class BenchError(Exception):
-    """Something that the user should be told in one line."""
+from .files import Format
 
 
 class Figure(NamedTuple):
@@ -65,6 +58,7 @@ class Modelled:
     length: int
     cycles: int
     slow_vsra: int = 0  # cycles if vsra takes two; 0 if unknown, or if the call has no vsra
+    core: str = "a8"
 
 
 @dataclass
@@ -101,6 +95,7 @@ class Results:
     probes: list[Probe]
     modelled: list[Modelled]
     compiler_trials: list[CompilerTrial] = field(default_factory=list)
+    busy: bool = False  # the core's other thread was kept so
 
     def primitives(self) -> list[str]:
         return list(dict.fromkeys(series.primitive for series in self.series))
@@ -109,63 +104,17 @@ class Results:
         return [it.name for it in self.implementations if it.peer == peers]
 
 
-def _read(kind: Any, value: object, where: str) -> Any:
-    """`value` as a `kind`. Members that this version does not know are passed over."""
-    if isinstance(kind, GenericAlias):
-        if isinstance(value, list):
-            (item_kind,) = get_args(kind)
-            return [_read(item_kind, item, where) for item in value]
-    elif kind is float:
-        if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e18:
-            return value
-    elif kind in (int, str, bool):
-        if type(value) is kind:
-            return value
-    elif isinstance(value, dict):
-        members = {f.name: _read(f.type, value[f.name], f.name) for f in fields(kind) if f.name in value}
-        try:
-            return kind(**members)
-        except TypeError:
-            raise ValueError(f"'{next(f.name for f in fields(kind) if f.name not in value)}' is missing") from None
-    raise ValueError(f"'{where}' holds the wrong kind of value")
+FORMAT = Format("qkern-bench", 1, "a saved benchmark run", Results)
 
 
 def parse(text: str | bytes, source: str) -> Results:
-    try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BenchError(f"{source} is not JSON: {error}") from error
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise BenchError(f"{source} is not a saved benchmark run")
-    if data.get("version") != VERSION:
-        raise BenchError(f"{source} has format version {data.get('version')}; this qkern reads version {VERSION}")
-    try:
-        results: Results = _read(Results, data, "the file")
-    except ValueError as error:
-        raise BenchError(f"{source} is damaged: {error}") from error
-    return results
+    run: Results = FORMAT.parse(text, source)
+    return run
 
 
 def load(path: Path) -> Results:
     return parse(path.read_bytes(), str(path))
 
 
-def save(results: Results, path: Path) -> None:
-    members = {"format": FORMAT, "version": VERSION, **vars(results)}
-    write_whole(path, json.dumps(members, default=vars, separators=(",", ":")).replace("},{", "},\n{") + "\n")
-
-
-def check_writable(path: Path) -> None:
-    """To be asked before a long run, so that its results are not lost at the end."""
-    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise BenchError(f"{path} cannot be written")
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Leaves the old file or the new one, never a part."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+def save(run: Results, path: Path) -> None:
+    FORMAT.save(run, path)
