@@ -1,12 +1,15 @@
 """Recomputes the bounds that kernels/poly1305/neon.q and its includes state, from the largest possible operands.
 
-Every value here is an inclusive upper bound. The steps follow the macros of the same names.
+Every value here is an inclusive upper bound. The steps follow the macros of the same names. The limits are read from
+the source, and the kernel itself is run on the largest operands, where its sums must come close to those found here.
 """
 
 import re
+import struct
 from pathlib import Path
 
 import pytest
+from watched import Watched
 
 KERNELS = Path(__file__).parents[2] / "kernels" / "poly1305"
 WORD, LIMB = 2**32 - 1, 2**26 - 1
@@ -17,9 +20,11 @@ LANES = [LIMB, 2**26 + 2**15 - 1, WORD, WORD, WORD]
 TOP = 5  # h[4] between blocks
 
 
-def constant(name):
-    text = "".join(path.read_text() for path in KERNELS.glob("neon*"))
-    return int(re.search(rf"^const {name} = (\d+)", text, re.MULTILINE)[1])
+def stated(words):
+    """The number that the source gives after these words: 8, 2^57 or 2^26 + 2^21."""
+    text = re.sub(r"\n#", "", "".join(path.read_text() for path in KERNELS.glob("neon*.q*")))
+    terms = re.search(rf"{words} ((?:2\^)?\d+(?:\.\d)?(?: \+ 2\^\d+)?)", text)[1].split(" + ")
+    return sum(int(2 ** float(term[2:])) if term.startswith("2^") else int(term) for term in terms)
 
 
 def fits(value, bits):
@@ -104,22 +109,23 @@ def test_a_block_keeps_the_top_word_small():
 
 def test_powers_and_rows():
     assert within(R_LIMBS, POWER)
-    assert max(multiply(POWER, POWER)) < 2**57
-    assert within(reduce([2**57 - 1] * 5), POWER)
-    assert max(map(max, write_rows(POWER))) < 2**26 + 2**21
+    product = stated("a product whose columns are below")
+    assert max(multiply(POWER, POWER)) < product
+    assert within(reduce([product - 1] * 5), POWER)
+    assert max(map(max, write_rows(POWER))) < stated("Table limbs are below")
 
 
 def test_passes():
-    n = constant("MANY_ROWS")
+    n = stated("const MANY_ROWS =")
     first, full = columns(n, TOP + 1, [0] * 5), columns(n - 1, 0, LANES)
-    assert max(first + full) < 2**63.7
+    assert max(first + full) < stated("both stay below")
     assert within(carry_into_lanes(first), LANES)
     assert within(carry_into_lanes(full), LANES)
 
 
 def test_joining_the_lanes():
     assert gather([2 * each for each in multiply(LANES, POWER)]) <= TOP
-    assert gather([int(2**63.9)] * 5) <= TOP
+    assert gather([stated("moved columns, which must be below")] * 5) <= TOP
 
 
 def test_few_blocks():
@@ -128,7 +134,7 @@ def test_few_blocks():
 
     cube = limbs(block(0))
     column = [4 * each for each in multiply(limbs(3 + 2), list(map(max, POWER, cube)))]
-    assert max(column) < 2**60
+    assert max(column) < stated("The columns stay below")
     assert gather(column) <= TOP
 
 
@@ -139,3 +145,32 @@ def test_too_much_is_noticed():
         block(7)
     with pytest.raises(OverflowError):
         reduce([2**58] * 5)
+
+
+@pytest.fixture(scope="module")
+def kernel(tmp_path_factory):
+    return Watched("arm", KERNELS / "neon.q", tmp_path_factory.mktemp("poly1305"))
+
+
+def test_the_kernel_makes_rows_within_their_bound(kernel):
+    for r in [b"\xff" * 16, *(bytes(range(first, first + 16)) for first in range(0, 240, 30))]:
+        largest, (powers, _) = kernel.call("qk_poly1305_expand_neon", bytes(736), r)
+        rows = struct.unpack_from(f"<{20 * stated('const MANY_ROWS =')}I", powers, 32)
+        assert 2**25 < max(rows) < stated("Table limbs are below")
+        assert 2**50 < largest < stated("a product whose columns are below")
+
+
+def largest_sum(kernel, row):
+    """In a first pass of full length and two more, over all ones, with this in each row of the table."""
+    n = stated("const MANY_ROWS =")
+    table = struct.pack("<8I", *R_LIMBS, 0, 0, 0) + n * struct.pack("<20I", *sum(zip(*row, strict=True), ()))
+    message = b"\xff" * 32 * (3 * n + 1)
+    accumulator = struct.pack("<5I", *[WORD] * 4, 3)
+    return kernel.call("qk_poly1305_absorb_neon", accumulator, message, len(message), table.ljust(736, b"\0"))[0]
+
+
+def test_the_kernel_reaches_the_columns_found_here_and_no_more(kernel):
+    n = stated("const MANY_ROWS =")
+    bound = max(columns(n, TOP + 1, [0] * 5) + columns(n - 1, 0, LANES))
+    assert 0.9 * bound < largest_sum(kernel, write_rows(POWER)) <= bound
+    assert largest_sum(kernel, [[limb * 9 // 8 for limb in limbs] for limbs in write_rows(POWER)]) > bound
