@@ -1,4 +1,5 @@
 /* The CPU features that a contract may name. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "checks.h"
@@ -67,11 +68,11 @@ static const struct feature *find(const char *name, size_t length)
 
 const char *missing_feature(const char *features)
 {
-    const char *missing = NULL;
+    const char *missing = NULL, *hidden = getenv("QK_WITHOUT"); /* to try the way that a lesser CPU takes */
     while (*features) {
         size_t length = strcspn(features, " ");
         const struct feature *feature = find(features, length);
-        if (!missing && !is_present(feature))
+        if (!missing && (!is_present(feature) || (hidden && strcmp(hidden, feature->name) == 0)))
             missing = feature->name;
         features += length + strspn(features + length, " ");
     }

@@ -72,6 +72,16 @@ def test_bochs_finds_the_faults_too(tmp_path):
     assert_found(wrong, run(*bochs, "results"))
 
 
+@pytest.mark.parametrize("name", ["convention", "traces"])
+def test_a_cpu_without_avx512_hands_its_kernels_to_bochs(name, tmp_path, monkeypatch):
+    need("bochs")
+    monkeypatch.setenv("QK_WITHOUT", "avx512f")
+    faults, file, checker = plant_all(name, "avx512", tmp_path)
+    assert "this CPU lacks avx512f" in run(checker.link(tmp_path), name).stdout
+    done = trace(checker, file, tmp_path)[0] if name == "traces" else check("amd64", tmp_path / "kernels", name)
+    assert_found(faults, done)
+
+
 @each_target
 def test_an_instruction_that_never_runs(target, tmp_path):
     code = {

@@ -70,9 +70,13 @@ void free_buffers(void)
         free(buffers[--buffer_count]);
 }
 
+int best_only;
+
 const char *next_backend(const char *previous)
 {
     size_t next = 0;
+    if (best_only && previous != NULL)
+        return NULL;
     while (previous != NULL && strcmp(qk_level(next++), previous) != 0)
         continue;
     qk_force_backend(qk_level(next));

@@ -47,6 +47,7 @@ static inline int all_zero(const void *p, size_t len)
 /* Forces the next back end that this CPU can run, and returns its name; after the last one, NULL.
  *     for (const char *name = NULL; (name = next_backend(name));) */
 const char *next_backend(const char *previous);
+extern int best_only; /* ends that walk after the library's own choice */
 
 /* 0, 1, 2, ... through every short case of the glue, then ever longer steps. */
 static inline size_t next_length(size_t len)

@@ -1,6 +1,8 @@
 /* Runs the tests of the public interface on each back end.
  *
- *     api [BACKEND]        also check that the library, left to itself, chooses BACKEND
+ *     api [BACKEND]            also check that the library, left to itself, chooses BACKEND
+ *     api BACKEND FEATURES     check its choice, and nothing else
+ *     api --best               test only its choice
  */
 #include <setjmp.h>
 #include <stdio.h>
@@ -46,12 +48,12 @@ static int passes(void (*test)(void))
     return 1;
 }
 
-/* api [BACKEND [FEATURES]] also checks what the library chose, and with FEATURES nothing else. */
 int main(int argc, char **argv)
 {
     int failed = 0;
     setvbuf(stdout, NULL, _IOLBF, 0);
-    if (argc > 1) {
+    best_only = argc == 2 && strcmp(argv[1], "--best") == 0;
+    if (argc > 1 && !best_only) {
         failed = strcmp(qk_backend(), argv[1]) != 0;
         printf("%s the back end should be %s, and is %s\n", failed ? "FAIL" : "ok", argv[1], qk_backend());
     }

@@ -15,7 +15,9 @@ SOURCES = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("kernel
 
 def translation_of(source):
     _, primitive, variant = source.removesuffix(".q").split("/")
-    return f"{'arm' if variant.startswith('neon') else 'amd64'}/{primitive}_{variant}.s"
+    named = re.search(r"^target +(\w+)", (ROOT / source).read_text(), re.M)
+    target = named[1] if named else "arm" if variant.startswith("neon") else "amd64"
+    return f"{target}/{primitive}_{variant.removeprefix(target + '_')}.s"
 
 
 @pytest.mark.parametrize("source", SOURCES)
@@ -30,7 +32,7 @@ def test_the_committed_assembly_is_what_make_asm_gives(tmp_path, source):
 
 
 def test_every_assembly_file_has_a_source():
-    committed = {path.relative_to(ROOT).as_posix() for folder in ("arm", "amd64") for path in ROOT.glob(f"{folder}/*")}
+    committed = {path.relative_to(ROOT).as_posix() for folder in TARGETS for path in ROOT.glob(f"{folder}/*")}
     assert committed == set(map(translation_of, SOURCES))
 
 

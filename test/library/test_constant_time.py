@@ -1,10 +1,12 @@
 """No branch or address in the compiled library depends on a secret, and the C code wipes its buffers."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 from copies import Copy
-from support import ROOT, need, only_on_amd64
+from support import NATIVE, ROOT, TARGETS, need, only_on_amd64
 
 VALGRIND = ["valgrind", "-q", "--error-exitcode=9"]
 
@@ -20,7 +22,9 @@ def for_valgrind(folder, compiler, level):
 def test_valgrind_sees_no_use_of_a_secret(tmp_path, compiler, level):
     copy = for_valgrind(tmp_path, compiler, level)
     secrets = copy.program("secrets")
-    assert copy.succeed(*VALGRIND, secrets) == copy.succeed(secrets)  # valgrind hid no back end
+    passed = copy.succeed(*VALGRIND, secrets).splitlines()
+    has_avx2 = "avx2" in Path("/proc/cpuinfo").read_text().split()  # valgrind hides what is newer
+    assert {"ok ref", *["ok avx2"] * has_avx2} <= set(passed)
 
 
 @only_on_amd64
@@ -37,22 +41,34 @@ def test_valgrind_sees_planted_faults(tmp_path):
     assert [fault for fault in faults if not re.search(fault, report)] == []
 
 
-def test_every_public_function_meets_valgrind():
+def test_every_public_function_meets_valgrind(tmp_path):
+    """By gcov's count of the calls that the program for valgrind makes."""
+    need("gcc", "gcov", "valgrind")
+    copy = Copy(tmp_path, CC="gcc", CFLAGS="-O1 --coverage")
     headers = "".join(path.read_text() for path in ROOT.glob("include/*.h"))
-    callers = (ROOT / "test/library/secrets.c").read_text() + (ROOT / "test/library/families.c").read_text()
     declared = set(re.findall(r"^\w[\w ]*[ *](\w+)\(", headers, re.M))
     declared = {name.replace("slhdsa128s", "slhdsa128f") for name in declared}  # the same code, 20 times as long
-    assert declared - set(re.findall(r"\w+", callers)) == {"qk_backend", *(n for n in declared if "_nbytes" in n)}
+    declared -= {"qk_backend", "qk_features", *(name for name in declared if name.endswith("_nbytes"))}  # no arguments
+
+    def never_called():
+        program = copy.program("secrets")
+        for counts in list(copy.out.rglob("*.gcda")):
+            counts.unlink()
+        copy.succeed(program)
+        reports = copy.succeed("gcov", "--json-format", "--stdout", *copy.out.glob("glue/*/*.gcda")).splitlines()
+        files = [file for report in reports for file in json.loads(report)["files"]]
+        return declared - {each["name"] for file in files for each in file["functions"] if each["execution_count"]}
+
+    assert never_called() == set()
+    copy.plant("test/library/secrets.c", "wrong |= qk_poly1305_verify(", "wrong |= 0 && qk_poly1305_verify(")
+    assert never_called() == {"qk_poly1305_verify"}
 
 
-@pytest.mark.parametrize(
-    ("variables", "emulator"),
-    [({}, []), pytest.param({"ARCH": "arm"}, ["qemu-arm"], marks=only_on_amd64)],
-    ids=["native", "arm"],
-)
-def test_no_secret_buffer_stays_on_the_stack(tmp_path, variables, emulator):
-    need(*emulator, *["arm-linux-gnueabihf-gcc"] * len(emulator))
-    copy = Copy(tmp_path, CFLAGS="-O2", **variables)
+@pytest.mark.parametrize("target", sorted({NATIVE, "arm", "arm64"}))
+def test_no_secret_buffer_stays_on_the_stack(tmp_path, target):
+    TARGETS[target].tool("gcc")
+    emulator = TARGETS[target].emulator
+    copy = Copy(tmp_path, CFLAGS="-O2", ARCH=target)
     copy.succeed(*emulator, copy.program("residue"))
     copy.succeed(*emulator, copy.program("residue_curves"))
     copy.succeed(*emulator, copy.program("residue_slhdsa"))

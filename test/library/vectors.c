@@ -1,6 +1,8 @@
 /* Runs files of reference vectors on each back end. docs/testing.md has the format.
  *
- *     vectors [--long] FILE.txt...        --long: also the cases that take minutes, and only the best back end
+ *     vectors [--best | --long] FILE.txt...
+ *
+ * --best runs only the best back end. So does --long, which adds the cases that take minutes.
  */
 #define _POSIX_C_SOURCE 200809L
 #include <errno.h>
@@ -59,8 +61,6 @@ static const char *run_line(const vector_set *set, const char *line, const char 
         const char *wrong = set->check(fields, set->variant);
         if (wrong != NULL)
             return wrong == long_case ? wrong : COMPLAIN("%s (%s)", wrong, backend);
-        if (with_long_cases)
-            break;
     }
     return NULL;
 }
@@ -105,7 +105,8 @@ int main(int argc, char **argv)
     int failed = 0;
     setvbuf(stdout, NULL, _IOLBF, 0);
     with_long_cases = argc > 1 && strcmp(argv[1], "--long") == 0;
-    for (int i = 1 + with_long_cases; i < argc; i++) {
+    best_only = with_long_cases || (argc > 1 && strcmp(argv[1], "--best") == 0);
+    for (int i = 1 + best_only; i < argc; i++) {
         const char *slash = strrchr(argv[i], '/'), *file_name = slash != NULL ? slash + 1 : argv[i];
         char name[100];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(file_name, "."), file_name);

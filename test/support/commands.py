@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("QK_BUILD", "build")
-INHERITED = ("PATH", "JOBS", "TMPDIR", "PYTHONPYCACHEPREFIX")
+INHERITED = ("PATH", "JOBS", "TMPDIR", "PYTHONPYCACHEPREFIX", "QK_WITHOUT")
 
 
 def need(*tools):
