@@ -154,6 +154,7 @@ $(OUT)/libqkern.so: $(OBJECTS) $(OUT)/exports.map
 	@ln -sf libqkern.so $(OUT)/$(SONAME)
 
 # kernels/P/X.q, or kernels/P/TARGET_X.q, gives TARGET/P_X.s. Each source has a line that names its target.
+# A source without one, as the first release allowed, is for arm if its name starts with neon, and else for amd64.
 PRIMITIVE := *
 TRANSLATIONS := $(addprefix translate/,$(wildcard kernels/$(PRIMITIVE)/*.q))
 .PHONY: $(TRANSLATIONS)

@@ -34,86 +34,106 @@ qk_aes128_expand_aesni:
 	endbr64
 	vmovdqu (%rsi), %xmm0                       /* round_key = mem128[key]  (amd64.qi:expand_key+2) */
 	vmovdqu %xmm0, (%rdi)                       /* mem128[schedule] = round_key  (amd64.qi:expand_key+3) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+0(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 0])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[schedule + 16] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+16(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 16])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[schedule + 32] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+32(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 32])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[schedule + 48] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+48(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 48])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[schedule + 64] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+64(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 64])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[schedule + 80] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+80(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 80])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[schedule + 96] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+96(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 96])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[schedule + 112] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+112(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 112])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 128(%rdi)                    /* mem128[schedule + 128] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+128(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 128])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 144(%rdi)                    /* mem128[schedule + 144] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+144(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 144])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 160(%rdi)                    /* mem128[schedule + 160] = round_key  (amd64.qi:expand_key+12) */
+
+/* Round key 1 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+0(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 0])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[schedule + 16] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 2 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+16(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 16])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[schedule + 32] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 3 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+32(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 32])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[schedule + 48] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 4 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+48(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 48])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[schedule + 64] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 5 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+64(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 64])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[schedule + 80] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 6 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+80(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 80])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[schedule + 96] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 7 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+96(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 96])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[schedule + 112] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 8 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+112(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 112])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 128(%rdi)                    /* mem128[schedule + 128] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 9 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+128(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 128])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 144(%rdi)                    /* mem128[schedule + 144] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 10 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+144(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 144])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 160(%rdi)                    /* mem128[schedule + 160] = round_key  (amd64.qi:expand_key+13) */
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (aesni.q:qk_aes128_expand_aesni+3) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (aesni.q:qk_aes128_expand_aesni+3) */
 	vpxor %xmm2, %xmm2, %xmm2                   /* return  (aesni.q:qk_aes128_expand_aesni+3) */
@@ -127,326 +147,370 @@ qk_aes128_expand_aesni:
 qk_aes128_xor_aesni:
 	.cfi_startproc
 	endbr64
-	vmovdqu .Lcount_swap(%rip), %xmm0           /* swap = mem128[count_swap]  (amd64.qi:xor_stream+2) */
-	vmovdqu .Lcount_step(%rip), %xmm1           /* step = mem128[count_step]  (amd64.qi:xor_stream+3) */
+
+/* Tweak the first and the last round key */
+	vmovdqu .Lcount_swap(%rip), %xmm0           /* swap = mem128[count_swap]  (amd64.qi:xor_stream+4) */
+	vmovdqu .Lcount_step(%rip), %xmm1           /* step = mem128[count_step]  (amd64.qi:xor_stream+5) */
 	vmovdqu (%r8), %xmm2                        /* count = mem128[counter]  (aesni.q:broadcast+1) */
-	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of count by swap  (amd64.qi:xor_stream+5) */
+	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of count by swap  (amd64.qi:xor_stream+7) */
 	vmovdqu (%r9), %xmm3                        /* mask = mem128[tweak]  (aesni.q:broadcast+1) */
 	vmovdqu (%rcx), %xmm4                       /* first_key = mem128[schedule]  (aesni.q:broadcast+1) */
 	vmovdqu 160(%rcx), %xmm5                    /* last_key = mem128[schedule + 160]  (aesni.q:broadcast+1) */
-	vpxor %xmm3, %xmm4, %xmm4                   /* first_key ^= mask  (amd64.qi:xor_stream+12) */
-	vpxor %xmm3, %xmm5, %xmm5                   /* last_key ^= mask  (amd64.qi:xor_stream+13) */
-	sub $128, %rdx                              /* unsigned<? len -= 128  (amd64.qi:xor_stream+14) */
-	jb .Lrest                                   /* goto rest if unsigned<  (amd64.qi:xor_stream+15) */
+	vpxor %xmm3, %xmm4, %xmm4                   /* first_key ^= mask  (amd64.qi:xor_stream+14) */
+	vpxor %xmm3, %xmm5, %xmm5                   /* last_key ^= mask  (amd64.qi:xor_stream+15) */
+
+/* Whole batches */
+	sub $128, %rdx                              /* unsigned<? len -= 128  (amd64.qi:xor_stream+17) */
+	jb .Lrest                                   /* goto rest if unsigned<  (amd64.qi:xor_stream+18) */
+
+/* Whole batches / 128 bytes / Counters */
 	.p2align 5
 .Lbatch:
-	vpshufb %xmm0, %xmm2, %xmm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm7                 /* states[2] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm7, %xmm7                   /* states[2] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm7                 /* states[2] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm7, %xmm7                   /* states[2] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm8                 /* states[3] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm8, %xmm8                   /* states[3] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm8                 /* states[3] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm8, %xmm8                   /* states[3] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm9                 /* states[4] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm9, %xmm9                   /* states[4] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm9                 /* states[4] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm9, %xmm9                   /* states[4] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm10                /* states[5] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm10, %xmm10                 /* states[5] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm10                /* states[5] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm10, %xmm10                 /* states[5] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm11                /* states[6] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm11, %xmm11                 /* states[6] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm11                /* states[6] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm11, %xmm11                 /* states[6] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm12                /* states[7] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm12, %xmm12                 /* states[7] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm12                /* states[7] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm12, %xmm12                 /* states[7] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
+
+/* Whole batches / 128 bytes / Rounds 1 to 9 */
 	vmovdqu 16(%rcx), %xmm13                    /* round_key = mem128[schedule + 16]  (aesni.q:broadcast+1) */
-	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 32(%rcx), %xmm13                    /* round_key = mem128[schedule + 32]  (aesni.q:broadcast+1) */
-	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 48(%rcx), %xmm13                    /* round_key = mem128[schedule + 48]  (aesni.q:broadcast+1) */
-	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 64(%rcx), %xmm13                    /* round_key = mem128[schedule + 64]  (aesni.q:broadcast+1) */
-	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 80(%rcx), %xmm13                    /* round_key = mem128[schedule + 80]  (aesni.q:broadcast+1) */
-	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 96(%rcx), %xmm13                    /* round_key = mem128[schedule + 96]  (aesni.q:broadcast+1) */
-	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 112(%rcx), %xmm13                   /* round_key = mem128[schedule + 112]  (aesni.q:broadcast+1) */
-	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 128(%rcx), %xmm13                   /* round_key = mem128[schedule + 128]  (aesni.q:broadcast+1) */
-	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 144(%rcx), %xmm13                   /* round_key = mem128[schedule + 144]  (aesni.q:broadcast+1) */
-	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
-	vpxor 0(%rsi), %xmm5, %xmm13                /* text = last_key ^ mem128[in + 0]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm13, %xmm3, %xmm3            /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm3, 0(%rdi)                      /* mem128[out + 0] = states[0]  (amd64.qi:xor_vectors+6) */
-	vpxor 16(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 16]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm13, %xmm6, %xmm6            /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm6, 16(%rdi)                     /* mem128[out + 16] = states[1]  (amd64.qi:xor_vectors+6) */
-	vpxor 32(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 32]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm13, %xmm7, %xmm7            /* states[2] = aes_last_round(states[2], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm7, 32(%rdi)                     /* mem128[out + 32] = states[2]  (amd64.qi:xor_vectors+6) */
-	vpxor 48(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 48]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm13, %xmm8, %xmm8            /* states[3] = aes_last_round(states[3], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm8, 48(%rdi)                     /* mem128[out + 48] = states[3]  (amd64.qi:xor_vectors+6) */
-	vpxor 64(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 64]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm13, %xmm9, %xmm9            /* states[4] = aes_last_round(states[4], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm9, 64(%rdi)                     /* mem128[out + 64] = states[4]  (amd64.qi:xor_vectors+6) */
-	vpxor 80(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 80]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm13, %xmm10, %xmm10          /* states[5] = aes_last_round(states[5], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm10, 80(%rdi)                    /* mem128[out + 80] = states[5]  (amd64.qi:xor_vectors+6) */
-	vpxor 96(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 96]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm13, %xmm11, %xmm11          /* states[6] = aes_last_round(states[6], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm11, 96(%rdi)                    /* mem128[out + 96] = states[6]  (amd64.qi:xor_vectors+6) */
-	vpxor 112(%rsi), %xmm5, %xmm13              /* text = last_key ^ mem128[in + 112]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm13, %xmm12, %xmm12          /* states[7] = aes_last_round(states[7], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm12, 112(%rdi)                   /* mem128[out + 112] = states[7]  (amd64.qi:xor_vectors+6) */
+	vaesenc %xmm13, %xmm3, %xmm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm6, %xmm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm7, %xmm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm8, %xmm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm9, %xmm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm10, %xmm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm11, %xmm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm13, %xmm12, %xmm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
+
+/* Whole batches / Last round and XOR */
+	vpxor 0(%rsi), %xmm5, %xmm13                /* text = last_key ^ mem128[in + 0]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm13, %xmm3, %xmm3            /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm3, 0(%rdi)                      /* mem128[out + 0] = states[0]  (amd64.qi:xor_vectors+8) */
+	vpxor 16(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 16]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm13, %xmm6, %xmm6            /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm6, 16(%rdi)                     /* mem128[out + 16] = states[1]  (amd64.qi:xor_vectors+8) */
+	vpxor 32(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 32]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm13, %xmm7, %xmm7            /* states[2] = aes_last_round(states[2], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm7, 32(%rdi)                     /* mem128[out + 32] = states[2]  (amd64.qi:xor_vectors+8) */
+	vpxor 48(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 48]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm13, %xmm8, %xmm8            /* states[3] = aes_last_round(states[3], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm8, 48(%rdi)                     /* mem128[out + 48] = states[3]  (amd64.qi:xor_vectors+8) */
+	vpxor 64(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 64]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm13, %xmm9, %xmm9            /* states[4] = aes_last_round(states[4], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm9, 64(%rdi)                     /* mem128[out + 64] = states[4]  (amd64.qi:xor_vectors+8) */
+	vpxor 80(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 80]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm13, %xmm10, %xmm10          /* states[5] = aes_last_round(states[5], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm10, 80(%rdi)                    /* mem128[out + 80] = states[5]  (amd64.qi:xor_vectors+8) */
+	vpxor 96(%rsi), %xmm5, %xmm13               /* text = last_key ^ mem128[in + 96]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm13, %xmm11, %xmm11          /* states[6] = aes_last_round(states[6], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm11, 96(%rdi)                    /* mem128[out + 96] = states[6]  (amd64.qi:xor_vectors+8) */
+	vpxor 112(%rsi), %xmm5, %xmm13              /* text = last_key ^ mem128[in + 112]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm13, %xmm12, %xmm12          /* states[7] = aes_last_round(states[7], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm12, 112(%rdi)                   /* mem128[out + 112] = states[7]  (amd64.qi:xor_vectors+8) */
 	add $128, %rdi                              /* out += 128  (../stream/avx2-tail.qi:step_over+1) */
 	add $128, %rsi                              /* in += 128  (../stream/avx2-tail.qi:step_over+2) */
-	sub $128, %rdx                              /* unsigned<? len -= 128  (amd64.qi:xor_stream+19) */
-	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:xor_stream+20) */
+
+/* Whole batches */
+	sub $128, %rdx                              /* unsigned<? len -= 128  (amd64.qi:xor_stream+22) */
+	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:xor_stream+23) */
+
+/* The rest */
 .Lrest:
-	test $64, %rdx                              /* =? len & 64  (amd64.qi:xor_stream+23) */
-	je .Lskip                                   /* goto skip if =  (amd64.qi:xor_stream+24) */
-	vpshufb %xmm0, %xmm2, %xmm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+4) */
+	test $64, %rdx                              /* =? len & 64  (amd64.qi:xor_stream+27) */
+	je .Lskip                                   /* goto skip if =  (amd64.qi:xor_stream+28) */
+
+/* The rest / 64 bytes / Counters */
+	vpshufb %xmm0, %xmm2, %xmm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm7                 /* states[2] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm7, %xmm7                   /* states[2] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm7                 /* states[2] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm7, %xmm7                   /* states[2] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm8                 /* states[3] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm8, %xmm8                   /* states[3] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm8                 /* states[3] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm8, %xmm8                   /* states[3] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
+
+/* The rest / 64 bytes / Rounds 1 to 9 */
 	vmovdqu 16(%rcx), %xmm9                     /* round_key = mem128[schedule + 16]  (aesni.q:broadcast+1) */
-	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 32(%rcx), %xmm9                     /* round_key = mem128[schedule + 32]  (aesni.q:broadcast+1) */
-	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 48(%rcx), %xmm9                     /* round_key = mem128[schedule + 48]  (aesni.q:broadcast+1) */
-	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 64(%rcx), %xmm9                     /* round_key = mem128[schedule + 64]  (aesni.q:broadcast+1) */
-	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 80(%rcx), %xmm9                     /* round_key = mem128[schedule + 80]  (aesni.q:broadcast+1) */
-	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 96(%rcx), %xmm9                     /* round_key = mem128[schedule + 96]  (aesni.q:broadcast+1) */
-	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 112(%rcx), %xmm9                    /* round_key = mem128[schedule + 112]  (aesni.q:broadcast+1) */
-	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 128(%rcx), %xmm9                    /* round_key = mem128[schedule + 128]  (aesni.q:broadcast+1) */
-	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 144(%rcx), %xmm9                    /* round_key = mem128[schedule + 144]  (aesni.q:broadcast+1) */
-	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vpxor 0(%rsi), %xmm5, %xmm9                 /* text = last_key ^ mem128[in + 0]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm9, %xmm3, %xmm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm3, 0(%rdi)                      /* mem128[out + 0] = states[0]  (amd64.qi:xor_vectors+6) */
-	vpxor 16(%rsi), %xmm5, %xmm9                /* text = last_key ^ mem128[in + 16]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm9, %xmm6, %xmm6             /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm6, 16(%rdi)                     /* mem128[out + 16] = states[1]  (amd64.qi:xor_vectors+6) */
-	vpxor 32(%rsi), %xmm5, %xmm9                /* text = last_key ^ mem128[in + 32]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm9, %xmm7, %xmm7             /* states[2] = aes_last_round(states[2], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm7, 32(%rdi)                     /* mem128[out + 32] = states[2]  (amd64.qi:xor_vectors+6) */
-	vpxor 48(%rsi), %xmm5, %xmm9                /* text = last_key ^ mem128[in + 48]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm9, %xmm8, %xmm8             /* states[3] = aes_last_round(states[3], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm8, 48(%rdi)                     /* mem128[out + 48] = states[3]  (amd64.qi:xor_vectors+6) */
+	vaesenc %xmm9, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm7, %xmm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm9, %xmm8, %xmm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+
+/* The rest / Last round and XOR */
+	vpxor 0(%rsi), %xmm5, %xmm9                 /* text = last_key ^ mem128[in + 0]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm9, %xmm3, %xmm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm3, 0(%rdi)                      /* mem128[out + 0] = states[0]  (amd64.qi:xor_vectors+8) */
+	vpxor 16(%rsi), %xmm5, %xmm9                /* text = last_key ^ mem128[in + 16]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm9, %xmm6, %xmm6             /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm6, 16(%rdi)                     /* mem128[out + 16] = states[1]  (amd64.qi:xor_vectors+8) */
+	vpxor 32(%rsi), %xmm5, %xmm9                /* text = last_key ^ mem128[in + 32]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm9, %xmm7, %xmm7             /* states[2] = aes_last_round(states[2], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm7, 32(%rdi)                     /* mem128[out + 32] = states[2]  (amd64.qi:xor_vectors+8) */
+	vpxor 48(%rsi), %xmm5, %xmm9                /* text = last_key ^ mem128[in + 48]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm9, %xmm8, %xmm8             /* states[3] = aes_last_round(states[3], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm8, 48(%rdi)                     /* mem128[out + 48] = states[3]  (amd64.qi:xor_vectors+8) */
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+
+/* The rest */
 .Lskip:
-	test $32, %rdx                              /* =? len & 32  (amd64.qi:xor_stream+23) */
-	je .Lskip_2                                 /* goto skip_2 if =  (amd64.qi:xor_stream+24) */
-	vpshufb %xmm0, %xmm2, %xmm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+4) */
+	test $32, %rdx                              /* =? len & 32  (amd64.qi:xor_stream+27) */
+	je .Lskip_2                                 /* goto skip_2 if =  (amd64.qi:xor_stream+28) */
+
+/* The rest / 32 bytes / Counters */
+	vpshufb %xmm0, %xmm2, %xmm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
-	vpshufb %xmm0, %xmm2, %xmm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm6, %xmm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %xmm0, %xmm2, %xmm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm6, %xmm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
+
+/* The rest / 32 bytes / Rounds 1 to 9 */
 	vmovdqu 16(%rcx), %xmm7                     /* round_key = mem128[schedule + 16]  (aesni.q:broadcast+1) */
-	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 32(%rcx), %xmm7                     /* round_key = mem128[schedule + 32]  (aesni.q:broadcast+1) */
-	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 48(%rcx), %xmm7                     /* round_key = mem128[schedule + 48]  (aesni.q:broadcast+1) */
-	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 64(%rcx), %xmm7                     /* round_key = mem128[schedule + 64]  (aesni.q:broadcast+1) */
-	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 80(%rcx), %xmm7                     /* round_key = mem128[schedule + 80]  (aesni.q:broadcast+1) */
-	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 96(%rcx), %xmm7                     /* round_key = mem128[schedule + 96]  (aesni.q:broadcast+1) */
-	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 112(%rcx), %xmm7                    /* round_key = mem128[schedule + 112]  (aesni.q:broadcast+1) */
-	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 128(%rcx), %xmm7                    /* round_key = mem128[schedule + 128]  (aesni.q:broadcast+1) */
-	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 144(%rcx), %xmm7                    /* round_key = mem128[schedule + 144]  (aesni.q:broadcast+1) */
-	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vpxor 0(%rsi), %xmm5, %xmm7                 /* text = last_key ^ mem128[in + 0]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm7, %xmm3, %xmm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm3, 0(%rdi)                      /* mem128[out + 0] = states[0]  (amd64.qi:xor_vectors+6) */
-	vpxor 16(%rsi), %xmm5, %xmm7                /* text = last_key ^ mem128[in + 16]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm7, %xmm6, %xmm6             /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm6, 16(%rdi)                     /* mem128[out + 16] = states[1]  (amd64.qi:xor_vectors+6) */
+	vaesenc %xmm7, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %xmm7, %xmm6, %xmm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+
+/* The rest / Last round and XOR */
+	vpxor 0(%rsi), %xmm5, %xmm7                 /* text = last_key ^ mem128[in + 0]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm7, %xmm3, %xmm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm3, 0(%rdi)                      /* mem128[out + 0] = states[0]  (amd64.qi:xor_vectors+8) */
+	vpxor 16(%rsi), %xmm5, %xmm7                /* text = last_key ^ mem128[in + 16]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm7, %xmm6, %xmm6             /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm6, 16(%rdi)                     /* mem128[out + 16] = states[1]  (amd64.qi:xor_vectors+8) */
 	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
 	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
+
+/* The rest */
 .Lskip_2:
-	test $16, %rdx                              /* =? len & 16  (amd64.qi:xor_stream+23) */
-	je .Lskip_3                                 /* goto skip_3 if =  (amd64.qi:xor_stream+24) */
-	vpshufb %xmm0, %xmm2, %xmm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm3, %xmm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+4) */
+	test $16, %rdx                              /* =? len & 16  (amd64.qi:xor_stream+27) */
+	je .Lskip_3                                 /* goto skip_3 if =  (amd64.qi:xor_stream+28) */
+
+/* The rest / 16 bytes / Counters */
+	vpshufb %xmm0, %xmm2, %xmm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
+
+/* The rest / 16 bytes / Rounds 1 to 9 */
 	vmovdqu 16(%rcx), %xmm6                     /* round_key = mem128[schedule + 16]  (aesni.q:broadcast+1) */
-	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 32(%rcx), %xmm6                     /* round_key = mem128[schedule + 32]  (aesni.q:broadcast+1) */
-	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 48(%rcx), %xmm6                     /* round_key = mem128[schedule + 48]  (aesni.q:broadcast+1) */
-	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 64(%rcx), %xmm6                     /* round_key = mem128[schedule + 64]  (aesni.q:broadcast+1) */
-	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 80(%rcx), %xmm6                     /* round_key = mem128[schedule + 80]  (aesni.q:broadcast+1) */
-	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 96(%rcx), %xmm6                     /* round_key = mem128[schedule + 96]  (aesni.q:broadcast+1) */
-	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 112(%rcx), %xmm6                    /* round_key = mem128[schedule + 112]  (aesni.q:broadcast+1) */
-	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 128(%rcx), %xmm6                    /* round_key = mem128[schedule + 128]  (aesni.q:broadcast+1) */
-	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 144(%rcx), %xmm6                    /* round_key = mem128[schedule + 144]  (aesni.q:broadcast+1) */
-	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vpxor 0(%rsi), %xmm5, %xmm6                 /* text = last_key ^ mem128[in + 0]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %xmm6, %xmm3, %xmm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %xmm3, 0(%rdi)                      /* mem128[out + 0] = states[0]  (amd64.qi:xor_vectors+6) */
+	vaesenc %xmm6, %xmm3, %xmm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+
+/* The rest / Last round and XOR */
+	vpxor 0(%rsi), %xmm5, %xmm6                 /* text = last_key ^ mem128[in + 0]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %xmm6, %xmm3, %xmm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %xmm3, 0(%rdi)                      /* mem128[out + 0] = states[0]  (amd64.qi:xor_vectors+8) */
 	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
 	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+
+/* The rest */
 .Lskip_3:
-	test $15, %rdx                              /* =? len & 15  (amd64.qi:xor_stream+28) */
-	je .Ldone                                   /* goto done if =  (amd64.qi:xor_stream+29) */
-	vpshufb %xmm0, %xmm2, %xmm0                 /* state = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %xmm4, %xmm0, %xmm0                   /* state ^= first_key  (amd64.qi:nine_rounds+4) */
+	test $15, %rdx                              /* =? len & 15  (amd64.qi:xor_stream+32) */
+	je .Ldone                                   /* goto done if =  (amd64.qi:xor_stream+33) */
+
+/* The rest / The last bytes / Counters */
+	vpshufb %xmm0, %xmm2, %xmm0                 /* state = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %xmm4, %xmm0, %xmm0                   /* state ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %xmm1, %xmm2, %xmm2                  /* 4x count += step  (aesni.q:add_words+1) */
+
+/* The rest / The last bytes / Rounds 1 to 9 */
 	vmovdqu 16(%rcx), %xmm1                     /* round_key = mem128[schedule + 16]  (aesni.q:broadcast+1) */
-	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 32(%rcx), %xmm1                     /* round_key = mem128[schedule + 32]  (aesni.q:broadcast+1) */
-	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 48(%rcx), %xmm1                     /* round_key = mem128[schedule + 48]  (aesni.q:broadcast+1) */
-	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 64(%rcx), %xmm1                     /* round_key = mem128[schedule + 64]  (aesni.q:broadcast+1) */
-	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 80(%rcx), %xmm1                     /* round_key = mem128[schedule + 80]  (aesni.q:broadcast+1) */
-	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 96(%rcx), %xmm1                     /* round_key = mem128[schedule + 96]  (aesni.q:broadcast+1) */
-	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 112(%rcx), %xmm1                    /* round_key = mem128[schedule + 112]  (aesni.q:broadcast+1) */
-	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 128(%rcx), %xmm1                    /* round_key = mem128[schedule + 128]  (aesni.q:broadcast+1) */
-	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vmovdqu 144(%rcx), %xmm1                    /* round_key = mem128[schedule + 144]  (aesni.q:broadcast+1) */
-	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenclast %xmm5, %xmm0, %xmm0             /* state = aes_last_round(state, last_key)  (amd64.qi:xor_part_of_vector+3) */
-	vmovq %xmm0, %rcx                           /* words[0] = state[0]  (amd64.qi:xor_part_of_vector+8) */
-	vpextrq $1, %xmm0, %r8                      /* words[1] = state[1]  (amd64.qi:xor_part_of_vector+9) */
+	vaesenc %xmm1, %xmm0, %xmm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
+
+/* The rest / The last bytes */
+	vaesenclast %xmm5, %xmm0, %xmm0             /* state = aes_last_round(state, last_key)  (amd64.qi:xor_part_of_vector+4) */
+	vmovq %xmm0, %rcx                           /* words[0] = state[0]  (amd64.qi:xor_part_of_vector+9) */
+	vpextrq $1, %xmm0, %r8                      /* words[1] = state[1]  (amd64.qi:xor_part_of_vector+10) */
 	test $8, %rdx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
 	je .Lskip_4                                 /* goto skip_4 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
 	xor 0(%rsi), %rcx                           /* words[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
@@ -483,23 +547,23 @@ qk_aes128_xor_aesni:
 .Lskip_7:
 .Ldone_2:
 .Ldone:
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (amd64.qi:xor_stream+32) */
-	xorl %ecx, %ecx                             /* return  (amd64.qi:xor_stream+32) */
-	xorl %r8d, %r8d                             /* return  (amd64.qi:xor_stream+32) */
-	ret                                         /* return  (amd64.qi:xor_stream+32) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (amd64.qi:xor_stream+36) */
+	xorl %ecx, %ecx                             /* return  (amd64.qi:xor_stream+36) */
+	xorl %r8d, %r8d                             /* return  (amd64.qi:xor_stream+36) */
+	ret                                         /* return  (amd64.qi:xor_stream+36) */
 	.cfi_endproc
 	.size qk_aes128_xor_aesni, . - qk_aes128_xor_aesni
 

@@ -34,86 +34,106 @@ qk_aes128_expand_vaes:
 	endbr64
 	vmovdqu (%rsi), %xmm0                       /* round_key = mem128[key]  (amd64.qi:expand_key+2) */
 	vmovdqu %xmm0, (%rdi)                       /* mem128[schedule] = round_key  (amd64.qi:expand_key+3) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+0(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 0])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[schedule + 16] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+16(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 16])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[schedule + 32] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+32(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 32])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[schedule + 48] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+48(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 48])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[schedule + 64] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+64(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 64])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[schedule + 80] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+80(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 80])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[schedule + 96] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+96(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 96])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[schedule + 112] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+112(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 112])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 128(%rdi)                    /* mem128[schedule + 128] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+128(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 128])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 144(%rdi)                    /* mem128[schedule + 144] = round_key  (amd64.qi:expand_key+12) */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+5) */
-	vaesenclast .Lround_constants+144(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 144])  (amd64.qi:expand_key+6) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+8) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+9) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+11) */
-	vmovdqu %xmm0, 160(%rdi)                    /* mem128[schedule + 160] = round_key  (amd64.qi:expand_key+12) */
+
+/* Round key 1 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+0(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 0])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[schedule + 16] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 2 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+16(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 16])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[schedule + 32] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 3 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+32(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 32])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[schedule + 48] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 4 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+48(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 48])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[schedule + 64] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 5 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+64(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 64])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[schedule + 80] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 6 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+80(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 80])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[schedule + 96] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 7 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+96(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 96])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[schedule + 112] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 8 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+112(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 112])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 128(%rdi)                    /* mem128[schedule + 128] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 9 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+128(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 128])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 144(%rdi)                    /* mem128[schedule + 144] = round_key  (amd64.qi:expand_key+13) */
+
+/* Round key 10 */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
+	vaesenclast .Lround_constants+144(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 144])  (amd64.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
+	vmovdqu %xmm0, 160(%rdi)                    /* mem128[schedule + 160] = round_key  (amd64.qi:expand_key+13) */
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (vaes.q:qk_aes128_expand_vaes+3) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (vaes.q:qk_aes128_expand_vaes+3) */
 	vpxor %xmm2, %xmm2, %xmm2                   /* return  (vaes.q:qk_aes128_expand_vaes+3) */
@@ -127,325 +147,369 @@ qk_aes128_expand_vaes:
 qk_aes128_xor_vaes:
 	.cfi_startproc
 	endbr64
-	vmovdqu .Lcount_swap(%rip), %ymm0           /* swap = mem256[count_swap]  (amd64.qi:xor_stream+2) */
-	vmovdqu .Lcount_step(%rip), %ymm1           /* step = mem256[count_step]  (amd64.qi:xor_stream+3) */
+
+/* Tweak the first and the last round key */
+	vmovdqu .Lcount_swap(%rip), %ymm0           /* swap = mem256[count_swap]  (amd64.qi:xor_stream+4) */
+	vmovdqu .Lcount_step(%rip), %ymm1           /* step = mem256[count_step]  (amd64.qi:xor_stream+5) */
 	vbroadcasti128 (%r8), %ymm2                 /* 2x count = mem128[counter]  (vaes.q:broadcast+1) */
-	vpshufb %ymm0, %ymm2, %ymm2                 /* shuffle bytes of count by swap  (amd64.qi:xor_stream+5) */
-	vpaddd .Llane_numbers(%rip), %ymm2, %ymm2   /* 8x count += mem256[lane_numbers]  (amd64.qi:xor_stream+7) */
+	vpshufb %ymm0, %ymm2, %ymm2                 /* shuffle bytes of count by swap  (amd64.qi:xor_stream+7) */
+	vpaddd .Llane_numbers(%rip), %ymm2, %ymm2   /* 8x count += mem256[lane_numbers]  (amd64.qi:xor_stream+9) */
 	vbroadcasti128 (%r9), %ymm3                 /* 2x mask = mem128[tweak]  (vaes.q:broadcast+1) */
 	vbroadcasti128 (%rcx), %ymm4                /* 2x first_key = mem128[schedule]  (vaes.q:broadcast+1) */
 	vbroadcasti128 160(%rcx), %ymm5             /* 2x last_key = mem128[schedule + 160]  (vaes.q:broadcast+1) */
-	vpxor %ymm3, %ymm4, %ymm4                   /* first_key ^= mask  (amd64.qi:xor_stream+12) */
-	vpxor %ymm3, %ymm5, %ymm5                   /* last_key ^= mask  (amd64.qi:xor_stream+13) */
-	sub $256, %rdx                              /* unsigned<? len -= 256  (amd64.qi:xor_stream+14) */
-	jb .Lrest                                   /* goto rest if unsigned<  (amd64.qi:xor_stream+15) */
+	vpxor %ymm3, %ymm4, %ymm4                   /* first_key ^= mask  (amd64.qi:xor_stream+14) */
+	vpxor %ymm3, %ymm5, %ymm5                   /* last_key ^= mask  (amd64.qi:xor_stream+15) */
+
+/* Whole batches */
+	sub $256, %rdx                              /* unsigned<? len -= 256  (amd64.qi:xor_stream+17) */
+	jb .Lrest                                   /* goto rest if unsigned<  (amd64.qi:xor_stream+18) */
+
+/* Whole batches / 256 bytes / Counters */
 	.p2align 5
 .Lbatch:
-	vpshufb %ymm0, %ymm2, %ymm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm7                 /* states[2] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* states[2] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm7                 /* states[2] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm7, %ymm7                   /* states[2] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm8                 /* states[3] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm8, %ymm8                   /* states[3] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm8                 /* states[3] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm8, %ymm8                   /* states[3] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm9                 /* states[4] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm9, %ymm9                   /* states[4] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm9                 /* states[4] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm9, %ymm9                   /* states[4] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm10                /* states[5] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm10, %ymm10                 /* states[5] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm10                /* states[5] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm10, %ymm10                 /* states[5] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm11                /* states[6] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm11, %ymm11                 /* states[6] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm11                /* states[6] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm11, %ymm11                 /* states[6] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm12                /* states[7] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm12, %ymm12                 /* states[7] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm12                /* states[7] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm12, %ymm12                 /* states[7] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
+
+/* Whole batches / 256 bytes / Rounds 1 to 9 */
 	vbroadcasti128 16(%rcx), %ymm13             /* 2x round_key = mem128[schedule + 16]  (vaes.q:broadcast+1) */
-	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 32(%rcx), %ymm13             /* 2x round_key = mem128[schedule + 32]  (vaes.q:broadcast+1) */
-	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 48(%rcx), %ymm13             /* 2x round_key = mem128[schedule + 48]  (vaes.q:broadcast+1) */
-	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 64(%rcx), %ymm13             /* 2x round_key = mem128[schedule + 64]  (vaes.q:broadcast+1) */
-	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 80(%rcx), %ymm13             /* 2x round_key = mem128[schedule + 80]  (vaes.q:broadcast+1) */
-	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 96(%rcx), %ymm13             /* 2x round_key = mem128[schedule + 96]  (vaes.q:broadcast+1) */
-	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 112(%rcx), %ymm13            /* 2x round_key = mem128[schedule + 112]  (vaes.q:broadcast+1) */
-	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 128(%rcx), %ymm13            /* 2x round_key = mem128[schedule + 128]  (vaes.q:broadcast+1) */
-	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 144(%rcx), %ymm13            /* 2x round_key = mem128[schedule + 144]  (vaes.q:broadcast+1) */
-	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+10) */
-	vpxor 0(%rsi), %ymm5, %ymm13                /* text = last_key ^ mem256[in + 0]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm13, %ymm3, %ymm3            /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = states[0]  (amd64.qi:xor_vectors+6) */
-	vpxor 32(%rsi), %ymm5, %ymm13               /* text = last_key ^ mem256[in + 32]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm13, %ymm6, %ymm6            /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + 32] = states[1]  (amd64.qi:xor_vectors+6) */
-	vpxor 64(%rsi), %ymm5, %ymm13               /* text = last_key ^ mem256[in + 64]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm13, %ymm7, %ymm7            /* states[2] = aes_last_round(states[2], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm7, 64(%rdi)                     /* mem256[out + 64] = states[2]  (amd64.qi:xor_vectors+6) */
-	vpxor 96(%rsi), %ymm5, %ymm13               /* text = last_key ^ mem256[in + 96]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm13, %ymm8, %ymm8            /* states[3] = aes_last_round(states[3], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm8, 96(%rdi)                     /* mem256[out + 96] = states[3]  (amd64.qi:xor_vectors+6) */
-	vpxor 128(%rsi), %ymm5, %ymm13              /* text = last_key ^ mem256[in + 128]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm13, %ymm9, %ymm9            /* states[4] = aes_last_round(states[4], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm9, 128(%rdi)                    /* mem256[out + 128] = states[4]  (amd64.qi:xor_vectors+6) */
-	vpxor 160(%rsi), %ymm5, %ymm13              /* text = last_key ^ mem256[in + 160]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm13, %ymm10, %ymm10          /* states[5] = aes_last_round(states[5], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm10, 160(%rdi)                   /* mem256[out + 160] = states[5]  (amd64.qi:xor_vectors+6) */
-	vpxor 192(%rsi), %ymm5, %ymm13              /* text = last_key ^ mem256[in + 192]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm13, %ymm11, %ymm11          /* states[6] = aes_last_round(states[6], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + 192] = states[6]  (amd64.qi:xor_vectors+6) */
-	vpxor 224(%rsi), %ymm5, %ymm13              /* text = last_key ^ mem256[in + 224]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm13, %ymm12, %ymm12          /* states[7] = aes_last_round(states[7], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm12, 224(%rdi)                   /* mem256[out + 224] = states[7]  (amd64.qi:xor_vectors+6) */
+	vaesenc %ymm13, %ymm3, %ymm3                /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm6, %ymm6                /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm7, %ymm7                /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm8, %ymm8                /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm9, %ymm9                /* states[4] = aes_round(states[4], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm10, %ymm10              /* states[5] = aes_round(states[5], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm11, %ymm11              /* states[6] = aes_round(states[6], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm13, %ymm12, %ymm12              /* states[7] = aes_round(states[7], round_key)  (amd64.qi:nine_rounds+13) */
+
+/* Whole batches / Last round and XOR */
+	vpxor 0(%rsi), %ymm5, %ymm13                /* text = last_key ^ mem256[in + 0]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm13, %ymm3, %ymm3            /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = states[0]  (amd64.qi:xor_vectors+8) */
+	vpxor 32(%rsi), %ymm5, %ymm13               /* text = last_key ^ mem256[in + 32]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm13, %ymm6, %ymm6            /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + 32] = states[1]  (amd64.qi:xor_vectors+8) */
+	vpxor 64(%rsi), %ymm5, %ymm13               /* text = last_key ^ mem256[in + 64]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm13, %ymm7, %ymm7            /* states[2] = aes_last_round(states[2], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm7, 64(%rdi)                     /* mem256[out + 64] = states[2]  (amd64.qi:xor_vectors+8) */
+	vpxor 96(%rsi), %ymm5, %ymm13               /* text = last_key ^ mem256[in + 96]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm13, %ymm8, %ymm8            /* states[3] = aes_last_round(states[3], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm8, 96(%rdi)                     /* mem256[out + 96] = states[3]  (amd64.qi:xor_vectors+8) */
+	vpxor 128(%rsi), %ymm5, %ymm13              /* text = last_key ^ mem256[in + 128]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm13, %ymm9, %ymm9            /* states[4] = aes_last_round(states[4], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm9, 128(%rdi)                    /* mem256[out + 128] = states[4]  (amd64.qi:xor_vectors+8) */
+	vpxor 160(%rsi), %ymm5, %ymm13              /* text = last_key ^ mem256[in + 160]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm13, %ymm10, %ymm10          /* states[5] = aes_last_round(states[5], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm10, 160(%rdi)                   /* mem256[out + 160] = states[5]  (amd64.qi:xor_vectors+8) */
+	vpxor 192(%rsi), %ymm5, %ymm13              /* text = last_key ^ mem256[in + 192]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm13, %ymm11, %ymm11          /* states[6] = aes_last_round(states[6], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + 192] = states[6]  (amd64.qi:xor_vectors+8) */
+	vpxor 224(%rsi), %ymm5, %ymm13              /* text = last_key ^ mem256[in + 224]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm13, %ymm12, %ymm12          /* states[7] = aes_last_round(states[7], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm12, 224(%rdi)                   /* mem256[out + 224] = states[7]  (amd64.qi:xor_vectors+8) */
 	add $256, %rdi                              /* out += 256  (../stream/avx2-tail.qi:step_over+1) */
 	add $256, %rsi                              /* in += 256  (../stream/avx2-tail.qi:step_over+2) */
-	sub $256, %rdx                              /* unsigned<? len -= 256  (amd64.qi:xor_stream+19) */
-	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:xor_stream+20) */
+
+/* Whole batches */
+	sub $256, %rdx                              /* unsigned<? len -= 256  (amd64.qi:xor_stream+22) */
+	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:xor_stream+23) */
+
+/* The rest */
 .Lrest:
-	test $128, %rdx                             /* =? len & 128  (amd64.qi:xor_stream+23) */
-	je .Lskip                                   /* goto skip if =  (amd64.qi:xor_stream+24) */
-	vpshufb %ymm0, %ymm2, %ymm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+4) */
+	test $128, %rdx                             /* =? len & 128  (amd64.qi:xor_stream+27) */
+	je .Lskip                                   /* goto skip if =  (amd64.qi:xor_stream+28) */
+
+/* The rest / 128 bytes / Counters */
+	vpshufb %ymm0, %ymm2, %ymm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm7                 /* states[2] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* states[2] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm7                 /* states[2] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm7, %ymm7                   /* states[2] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm8                 /* states[3] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm8, %ymm8                   /* states[3] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm8                 /* states[3] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm8, %ymm8                   /* states[3] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
+
+/* The rest / 128 bytes / Rounds 1 to 9 */
 	vbroadcasti128 16(%rcx), %ymm9              /* 2x round_key = mem128[schedule + 16]  (vaes.q:broadcast+1) */
-	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 32(%rcx), %ymm9              /* 2x round_key = mem128[schedule + 32]  (vaes.q:broadcast+1) */
-	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 48(%rcx), %ymm9              /* 2x round_key = mem128[schedule + 48]  (vaes.q:broadcast+1) */
-	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 64(%rcx), %ymm9              /* 2x round_key = mem128[schedule + 64]  (vaes.q:broadcast+1) */
-	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 80(%rcx), %ymm9              /* 2x round_key = mem128[schedule + 80]  (vaes.q:broadcast+1) */
-	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 96(%rcx), %ymm9              /* 2x round_key = mem128[schedule + 96]  (vaes.q:broadcast+1) */
-	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 112(%rcx), %ymm9             /* 2x round_key = mem128[schedule + 112]  (vaes.q:broadcast+1) */
-	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 128(%rcx), %ymm9             /* 2x round_key = mem128[schedule + 128]  (vaes.q:broadcast+1) */
-	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 144(%rcx), %ymm9             /* 2x round_key = mem128[schedule + 144]  (vaes.q:broadcast+1) */
-	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+10) */
-	vpxor 0(%rsi), %ymm5, %ymm9                 /* text = last_key ^ mem256[in + 0]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm9, %ymm3, %ymm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = states[0]  (amd64.qi:xor_vectors+6) */
-	vpxor 32(%rsi), %ymm5, %ymm9                /* text = last_key ^ mem256[in + 32]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm9, %ymm6, %ymm6             /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + 32] = states[1]  (amd64.qi:xor_vectors+6) */
-	vpxor 64(%rsi), %ymm5, %ymm9                /* text = last_key ^ mem256[in + 64]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm9, %ymm7, %ymm7             /* states[2] = aes_last_round(states[2], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm7, 64(%rdi)                     /* mem256[out + 64] = states[2]  (amd64.qi:xor_vectors+6) */
-	vpxor 96(%rsi), %ymm5, %ymm9                /* text = last_key ^ mem256[in + 96]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm9, %ymm8, %ymm8             /* states[3] = aes_last_round(states[3], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm8, 96(%rdi)                     /* mem256[out + 96] = states[3]  (amd64.qi:xor_vectors+6) */
+	vaesenc %ymm9, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm7, %ymm7                 /* states[2] = aes_round(states[2], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm9, %ymm8, %ymm8                 /* states[3] = aes_round(states[3], round_key)  (amd64.qi:nine_rounds+13) */
+
+/* The rest / Last round and XOR */
+	vpxor 0(%rsi), %ymm5, %ymm9                 /* text = last_key ^ mem256[in + 0]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm9, %ymm3, %ymm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = states[0]  (amd64.qi:xor_vectors+8) */
+	vpxor 32(%rsi), %ymm5, %ymm9                /* text = last_key ^ mem256[in + 32]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm9, %ymm6, %ymm6             /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + 32] = states[1]  (amd64.qi:xor_vectors+8) */
+	vpxor 64(%rsi), %ymm5, %ymm9                /* text = last_key ^ mem256[in + 64]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm9, %ymm7, %ymm7             /* states[2] = aes_last_round(states[2], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm7, 64(%rdi)                     /* mem256[out + 64] = states[2]  (amd64.qi:xor_vectors+8) */
+	vpxor 96(%rsi), %ymm5, %ymm9                /* text = last_key ^ mem256[in + 96]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm9, %ymm8, %ymm8             /* states[3] = aes_last_round(states[3], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm8, 96(%rdi)                     /* mem256[out + 96] = states[3]  (amd64.qi:xor_vectors+8) */
 	add $128, %rdi                              /* out += 128  (../stream/avx2-tail.qi:step_over+1) */
 	add $128, %rsi                              /* in += 128  (../stream/avx2-tail.qi:step_over+2) */
+
+/* The rest */
 .Lskip:
-	test $64, %rdx                              /* =? len & 64  (amd64.qi:xor_stream+23) */
-	je .Lskip_2                                 /* goto skip_2 if =  (amd64.qi:xor_stream+24) */
-	vpshufb %ymm0, %ymm2, %ymm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+4) */
+	test $64, %rdx                              /* =? len & 64  (amd64.qi:xor_stream+27) */
+	je .Lskip_2                                 /* goto skip_2 if =  (amd64.qi:xor_stream+28) */
+
+/* The rest / 64 bytes / Counters */
+	vpshufb %ymm0, %ymm2, %ymm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
-	vpshufb %ymm0, %ymm2, %ymm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+4) */
+	vpshufb %ymm0, %ymm2, %ymm6                 /* states[1] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* states[1] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
+
+/* The rest / 64 bytes / Rounds 1 to 9 */
 	vbroadcasti128 16(%rcx), %ymm7              /* 2x round_key = mem128[schedule + 16]  (vaes.q:broadcast+1) */
-	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 32(%rcx), %ymm7              /* 2x round_key = mem128[schedule + 32]  (vaes.q:broadcast+1) */
-	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 48(%rcx), %ymm7              /* 2x round_key = mem128[schedule + 48]  (vaes.q:broadcast+1) */
-	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 64(%rcx), %ymm7              /* 2x round_key = mem128[schedule + 64]  (vaes.q:broadcast+1) */
-	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 80(%rcx), %ymm7              /* 2x round_key = mem128[schedule + 80]  (vaes.q:broadcast+1) */
-	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 96(%rcx), %ymm7              /* 2x round_key = mem128[schedule + 96]  (vaes.q:broadcast+1) */
-	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 112(%rcx), %ymm7             /* 2x round_key = mem128[schedule + 112]  (vaes.q:broadcast+1) */
-	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 128(%rcx), %ymm7             /* 2x round_key = mem128[schedule + 128]  (vaes.q:broadcast+1) */
-	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 144(%rcx), %ymm7             /* 2x round_key = mem128[schedule + 144]  (vaes.q:broadcast+1) */
-	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+10) */
-	vpxor 0(%rsi), %ymm5, %ymm7                 /* text = last_key ^ mem256[in + 0]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm7, %ymm3, %ymm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = states[0]  (amd64.qi:xor_vectors+6) */
-	vpxor 32(%rsi), %ymm5, %ymm7                /* text = last_key ^ mem256[in + 32]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm7, %ymm6, %ymm6             /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + 32] = states[1]  (amd64.qi:xor_vectors+6) */
+	vaesenc %ymm7, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+	vaesenc %ymm7, %ymm6, %ymm6                 /* states[1] = aes_round(states[1], round_key)  (amd64.qi:nine_rounds+13) */
+
+/* The rest / Last round and XOR */
+	vpxor 0(%rsi), %ymm5, %ymm7                 /* text = last_key ^ mem256[in + 0]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm7, %ymm3, %ymm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = states[0]  (amd64.qi:xor_vectors+8) */
+	vpxor 32(%rsi), %ymm5, %ymm7                /* text = last_key ^ mem256[in + 32]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm7, %ymm6, %ymm6             /* states[1] = aes_last_round(states[1], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + 32] = states[1]  (amd64.qi:xor_vectors+8) */
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
+
+/* The rest */
 .Lskip_2:
-	test $32, %rdx                              /* =? len & 32  (amd64.qi:xor_stream+23) */
-	je .Lskip_3                                 /* goto skip_3 if =  (amd64.qi:xor_stream+24) */
-	vpshufb %ymm0, %ymm2, %ymm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+4) */
+	test $32, %rdx                              /* =? len & 32  (amd64.qi:xor_stream+27) */
+	je .Lskip_3                                 /* goto skip_3 if =  (amd64.qi:xor_stream+28) */
+
+/* The rest / 32 bytes / Counters */
+	vpshufb %ymm0, %ymm2, %ymm3                 /* states[0] = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* states[0] ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
+
+/* The rest / 32 bytes / Rounds 1 to 9 */
 	vbroadcasti128 16(%rcx), %ymm6              /* 2x round_key = mem128[schedule + 16]  (vaes.q:broadcast+1) */
-	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 32(%rcx), %ymm6              /* 2x round_key = mem128[schedule + 32]  (vaes.q:broadcast+1) */
-	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 48(%rcx), %ymm6              /* 2x round_key = mem128[schedule + 48]  (vaes.q:broadcast+1) */
-	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 64(%rcx), %ymm6              /* 2x round_key = mem128[schedule + 64]  (vaes.q:broadcast+1) */
-	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 80(%rcx), %ymm6              /* 2x round_key = mem128[schedule + 80]  (vaes.q:broadcast+1) */
-	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 96(%rcx), %ymm6              /* 2x round_key = mem128[schedule + 96]  (vaes.q:broadcast+1) */
-	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 112(%rcx), %ymm6             /* 2x round_key = mem128[schedule + 112]  (vaes.q:broadcast+1) */
-	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 128(%rcx), %ymm6             /* 2x round_key = mem128[schedule + 128]  (vaes.q:broadcast+1) */
-	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 144(%rcx), %ymm6             /* 2x round_key = mem128[schedule + 144]  (vaes.q:broadcast+1) */
-	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+10) */
-	vpxor 0(%rsi), %ymm5, %ymm6                 /* text = last_key ^ mem256[in + 0]  (amd64.qi:xor_vectors+4) */
-	vaesenclast %ymm6, %ymm3, %ymm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+5) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = states[0]  (amd64.qi:xor_vectors+6) */
+	vaesenc %ymm6, %ymm3, %ymm3                 /* states[0] = aes_round(states[0], round_key)  (amd64.qi:nine_rounds+13) */
+
+/* The rest / Last round and XOR */
+	vpxor 0(%rsi), %ymm5, %ymm6                 /* text = last_key ^ mem256[in + 0]  (amd64.qi:xor_vectors+6) */
+	vaesenclast %ymm6, %ymm3, %ymm3             /* states[0] = aes_last_round(states[0], text)  (amd64.qi:xor_vectors+7) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = states[0]  (amd64.qi:xor_vectors+8) */
 	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
 	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
+
+/* The rest */
 .Lskip_3:
-	test $31, %rdx                              /* =? len & 31  (amd64.qi:xor_stream+28) */
-	je .Ldone                                   /* goto done if =  (amd64.qi:xor_stream+29) */
-	vpshufb %ymm0, %ymm2, %ymm0                 /* state = shuffle bytes of count by swap  (amd64.qi:nine_rounds+3) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* state ^= first_key  (amd64.qi:nine_rounds+4) */
+	test $31, %rdx                              /* =? len & 31  (amd64.qi:xor_stream+32) */
+	je .Ldone                                   /* goto done if =  (amd64.qi:xor_stream+33) */
+
+/* The rest / The last bytes / Counters */
+	vpshufb %ymm0, %ymm2, %ymm0                 /* state = shuffle bytes of count by swap  (amd64.qi:nine_rounds+5) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* state ^= first_key  (amd64.qi:nine_rounds+6) */
 	vpaddd %ymm1, %ymm2, %ymm2                  /* 8x count += step  (vaes.q:add_words+1) */
+
+/* The rest / The last bytes / Rounds 1 to 9 */
 	vbroadcasti128 16(%rcx), %ymm1              /* 2x round_key = mem128[schedule + 16]  (vaes.q:broadcast+1) */
-	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 32(%rcx), %ymm1              /* 2x round_key = mem128[schedule + 32]  (vaes.q:broadcast+1) */
-	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 48(%rcx), %ymm1              /* 2x round_key = mem128[schedule + 48]  (vaes.q:broadcast+1) */
-	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 64(%rcx), %ymm1              /* 2x round_key = mem128[schedule + 64]  (vaes.q:broadcast+1) */
-	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 80(%rcx), %ymm1              /* 2x round_key = mem128[schedule + 80]  (vaes.q:broadcast+1) */
-	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 96(%rcx), %ymm1              /* 2x round_key = mem128[schedule + 96]  (vaes.q:broadcast+1) */
-	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 112(%rcx), %ymm1             /* 2x round_key = mem128[schedule + 112]  (vaes.q:broadcast+1) */
-	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 128(%rcx), %ymm1             /* 2x round_key = mem128[schedule + 128]  (vaes.q:broadcast+1) */
-	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
+	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
 	vbroadcasti128 144(%rcx), %ymm1             /* 2x round_key = mem128[schedule + 144]  (vaes.q:broadcast+1) */
-	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+10) */
-	vaesenclast %ymm5, %ymm0, %ymm0             /* state = aes_last_round(state, last_key)  (amd64.qi:xor_part_of_vector+3) */
+	vaesenc %ymm1, %ymm0, %ymm0                 /* state = aes_round(state, round_key)  (amd64.qi:nine_rounds+13) */
+
+/* The rest / The last bytes */
+	vaesenclast %ymm5, %ymm0, %ymm0             /* state = aes_last_round(state, last_key)  (amd64.qi:xor_part_of_vector+4) */
 	vmovdqa %xmm0, %xmm1                        /* rest = state[0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
 	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
 	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
@@ -493,24 +557,24 @@ qk_aes128_xor_vaes:
 .Lskip_7:
 .Ldone_2:
 .Ldone:
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (amd64.qi:xor_stream+32) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (amd64.qi:xor_stream+32) */
-	xorl %ecx, %ecx                             /* return  (amd64.qi:xor_stream+32) */
-	xorl %r8d, %r8d                             /* return  (amd64.qi:xor_stream+32) */
-	vzeroupper                                  /* return  (amd64.qi:xor_stream+32) */
-	ret                                         /* return  (amd64.qi:xor_stream+32) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (amd64.qi:xor_stream+36) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (amd64.qi:xor_stream+36) */
+	xorl %ecx, %ecx                             /* return  (amd64.qi:xor_stream+36) */
+	xorl %r8d, %r8d                             /* return  (amd64.qi:xor_stream+36) */
+	vzeroupper                                  /* return  (amd64.qi:xor_stream+36) */
+	ret                                         /* return  (amd64.qi:xor_stream+36) */
 	.cfi_endproc
 	.size qk_aes128_xor_vaes, . - qk_aes128_xor_vaes
 

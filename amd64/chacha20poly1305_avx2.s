@@ -67,16 +67,19 @@ qk_chacha20poly1305_seal_avx2:
 	movq 4(%rax), %r8                           /* t = mem64[nonce + 4]  (avx2.q:chacha20poly1305+8) */
 	movq %r8, 88(%rsp)                          /* block_0[1] = t  (avx2.q:chacha20poly1305+9) */
 	lea 80(%rsp), %r8                           /* position = &block_0  (avx2.q:chacha20poly1305+10) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+3) */
-	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+4) */
-	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+6) */
-	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+7) */
-	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+6) */
-	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+7) */
-	movq 0(%r8), %r9                            /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+10) */
-	movq %r9, 400(%rsp)                         /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+11) */
-	movq 8(%r8), %r9                            /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+10) */
-	movq %r9, 408(%rsp)                         /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+11) */
+
+/* Keep the input block */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+4) */
+	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+5) */
+	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+8) */
+	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+8) */
+	movq 0(%r8), %r9                            /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+11) */
+	movq %r9, 400(%rsp)                         /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+12) */
+	movq 8(%r8), %r9                            /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+11) */
+	movq %r9, 408(%rsp)                         /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+12) */
+
 	movq %rsi, 16(%rsp)                         /* saved_tag = tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+5) */
 	movq %rcx, 24(%rsp)                         /* length = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+6) */
 	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:encrypt_and_hash+7) */
@@ -84,8 +87,12 @@ qk_chacha20poly1305_seal_avx2:
 	and $-16, %rdx                              /* limit &= -16  (../poly1305/avx2-fused.qi:encrypt_and_hash+9) */
 	add %rdi, %rdx                              /* limit += out  (../poly1305/avx2-fused.qi:encrypt_and_hash+10) */
 	movq %rdx, 32(%rsp)                         /* blocks_end = limit  (../poly1305/avx2-fused.qi:encrypt_and_hash+11) */
-	cmp $320, %rcx                              /* unsigned>? len - 320  (../poly1305/avx2-fused.qi:first_pass+3) */
-	jbe .Lbegin                                 /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:first_pass+4) */
+
+/* First pass */
+	cmp $320, %rcx                              /* unsigned>? len - 320  (../poly1305/avx2-fused.qi:first_pass+4) */
+	jbe .Lbegin                                 /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:first_pass+5) */
+
+/* First pass / The quarter rounds that see no counter */
 	mov $0x79622d32, %edx                       /* word[2] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
 	movl 8(%r10), %r9d                          /* word[6] = mem32[key + 8]  (../stream/avx2-block.qi:load_word+4) */
 	movl 24(%r10), %eax                         /* word[10] = mem32[key + 24]  (../stream/avx2-block.qi:load_word+4) */
@@ -118,68 +125,84 @@ qk_chacha20poly1305_seal_avx2:
 	add %r8d, %r10d                             /* (uint32) word[11] += word[15]  (../chacha/avx2-cipher.qi:scalar_step+2) */
 	xor %r10d, %r13d                            /* (uint32) word[7] ^= word[11]  (../chacha/avx2-cipher.qi:scalar_step+3) */
 	rol $7, %r13d                               /* (uint32) word[7] <<<= 7  (../chacha/avx2-cipher.qi:scalar_step+4) */
-	movl %edx, 128(%rsp)                        /* mem32[&ahead + 0] = word[2]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r9d, 132(%rsp)                        /* mem32[&ahead + 4] = word[6]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %eax, 136(%rsp)                        /* mem32[&ahead + 8] = word[10]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r11d, 140(%rsp)                       /* mem32[&ahead + 12] = word[14]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r12d, 144(%rsp)                       /* mem32[&ahead + 16] = word[3]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r13d, 148(%rsp)                       /* mem32[&ahead + 20] = word[7]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r10d, 152(%rsp)                       /* mem32[&ahead + 24] = word[11]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r8d, 156(%rsp)                        /* mem32[&ahead + 28] = word[15]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %edx, 128(%rsp)                        /* mem32[&ahead + 0] = word[2]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r9d, 132(%rsp)                        /* mem32[&ahead + 4] = word[6]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %eax, 136(%rsp)                        /* mem32[&ahead + 8] = word[10]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r11d, 140(%rsp)                       /* mem32[&ahead + 12] = word[14]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r12d, 144(%rsp)                       /* mem32[&ahead + 16] = word[3]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r13d, 148(%rsp)                       /* mem32[&ahead + 20] = word[7]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r10d, 152(%rsp)                       /* mem32[&ahead + 24] = word[11]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r8d, 156(%rsp)                        /* mem32[&ahead + 28] = word[15]  (../stream/avx2-block.qi:run_ahead+7) */
+
+/* First pass */
 .Lbegin:
-	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:first_pass+7) */
-	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:first_pass+8) */
-	lea 64(%rcx), %r11                          /* pass_bytes = len + 64  (../poly1305/avx2-fused.qi:first_pass+21) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:buffered_pass+1) */
-	ja .Lwide                                   /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:buffered_pass+2) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:buffered_pass+3) */
-	jmp .Ldone_4                                /* goto done_4  (../poly1305/avx2-passes.qi:buffered_pass+4) */
+	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:first_pass+8) */
+	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:first_pass+9) */
+	lea 64(%rcx), %r11                          /* pass_bytes = len + 64  (../poly1305/avx2-fused.qi:first_pass+22) */
+
+/* First pass / Pass into the buffer */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:buffered_pass+2) */
+	ja .Lwide                                   /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:buffered_pass+3) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:buffered_pass+4) */
+	jmp .Ldone_4                                /* goto done_4  (../poly1305/avx2-passes.qi:buffered_pass+5) */
 .Lwide:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:buffered_pass+6) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:buffered_pass+7) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:buffered_pass+7) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:buffered_pass+8) */
 .Ldone_4:
-	movq 416(%rsp), %rdx                        /* low = mem64[&keystream]  (../poly1305/amd64-scalar.qi:clamp_r+2) */
-	movq 424(%rsp), %r8                         /* high = mem64[&keystream + 8]  (../poly1305/amd64-scalar.qi:clamp_r+3) */
-	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:clamp_r+4) */
-	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:clamp_r+5) */
+
+/* Start the MAC / Clamp r */
+	movq 416(%rsp), %rdx                        /* low = mem64[&keystream]  (../poly1305/amd64-scalar.qi:clamp_r+3) */
+	movq 424(%rsp), %r8                         /* high = mem64[&keystream + 8]  (../poly1305/amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:clamp_r+5) */
+	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:clamp_r+6) */
 	movq %rdx, 40(%rsp)                         /* r0 = low  (../poly1305/amd64-scalar.qi:keep_r+2) */
 	movq %r8, 48(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:keep_r+3) */
 	mov %r8, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:keep_r+4) */
 	shr $2, %rdx                                /* quarter unsigned>>= 2  (../poly1305/amd64-scalar.qi:keep_r+5) */
 	add %rdx, %r8                               /* high += quarter  (../poly1305/amd64-scalar.qi:keep_r+6) */
 	movq %r8, 56(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:keep_r+7) */
-	vmovdqu 432(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:start_mac+3) */
-	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:start_mac+4) */
+
+/* Start the MAC */
+	vmovdqu 432(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:start_mac+4) */
+	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:start_mac+5) */
 	xor %edx, %edx                              /* h0 ^= h0  (../poly1305/amd64-scalar.qi:clear_h+1) */
 	xor %eax, %eax                              /* h1 ^= h1  (../poly1305/amd64-scalar.qi:clear_h+2) */
 	xor %r10d, %r10d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:clear_h+3) */
-	movq 0(%rsp), %r8                           /* next = ad_start  (avx2.q:hash_prefix+1) */
-	movq 8(%rsp), %r9                           /* limit = ad_length  (avx2.q:hash_prefix+2) */
-	and $-16, %r9                               /* limit &= -16  (avx2.q:hash_prefix+3) */
-	add %r8, %r9                                /* limit += next  (avx2.q:hash_prefix+4) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+2) */
-	movq 8(%rsp), %r9                           /* rest = ad_length  (../poly1305/avx2-passes.qi:hash_to_end+3) */
-	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+4) */
-	je .Ldone_5                                 /* goto done_5 if =  (../poly1305/avx2-passes.qi:hash_to_end+5) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise                               /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+3) */
-	movq (%r8), %r12                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+4) */
-	movq -8(%r8,%r9), %r8                       /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+5) */
-	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+6) */
-	xor $15, %r9                                /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %r8, %r13                         /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded                                /* goto loaded  (../poly1305/amd64-scalar.qi:load_partial+14) */
+
+/* Start the MAC / Hash the associated data */
+	movq 0(%rsp), %r8                           /* next = ad_start  (avx2.q:hash_prefix+2) */
+	movq 8(%rsp), %r9                           /* limit = ad_length  (avx2.q:hash_prefix+3) */
+	and $-16, %r9                               /* limit &= -16  (avx2.q:hash_prefix+4) */
+	add %r8, %r9                                /* limit += next  (avx2.q:hash_prefix+5) */
+
+/* Start the MAC / Hash the associated data / Hash to the end */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+3) */
+	movq 8(%rsp), %r9                           /* rest = ad_length  (../poly1305/avx2-passes.qi:hash_to_end+4) */
+	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+5) */
+	je .Ldone_5                                 /* goto done_5 if =  (../poly1305/avx2-passes.qi:hash_to_end+6) */
+
+/* Start the MAC / Hash the associated data / Hash to the end / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise                               /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+4) */
+	movq (%r8), %r12                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+5) */
+	movq -8(%r8,%r9), %r8                       /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+6) */
+	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+7) */
+	xor $15, %r9                                /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %r8, %r13                         /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded                                /* goto loaded  (../poly1305/amd64-scalar.qi:load_partial+15) */
 .Lbytewise:
-	mov $0, %r12d                               /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+16) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+17) */
+	mov $0, %r12d                               /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+17) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+18) */
 .Lnext_byte:
-	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+19) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+20) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte                             /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+20) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+21) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte                             /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:load_partial+24) */
 .Lloaded:
+
+/* Start the MAC / Hash the associated data / Hash to the end */
 	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
 	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
@@ -205,6 +228,7 @@ qk_chacha20poly1305_seal_avx2:
 	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 .Ldone_5:
+
 	mov %rdi, %r8                               /* next = out  (../poly1305/avx2-fused.qi:encrypt_and_hash+14) */
 	sub $64, %r11                               /* pass_bytes -= 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+15) */
 	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:encrypt_and_hash+16) */
@@ -214,22 +238,28 @@ qk_chacha20poly1305_seal_avx2:
 .Lmore_passes:
 	sub %r11, %rcx                              /* len -= pass_bytes  (../poly1305/avx2-fused.qi:encrypt_and_hash+21) */
 	lea 480(%rsp), %r9                          /* from = &keystream + 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+26) */
-	jmp .Lcheck_2                               /* goto check_2  (../poly1305/avx2-fused.qi:xor_pieces+2) */
+
+/* XOR from the buffer */
+	jmp .Lcheck_2                               /* goto check_2  (../poly1305/avx2-fused.qi:xor_pieces+3) */
 .Lagain_2:
-	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+4) */
+	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+5) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
-	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+6) */
+	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+7) */
 	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
 	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 .Lcheck_2:
-	sub $32, %r11                               /* unsigned<? pass_bytes -= 32  (../poly1305/avx2-fused.qi:xor_pieces+9) */
-	jae .Lagain_2                               /* goto again_2 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+10) */
-	jmp .Lcheck_3                               /* goto check_3  (../poly1305/avx2-fused.qi:whole_passes+1) */
+	sub $32, %r11                               /* unsigned<? pass_bytes -= 32  (../poly1305/avx2-fused.qi:xor_pieces+10) */
+	jae .Lagain_2                               /* goto again_2 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+11) */
+
+/* Whole passes */
+	jmp .Lcheck_3                               /* goto check_3  (../poly1305/avx2-fused.qi:whole_passes+2) */
 .Lagain_3:
-	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:whole_passes+6) */
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:whole_passes+8) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:whole_passes+9) */
+	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:whole_passes+7) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:whole_passes+9) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:whole_passes+10) */
+
+/* Whole passes / XOR eight blocks / Add the input and transpose, half 1 */
 	vpbroadcastd 352(%rsp), %ymm7               /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
 	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
 	vpbroadcastd 356(%rsp), %ymm7               /* 8x first = mem32[&start + 4]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
@@ -262,14 +292,16 @@ qk_chacha20poly1305_seal_avx2:
 	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm9, %ymm4, %ymm8             /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm9, %ymm4, %ymm4             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[7] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[7] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Whole passes / XOR eight blocks */
 	vpxor 0(%rsi), %ymm9, %ymm9                 /* piece[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm9, 0(%rdi)                      /* mem256[out + 0] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 64(%rsi), %ymm13, %ymm13              /* piece[1] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -286,6 +318,8 @@ qk_chacha20poly1305_seal_avx2:
 	vmovdqu %ymm7, 384(%rdi)                    /* mem256[out + 384] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 448(%rsi), %ymm1, %ymm1               /* piece[7] ^= mem256[in + 448]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + 448] = piece[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+
+/* Whole passes / XOR eight blocks / Add the input and transpose, half 2 */
 	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + 32]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
 	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[8] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
 	vmovdqa 256(%rsp), %ymm7                    /* lane[9] = lane_aside[9]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
@@ -317,14 +351,16 @@ qk_chacha20poly1305_seal_avx2:
 	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm3, %ymm0, %ymm11            /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[7] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[7] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Whole passes / XOR eight blocks */
 	vpxor 32(%rsi), %ymm9, %ymm9                /* piece[0] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm9, 32(%rdi)                     /* mem256[out + 32] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 96(%rsi), %ymm13, %ymm13              /* piece[1] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -341,45 +377,57 @@ qk_chacha20poly1305_seal_avx2:
 	vmovdqu %ymm7, 416(%rdi)                    /* mem256[out + 416] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 480(%rsi), %ymm1, %ymm1               /* piece[7] ^= mem256[in + 480]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm1, 480(%rdi)                    /* mem256[out + 480] = piece[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+
+/* Whole passes */
 	addq $8, 400(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
 	add $512, %rdi                              /* out += 512  (../stream/avx2-tail.qi:step_over+1) */
 	add $512, %rsi                              /* in += 512  (../stream/avx2-tail.qi:step_over+2) */
-	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:whole_passes+13) */
+	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:whole_passes+14) */
 .Lcheck_3:
-	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:whole_passes+15) */
-	jae .Lagain_3                               /* goto again_3 if !unsigned<  (../poly1305/avx2-fused.qi:whole_passes+16) */
+	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:whole_passes+16) */
+	jae .Lagain_3                               /* goto again_3 if !unsigned<  (../poly1305/avx2-fused.qi:whole_passes+17) */
+
 	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:encrypt_and_hash+29) */
 	je .Lno_more_passes                         /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:encrypt_and_hash+30) */
 	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:encrypt_and_hash+34) */
 	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+36) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:buffered_pass+1) */
-	ja .Lwide_2                                 /* goto wide_2 if unsigned>  (../poly1305/avx2-passes.qi:buffered_pass+2) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:buffered_pass+3) */
-	jmp .Ldone_6                                /* goto done_6  (../poly1305/avx2-passes.qi:buffered_pass+4) */
+
+/* Pass into the buffer */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:buffered_pass+2) */
+	ja .Lwide_2                                 /* goto wide_2 if unsigned>  (../poly1305/avx2-passes.qi:buffered_pass+3) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:buffered_pass+4) */
+	jmp .Ldone_6                                /* goto done_6  (../poly1305/avx2-passes.qi:buffered_pass+5) */
 .Lwide_2:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:buffered_pass+6) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:buffered_pass+7) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:buffered_pass+7) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:buffered_pass+8) */
 .Ldone_6:
+
 .Lno_more_passes:
 	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:encrypt_and_hash+39) */
+
+/* The last bytes */
 .Lfinish:
-	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:last_bytes+3) */
-	lea 416(%rsp), %r12                         /* from = &keystream  (../poly1305/avx2-fused.qi:last_bytes+7) */
-	add %r11, %r12                              /* from += offset  (../poly1305/avx2-fused.qi:last_bytes+8) */
-	jmp .Lcheck_4                               /* goto check_4  (../poly1305/avx2-fused.qi:xor_pieces+2) */
+	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:last_bytes+4) */
+	lea 416(%rsp), %r12                         /* from = &keystream  (../poly1305/avx2-fused.qi:last_bytes+8) */
+	add %r11, %r12                              /* from += offset  (../poly1305/avx2-fused.qi:last_bytes+9) */
+
+/* The last bytes / XOR from the buffer */
+	jmp .Lcheck_4                               /* goto check_4  (../poly1305/avx2-fused.qi:xor_pieces+3) */
 .Lagain_4:
-	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+4) */
+	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+5) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
-	add $32, %r12                               /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+6) */
+	add $32, %r12                               /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+7) */
 	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
 	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 .Lcheck_4:
-	sub $32, %rcx                               /* unsigned<? len -= 32  (../poly1305/avx2-fused.qi:xor_pieces+9) */
-	jae .Lagain_4                               /* goto again_4 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+10) */
-	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:last_bytes+10) */
-	je .Lwritten                                /* goto written if =  (../poly1305/avx2-fused.qi:last_bytes+11) */
-	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:last_bytes+12) */
+	sub $32, %rcx                               /* unsigned<? len -= 32  (../poly1305/avx2-fused.qi:xor_pieces+10) */
+	jae .Lagain_4                               /* goto again_4 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+11) */
+
+/* The last bytes */
+	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:last_bytes+11) */
+	je .Lwritten                                /* goto written if =  (../poly1305/avx2-fused.qi:last_bytes+12) */
+	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:last_bytes+13) */
 	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
 	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
 	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
@@ -424,32 +472,38 @@ qk_chacha20poly1305_seal_avx2:
 	movzbl (%rsi), %r12d                        /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
 	xor %r11, %r12                              /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
 	movb %r12b, (%rdi)                          /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
+
+/* The last bytes / Hash to the end */
 .Lskip_4:
 .Ldone_7:
 .Lwritten:
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+2) */
-	movq 24(%rsp), %rdi                         /* rest = length  (../poly1305/avx2-passes.qi:hash_to_end+3) */
-	and $15, %rdi                               /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+4) */
-	je .Ldone_8                                 /* goto done_8 if =  (../poly1305/avx2-passes.qi:hash_to_end+5) */
-	cmp $8, %rdi                                /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_2                             /* goto bytewise_2 if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+3) */
-	movq (%r8), %rsi                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+4) */
-	movq -8(%r8,%rdi), %rcx                     /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+5) */
-	shr $8, %rcx                                /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+6) */
-	xor $15, %rdi                               /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+11) */
-	shl $3, %rdi                                /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+12) */
-	shrx %rdi, %rcx, %rcx                       /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_2                              /* goto loaded_2  (../poly1305/amd64-scalar.qi:load_partial+14) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+3) */
+	movq 24(%rsp), %rdi                         /* rest = length  (../poly1305/avx2-passes.qi:hash_to_end+4) */
+	and $15, %rdi                               /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+5) */
+	je .Ldone_8                                 /* goto done_8 if =  (../poly1305/avx2-passes.qi:hash_to_end+6) */
+
+/* The last bytes / Hash to the end / Load a partial block */
+	cmp $8, %rdi                                /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_2                             /* goto bytewise_2 if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+4) */
+	movq (%r8), %rsi                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+5) */
+	movq -8(%r8,%rdi), %rcx                     /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+6) */
+	shr $8, %rcx                                /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+7) */
+	xor $15, %rdi                               /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+12) */
+	shl $3, %rdi                                /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+13) */
+	shrx %rdi, %rcx, %rcx                       /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_2                              /* goto loaded_2  (../poly1305/amd64-scalar.qi:load_partial+15) */
 .Lbytewise_2:
-	mov $0, %esi                                /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+16) */
-	xor %ecx, %ecx                              /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+17) */
+	mov $0, %esi                                /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+17) */
+	xor %ecx, %ecx                              /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_2:
-	movzbl -1(%r8,%rdi), %r9d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+19) */
-	shl $8, %rsi                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+20) */
-	or %r9, %rsi                                /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+21) */
-	sub $1, %rdi                                /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_2                           /* goto next_byte_2 if !=  (../poly1305/amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%r8,%rdi), %r9d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+20) */
+	shl $8, %rsi                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+21) */
+	or %r9, %rsi                                /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+22) */
+	sub $1, %rdi                                /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_2                           /* goto next_byte_2 if !=  (../poly1305/amd64-scalar.qi:load_partial+24) */
 .Lloaded_2:
+
+/* The last bytes / Hash to the end */
 	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
 	mulx 40(%rsp), %r8, %r9                     /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
@@ -475,6 +529,8 @@ qk_chacha20poly1305_seal_avx2:
 	adc %r9, %rax                               /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 .Ldone_8:
+
+/* Hash the lengths */
 	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
 	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
@@ -499,6 +555,7 @@ qk_chacha20poly1305_seal_avx2:
 	add %rdi, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
 	adc %rcx, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+
 	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
 	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
@@ -523,19 +580,23 @@ qk_chacha20poly1305_seal_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+44) */
-	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+2) */
-	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+3) */
-	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+4) */
-	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+5) */
-	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+7) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+8) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+9) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+10) */
-	add 64(%rsp), %rdx                          /* carry? h0 += mem64[&pad]  (../poly1305/amd64-scalar.qi:write_tag+2) */
-	adc 72(%rsp), %rax                          /* h1 += mem64[&pad + 8] + carry  (../poly1305/amd64-scalar.qi:write_tag+3) */
-	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:write_tag+4) */
-	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:write_tag+5) */
+
+/* Write the tag / Reduce h fully */
+	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+3) */
+	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+4) */
+	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+5) */
+	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+6) */
+	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+7) */
+	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+8) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+9) */
+	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+10) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+11) */
+
+/* Write the tag */
+	add 64(%rsp), %rdx                          /* carry? h0 += mem64[&pad]  (../poly1305/amd64-scalar.qi:write_tag+3) */
+	adc 72(%rsp), %rax                          /* h1 += mem64[&pad + 8] + carry  (../poly1305/amd64-scalar.qi:write_tag+4) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:write_tag+5) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
@@ -618,6 +679,8 @@ qk_chacha20poly1305_seal_avx2:
 	lea 408(%rsp), %r13                         /* position = &start + 48  (../poly1305/avx2-passes.qi:rows_pass+3) */
 	cmp $128, %r11                              /* unsigned>? pass_bytes - 128  (../poly1305/avx2-passes.qi:rows_pass+6) */
 	ja .Lwider                                  /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:rows_pass+7) */
+
+/* Start 2 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (../chacha/avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%r12), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (../chacha/avx2-cipher.qi:load_key_row+2) */
 	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + 8]  (../chacha/avx2-cipher.qi:load_key_row+3) */
@@ -634,133 +697,141 @@ qk_chacha20poly1305_seal_avx2:
 	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (../chacha/avx2-cipher.qi:load_rows+9) */
 	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:load_rows+10) */
 	vpxor %xmm4, %xmm4, %xmm4                   /* low_bits[0] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 200(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 232(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 264(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 168(%rsp)                    /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 200(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 232(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 264(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
 	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:rows_rounds+2) */
 .Lhashing_2:
 	lea 48(%r8), %r12                           /* after = next + 48  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
 	ja .Lplain_2                                /* goto plain_2 if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
-	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	add 16(%r8), %r13                           /* carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
-	adc 24(%r8), %r15                           /* carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	add 32(%r8), %r13                           /* carry? bottom += mem64[next + 32]  (../poly1305/amd64-scalar.qi:step+3) */
-	adc 40(%r8), %r15                           /* carry? middle += mem64[next + 40] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpor %ymm4, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+
+/* Several steps; interleaved: */
+/*   [1] Hash 48 bytes */
+/*   [2] Double round of the rows */
+	mov %r10, %r12                              /* [1] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [2] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mulx 48(%rsp), %r13, %r14                   /* [1] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %r10                         /* [1] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* [2] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mulx 56(%rsp), %r15, %rdx                   /* [1] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* [2] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	add 0(%r8), %r13                            /* [1] carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	adc 8(%r8), %r15                            /* [1] carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpor %ymm4, %ymm1, %ymm1                    /* [2] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %rdx, %r10                              /* [1] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* [1] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [2] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 48(%rsp), %rax, %rbx                   /* [1] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* [2] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	imul 64(%rsp), %r12                         /* [1] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %rbx, %r10                              /* [1] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* [2] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [1] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r14                              /* [1] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpslld $12, %ymm4, %ymm1                    /* [2] 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %r12, %r14                              /* [1] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r12                              /* [1] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $20, %ymm4, %ymm4                    /* [2] 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	shr $2, %r12                                /* [1] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [2] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	and $3, %r10                                /* [1] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r12,%r12,4), %r12                     /* [1] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* [2] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	add %r13, %rdx                              /* [1] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* [1] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* [2] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc $1, %r10                                /* [1] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm4, %ymm1, %ymm1                    /* [2] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r12, %rdx                              /* [1] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* [1] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [2] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $0, %r10                                /* [1] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	mov %r10, %r12                              /* [1] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* [2] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mulx 48(%rsp), %r13, %r14                   /* [1] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %r10                         /* [1] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* [2] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 56(%rsp), %r15, %rdx                   /* [1] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpslld $7, %ymm4, %ymm1                     /* [2] 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	add 16(%r8), %r13                           /* [1] carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
+	adc 24(%r8), %r15                           /* [1] carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* [2] 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	adc %rdx, %r10                              /* [1] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* [1] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufd $147, %ymm0, %ymm0                  /* [2] 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 48(%rsp), %rax, %rbx                   /* [1] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpshufd $78, %ymm3, %ymm3                   /* [2] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	imul 64(%rsp), %r12                         /* [1] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %rbx, %r10                              /* [1] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufd $57, %ymm2, %ymm2                   /* [2] 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [1] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r14                              /* [1] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [2] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %r12, %r14                              /* [1] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r12                              /* [1] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* [2] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	shr $2, %r12                                /* [1] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* [2] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	and $3, %r10                                /* [1] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r12,%r12,4), %r12                     /* [1] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm4, %ymm1, %ymm1                    /* [2] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r13, %rdx                              /* [1] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* [1] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [2] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $1, %r10                                /* [1] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* [2] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %rdx                              /* [1] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* [1] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* [2] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	adc $0, %r10                                /* [1] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	mov %r10, %r12                              /* [1] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpslld $12, %ymm4, %ymm1                    /* [2] 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mulx 48(%rsp), %r13, %r14                   /* [1] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	imul 48(%rsp), %r10                         /* [1] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpsrld $20, %ymm4, %ymm4                    /* [2] 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mulx 56(%rsp), %r15, %rdx                   /* [1] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [2] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add 32(%r8), %r13                           /* [1] carry? bottom += mem64[next + 32]  (../poly1305/amd64-scalar.qi:step+3) */
+	adc 40(%r8), %r15                           /* [1] carry? middle += mem64[next + 40] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* [2] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	adc %rdx, %r10                              /* [1] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	mov %rax, %rdx                              /* [1] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* [2] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mulx 48(%rsp), %rax, %rbx                   /* [1] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpor %ymm4, %ymm1, %ymm1                    /* [2] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	imul 64(%rsp), %r12                         /* [1] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	add %rbx, %r10                              /* [1] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [2] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [1] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	add %rbx, %r14                              /* [1] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* [2] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %r14                              /* [1] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	mov %r10, %r12                              /* [1] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* [2] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	shr $2, %r12                                /* [1] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpslld $7, %ymm4, %ymm1                     /* [2] 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	and $3, %r10                                /* [1] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	lea (%r12,%r12,4), %r12                     /* [1] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* [2] 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	add %r13, %rdx                              /* [1] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r15, %rax                              /* [1] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $57, %ymm0, %ymm0                   /* [2] 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc $1, %r10                                /* [1] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $78, %ymm3, %ymm3                   /* [2] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r12, %rdx                              /* [1] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	adc %r14, %rax                              /* [1] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* [2] 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	adc $0, %r10                                /* [1] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+
 	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:rows_rounds+10) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+11) */
 	jne .Lhashing_2                             /* goto hashing_2 if !=  (../poly1305/avx2-passes.qi:rows_rounds+12) */
 	jmp .Ldone                                  /* goto done  (../poly1305/avx2-passes.qi:rows_rounds+13) */
+
+/* Double round of the rows */
 .Lplain_2:
 	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
 	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
@@ -804,18 +875,22 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+16) */
 	jne .Lplain_2                               /* goto plain_2 if !=  (../poly1305/avx2-passes.qi:rows_rounds+17) */
+
+/* Add the input to the rows */
 .Ldone:
-	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 264(%rsp), %ymm3, %ymm3              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 264(%rsp), %ymm3, %ymm3              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
 	vmovdqu %ymm4, 424(%rsp)                    /* mem256[&keystream + 0] = stream[0]  (../poly1305/avx2-passes.qi:rows_pass+13) */
 	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + 32] = stream[1]  (../poly1305/avx2-passes.qi:rows_pass+13) */
 	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + 64] = stream[2]  (../poly1305/avx2-passes.qi:rows_pass+13) */
@@ -826,6 +901,8 @@ qk_chacha20poly1305_seal_avx2:
 .Lwider:
 	cmp $256, %r11                              /* unsigned>? pass_bytes - 256  (../poly1305/avx2-passes.qi:rows_pass+6) */
 	ja .Lwider_2                                /* goto wider_2 if unsigned>  (../poly1305/avx2-passes.qi:rows_pass+7) */
+
+/* Start 4 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (../chacha/avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%r12), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (../chacha/avx2-cipher.qi:load_key_row+2) */
 	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + 8]  (../chacha/avx2-cipher.qi:load_key_row+3) */
@@ -848,176 +925,184 @@ qk_chacha20poly1305_seal_avx2:
 	vmovdqa %ymm2, %ymm7                        /* row[1][2] = row[0][2]  (../chacha/avx2-cipher.qi:load_rows+14) */
 	vpxor %xmm8, %xmm8, %xmm8                   /* low_bits[0] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
 	vpxor %xmm9, %xmm9, %xmm9                   /* low_bits[1] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 200(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 232(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm5, 264(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 296(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 168(%rsp)                    /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 200(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 232(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm5, 264(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 296(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
 	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:rows_rounds+2) */
 .Lhashing_3:
 	lea 48(%r8), %r12                           /* after = next + 48  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
 	ja .Lplain_3                                /* goto plain_3 if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	add 16(%r8), %r13                           /* carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	adc 24(%r8), %r15                           /* carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	add 32(%r8), %r13                           /* carry? bottom += mem64[next + 32]  (../poly1305/amd64-scalar.qi:step+3) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	adc 40(%r8), %r15                           /* carry? middle += mem64[next + 40] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Several steps; interleaved: */
+/*   [1] Double round of the rows */
+/*   [2] Hash 48 bytes */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mov %r10, %r12                              /* [2] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mulx 48(%rsp), %r13, %r14                   /* [2] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [1] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	imul 48(%rsp), %r10                         /* [2] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* [1] 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mulx 56(%rsp), %r15, %rdx                   /* [2] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	add 0(%r8), %r13                            /* [2] carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [1] row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc 8(%r8), %r15                            /* [2] carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpor %ymm8, %ymm1, %ymm1                    /* [1] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* [1] row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %rdx, %r10                              /* [2] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mov %rax, %rdx                              /* [2] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 48(%rsp), %rax, %rbx                   /* [2] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	imul 64(%rsp), %r12                         /* [2] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* [1] 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %rbx, %r10                              /* [2] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [2] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm8, %ymm1                    /* [1] 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %rbx, %r14                              /* [2] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpslld $12, %ymm9, %ymm6                    /* [1] 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %r12, %r14                              /* [2] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpsrld $20, %ymm8, %ymm8                    /* [1] 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mov %r10, %r12                              /* [2] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $20, %ymm9, %ymm9                    /* [1] 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	shr $2, %r12                                /* [2] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	and $3, %r10                                /* [2] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	lea (%r12,%r12,4), %r12                     /* [2] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [1] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* [1] 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	add %r13, %rdx                              /* [2] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc %r15, %rax                              /* [2] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [1] row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc $1, %r10                                /* [2] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm8, %ymm1, %ymm1                    /* [1] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r12, %rdx                              /* [2] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpor %ymm9, %ymm6, %ymm6                    /* [1] row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %r14, %rax                              /* [2] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $0, %r10                                /* [2] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mov %r10, %r12                              /* [2] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* [1] 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mulx 48(%rsp), %r13, %r14                   /* [2] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	imul 48(%rsp), %r10                         /* [2] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 56(%rsp), %r15, %rdx                   /* [2] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpslld $7, %ymm8, %ymm1                     /* [1] 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	add 16(%r8), %r13                           /* [2] carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpslld $7, %ymm9, %ymm6                     /* [1] 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	adc 24(%r8), %r15                           /* [2] carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* [1] 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm9, %ymm9                    /* [1] 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	adc %rdx, %r10                              /* [2] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpshufd $147, %ymm0, %ymm0                  /* [1] 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mov %rax, %rdx                              /* [2] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufd $147, %ymm4, %ymm4                  /* [1] 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 48(%rsp), %rax, %rbx                   /* [2] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* [1] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	imul 64(%rsp), %r12                         /* [2] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* [1] 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %rbx, %r10                              /* [2] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufd $57, %ymm2, %ymm2                   /* [1] 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [2] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpshufd $57, %ymm7, %ymm7                   /* [1] 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %rbx, %r14                              /* [2] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %r12, %r14                              /* [2] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [1] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mov %r10, %r12                              /* [2] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* [1] 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	shr $2, %r12                                /* [2] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	and $3, %r10                                /* [2] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [1] row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	lea (%r12,%r12,4), %r12                     /* [2] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm8, %ymm1, %ymm1                    /* [1] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm9, %ymm6, %ymm6                    /* [1] row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r13, %rdx                              /* [2] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc %r15, %rax                              /* [2] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $1, %r10                                /* [2] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %rdx                              /* [2] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* [1] 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	adc %r14, %rax                              /* [2] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	adc $0, %r10                                /* [2] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm8, %ymm1                    /* [1] 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mov %r10, %r12                              /* [2] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpslld $12, %ymm9, %ymm6                    /* [1] 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mulx 48(%rsp), %r13, %r14                   /* [2] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpsrld $20, %ymm8, %ymm8                    /* [1] 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	imul 48(%rsp), %r10                         /* [2] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpsrld $20, %ymm9, %ymm9                    /* [1] 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mulx 56(%rsp), %r15, %rdx                   /* [2] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add 32(%r8), %r13                           /* [2] carry? bottom += mem64[next + 32]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	adc 40(%r8), %r15                           /* [2] carry? middle += mem64[next + 40] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [1] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* [1] 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	adc %rdx, %r10                              /* [2] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mov %rax, %rdx                              /* [2] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [1] row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mulx 48(%rsp), %rax, %rbx                   /* [2] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpor %ymm8, %ymm1, %ymm1                    /* [1] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	imul 64(%rsp), %r12                         /* [2] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpor %ymm9, %ymm6, %ymm6                    /* [1] row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %rbx, %r10                              /* [2] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [2] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %rbx, %r14                              /* [2] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* [1] 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %r14                              /* [2] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mov %r10, %r12                              /* [2] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	shr $2, %r12                                /* [2] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpslld $7, %ymm8, %ymm1                     /* [1] 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	and $3, %r10                                /* [2] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpslld $7, %ymm9, %ymm6                     /* [1] 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	lea (%r12,%r12,4), %r12                     /* [2] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* [1] 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm9, %ymm9                    /* [1] 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	add %r13, %rdx                              /* [2] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpshufd $57, %ymm0, %ymm0                   /* [1] 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc %r15, %rax                              /* [2] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $57, %ymm4, %ymm4                   /* [1] 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc $1, %r10                                /* [2] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* [1] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r12, %rdx                              /* [2] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* [1] 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	adc %r14, %rax                              /* [2] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* [1] 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	adc $0, %r10                                /* [2] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $147, %ymm7, %ymm7                  /* [1] 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
 	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:rows_rounds+10) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+11) */
 	jne .Lhashing_3                             /* goto hashing_3 if !=  (../poly1305/avx2-passes.qi:rows_rounds+12) */
 	jmp .Ldone_2                                /* goto done_2  (../poly1305/avx2-passes.qi:rows_rounds+13) */
+
+/* Double round of the rows */
 .Lplain_3:
 	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
 	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
@@ -1103,27 +1188,31 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+16) */
 	jne .Lplain_3                               /* goto plain_3 if !=  (../poly1305/avx2-passes.qi:rows_rounds+17) */
+
+/* Add the input to the rows */
 .Ldone_2:
-	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 296(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 296(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x row[1][1] += low_bits[1]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
 	vmovdqu %ymm8, 424(%rsp)                    /* mem256[&keystream + 0] = stream[0]  (../poly1305/avx2-passes.qi:rows_pass+13) */
 	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + 32] = stream[1]  (../poly1305/avx2-passes.qi:rows_pass+13) */
 	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + 64] = stream[2]  (../poly1305/avx2-passes.qi:rows_pass+13) */
@@ -1135,6 +1224,8 @@ qk_chacha20poly1305_seal_avx2:
 	addq $4, 408(%rsp)                          /* mem64[&start + 48] += 4  (../stream/avx2-state.qi:advance+1) */
 	mov $256, %r11d                             /* pass_bytes = 256  (../poly1305/avx2-passes.qi:rows_pass+16) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:rows_pass+17) */
+
+/* Start 6 blocks in rows */
 .Lwider_2:
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (../chacha/avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%r12), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (../chacha/avx2-cipher.qi:load_key_row+2) */
@@ -1164,219 +1255,227 @@ qk_chacha20poly1305_seal_avx2:
 	vpxor %xmm12, %xmm12, %xmm12                /* low_bits[0] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
 	vpxor %xmm13, %xmm13, %xmm13                /* low_bits[1] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
 	vpxor %xmm14, %xmm14, %xmm14                /* low_bits[2] = 0  (../chacha/avx2-cipher.qi:load_rows+18) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 200(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 232(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm5, 264(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm6, 296(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 328(%rsp)                    /* first_row[2][3] = row[2][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 168(%rsp)                    /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 200(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 232(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm5, 264(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm6, 296(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 328(%rsp)                    /* first_row[2][3] = row[2][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
 	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:rows_rounds+2) */
 .Lhashing_4:
 	lea 48(%r8), %r12                           /* after = next + 48  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
 	ja .Lplain_4                                /* goto plain_4 if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	add 16(%r8), %r13                           /* carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	adc 24(%r8), %r15                           /* carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x row[2][0] = row[2][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x row[2][2] = row[2][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	add 32(%r8), %r13                           /* carry? bottom += mem64[next + 32]  (../poly1305/amd64-scalar.qi:step+3) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
-	adc 40(%r8), %r15                           /* carry? middle += mem64[next + 40] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
-	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x row[2][0] = row[2][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Several steps; interleaved: */
+/*   [1] Double round of the rows */
+/*   [2] Hash 48 bytes */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mov %r10, %r12                              /* [2] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* [1] 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	mulx 48(%rsp), %r13, %r14                   /* [2] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* [1] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	imul 48(%rsp), %r10                         /* [2] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* [1] 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* [1] 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mulx 56(%rsp), %r15, %rdx                   /* [2] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [1] row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	add 0(%r8), %r13                            /* [2] carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* [1] row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* [1] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc 8(%r8), %r15                            /* [2] carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpor %ymm13, %ymm7, %ymm7                   /* [1] row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %rdx, %r10                              /* [2] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpor %ymm14, %ymm10, %ymm10                 /* [1] row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mov %rax, %rdx                              /* [2] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 48(%rsp), %rax, %rbx                   /* [2] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* [1] 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	imul 64(%rsp), %r12                         /* [2] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* [1] 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %rbx, %r10                              /* [2] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [2] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpxor %ymm11, %ymm10, %ymm14                /* [1] low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm12, %ymm1                   /* [1] 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %rbx, %r14                              /* [2] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpslld $12, %ymm13, %ymm7                   /* [1] 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm14, %ymm10                  /* [1] 8x row[2][1] = low_bits[2] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	add %r12, %r14                              /* [2] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpsrld $20, %ymm12, %ymm12                  /* [1] 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mov %r10, %r12                              /* [2] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $20, %ymm13, %ymm13                  /* [1] 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm14, %ymm14                  /* [1] 8x low_bits[2] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	shr $2, %r12                                /* [2] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	and $3, %r10                                /* [2] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* [1] 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* [1] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	lea (%r12,%r12,4), %r12                     /* [2] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* [1] 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	add %r13, %rdx                              /* [2] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* [1] 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc %r15, %rax                              /* [2] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [1] row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* [1] row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	adc $1, %r10                                /* [2] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm12, %ymm1, %ymm1                   /* [1] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* [1] row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r12, %rdx                              /* [2] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpor %ymm14, %ymm10, %ymm10                 /* [1] row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	adc %r14, %rax                              /* [2] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $0, %r10                                /* [2] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mov %r10, %r12                              /* [2] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* [1] 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* [1] 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	mulx 48(%rsp), %r13, %r14                   /* [2] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	imul 48(%rsp), %r10                         /* [2] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* [1] low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mulx 56(%rsp), %r15, %rdx                   /* [2] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpslld $7, %ymm12, %ymm1                    /* [1] 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm13, %ymm7                    /* [1] 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	add 16(%r8), %r13                           /* [2] carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpslld $7, %ymm14, %ymm10                   /* [1] 8x row[2][1] = low_bits[2] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm12, %ymm12                  /* [1] 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	adc 24(%r8), %r15                           /* [2] carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpsrld $25, %ymm13, %ymm13                  /* [1] 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	adc %rdx, %r10                              /* [2] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpsrld $25, %ymm14, %ymm14                  /* [1] 8x low_bits[2] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $147, %ymm0, %ymm0                  /* [1] 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mov %rax, %rdx                              /* [2] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpshufd $147, %ymm4, %ymm4                  /* [1] 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm9, %ymm9                  /* [1] 2x 4x row[2][0] = row[2][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 48(%rsp), %rax, %rbx                   /* [2] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* [1] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* [1] 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	imul 64(%rsp), %r12                         /* [2] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* [1] 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %rbx, %r10                              /* [2] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufd $57, %ymm2, %ymm2                   /* [1] 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm8, %ymm8                   /* [1] 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [2] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpshufd $57, %ymm11, %ymm11                 /* [1] 2x 4x row[2][2] = row[2][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %rbx, %r14                              /* [2] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* [1] 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add %r12, %r14                              /* [2] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* [1] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	mov %r10, %r12                              /* [2] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* [1] 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* [1] 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	shr $2, %r12                                /* [2] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [1] row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	and $3, %r10                                /* [2] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* [1] row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpor %ymm12, %ymm1, %ymm1                   /* [1] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	lea (%r12,%r12,4), %r12                     /* [2] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm13, %ymm7, %ymm7                   /* [1] row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %r13, %rdx                              /* [2] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpor %ymm14, %ymm10, %ymm10                 /* [1] row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc %r15, %rax                              /* [2] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc $1, %r10                                /* [2] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* [1] 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %rdx                              /* [2] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* [1] 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	adc %r14, %rax                              /* [2] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	adc $0, %r10                                /* [2] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpxor %ymm11, %ymm10, %ymm14                /* [1] low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpslld $12, %ymm12, %ymm1                   /* [1] 8x row[0][1] = low_bits[0] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mov %r10, %r12                              /* [2] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpslld $12, %ymm13, %ymm7                   /* [1] 8x row[1][1] = low_bits[1] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $12, %ymm14, %ymm10                  /* [1] 8x row[2][1] = low_bits[2] << 12  (../chacha/avx2-cipher.qi:row_round+10) */
+	mulx 48(%rsp), %r13, %r14                   /* [2] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpsrld $20, %ymm12, %ymm12                  /* [1] 8x low_bits[0] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	imul 48(%rsp), %r10                         /* [2] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpsrld $20, %ymm13, %ymm13                  /* [1] 8x low_bits[1] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpsrld $20, %ymm14, %ymm14                  /* [1] 8x low_bits[2] unsigned>>= 20  (../chacha/avx2-cipher.qi:row_round+11) */
+	mulx 56(%rsp), %r15, %rdx                   /* [2] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	add 32(%r8), %r13                           /* [2] carry? bottom += mem64[next + 32]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* [1] 8x row[2][0] += row[2][1]  (../chacha/avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* [1] 8x row[0][0] += low_bits[0]  (../chacha/avx2-cipher.qi:row_round+4) */
+	adc 40(%r8), %r15                           /* [2] carry? middle += mem64[next + 40] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* [1] 8x row[1][0] += low_bits[1]  (../chacha/avx2-cipher.qi:row_round+4) */
+	adc %rdx, %r10                              /* [2] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* [1] 8x row[2][0] += low_bits[2]  (../chacha/avx2-cipher.qi:row_round+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mov %rax, %rdx                              /* [2] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [1] row[1][3] ^= row[1][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* [1] row[2][3] ^= row[2][0]  (../chacha/avx2-cipher.qi:row_round+5) */
+	mulx 48(%rsp), %rax, %rbx                   /* [2] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpor %ymm12, %ymm1, %ymm1                   /* [1] row[0][1] |= low_bits[0]  (../chacha/avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* [1] row[1][1] |= low_bits[1]  (../chacha/avx2-cipher.qi:row_round+6) */
+	imul 64(%rsp), %r12                         /* [2] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpor %ymm14, %ymm10, %ymm10                 /* [1] row[2][1] |= low_bits[2]  (../chacha/avx2-cipher.qi:row_round+6) */
+	add %rbx, %r10                              /* [2] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [2] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %rbx, %r14                              /* [2] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* [1] 8x row[1][2] += row[1][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* [1] 8x row[2][2] += row[2][3]  (../chacha/avx2-cipher.qi:row_round+8) */
+	add %r12, %r14                              /* [2] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	mov %r10, %r12                              /* [2] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	vpxor %ymm11, %ymm10, %ymm14                /* [1] low_bits[2] = row[2][1] ^ row[2][2]  (../chacha/avx2-cipher.qi:row_round+9) */
+	shr $2, %r12                                /* [2] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpslld $7, %ymm12, %ymm1                    /* [1] 8x row[0][1] = low_bits[0] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpslld $7, %ymm13, %ymm7                    /* [1] 8x row[1][1] = low_bits[1] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	and $3, %r10                                /* [2] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpslld $7, %ymm14, %ymm10                   /* [1] 8x row[2][1] = low_bits[2] << 7  (../chacha/avx2-cipher.qi:row_round+10) */
+	vpsrld $25, %ymm12, %ymm12                  /* [1] 8x low_bits[0] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	lea (%r12,%r12,4), %r12                     /* [2] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpsrld $25, %ymm13, %ymm13                  /* [1] 8x low_bits[1] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	add %r13, %rdx                              /* [2] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpsrld $25, %ymm14, %ymm14                  /* [1] 8x low_bits[2] unsigned>>= 25  (../chacha/avx2-cipher.qi:row_round+11) */
+	vpshufd $57, %ymm0, %ymm0                   /* [1] 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc %r15, %rax                              /* [2] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $57, %ymm4, %ymm4                   /* [1] 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm9, %ymm9                   /* [1] 2x 4x row[2][0] = row[2][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	adc $1, %r10                                /* [2] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* [1] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* [1] 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r12, %rdx                              /* [2] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpshufd $78, %ymm3, %ymm3                   /* [1] 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	adc %r14, %rax                              /* [2] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* [1] 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $147, %ymm8, %ymm8                  /* [1] 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	adc $0, %r10                                /* [2] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpshufd $147, %ymm11, %ymm11                /* [1] 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
 	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:rows_rounds+10) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+11) */
 	jne .Lhashing_4                             /* goto hashing_4 if !=  (../poly1305/avx2-passes.qi:rows_rounds+12) */
 	jmp .Ldone_3                                /* goto done_3  (../poly1305/avx2-passes.qi:rows_rounds+13) */
+
+/* Double round of the rows */
 .Lplain_4:
 	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (../chacha/avx2-cipher.qi:row_round+3) */
 	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (../chacha/avx2-cipher.qi:row_round+3) */
@@ -1504,36 +1603,40 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:rows_rounds+16) */
 	jne .Lplain_4                               /* goto plain_4 if !=  (../poly1305/avx2-passes.qi:rows_rounds+17) */
+
+/* Add the input to the rows */
 .Ldone_3:
-	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x row[0][1] += low_bits[0]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 200(%rsp), %ymm7, %ymm7              /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 232(%rsp), %ymm8, %ymm8              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 296(%rsp), %ymm6, %ymm6              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 200(%rsp), %ymm7, %ymm7              /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 232(%rsp), %ymm8, %ymm8              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 296(%rsp), %ymm6, %ymm6              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x row[1][1] += low_bits[1]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 168(%rsp), %ymm9, %ymm9              /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 200(%rsp), %ymm10, %ymm10            /* 8x row[2][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 232(%rsp), %ymm11, %ymm11            /* 8x row[2][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 328(%rsp), %ymm3, %ymm3              /* 8x row[2][3] += first_row[2][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 168(%rsp), %ymm9, %ymm9              /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 200(%rsp), %ymm10, %ymm10            /* 8x row[2][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 232(%rsp), %ymm11, %ymm11            /* 8x row[2][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 328(%rsp), %ymm3, %ymm3              /* 8x row[2][3] += first_row[2][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm14, %ymm10, %ymm10               /* 8x row[2][1] += low_bits[2]  (../chacha/avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
 	vmovdqu %ymm12, 424(%rsp)                   /* mem256[&keystream + 0] = stream[0]  (../poly1305/avx2-passes.qi:rows_pass+13) */
 	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + 32] = stream[1]  (../poly1305/avx2-passes.qi:rows_pass+13) */
 	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + 64] = stream[2]  (../poly1305/avx2-passes.qi:rows_pass+13) */
@@ -1555,6 +1658,8 @@ qk_chacha20poly1305_seal_avx2:
 .Llanes_rounds:
 	.cfi_startproc
 	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:lanes_rounds+2) */
+
+/* Start eight blocks, and their first round */
 	vpbroadcastq 408(%rsp), %ymm0               /* 4x first = mem64[&start + 48]  (../stream/avx2-lanes.qi:count_lanes+3) */
 	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:count_lanes+4) */
 	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:count_lanes+5) */
@@ -1562,12 +1667,12 @@ qk_chacha20poly1305_seal_avx2:
 	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x lane[13] = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:count_lanes+7) */
 	vmovdqa %ymm2, 168(%rsp)                    /* lane_counter[0] = lane[12]  (../stream/avx2-lanes.qi:count_lanes+8) */
 	vmovdqa %ymm0, 200(%rsp)                    /* lane_counter[1] = lane[13]  (../stream/avx2-lanes.qi:count_lanes+9) */
-	vpbroadcastd 360(%rsp), %ymm1               /* 8x lane[0] = mem32[&start + 0]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 364(%rsp), %ymm3               /* 8x lane[1] = mem32[&start + 4]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 376(%rsp), %ymm4               /* 8x lane[4] = mem32[&start + 16]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 380(%rsp), %ymm5               /* 8x lane[5] = mem32[&start + 20]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 392(%rsp), %ymm6               /* 8x lane[8] = mem32[&start + 32]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 396(%rsp), %ymm7               /* 8x lane[9] = mem32[&start + 36]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 360(%rsp), %ymm1               /* 8x lane[0] = mem32[&start + 0]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 364(%rsp), %ymm3               /* 8x lane[1] = mem32[&start + 4]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 376(%rsp), %ymm4               /* 8x lane[4] = mem32[&start + 16]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 380(%rsp), %ymm5               /* 8x lane[5] = mem32[&start + 20]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 392(%rsp), %ymm6               /* 8x lane[8] = mem32[&start + 32]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 396(%rsp), %ymm7               /* 8x lane[9] = mem32[&start + 36]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
 	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:vector_step+2) */
 	vpxor %ymm1, %ymm2, %ymm2                   /* lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:vector_step+3) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
@@ -1600,15 +1705,16 @@ qk_chacha20poly1305_seal_avx2:
 	vpslld $7, %ymm5, %ymm8                     /* 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
 	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
 	vpor %ymm8, %ymm5, %ymm5                    /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpbroadcastd 136(%rsp), %ymm8               /* 8x lane[2] = mem32[&ahead + 0]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 140(%rsp), %ymm9               /* 8x lane[6] = mem32[&ahead + 4]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 144(%rsp), %ymm10              /* 8x lane[10] = mem32[&ahead + 8]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 148(%rsp), %ymm11              /* 8x lane[14] = mem32[&ahead + 12]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 152(%rsp), %ymm12              /* 8x lane[3] = mem32[&ahead + 16]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 156(%rsp), %ymm13              /* 8x lane[7] = mem32[&ahead + 20]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 160(%rsp), %ymm14              /* 8x lane[11] = mem32[&ahead + 24]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 136(%rsp), %ymm8               /* 8x lane[2] = mem32[&ahead + 0]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 140(%rsp), %ymm9               /* 8x lane[6] = mem32[&ahead + 4]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 144(%rsp), %ymm10              /* 8x lane[10] = mem32[&ahead + 8]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 148(%rsp), %ymm11              /* 8x lane[14] = mem32[&ahead + 12]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 152(%rsp), %ymm12              /* 8x lane[3] = mem32[&ahead + 16]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 156(%rsp), %ymm13              /* 8x lane[7] = mem32[&ahead + 20]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 160(%rsp), %ymm14              /* 8x lane[11] = mem32[&ahead + 24]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
 	vmovdqa %ymm14, 232(%rsp)                   /* lane_aside[11] = lane[11]  (../stream/avx2-lanes.qi:set_lane_aside+2) */
-	vpbroadcastd 164(%rsp), %ymm14              /* 8x lane[15] = mem32[&ahead + 28]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 164(%rsp), %ymm14              /* 8x lane[15] = mem32[&ahead + 28]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+
 	lea 32(%r8), %r12                           /* after = next + 32  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
 	ja .Lplain_entry                            /* goto plain_entry if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
@@ -1618,217 +1724,229 @@ qk_chacha20poly1305_seal_avx2:
 	lea 48(%r8), %r12                           /* after = next + 48  (../poly1305/avx2-passes.qi:goto_unless_blocks+2) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:goto_unless_blocks+3) */
 	ja .Lplain                                  /* goto plain if unsigned>  (../poly1305/avx2-passes.qi:goto_unless_blocks+4) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x lane[3] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	vpxor %ymm12, %ymm14, %ymm14                /* lane[15] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x lane[2] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm8, %ymm11, %ymm11                 /* lane[14] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpaddd %ymm14, %ymm15, %ymm15               /* 8x lane[11] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[11] = lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
-	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpxor %ymm15, %ymm13, %ymm13                /* lane[7] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm6, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	vpaddd 264(%rsp), %ymm0, %ymm7              /* 8x lane[9] = lane[13] + lane_aside[9]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	vpaddd %ymm11, %ymm10, %ymm10               /* 8x lane[10] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	vpslld $12, %ymm13, %ymm15                  /* 8x high = lane[7] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpor %ymm15, %ymm13, %ymm13                 /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpslld $12, %ymm4, %ymm15                   /* 8x high = lane[4] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
-	vpor %ymm15, %ymm4, %ymm4                   /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* lane[6] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	vpslld $12, %ymm5, %ymm15                   /* 8x high = lane[5] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpor %ymm15, %ymm5, %ymm5                   /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpslld $12, %ymm9, %ymm15                   /* 8x high = lane[6] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	vpor %ymm15, %ymm9, %ymm9                   /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x lane[3] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	vpxor %ymm12, %ymm14, %ymm14                /* lane[15] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x lane[2] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm8, %ymm11, %ymm11                 /* lane[14] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpaddd 232(%rsp), %ymm14, %ymm15            /* 8x lane[11] = lane[15] + lane_aside[11]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
-	vmovdqa %ymm15, 232(%rsp)                   /* lane_aside[11] = lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpxor %ymm15, %ymm13, %ymm13                /* lane[7] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm6, %ymm4, %ymm4                   /* lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x lane[9] += lane[13]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpaddd %ymm11, %ymm10, %ymm10               /* 8x lane[10] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	vpslld $7, %ymm13, %ymm15                   /* 8x high = lane[7] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpor %ymm15, %ymm13, %ymm13                 /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpslld $7, %ymm4, %ymm15                    /* 8x high = lane[4] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
-	vpor %ymm15, %ymm4, %ymm4                   /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* lane[6] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	vpslld $7, %ymm5, %ymm15                    /* 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpor %ymm15, %ymm5, %ymm5                   /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpslld $7, %ymm9, %ymm15                    /* 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpor %ymm15, %ymm9, %ymm9                   /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 1 of the lanes */
+/*   [2] Hash 16 bytes */
+	vpaddd %ymm13, %ymm12, %ymm12               /* [1] 8x lane[3] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mov %r10, %r12                              /* [2] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* [1] 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm12, %ymm14, %ymm14                /* [1] lane[15] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* [1] lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	mulx 48(%rsp), %r13, %r14                   /* [2] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* [1] 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm9, %ymm8, %ymm8                  /* [1] 8x lane[2] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* [1] shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	imul 48(%rsp), %r10                         /* [2] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* [1] shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* [1] lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm11, %ymm11                 /* [1] lane[14] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	mulx 56(%rsp), %r15, %rdx                   /* [2] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm14, %ymm15, %ymm15               /* [1] 8x lane[11] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm15, 232(%rsp)                   /* [1] lane_aside[11] = lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	add 0(%r8), %r13                            /* [2] carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* [1] 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* [1] shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* [1] shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc 8(%r8), %r15                            /* [2] carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpxor %ymm15, %ymm13, %ymm13                /* [1] lane[7] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* [1] lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpaddd 264(%rsp), %ymm0, %ymm7              /* [1] 8x lane[9] = lane[13] + lane_aside[9]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	adc %rdx, %r10                              /* [2] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpaddd %ymm11, %ymm10, %ymm10               /* [1] 8x lane[10] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpslld $12, %ymm13, %ymm15                  /* [1] 8x high = lane[7] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm13, %ymm13                  /* [1] 8x lane[7] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	mov %rax, %rdx                              /* [2] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpor %ymm15, %ymm13, %ymm13                 /* [1] lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm4, %ymm15                   /* [1] 8x high = lane[4] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	mulx 48(%rsp), %rax, %rbx                   /* [2] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpsrld $20, %ymm4, %ymm4                    /* [1] 8x lane[4] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm4, %ymm4                   /* [1] lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* [1] lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	imul 64(%rsp), %r12                         /* [2] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* [1] lane[6] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpslld $12, %ymm5, %ymm15                   /* [1] 8x high = lane[5] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm5, %ymm5                    /* [1] 8x lane[5] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	add %rbx, %r10                              /* [2] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpor %ymm15, %ymm5, %ymm5                   /* [1] lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm9, %ymm15                   /* [1] 8x high = lane[6] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm9, %ymm9                    /* [1] 8x lane[6] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [2] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpor %ymm15, %ymm9, %ymm9                   /* [1] lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* [1] 8x lane[3] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	add %rbx, %r14                              /* [2] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* [1] 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm12, %ymm14, %ymm14                /* [1] lane[15] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* [1] lane[12] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	add %r12, %r14                              /* [2] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* [1] 8x lane[1] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm9, %ymm8, %ymm8                  /* [1] 8x lane[2] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* [1] shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	mov %r10, %r12                              /* [2] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* [1] shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* [1] lane[13] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm11, %ymm11                 /* [1] lane[14] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	shr $2, %r12                                /* [2] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpaddd 232(%rsp), %ymm14, %ymm15            /* [1] 8x lane[11] = lane[15] + lane_aside[11]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	vmovdqa %ymm15, 232(%rsp)                   /* [1] lane_aside[11] = lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	and $3, %r10                                /* [2] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* [1] 8x lane[8] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* [1] shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* [1] shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	lea (%r12,%r12,4), %r12                     /* [2] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpxor %ymm15, %ymm13, %ymm13                /* [1] lane[7] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* [1] lane[4] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* [1] 8x lane[9] += lane[13]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	add %r13, %rdx                              /* [2] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpaddd %ymm11, %ymm10, %ymm10               /* [1] 8x lane[10] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpslld $7, %ymm13, %ymm15                   /* [1] 8x high = lane[7] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm13, %ymm13                  /* [1] 8x lane[7] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc %r15, %rax                              /* [2] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpor %ymm15, %ymm13, %ymm13                 /* [1] lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm4, %ymm15                    /* [1] 8x high = lane[4] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc $1, %r10                                /* [2] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpsrld $25, %ymm4, %ymm4                    /* [1] 8x lane[4] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm4, %ymm4                   /* [1] lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* [1] lane[5] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	add %r12, %rdx                              /* [2] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* [1] lane[6] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpslld $7, %ymm5, %ymm15                    /* [1] 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm5, %ymm5                    /* [1] 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc %r14, %rax                              /* [2] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpor %ymm15, %ymm5, %ymm5                   /* [1] lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm9, %ymm15                    /* [1] 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm9, %ymm9                    /* [1] 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc $0, %r10                                /* [2] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm15, %ymm9, %ymm9                   /* [1] lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+
 	add $16, %r8                                /* next += 16  (../poly1305/avx2-passes.qi:lanes_hashing+6) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 2 of the lanes */
+/*   [2] Hash 32 bytes */
 .Lhashing_entry:
-	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[2] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpaddd %ymm4, %ymm12, %ymm12                /* 8x lane[3] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* lane[13] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpxor %ymm12, %ymm11, %ymm11                /* lane[14] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x lane[0] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x lane[1] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	add 0(%r8), %r13                            /* carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc 8(%r8), %r15                            /* carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* lane[15] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* lane[12] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpaddd %ymm0, %ymm6, %ymm6                  /* 8x lane[8] += lane[13]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	vmovdqa %ymm6, 264(%rsp)                    /* lane_aside[8] = lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x lane[9] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpxor %ymm6, %ymm13, %ymm13                 /* lane[7] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	vpxor %ymm7, %ymm4, %ymm4                   /* lane[4] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x lane[10] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	vpaddd 232(%rsp), %ymm2, %ymm15             /* 8x lane[11] = lane[12] + lane_aside[11]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	vpslld $12, %ymm13, %ymm6                   /* 8x high = lane[7] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpor %ymm6, %ymm13, %ymm13                  /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpslld $12, %ymm4, %ymm6                    /* 8x high = lane[4] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpor %ymm6, %ymm4, %ymm4                    /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* lane[5] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* lane[6] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpslld $12, %ymm5, %ymm6                    /* 8x high = lane[5] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
-	vpor %ymm6, %ymm5, %ymm5                    /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x high = lane[6] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpor %ymm6, %ymm9, %ymm9                    /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[2] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
-	vpaddd %ymm4, %ymm12, %ymm12                /* 8x lane[3] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* lane[13] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
-	vpxor %ymm12, %ymm11, %ymm11                /* lane[14] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x lane[0] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
-	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x lane[1] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
-	add 16(%r8), %r13                           /* carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	adc 24(%r8), %r15                           /* carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* lane[15] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* lane[12] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
-	vpaddd 264(%rsp), %ymm0, %ymm6              /* 8x lane[8] = lane[13] + lane_aside[8]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
-	vpaddd %ymm11, %ymm7, %ymm7                 /* 8x lane[9] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
-	vmovdqa %ymm7, 264(%rsp)                    /* lane_aside[9] = lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
-	vpxor %ymm6, %ymm13, %ymm13                 /* lane[7] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
-	vpxor %ymm7, %ymm4, %ymm4                   /* lane[4] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x lane[10] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x lane[11] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x high = lane[7] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x lane[7] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
-	vpor %ymm7, %ymm13, %ymm13                  /* lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	vpslld $7, %ymm4, %ymm7                     /* 8x high = lane[4] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[4] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
-	vpor %ymm7, %ymm4, %ymm4                    /* lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	add %r13, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* lane[5] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* lane[6] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
-	adc %r15, %rax                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpslld $7, %ymm5, %ymm7                     /* 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
-	adc $1, %r10                                /* h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
-	vpor %ymm7, %ymm5, %ymm5                    /* lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
-	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
-	vpslld $7, %ymm9, %ymm7                     /* 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
-	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
-	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
-	vpor %ymm7, %ymm9, %ymm9                    /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm13, %ymm8, %ymm8                 /* [1] 8x lane[2] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mov %r10, %r12                              /* [2] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm4, %ymm12, %ymm12                /* [1] 8x lane[3] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mulx 48(%rsp), %r13, %r14                   /* [2] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* [1] lane[13] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	imul 48(%rsp), %r10                         /* [2] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm12, %ymm11, %ymm11                /* [1] lane[14] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* [1] 8x lane[0] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mulx 56(%rsp), %r15, %rdx                   /* [2] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* [1] 8x lane[1] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	add 0(%r8), %r13                            /* [2] carry? bottom += mem64[next + 0]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* [1] shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* [1] shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc 8(%r8), %r15                            /* [2] carry? middle += mem64[next + 8] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* [1] lane[15] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	adc %rdx, %r10                              /* [2] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* [1] lane[12] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	mov %rax, %rdx                              /* [2] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpaddd %ymm0, %ymm6, %ymm6                  /* [1] 8x lane[8] += lane[13]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm6, 264(%rsp)                    /* [1] lane_aside[8] = lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	mulx 48(%rsp), %rax, %rbx                   /* [2] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vpaddd %ymm11, %ymm7, %ymm7                 /* [1] 8x lane[9] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	imul 64(%rsp), %r12                         /* [2] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* [1] shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	add %rbx, %r10                              /* [2] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* [1] shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm6, %ymm13, %ymm13                 /* [1] lane[7] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [2] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* [1] lane[4] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	add %rbx, %r14                              /* [2] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* [1] 8x lane[10] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpaddd 232(%rsp), %ymm2, %ymm15             /* [1] 8x lane[11] = lane[12] + lane_aside[11]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	add %r12, %r14                              /* [2] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpslld $12, %ymm13, %ymm6                   /* [1] 8x high = lane[7] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	mov %r10, %r12                              /* [2] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $20, %ymm13, %ymm13                  /* [1] 8x lane[7] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	shr $2, %r12                                /* [2] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpor %ymm6, %ymm13, %ymm13                  /* [1] lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm4, %ymm6                    /* [1] 8x high = lane[4] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	and $3, %r10                                /* [2] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpsrld $20, %ymm4, %ymm4                    /* [1] 8x lane[4] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	lea (%r12,%r12,4), %r12                     /* [2] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm6, %ymm4, %ymm4                    /* [1] lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add %r13, %rdx                              /* [2] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* [1] lane[5] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* [1] lane[6] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	adc %r15, %rax                              /* [2] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpslld $12, %ymm5, %ymm6                    /* [1] 8x high = lane[5] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc $1, %r10                                /* [2] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpsrld $20, %ymm5, %ymm5                    /* [1] 8x lane[5] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm6, %ymm5, %ymm5                    /* [1] lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add %r12, %rdx                              /* [2] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpslld $12, %ymm9, %ymm6                    /* [1] 8x high = lane[6] << 12  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc %r14, %rax                              /* [2] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpsrld $20, %ymm9, %ymm9                    /* [1] 8x lane[6] unsigned>>= 20  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc $0, %r10                                /* [2] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm6, %ymm9, %ymm9                    /* [1] lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm13, %ymm8, %ymm8                 /* [1] 8x lane[2] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mov %r10, %r12                              /* [2] old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
+	vpaddd %ymm4, %ymm12, %ymm12                /* [1] 8x lane[3] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mulx 48(%rsp), %r13, %r14                   /* [2] small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* [1] lane[13] ^= lane[2]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	imul 48(%rsp), %r10                         /* [2] h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
+	vpxor %ymm12, %ymm11, %ymm11                /* [1] lane[14] ^= lane[3]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* [1] 8x lane[0] += lane[5]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	mulx 56(%rsp), %r15, %rdx                   /* [2] top middle = h0 * r1  (../poly1305/amd64-scalar.qi:times_h0+4) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* [1] 8x lane[1] += lane[6]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
+	add 16(%r8), %r13                           /* [2] carry? bottom += mem64[next + 16]  (../poly1305/amd64-scalar.qi:step+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* [1] shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* [1] shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	adc 24(%r8), %r15                           /* [2] carry? middle += mem64[next + 24] + carry  (../poly1305/amd64-scalar.qi:step+4) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* [1] lane[15] ^= lane[0]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	adc %rdx, %r10                              /* [2] h2 += top + carry  (../poly1305/amd64-scalar.qi:step+5) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* [1] lane[12] ^= lane[1]  (../chacha/avx2-cipher.qi:half_round_tick+5) */
+	mov %rax, %rdx                              /* [2] h0 = h1  (../poly1305/amd64-scalar.qi:times_h1+2) */
+	vpaddd 264(%rsp), %ymm0, %ymm6              /* [1] 8x lane[8] = lane[13] + lane_aside[8]  (../chacha/avx2-cipher.qi:half_round_tick+9) */
+	vpaddd %ymm11, %ymm7, %ymm7                 /* [1] 8x lane[9] += lane[14]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	mulx 48(%rsp), %rax, %rbx                   /* [2] high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:times_h1+3) */
+	vmovdqa %ymm7, 264(%rsp)                    /* [1] lane_aside[9] = lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+18) */
+	imul 64(%rsp), %r12                         /* [2] old_h2 *= s1  (../poly1305/amd64-scalar.qi:times_h1+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* [1] shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	add %rbx, %r10                              /* [2] h2 += high  (../poly1305/amd64-scalar.qi:times_h1+5) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* [1] shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (../chacha/avx2-cipher.qi:rotate+2) */
+	vpxor %ymm6, %ymm13, %ymm13                 /* [1] lane[7] ^= lane[8]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	mulx 64(%rsp), %rdx, %rbx                   /* [2] high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:times_h1+6) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* [1] lane[4] ^= lane[9]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	add %rbx, %r14                              /* [2] small += high  (../poly1305/amd64-scalar.qi:times_h1+7) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* [1] 8x lane[10] += lane[15]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* [1] 8x lane[11] += lane[12]  (../chacha/avx2-cipher.qi:half_round_tick+11) */
+	add %r12, %r14                              /* [2] small += old_h2  (../poly1305/amd64-scalar.qi:times_h1+8) */
+	vpslld $7, %ymm13, %ymm7                    /* [1] 8x high = lane[7] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	mov %r10, %r12                              /* [2] wrapped = h2  (../poly1305/amd64-scalar.qi:wrap+1) */
+	vpsrld $25, %ymm13, %ymm13                  /* [1] 8x lane[7] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	shr $2, %r12                                /* [2] wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:wrap+2) */
+	vpor %ymm7, %ymm13, %ymm13                  /* [1] lane[7] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm4, %ymm7                     /* [1] 8x high = lane[4] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	and $3, %r10                                /* [2] h2 &= 3  (../poly1305/amd64-scalar.qi:wrap+3) */
+	vpsrld $25, %ymm4, %ymm4                    /* [1] 8x lane[4] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	lea (%r12,%r12,4), %r12                     /* [2] wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:wrap+4) */
+	vpor %ymm7, %ymm4, %ymm4                    /* [1] lane[4] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add %r13, %rdx                              /* [2] carry? h0 += bottom  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* [1] lane[5] ^= lane[10]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* [1] lane[6] ^= lane[11]  (../chacha/avx2-cipher.qi:half_round_tick+13) */
+	adc %r15, %rax                              /* [2] carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpslld $7, %ymm5, %ymm7                     /* [1] 8x high = lane[5] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc $1, %r10                                /* [2] h2 += 1 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpsrld $25, %ymm5, %ymm5                    /* [1] 8x lane[5] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm5, %ymm5                    /* [1] lane[5] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+	add %r12, %rdx                              /* [2] carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
+	vpslld $7, %ymm9, %ymm7                     /* [1] 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
+	adc %r14, %rax                              /* [2] carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
+	vpsrld $25, %ymm9, %ymm9                    /* [1] 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
+	adc $0, %r10                                /* [2] h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+	vpor %ymm7, %ymm9, %ymm9                    /* [1] lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+
 	add $32, %r8                                /* next += 32  (../poly1305/avx2-passes.qi:lanes_hashing+6) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:lanes_rounds+12) */
 	jne .Lhashing                               /* goto hashing if !=  (../poly1305/avx2-passes.qi:lanes_rounds+13) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_rounds+14) */
 	.p2align 5
+
+/* Round 1 of the lanes */
 .Lplain:
 	vpaddd %ymm13, %ymm12, %ymm12               /* 8x lane[3] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
 	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x lane[0] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
@@ -1896,6 +2014,8 @@ qk_chacha20poly1305_seal_avx2:
 	vpslld $7, %ymm9, %ymm15                    /* 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
 	vpsrld $25, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
 	vpor %ymm15, %ymm9, %ymm9                   /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+
+/* Round 2 of the lanes */
 .Lplain_entry:
 	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[2] += lane[7]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
 	vpaddd %ymm4, %ymm12, %ymm12                /* 8x lane[3] += lane[4]  (../chacha/avx2-cipher.qi:half_round_tick+3) */
@@ -1963,6 +2083,7 @@ qk_chacha20poly1305_seal_avx2:
 	vpslld $7, %ymm9, %ymm7                     /* 8x high = lane[6] << 7  (../chacha/avx2-cipher.qi:rotate+5) */
 	vpsrld $25, %ymm9, %ymm9                    /* 8x lane[6] unsigned>>= 25  (../chacha/avx2-cipher.qi:rotate+6) */
 	vpor %ymm7, %ymm9, %ymm9                    /* lane[6] |= high  (../chacha/avx2-cipher.qi:rotate+7) */
+
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:lanes_rounds+20) */
 	jne .Lplain                                 /* goto plain if !=  (../poly1305/avx2-passes.qi:lanes_rounds+21) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_rounds+0) */
@@ -1972,6 +2093,8 @@ qk_chacha20poly1305_seal_avx2:
 .Llanes_to_buffer:
 	.cfi_startproc
 	lea 424(%rsp), %r9                          /* to = &keystream  (../poly1305/avx2-passes.qi:lanes_to_buffer+2) */
+
+/* Store eight blocks / Add the input and transpose, half 1 */
 	vpbroadcastd 360(%rsp), %ymm7               /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
 	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
 	vpbroadcastd 364(%rsp), %ymm7               /* 8x first = mem32[&start + 4]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
@@ -2004,22 +2127,26 @@ qk_chacha20poly1305_seal_avx2:
 	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm9, %ymm4, %ymm8             /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm9, %ymm4, %ymm4             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[7] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vmovdqu %ymm9, 0(%r9)                       /* mem256[to + 0] = piece[0]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm13, 64(%r9)                     /* mem256[to + 64] = piece[1]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm5, 128(%r9)                     /* mem256[to + 128] = piece[2]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm8, 192(%r9)                     /* mem256[to + 192] = piece[3]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm12, 256(%r9)                    /* mem256[to + 256] = piece[4]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm3, 320(%r9)                     /* mem256[to + 320] = piece[5]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm7, 384(%r9)                     /* mem256[to + 384] = piece[6]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm1, 448(%r9)                     /* mem256[to + 448] = piece[7]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[7] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Store eight blocks */
+	vmovdqu %ymm9, 0(%r9)                       /* mem256[to + 0] = piece[0]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm13, 64(%r9)                     /* mem256[to + 64] = piece[1]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm5, 128(%r9)                     /* mem256[to + 128] = piece[2]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm8, 192(%r9)                     /* mem256[to + 192] = piece[3]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm12, 256(%r9)                    /* mem256[to + 256] = piece[4]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm3, 320(%r9)                     /* mem256[to + 320] = piece[5]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm7, 384(%r9)                     /* mem256[to + 384] = piece[6]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm1, 448(%r9)                     /* mem256[to + 448] = piece[7]  (../stream/avx2-lanes.qi:lanes_store+6) */
+
+/* Store eight blocks / Add the input and transpose, half 2 */
 	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + 32]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
 	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[8] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
 	vmovdqa 264(%rsp), %ymm7                    /* lane[9] = lane_aside[9]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
@@ -2051,22 +2178,25 @@ qk_chacha20poly1305_seal_avx2:
 	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm3, %ymm0, %ymm11            /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[7] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vmovdqu %ymm9, 32(%r9)                      /* mem256[to + 32] = piece[0]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm13, 96(%r9)                     /* mem256[to + 96] = piece[1]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm5, 160(%r9)                     /* mem256[to + 160] = piece[2]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm8, 224(%r9)                     /* mem256[to + 224] = piece[3]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm12, 288(%r9)                    /* mem256[to + 288] = piece[4]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm3, 352(%r9)                     /* mem256[to + 352] = piece[5]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm7, 416(%r9)                     /* mem256[to + 416] = piece[6]  (../stream/avx2-lanes.qi:lanes_store+5) */
-	vmovdqu %ymm1, 480(%r9)                     /* mem256[to + 480] = piece[7]  (../stream/avx2-lanes.qi:lanes_store+5) */
+	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[7] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Store eight blocks */
+	vmovdqu %ymm9, 32(%r9)                      /* mem256[to + 32] = piece[0]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm13, 96(%r9)                     /* mem256[to + 96] = piece[1]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm5, 160(%r9)                     /* mem256[to + 160] = piece[2]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm8, 224(%r9)                     /* mem256[to + 224] = piece[3]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm12, 288(%r9)                    /* mem256[to + 288] = piece[4]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm3, 352(%r9)                     /* mem256[to + 352] = piece[5]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm7, 416(%r9)                     /* mem256[to + 416] = piece[6]  (../stream/avx2-lanes.qi:lanes_store+6) */
+	vmovdqu %ymm1, 480(%r9)                     /* mem256[to + 480] = piece[7]  (../stream/avx2-lanes.qi:lanes_store+6) */
+
 	addq $8, 408(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
 	mov $512, %r11d                             /* pass_bytes = 512  (../poly1305/avx2-passes.qi:lanes_to_buffer+5) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_to_buffer+0) */
@@ -2076,6 +2206,8 @@ qk_chacha20poly1305_seal_avx2:
 .Lhash_to_limit:
 	.cfi_startproc
 	jmp .Lcheck                                 /* goto check  (../poly1305/avx2-passes.qi:hash_to_limit+1) */
+
+/* Hash 16 bytes */
 .Lagain:
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
@@ -2101,6 +2233,7 @@ qk_chacha20poly1305_seal_avx2:
 	add %r12, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
 	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+
 	add $16, %r8                                /* next += 16  (../poly1305/avx2-passes.qi:hash_to_limit+4) */
 .Lcheck:
 	cmp %r9, %r8                                /* unsigned<? next - limit  (../poly1305/avx2-passes.qi:hash_to_limit+6) */
@@ -2146,16 +2279,19 @@ qk_chacha20poly1305_open_avx2:
 	movq 4(%rax), %r8                           /* t = mem64[nonce + 4]  (avx2.q:chacha20poly1305+8) */
 	movq %r8, 104(%rsp)                         /* block_0[1] = t  (avx2.q:chacha20poly1305+9) */
 	lea 96(%rsp), %r8                           /* position = &block_0  (avx2.q:chacha20poly1305+10) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+3) */
-	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+4) */
-	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+6) */
-	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+7) */
-	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+6) */
-	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+7) */
-	movq 0(%r8), %r9                            /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+10) */
-	movq %r9, 400(%rsp)                         /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+11) */
-	movq 8(%r8), %r9                            /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+10) */
-	movq %r9, 408(%rsp)                         /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+11) */
+
+/* Keep the input block */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+4) */
+	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+5) */
+	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+8) */
+	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+8) */
+	movq 0(%r8), %r9                            /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+11) */
+	movq %r9, 400(%rsp)                         /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+12) */
+	movq 8(%r8), %r9                            /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+11) */
+	movq %r9, 408(%rsp)                         /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+12) */
+
 	movq %rsi, 16(%rsp)                         /* saved_tag = tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+5) */
 	movq %rcx, 24(%rsp)                         /* length = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+6) */
 	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:encrypt_and_hash+7) */
@@ -2163,8 +2299,12 @@ qk_chacha20poly1305_open_avx2:
 	and $-16, %r9                               /* limit &= -16  (../poly1305/avx2-fused.qi:encrypt_and_hash+9) */
 	add %rsi, %r9                               /* limit += in  (../poly1305/avx2-fused.qi:encrypt_and_hash+10) */
 	movq %r9, 32(%rsp)                          /* blocks_end = limit  (../poly1305/avx2-fused.qi:encrypt_and_hash+11) */
-	cmp $320, %rcx                              /* unsigned>? len - 320  (../poly1305/avx2-fused.qi:first_pass+3) */
-	jbe .Lbegin_2                               /* goto begin_2 if !unsigned>  (../poly1305/avx2-fused.qi:first_pass+4) */
+
+/* First pass */
+	cmp $320, %rcx                              /* unsigned>? len - 320  (../poly1305/avx2-fused.qi:first_pass+4) */
+	jbe .Lbegin_2                               /* goto begin_2 if !unsigned>  (../poly1305/avx2-fused.qi:first_pass+5) */
+
+/* First pass / The quarter rounds that see no counter */
 	mov $0x79622d32, %edx                       /* word[2] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
 	movl 8(%r10), %r9d                          /* word[6] = mem32[key + 8]  (../stream/avx2-block.qi:load_word+4) */
 	movl 24(%r10), %eax                         /* word[10] = mem32[key + 24]  (../stream/avx2-block.qi:load_word+4) */
@@ -2197,66 +2337,80 @@ qk_chacha20poly1305_open_avx2:
 	add %r8d, %r10d                             /* (uint32) word[11] += word[15]  (../chacha/avx2-cipher.qi:scalar_step+2) */
 	xor %r10d, %r13d                            /* (uint32) word[7] ^= word[11]  (../chacha/avx2-cipher.qi:scalar_step+3) */
 	rol $7, %r13d                               /* (uint32) word[7] <<<= 7  (../chacha/avx2-cipher.qi:scalar_step+4) */
-	movl %edx, 128(%rsp)                        /* mem32[&ahead + 0] = word[2]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r9d, 132(%rsp)                        /* mem32[&ahead + 4] = word[6]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %eax, 136(%rsp)                        /* mem32[&ahead + 8] = word[10]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r11d, 140(%rsp)                       /* mem32[&ahead + 12] = word[14]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r12d, 144(%rsp)                       /* mem32[&ahead + 16] = word[3]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r13d, 148(%rsp)                       /* mem32[&ahead + 20] = word[7]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r10d, 152(%rsp)                       /* mem32[&ahead + 24] = word[11]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r8d, 156(%rsp)                        /* mem32[&ahead + 28] = word[15]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %edx, 128(%rsp)                        /* mem32[&ahead + 0] = word[2]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r9d, 132(%rsp)                        /* mem32[&ahead + 4] = word[6]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %eax, 136(%rsp)                        /* mem32[&ahead + 8] = word[10]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r11d, 140(%rsp)                       /* mem32[&ahead + 12] = word[14]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r12d, 144(%rsp)                       /* mem32[&ahead + 16] = word[3]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r13d, 148(%rsp)                       /* mem32[&ahead + 20] = word[7]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r10d, 152(%rsp)                       /* mem32[&ahead + 24] = word[11]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r8d, 156(%rsp)                        /* mem32[&ahead + 28] = word[15]  (../stream/avx2-block.qi:run_ahead+7) */
+
+/* First pass */
 .Lbegin_2:
-	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:first_pass+7) */
-	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:first_pass+8) */
-	lea 63(%rcx), %r11                          /* pass_bytes = len + 63  (../poly1305/avx2-fused.qi:first_pass+13) */
-	and $511, %r11                              /* pass_bytes &= 511  (../poly1305/avx2-fused.qi:first_pass+14) */
-	add $1, %r11                                /* pass_bytes += 1  (../poly1305/avx2-fused.qi:first_pass+15) */
-	mov $128, %r12d                             /* pair_bytes = 128  (../poly1305/avx2-fused.qi:first_pass+16) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-fused.qi:first_pass+17) */
-	cmova %r12, %r11                            /* pass_bytes = pair_bytes if unsigned>  (../poly1305/avx2-fused.qi:first_pass+18) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-fused.qi:first_pass+19) */
-	movq 416(%rsp), %rdx                        /* low = mem64[&keystream]  (../poly1305/amd64-scalar.qi:clamp_r+2) */
-	movq 424(%rsp), %r8                         /* high = mem64[&keystream + 8]  (../poly1305/amd64-scalar.qi:clamp_r+3) */
-	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:clamp_r+4) */
-	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:clamp_r+5) */
+	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:first_pass+8) */
+	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:first_pass+9) */
+	lea 63(%rcx), %r11                          /* pass_bytes = len + 63  (../poly1305/avx2-fused.qi:first_pass+14) */
+	and $511, %r11                              /* pass_bytes &= 511  (../poly1305/avx2-fused.qi:first_pass+15) */
+	add $1, %r11                                /* pass_bytes += 1  (../poly1305/avx2-fused.qi:first_pass+16) */
+	mov $128, %r12d                             /* pair_bytes = 128  (../poly1305/avx2-fused.qi:first_pass+17) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-fused.qi:first_pass+18) */
+	cmova %r12, %r11                            /* pass_bytes = pair_bytes if unsigned>  (../poly1305/avx2-fused.qi:first_pass+19) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-fused.qi:first_pass+20) */
+
+/* Start the MAC / Clamp r */
+	movq 416(%rsp), %rdx                        /* low = mem64[&keystream]  (../poly1305/amd64-scalar.qi:clamp_r+3) */
+	movq 424(%rsp), %r8                         /* high = mem64[&keystream + 8]  (../poly1305/amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:clamp_r+5) */
+	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:clamp_r+6) */
 	movq %rdx, 40(%rsp)                         /* r0 = low  (../poly1305/amd64-scalar.qi:keep_r+2) */
 	movq %r8, 48(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:keep_r+3) */
 	mov %r8, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:keep_r+4) */
 	shr $2, %rdx                                /* quarter unsigned>>= 2  (../poly1305/amd64-scalar.qi:keep_r+5) */
 	add %rdx, %r8                               /* high += quarter  (../poly1305/amd64-scalar.qi:keep_r+6) */
 	movq %r8, 56(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:keep_r+7) */
-	vmovdqu 432(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:start_mac+3) */
-	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:start_mac+4) */
+
+/* Start the MAC */
+	vmovdqu 432(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:start_mac+4) */
+	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:start_mac+5) */
 	xor %edx, %edx                              /* h0 ^= h0  (../poly1305/amd64-scalar.qi:clear_h+1) */
 	xor %eax, %eax                              /* h1 ^= h1  (../poly1305/amd64-scalar.qi:clear_h+2) */
 	xor %r10d, %r10d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:clear_h+3) */
-	movq 0(%rsp), %r8                           /* next = ad_start  (avx2.q:hash_prefix+1) */
-	movq 8(%rsp), %r9                           /* limit = ad_length  (avx2.q:hash_prefix+2) */
-	and $-16, %r9                               /* limit &= -16  (avx2.q:hash_prefix+3) */
-	add %r8, %r9                                /* limit += next  (avx2.q:hash_prefix+4) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+2) */
-	movq 8(%rsp), %r9                           /* rest = ad_length  (../poly1305/avx2-passes.qi:hash_to_end+3) */
-	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+4) */
-	je .Ldone_9                                 /* goto done_9 if =  (../poly1305/avx2-passes.qi:hash_to_end+5) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_3                             /* goto bytewise_3 if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+3) */
-	movq (%r8), %r12                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+4) */
-	movq -8(%r8,%r9), %r8                       /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+5) */
-	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+6) */
-	xor $15, %r9                                /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %r8, %r13                         /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_3                              /* goto loaded_3  (../poly1305/amd64-scalar.qi:load_partial+14) */
+
+/* Start the MAC / Hash the associated data */
+	movq 0(%rsp), %r8                           /* next = ad_start  (avx2.q:hash_prefix+2) */
+	movq 8(%rsp), %r9                           /* limit = ad_length  (avx2.q:hash_prefix+3) */
+	and $-16, %r9                               /* limit &= -16  (avx2.q:hash_prefix+4) */
+	add %r8, %r9                                /* limit += next  (avx2.q:hash_prefix+5) */
+
+/* Start the MAC / Hash the associated data / Hash to the end */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+3) */
+	movq 8(%rsp), %r9                           /* rest = ad_length  (../poly1305/avx2-passes.qi:hash_to_end+4) */
+	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+5) */
+	je .Ldone_9                                 /* goto done_9 if =  (../poly1305/avx2-passes.qi:hash_to_end+6) */
+
+/* Start the MAC / Hash the associated data / Hash to the end / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_3                             /* goto bytewise_3 if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+4) */
+	movq (%r8), %r12                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+5) */
+	movq -8(%r8,%r9), %r8                       /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+6) */
+	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+7) */
+	xor $15, %r9                                /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %r8, %r13                         /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_3                              /* goto loaded_3  (../poly1305/amd64-scalar.qi:load_partial+15) */
 .Lbytewise_3:
-	mov $0, %r12d                               /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+16) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+17) */
+	mov $0, %r12d                               /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+17) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_3:
-	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+19) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+20) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_3                           /* goto next_byte_3 if !=  (../poly1305/amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+20) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+21) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_3                           /* goto next_byte_3 if !=  (../poly1305/amd64-scalar.qi:load_partial+24) */
 .Lloaded_3:
+
+/* Start the MAC / Hash the associated data / Hash to the end */
 	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
 	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
@@ -2282,6 +2436,7 @@ qk_chacha20poly1305_open_avx2:
 	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 .Ldone_9:
+
 	mov %rsi, %r8                               /* next = in  (../poly1305/avx2-fused.qi:encrypt_and_hash+14) */
 	sub $64, %r11                               /* pass_bytes -= 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+15) */
 	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:encrypt_and_hash+16) */
@@ -2293,22 +2448,28 @@ qk_chacha20poly1305_open_avx2:
 	lea (%rsi,%r11), %r9                        /* limit = in + pass_bytes  (../poly1305/avx2-fused.qi:encrypt_and_hash+23) */
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:encrypt_and_hash+24) */
 	lea 480(%rsp), %r9                          /* from = &keystream + 64  (../poly1305/avx2-fused.qi:encrypt_and_hash+26) */
-	jmp .Lcheck_5                               /* goto check_5  (../poly1305/avx2-fused.qi:xor_pieces+2) */
+
+/* XOR from the buffer */
+	jmp .Lcheck_5                               /* goto check_5  (../poly1305/avx2-fused.qi:xor_pieces+3) */
 .Lagain_5:
-	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+4) */
+	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+5) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
-	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+6) */
+	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+7) */
 	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
 	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 .Lcheck_5:
-	sub $32, %r11                               /* unsigned<? pass_bytes -= 32  (../poly1305/avx2-fused.qi:xor_pieces+9) */
-	jae .Lagain_5                               /* goto again_5 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+10) */
-	jmp .Lcheck_6                               /* goto check_6  (../poly1305/avx2-fused.qi:whole_passes+1) */
+	sub $32, %r11                               /* unsigned<? pass_bytes -= 32  (../poly1305/avx2-fused.qi:xor_pieces+10) */
+	jae .Lagain_5                               /* goto again_5 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+11) */
+
+/* Whole passes */
+	jmp .Lcheck_6                               /* goto check_6  (../poly1305/avx2-fused.qi:whole_passes+2) */
 .Lagain_6:
-	lea 512(%rsi), %r9                          /* limit = in + 512  (../poly1305/avx2-fused.qi:whole_passes+4) */
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:whole_passes+8) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:whole_passes+9) */
+	lea 512(%rsi), %r9                          /* limit = in + 512  (../poly1305/avx2-fused.qi:whole_passes+5) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:whole_passes+9) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:whole_passes+10) */
+
+/* Whole passes / XOR eight blocks / Add the input and transpose, half 1 */
 	vpbroadcastd 352(%rsp), %ymm7               /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
 	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
 	vpbroadcastd 356(%rsp), %ymm7               /* 8x first = mem32[&start + 4]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
@@ -2341,14 +2502,16 @@ qk_chacha20poly1305_open_avx2:
 	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm9, %ymm4, %ymm8             /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm9, %ymm4, %ymm4             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[7] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm9       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm12      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm13        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm8, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm8, %ymm7, %ymm7         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm4, %ymm1, %ymm8         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[7] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Whole passes / XOR eight blocks */
 	vpxor 0(%rsi), %ymm9, %ymm9                 /* piece[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm9, 0(%rdi)                      /* mem256[out + 0] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 64(%rsi), %ymm13, %ymm13              /* piece[1] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -2365,6 +2528,8 @@ qk_chacha20poly1305_open_avx2:
 	vmovdqu %ymm7, 384(%rdi)                    /* mem256[out + 384] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 448(%rsi), %ymm1, %ymm1               /* piece[7] ^= mem256[in + 448]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + 448] = piece[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+
+/* Whole passes / XOR eight blocks / Add the input and transpose, half 2 */
 	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + 32]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
 	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[8] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
 	vmovdqa 256(%rsp), %ymm7                    /* lane[9] = lane_aside[9]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
@@ -2396,14 +2561,16 @@ qk_chacha20poly1305_open_avx2:
 	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm3, %ymm0, %ymm11            /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[7] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm4, %ymm6, %ymm9         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm4, %ymm6, %ymm12        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm1, %ymm7, %ymm13        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm1, %ymm7, %ymm3         /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm11, %ymm10, %ymm5       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm11, %ymm10, %ymm7       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm8       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[7] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Whole passes / XOR eight blocks */
 	vpxor 32(%rsi), %ymm9, %ymm9                /* piece[0] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm9, 32(%rdi)                     /* mem256[out + 32] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 96(%rsi), %ymm13, %ymm13              /* piece[1] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -2420,52 +2587,66 @@ qk_chacha20poly1305_open_avx2:
 	vmovdqu %ymm7, 416(%rdi)                    /* mem256[out + 416] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 480(%rsi), %ymm1, %ymm1               /* piece[7] ^= mem256[in + 480]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm1, 480(%rdi)                    /* mem256[out + 480] = piece[7]  (../stream/avx2-tail.qi:xor_piece+2) */
+
+/* Whole passes */
 	addq $8, 400(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
 	add $512, %rdi                              /* out += 512  (../stream/avx2-tail.qi:step_over+1) */
 	add $512, %rsi                              /* in += 512  (../stream/avx2-tail.qi:step_over+2) */
-	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:whole_passes+13) */
+	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:whole_passes+14) */
 .Lcheck_6:
-	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:whole_passes+15) */
-	jae .Lagain_6                               /* goto again_6 if !unsigned<  (../poly1305/avx2-fused.qi:whole_passes+16) */
+	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:whole_passes+16) */
+	jae .Lagain_6                               /* goto again_6 if !unsigned<  (../poly1305/avx2-fused.qi:whole_passes+17) */
+
 	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:encrypt_and_hash+29) */
 	je .Lno_more_passes_2                       /* goto no_more_passes_2 if =  (../poly1305/avx2-fused.qi:encrypt_and_hash+30) */
 	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:encrypt_and_hash+32) */
 	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:encrypt_and_hash+36) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:buffered_pass+1) */
-	ja .Lwide_3                                 /* goto wide_3 if unsigned>  (../poly1305/avx2-passes.qi:buffered_pass+2) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:buffered_pass+3) */
-	jmp .Ldone_10                               /* goto done_10  (../poly1305/avx2-passes.qi:buffered_pass+4) */
+
+/* Pass into the buffer */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:buffered_pass+2) */
+	ja .Lwide_3                                 /* goto wide_3 if unsigned>  (../poly1305/avx2-passes.qi:buffered_pass+3) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:buffered_pass+4) */
+	jmp .Ldone_10                               /* goto done_10  (../poly1305/avx2-passes.qi:buffered_pass+5) */
 .Lwide_3:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:buffered_pass+6) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:buffered_pass+7) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:buffered_pass+7) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:buffered_pass+8) */
 .Ldone_10:
+
 .Lno_more_passes_2:
 	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:encrypt_and_hash+39) */
+
+/* The last bytes */
 .Lfinish_2:
-	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:last_bytes+3) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+2) */
-	movq 24(%rsp), %r9                          /* rest = length  (../poly1305/avx2-passes.qi:hash_to_end+3) */
-	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+4) */
-	je .Ldone_11                                /* goto done_11 if =  (../poly1305/avx2-passes.qi:hash_to_end+5) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_4                             /* goto bytewise_4 if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+3) */
-	movq (%r8), %r12                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+4) */
-	movq -8(%r8,%r9), %r8                       /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+5) */
-	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+6) */
-	xor $15, %r9                                /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %r8, %r13                         /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_4                              /* goto loaded_4  (../poly1305/amd64-scalar.qi:load_partial+14) */
+	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:last_bytes+4) */
+
+/* The last bytes / Hash to the end */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:hash_to_end+3) */
+	movq 24(%rsp), %r9                          /* rest = length  (../poly1305/avx2-passes.qi:hash_to_end+4) */
+	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:hash_to_end+5) */
+	je .Ldone_11                                /* goto done_11 if =  (../poly1305/avx2-passes.qi:hash_to_end+6) */
+
+/* The last bytes / Hash to the end / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (../poly1305/amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_4                             /* goto bytewise_4 if unsigned<  (../poly1305/amd64-scalar.qi:load_partial+4) */
+	movq (%r8), %r12                            /* low = mem64[next]  (../poly1305/amd64-scalar.qi:load_partial+5) */
+	movq -8(%r8,%r9), %r8                       /* high = mem64[next + rest - 8]  (../poly1305/amd64-scalar.qi:load_partial+6) */
+	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:load_partial+7) */
+	xor $15, %r9                                /* rest ^= 15  (../poly1305/amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (../poly1305/amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %r8, %r13                         /* high = high unsigned>> rest  (../poly1305/amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_4                              /* goto loaded_4  (../poly1305/amd64-scalar.qi:load_partial+15) */
 .Lbytewise_4:
-	mov $0, %r12d                               /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+16) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+17) */
+	mov $0, %r12d                               /* low = 0  (../poly1305/amd64-scalar.qi:load_partial+17) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_4:
-	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+19) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+20) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_4                           /* goto next_byte_4 if !=  (../poly1305/amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[next + rest - 1]  (../poly1305/amd64-scalar.qi:load_partial+20) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:load_partial+21) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (../poly1305/amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_4                           /* goto next_byte_4 if !=  (../poly1305/amd64-scalar.qi:load_partial+24) */
 .Lloaded_4:
+
+/* The last bytes / Hash to the end */
 	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
 	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
@@ -2491,22 +2672,28 @@ qk_chacha20poly1305_open_avx2:
 	adc %r14, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 .Ldone_11:
-	lea 416(%rsp), %r8                          /* from = &keystream  (../poly1305/avx2-fused.qi:last_bytes+7) */
-	add %r11, %r8                               /* from += offset  (../poly1305/avx2-fused.qi:last_bytes+8) */
-	jmp .Lcheck_7                               /* goto check_7  (../poly1305/avx2-fused.qi:xor_pieces+2) */
+
+/* The last bytes */
+	lea 416(%rsp), %r8                          /* from = &keystream  (../poly1305/avx2-fused.qi:last_bytes+8) */
+	add %r11, %r8                               /* from += offset  (../poly1305/avx2-fused.qi:last_bytes+9) */
+
+/* The last bytes / XOR from the buffer */
+	jmp .Lcheck_7                               /* goto check_7  (../poly1305/avx2-fused.qi:xor_pieces+3) */
 .Lagain_7:
-	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+4) */
+	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:xor_pieces+5) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
-	add $32, %r8                                /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+6) */
+	add $32, %r8                                /* from += 32  (../poly1305/avx2-fused.qi:xor_pieces+7) */
 	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
 	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 .Lcheck_7:
-	sub $32, %rcx                               /* unsigned<? len -= 32  (../poly1305/avx2-fused.qi:xor_pieces+9) */
-	jae .Lagain_7                               /* goto again_7 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+10) */
-	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:last_bytes+10) */
-	je .Lwritten_2                              /* goto written_2 if =  (../poly1305/avx2-fused.qi:last_bytes+11) */
-	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:last_bytes+12) */
+	sub $32, %rcx                               /* unsigned<? len -= 32  (../poly1305/avx2-fused.qi:xor_pieces+10) */
+	jae .Lagain_7                               /* goto again_7 if !unsigned<  (../poly1305/avx2-fused.qi:xor_pieces+11) */
+
+/* The last bytes */
+	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:last_bytes+11) */
+	je .Lwritten_2                              /* goto written_2 if =  (../poly1305/avx2-fused.qi:last_bytes+12) */
+	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:last_bytes+13) */
 	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
 	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
 	je .Lbelow16_2                              /* goto below16_2 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
@@ -2554,6 +2741,8 @@ qk_chacha20poly1305_open_avx2:
 .Lskip_8:
 .Ldone_12:
 .Lwritten_2:
+
+/* Hash the lengths */
 	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
 	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
@@ -2578,6 +2767,7 @@ qk_chacha20poly1305_open_avx2:
 	add %rdi, %rdx                              /* carry? h0 += wrapped  (../poly1305/amd64-scalar.qi:add_block+1) */
 	adc %rcx, %rax                              /* carry? h1 += small + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
+
 	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:times_h0+1) */
 	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:times_h0+2) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:times_h0+3) */
@@ -2602,19 +2792,23 @@ qk_chacha20poly1305_open_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+44) */
-	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+2) */
-	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+3) */
-	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+4) */
-	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+5) */
-	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+7) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+8) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+9) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+10) */
-	add 64(%rsp), %rdx                          /* carry? h0 += mem64[&pad]  (../poly1305/amd64-scalar.qi:write_tag+2) */
-	adc 72(%rsp), %rax                          /* h1 += mem64[&pad + 8] + carry  (../poly1305/amd64-scalar.qi:write_tag+3) */
-	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:write_tag+4) */
-	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:write_tag+5) */
+
+/* Write the tag / Reduce h fully */
+	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+3) */
+	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+4) */
+	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+5) */
+	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+6) */
+	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+7) */
+	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+8) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+9) */
+	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+10) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+11) */
+
+/* Write the tag */
+	add 64(%rsp), %rdx                          /* carry? h0 += mem64[&pad]  (../poly1305/amd64-scalar.qi:write_tag+3) */
+	adc 72(%rsp), %rax                          /* h1 += mem64[&pad + 8] + carry  (../poly1305/amd64-scalar.qi:write_tag+4) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:write_tag+5) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */

@@ -44,6 +44,8 @@ qk_chacha_xor_avx2:
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x01, 0x06, 0x23, 0x08
 	movl %r9d, %r9d                             /* entry  (avx2.q:qk_chacha_xor_avx2+0) */
 	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:short_walk+1) */
+
+/* Pass of 2 blocks / Start 2 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
 	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
@@ -60,10 +62,12 @@ qk_chacha_xor_avx2:
 	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
 	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
 	vpxor %xmm4, %xmm4, %xmm4                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
-	vmovdqa %ymm0, 32(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 64(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 96(%rsp)                     /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 128(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 32(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 64(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 96(%rsp)                     /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 128(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 2 blocks / Double round of the rows */
 	.p2align 5
 .Ldouble_round:
 	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
@@ -108,21 +112,29 @@ qk_chacha_xor_avx2:
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 2 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 64(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 2 blocks / Add the input to the rows */
+	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 64(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 2 blocks */
 	vmovdqa %ymm4, %ymm3                        /* last[0] = stream[0]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm1, %ymm1                        /* last[1] = stream[1]  (../stream/avx2-walk.qi:keep_last+2) */
 	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Ldone                                  /* goto done if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+
+/* Pass of 2 blocks / XOR 1 of the blocks */
 	vpxor 0(%rsi), %ymm3, %ymm3                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -130,29 +142,33 @@ qk_chacha_xor_avx2:
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of 2 blocks */
 	vmovdqa %ymm0, %ymm3                        /* last[0] = stream[2]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm2, %ymm1                        /* last[1] = stream[3]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+1) */
-	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:end_with_last+2) */
+
+/* The last block, from vectors */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+2) */
+	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:end_with_last+3) */
 	vpxor 0(%rsi), %ymm3, %ymm3                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_restore_state
 .Lpartial:
 	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part+1) */
@@ -210,21 +226,21 @@ qk_chacha_xor_avx2:
 .Lskip_4:
 .Ldone_2:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -257,22 +273,27 @@ qk_chacha_xor_avx2:
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x02, 0x06, 0x23, 0x38
 	movl %r9d, %r9d                             /* entry  (avx2.q:qk_chacha_xor_avx2+7) */
 	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:walk+2) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+3) */
-	vmovdqu %xmm0, 256(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+4) */
-	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+6) */
-	vmovdqu %xmm0, 272(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+7) */
-	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+6) */
-	vmovdqu %xmm0, 288(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+7) */
-	movq 0(%r8), %rax                           /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+10) */
-	movq %rax, 304(%rsp)                        /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+11) */
-	movq 8(%r8), %rax                           /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+10) */
-	movq %rax, 312(%rsp)                        /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+11) */
+
+/* Keep the input block */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+4) */
+	vmovdqu %xmm0, 256(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+5) */
+	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu %xmm0, 272(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+8) */
+	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu %xmm0, 288(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+8) */
+	movq 0(%r8), %rax                           /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+11) */
+	movq %rax, 304(%rsp)                        /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+12) */
+	movq 8(%r8), %rax                           /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+11) */
+	movq %rax, 312(%rsp)                        /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+12) */
+
 	cmp $448, %rdx                              /* unsigned>? len - 448  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Llast_pass                             /* goto last_pass if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
 	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:walk+5) */
 	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
 	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
 	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+
+/* The quarter rounds that see no counter */
 	mov $0x79622d32, %edi                       /* word[2] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
 	movl 8(%rcx), %esi                          /* word[6] = mem32[key + 8]  (../stream/avx2-block.qi:load_word+4) */
 	movl 24(%rcx), %edx                         /* word[10] = mem32[key + 24]  (../stream/avx2-block.qi:load_word+4) */
@@ -305,14 +326,16 @@ qk_chacha_xor_avx2:
 	add %r8d, %ecx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
 	xor %ecx, %r10d                             /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
 	rol $7, %r10d                               /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	movl %edi, 64(%rsp)                         /* mem32[&ahead + 0] = word[2]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %esi, 68(%rsp)                         /* mem32[&ahead + 4] = word[6]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %edx, 72(%rsp)                         /* mem32[&ahead + 8] = word[10]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r9d, 76(%rsp)                         /* mem32[&ahead + 12] = word[14]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %eax, 80(%rsp)                         /* mem32[&ahead + 16] = word[3]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r10d, 84(%rsp)                        /* mem32[&ahead + 20] = word[7]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %ecx, 88(%rsp)                         /* mem32[&ahead + 24] = word[11]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r8d, 92(%rsp)                         /* mem32[&ahead + 28] = word[15]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %edi, 64(%rsp)                         /* mem32[&ahead + 0] = word[2]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %esi, 68(%rsp)                         /* mem32[&ahead + 4] = word[6]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %edx, 72(%rsp)                         /* mem32[&ahead + 8] = word[10]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r9d, 76(%rsp)                         /* mem32[&ahead + 12] = word[14]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %eax, 80(%rsp)                         /* mem32[&ahead + 16] = word[3]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r10d, 84(%rsp)                        /* mem32[&ahead + 20] = word[7]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %ecx, 88(%rsp)                         /* mem32[&ahead + 24] = word[11]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r8d, 92(%rsp)                         /* mem32[&ahead + 28] = word[15]  (../stream/avx2-block.qi:run_ahead+7) */
+
+/* Pass of nine blocks / Start eight blocks, and their first round */
 .Lnext_nine:
 	vpbroadcastq 304(%rsp), %ymm0               /* 4x first = mem64[&start + 48]  (../stream/avx2-lanes.qi:count_lanes+3) */
 	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:count_lanes+4) */
@@ -321,12 +344,12 @@ qk_chacha_xor_avx2:
 	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x lane[13] = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:count_lanes+7) */
 	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = lane[12]  (../stream/avx2-lanes.qi:count_lanes+8) */
 	vmovdqa %ymm0, 128(%rsp)                    /* lane_counter[1] = lane[13]  (../stream/avx2-lanes.qi:count_lanes+9) */
-	vpbroadcastd 256(%rsp), %ymm1               /* 8x lane[0] = mem32[&start + 0]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 260(%rsp), %ymm3               /* 8x lane[1] = mem32[&start + 4]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 272(%rsp), %ymm4               /* 8x lane[4] = mem32[&start + 16]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 276(%rsp), %ymm5               /* 8x lane[5] = mem32[&start + 20]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 288(%rsp), %ymm6               /* 8x lane[8] = mem32[&start + 32]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 292(%rsp), %ymm7               /* 8x lane[9] = mem32[&start + 36]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 256(%rsp), %ymm1               /* 8x lane[0] = mem32[&start + 0]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 260(%rsp), %ymm3               /* 8x lane[1] = mem32[&start + 4]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 272(%rsp), %ymm4               /* 8x lane[4] = mem32[&start + 16]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 276(%rsp), %ymm5               /* 8x lane[5] = mem32[&start + 20]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 288(%rsp), %ymm6               /* 8x lane[8] = mem32[&start + 32]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 292(%rsp), %ymm7               /* 8x lane[9] = mem32[&start + 36]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
 	vpaddd %ymm4, %ymm1, %ymm15                 /* 8x lane[0] += lane[4]  (avx2-cipher.qi:vector_step+2) */
 	vpxor %ymm15, %ymm2, %ymm2                  /* lane[12] ^= lane[0]  (avx2-cipher.qi:vector_step+3) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
@@ -359,16 +382,20 @@ qk_chacha_xor_avx2:
 	vpslld $7, %ymm5, %ymm8                     /* 8x high = lane[5] << 7  (avx2-cipher.qi:rotate+5) */
 	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
 	vpor %ymm8, %ymm5, %ymm7                    /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
-	vpbroadcastd 64(%rsp), %ymm12               /* 8x lane[2] = mem32[&ahead + 0]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 68(%rsp), %ymm5                /* 8x lane[6] = mem32[&ahead + 4]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 72(%rsp), %ymm0                /* 8x lane[10] = mem32[&ahead + 8]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 76(%rsp), %ymm2                /* 8x lane[14] = mem32[&ahead + 12]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 80(%rsp), %ymm8                /* 8x lane[3] = mem32[&ahead + 16]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 84(%rsp), %ymm10               /* 8x lane[7] = mem32[&ahead + 20]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 88(%rsp), %ymm6                /* 8x lane[11] = mem32[&ahead + 24]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 64(%rsp), %ymm12               /* 8x lane[2] = mem32[&ahead + 0]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 68(%rsp), %ymm5                /* 8x lane[6] = mem32[&ahead + 4]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 72(%rsp), %ymm0                /* 8x lane[10] = mem32[&ahead + 8]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 76(%rsp), %ymm2                /* 8x lane[14] = mem32[&ahead + 12]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 80(%rsp), %ymm8                /* 8x lane[3] = mem32[&ahead + 16]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 84(%rsp), %ymm10               /* 8x lane[7] = mem32[&ahead + 20]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 88(%rsp), %ymm6                /* 8x lane[11] = mem32[&ahead + 24]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
 	vmovdqa %ymm6, 160(%rsp)                    /* lane_aside[11] = lane[11]  (../stream/avx2-lanes.qi:set_lane_aside+2) */
-	vpbroadcastd 92(%rsp), %ymm6                /* 8x lane[15] = mem32[&ahead + 28]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 92(%rsp), %ymm6                /* 8x lane[15] = mem32[&ahead + 28]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+
+/* Pass of nine blocks */
 	addq $8, 304(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
+
+/* Pass of nine blocks / First round of the integer block */
 	movl 256(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 272(%rsp), %r8d                        /* word[4] = mem32[&start + 16]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 288(%rsp), %r9d                        /* word[8] = mem32[&start + 32]  (../stream/avx2-block.qi:load_kept_word+1) */
@@ -401,290 +428,308 @@ qk_chacha_xor_avx2:
 	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
 	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
 	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	movl 64(%rsp), %r11d                        /* word[2] = mem32[&ahead + 0]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 68(%rsp), %r12d                        /* word[6] = mem32[&ahead + 4]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 72(%rsp), %r13d                        /* word[10] = mem32[&ahead + 8]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 76(%rsp), %r14d                        /* word[14] = mem32[&ahead + 12]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 80(%rsp), %r15d                        /* word[3] = mem32[&ahead + 16]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 84(%rsp), %ebx                         /* word[7] = mem32[&ahead + 20]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 88(%rsp), %ebp                         /* word[11] = mem32[&ahead + 24]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 64(%rsp), %r11d                        /* word[2] = mem32[&ahead + 0]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 68(%rsp), %r12d                        /* word[6] = mem32[&ahead + 4]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 72(%rsp), %r13d                        /* word[10] = mem32[&ahead + 8]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 76(%rsp), %r14d                        /* word[14] = mem32[&ahead + 12]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 80(%rsp), %r15d                        /* word[3] = mem32[&ahead + 16]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 84(%rsp), %ebx                         /* word[7] = mem32[&ahead + 20]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 88(%rsp), %ebp                         /* word[11] = mem32[&ahead + 24]  (../stream/avx2-block.qi:block_first_round+7) */
 	movl %ebp, 40(%rsp)                         /* word_aside[11] = word[11]  (../stream/avx2-block.qi:set_word_aside+2) */
-	movl 92(%rsp), %ebp                         /* word[15] = mem32[&ahead + 28]  (../stream/avx2-block.qi:block_first_round+6) */
-	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:pass_of_nine+5) */
+	movl 92(%rsp), %ebp                         /* word[15] = mem32[&ahead + 28]  (../stream/avx2-block.qi:block_first_round+7) */
+
+/* Pass of nine blocks */
+	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:pass_of_nine+6) */
 	.p2align 5
+
+/* Pass of nine blocks; interleaved: */
+/*   [1] Round 1 of the lanes */
+/*   [2] Round 1 of the integer block */
 .Lfirst_round:
-	vpaddd %ymm10, %ymm8, %ymm8                 /* 8x lane[3] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm15, %ymm11, %ymm11               /* 8x lane[0] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
-	vpxor %ymm8, %ymm6, %ymm13                  /* lane[15] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm11, %ymm14, %ymm6                 /* lane[12] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
-	vpaddd %ymm5, %ymm12, %ymm14                /* 8x lane[1] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[2] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm12 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm14, %ymm4, %ymm4                  /* lane[13] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* lane[14] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
-	vpaddd %ymm13, %ymm3, %ymm6                 /* 8x lane[11] += lane[15]  (avx2-cipher.qi:half_round_tick+11) */
-	vmovdqa %ymm6, 160(%rsp)                    /* lane_aside[11] = lane[11]  (avx2-cipher.qi:half_round_tick+18) */
-	vpaddd %ymm12, %ymm9, %ymm3                 /* 8x lane[8] += lane[12]  (avx2-cipher.qi:half_round_tick+11) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm4, %ymm4 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	vpxor %ymm6, %ymm10, %ymm6                  /* lane[7] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
-	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm3, %ymm15, %ymm15                 /* lane[4] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
-	vpaddd 192(%rsp), %ymm4, %ymm9              /* 8x lane[9] = lane[13] + lane_aside[9]  (avx2-cipher.qi:half_round_tick+9) */
-	vpaddd %ymm2, %ymm0, %ymm0                  /* 8x lane[10] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
-	vpslld $12, %ymm6, %ymm10                   /* 8x high = lane[7] << 12  (avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x lane[7] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm10, %ymm6, %ymm10                  /* lane[7] |= high  (avx2-cipher.qi:rotate+7) */
-	vpslld $12, %ymm15, %ymm6                   /* 8x high = lane[4] << 12  (avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm15, %ymm15                  /* 8x lane[4] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
-	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm6, %ymm15, %ymm15                  /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
-	vpxor %ymm9, %ymm5, %ymm6                   /* lane[5] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm0, %ymm7, %ymm5                   /* lane[6] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
-	vpslld $12, %ymm6, %ymm7                    /* 8x high = lane[5] << 12  (avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x lane[5] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm7, %ymm6, %ymm7                    /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
-	vpslld $12, %ymm5, %ymm6                    /* 8x high = lane[6] << 12  (avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm5, %ymm5                    /* 8x lane[6] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
-	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm6, %ymm5, %ymm5                    /* lane[6] |= high  (avx2-cipher.qi:rotate+7) */
-	vpaddd %ymm10, %ymm8, %ymm8                 /* 8x lane[3] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm15, %ymm11, %ymm11               /* 8x lane[0] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
-	vpxor %ymm8, %ymm13, %ymm6                  /* lane[15] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm11, %ymm12, %ymm13                /* lane[12] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
-	vpaddd %ymm7, %ymm14, %ymm14                /* 8x lane[1] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm5, %ymm1, %ymm12                 /* 8x lane[2] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	movl %edx, 40(%rsp)                         /* word_aside[11] = word[11]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	movl 44(%rsp), %edx                         /* word[9] = word_aside[9]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm1 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	vpxor %ymm14, %ymm4, %ymm13                 /* lane[13] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* lane[14] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
-	vpaddd 160(%rsp), %ymm6, %ymm4              /* 8x lane[11] = lane[15] + lane_aside[11]  (avx2-cipher.qi:half_round_tick+9) */
-	vmovdqa %ymm4, 160(%rsp)                    /* lane_aside[11] = lane[11]  (avx2-cipher.qi:half_round_tick+18) */
-	vpaddd %ymm1, %ymm3, %ymm3                  /* 8x lane[8] += lane[12]  (avx2-cipher.qi:half_round_tick+11) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm4, %ymm10, %ymm10                 /* lane[7] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm3, %ymm15, %ymm15                 /* lane[4] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
-	vpaddd %ymm13, %ymm9, %ymm9                 /* 8x lane[9] += lane[13]  (avx2-cipher.qi:half_round_tick+11) */
-	vpaddd %ymm2, %ymm0, %ymm0                  /* 8x lane[10] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
-	vpslld $7, %ymm10, %ymm4                    /* 8x high = lane[7] << 7  (avx2-cipher.qi:rotate+5) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x lane[7] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm4, %ymm10, %ymm10                  /* lane[7] |= high  (avx2-cipher.qi:rotate+7) */
-	vpslld $7, %ymm15, %ymm4                    /* 8x high = lane[4] << 7  (avx2-cipher.qi:rotate+5) */
-	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpsrld $25, %ymm15, %ymm15                  /* 8x lane[4] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm4, %ymm15, %ymm15                  /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
-	vpxor %ymm9, %ymm7, %ymm4                   /* lane[5] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* lane[6] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
-	vpslld $7, %ymm4, %ymm7                     /* 8x high = lane[5] << 7  (avx2-cipher.qi:rotate+5) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x lane[5] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm7, %ymm4, %ymm7                    /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
-	vpslld $7, %ymm5, %ymm4                     /* 8x high = lane[6] << 7  (avx2-cipher.qi:rotate+5) */
-	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[6] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm4, %ymm5, %ymm5                    /* lane[6] |= high  (avx2-cipher.qi:rotate+7) */
-	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm10, %ymm8, %ymm8                 /* [1] 8x lane[3] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm15, %ymm11, %ymm11               /* [1] 8x lane[0] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm8, %ymm6, %ymm13                  /* [1] lane[15] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm11, %ymm14, %ymm6                 /* [1] lane[12] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm12, %ymm14                /* [1] 8x lane[1] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* [1] 8x lane[2] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* [1] shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm12 /* [1] shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	add %r12d, %r11d                            /* [2] (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r11d, %r14d                            /* [2] (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r14d                              /* [2] (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %ebx, %r15d                             /* [2] (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %ebp                             /* [2] (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %ebp                               /* [2] (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm14, %ymm4, %ymm4                  /* [1] lane[13] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* [1] lane[14] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm13, %ymm3, %ymm6                 /* [1] 8x lane[11] += lane[15]  (avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm6, 160(%rsp)                    /* [1] lane_aside[11] = lane[11]  (avx2-cipher.qi:half_round_tick+18) */
+	vpaddd %ymm12, %ymm9, %ymm3                 /* [1] 8x lane[8] += lane[12]  (avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm4, %ymm4 /* [1] shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* [1] shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpxor %ymm6, %ymm10, %ymm6                  /* [1] lane[7] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
+	add %r14d, %r13d                            /* [2] (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %r12d                            /* [2] (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r12d                              /* [2] (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %ebp, %edx                              /* [2] (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %ebx                              /* [2] (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %ebx                               /* [2] (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm3, %ymm15, %ymm15                 /* [1] lane[4] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
+	vpaddd 192(%rsp), %ymm4, %ymm9              /* [1] 8x lane[9] = lane[13] + lane_aside[9]  (avx2-cipher.qi:half_round_tick+9) */
+	vpaddd %ymm2, %ymm0, %ymm0                  /* [1] 8x lane[10] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
+	vpslld $12, %ymm6, %ymm10                   /* [1] 8x high = lane[7] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm6, %ymm6                    /* [1] 8x lane[7] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm10, %ymm6, %ymm10                  /* [1] lane[7] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm15, %ymm6                   /* [1] 8x high = lane[4] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm15, %ymm15                  /* [1] 8x lane[4] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	add %r12d, %r11d                            /* [2] (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r11d, %r14d                            /* [2] (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r14d                               /* [2] (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %ebx, %r15d                             /* [2] (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %ebp                             /* [2] (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %ebp                                /* [2] (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm6, %ymm15, %ymm15                  /* [1] lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpxor %ymm9, %ymm5, %ymm6                   /* [1] lane[5] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm0, %ymm7, %ymm5                   /* [1] lane[6] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
+	vpslld $12, %ymm6, %ymm7                    /* [1] 8x high = lane[5] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm6, %ymm6                    /* [1] 8x lane[5] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm6, %ymm7                    /* [1] lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm5, %ymm6                    /* [1] 8x high = lane[6] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm5, %ymm5                    /* [1] 8x lane[6] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	add %r14d, %r13d                            /* [2] (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %r12d                            /* [2] (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r12d                               /* [2] (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %ebp, %edx                              /* [2] (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %ebx                              /* [2] (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebx                                /* [2] (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm6, %ymm5, %ymm5                    /* [1] lane[6] |= high  (avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm10, %ymm8, %ymm8                 /* [1] 8x lane[3] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm15, %ymm11, %ymm11               /* [1] 8x lane[0] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm8, %ymm13, %ymm6                  /* [1] lane[15] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm11, %ymm12, %ymm13                /* [1] lane[12] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm7, %ymm14, %ymm14                /* [1] 8x lane[1] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm5, %ymm1, %ymm12                 /* [1] 8x lane[2] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	movl %edx, 40(%rsp)                         /* [2] word_aside[11] = word[11]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl 44(%rsp), %edx                         /* [2] word[9] = word_aside[9]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	add %r8d, %ecx                              /* [2] (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %eax                              /* [2] (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %eax                               /* [2] (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %edi                              /* [2] (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm1 /* [1] shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpxor %ymm14, %ymm4, %ymm13                 /* [1] lane[13] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* [1] lane[14] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd 160(%rsp), %ymm6, %ymm4              /* [1] 8x lane[11] = lane[15] + lane_aside[11]  (avx2-cipher.qi:half_round_tick+9) */
+	vmovdqa %ymm4, 160(%rsp)                    /* [1] lane_aside[11] = lane[11]  (avx2-cipher.qi:half_round_tick+18) */
+	vpaddd %ymm1, %ymm3, %ymm3                  /* [1] 8x lane[8] += lane[12]  (avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* [1] shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* [1] shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %edi, %r10d                             /* [2] (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r10d                              /* [2] (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %r9d                              /* [2] (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r9d, %r8d                              /* [2] (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r8d                               /* [2] (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %edx                             /* [2] (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm4, %ymm10, %ymm10                 /* [1] lane[7] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm3, %ymm15, %ymm15                 /* [1] lane[4] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm13, %ymm9, %ymm9                 /* [1] 8x lane[9] += lane[13]  (avx2-cipher.qi:half_round_tick+11) */
+	vpaddd %ymm2, %ymm0, %ymm0                  /* [1] 8x lane[10] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
+	vpslld $7, %ymm10, %ymm4                    /* [1] 8x high = lane[7] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm10, %ymm10                  /* [1] 8x lane[7] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm4, %ymm10, %ymm10                  /* [1] lane[7] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm15, %ymm4                    /* [1] 8x high = lane[4] << 7  (avx2-cipher.qi:rotate+5) */
+	xor %edx, %esi                              /* [2] (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %esi                               /* [2] (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %ecx                              /* [2] (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %eax                              /* [2] (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %eax                                /* [2] (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %edi                              /* [2] (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm15, %ymm15                  /* [1] 8x lane[4] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm4, %ymm15, %ymm15                  /* [1] lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpxor %ymm9, %ymm7, %ymm4                   /* [1] lane[5] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] lane[6] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
+	vpslld $7, %ymm4, %ymm7                     /* [1] 8x high = lane[5] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* [1] 8x lane[5] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm7, %ymm4, %ymm7                    /* [1] lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm5, %ymm4                     /* [1] 8x high = lane[6] << 7  (avx2-cipher.qi:rotate+5) */
+	xor %edi, %r10d                             /* [2] (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r10d                               /* [2] (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %r9d                              /* [2] (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r9d, %r8d                              /* [2] (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r8d                                /* [2] (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %edx                             /* [2] (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm5, %ymm5                    /* [1] 8x lane[6] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm4, %ymm5, %ymm5                    /* [1] lane[6] |= high  (avx2-cipher.qi:rotate+7) */
+	xor %edx, %esi                              /* [2] (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %esi                                /* [2] (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+
+/* Pass of nine blocks; interleaved: */
+/*   [1] Round 2 of the lanes */
+/*   [2] Round 2 of the integer block */
 .Lsecond_round:
-	vpaddd %ymm10, %ymm12, %ymm4                /* 8x lane[2] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm15, %ymm8, %ymm8                 /* 8x lane[3] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
-	vpxor %ymm4, %ymm13, %ymm12                 /* lane[13] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm8, %ymm2, %ymm13                  /* lane[14] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
-	vpaddd %ymm7, %ymm11, %ymm11                /* 8x lane[0] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm5, %ymm14, %ymm14                /* 8x lane[1] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm12, %ymm12 /* shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm2 /* shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* lane[15] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm14, %ymm1, %ymm1                  /* lane[12] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
-	vpaddd %ymm12, %ymm3, %ymm13                /* 8x lane[8] += lane[13]  (avx2-cipher.qi:half_round_tick+11) */
-	vmovdqa %ymm13, 192(%rsp)                   /* lane_aside[8] = lane[8]  (avx2-cipher.qi:half_round_tick+18) */
-	vpaddd %ymm2, %ymm9, %ymm3                  /* 8x lane[9] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm9 /* shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	vpxor %ymm13, %ymm10, %ymm1                 /* lane[7] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
-	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm3, %ymm15, %ymm13                 /* lane[4] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x lane[10] += lane[15]  (avx2-cipher.qi:half_round_tick+11) */
-	vpaddd 160(%rsp), %ymm9, %ymm15             /* 8x lane[11] = lane[12] + lane_aside[11]  (avx2-cipher.qi:half_round_tick+9) */
-	vpslld $12, %ymm1, %ymm10                   /* 8x high = lane[7] << 12  (avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x lane[7] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm10, %ymm1, %ymm10                  /* lane[7] |= high  (avx2-cipher.qi:rotate+7) */
-	vpslld $12, %ymm13, %ymm1                   /* 8x high = lane[4] << 12  (avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x lane[4] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
-	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm1, %ymm13, %ymm13                  /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
-	vpxor %ymm0, %ymm7, %ymm1                   /* lane[5] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm15, %ymm5, %ymm7                  /* lane[6] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
-	vpslld $12, %ymm1, %ymm5                    /* 8x high = lane[5] << 12  (avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x lane[5] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm5, %ymm1, %ymm5                    /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
-	vpslld $12, %ymm7, %ymm1                    /* 8x high = lane[6] << 12  (avx2-cipher.qi:rotate+5) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x lane[6] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
-	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm1, %ymm7, %ymm7                    /* lane[6] |= high  (avx2-cipher.qi:rotate+7) */
-	vpaddd %ymm10, %ymm4, %ymm1                 /* 8x lane[2] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm13, %ymm8, %ymm8                 /* 8x lane[3] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
-	vpxor %ymm1, %ymm12, %ymm4                  /* lane[13] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* lane[14] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
-	vpaddd %ymm5, %ymm11, %ymm11                /* 8x lane[0] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
-	vpaddd %ymm7, %ymm14, %ymm12                /* 8x lane[1] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm4, %ymm4 /* shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	movl %edx, 44(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	movl 40(%rsp), %edx                         /* word[11] = word_aside[11]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* lane[15] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
-	vpxor %ymm12, %ymm9, %ymm14                 /* lane[12] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
-	vpaddd 192(%rsp), %ymm4, %ymm9              /* 8x lane[8] = lane[13] + lane_aside[8]  (avx2-cipher.qi:half_round_tick+9) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x lane[9] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
-	vmovdqa %ymm3, 192(%rsp)                    /* lane_aside[9] = lane[9]  (avx2-cipher.qi:half_round_tick+18) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm9, %ymm10, %ymm10                 /* lane[7] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm3, %ymm13, %ymm13                 /* lane[4] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x lane[10] += lane[15]  (avx2-cipher.qi:half_round_tick+11) */
-	vpaddd %ymm14, %ymm15, %ymm3                /* 8x lane[11] += lane[12]  (avx2-cipher.qi:half_round_tick+11) */
-	vpslld $7, %ymm10, %ymm15                   /* 8x high = lane[7] << 7  (avx2-cipher.qi:rotate+5) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x lane[7] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm15, %ymm10, %ymm10                 /* lane[7] |= high  (avx2-cipher.qi:rotate+7) */
-	vpslld $7, %ymm13, %ymm15                   /* 8x high = lane[4] << 7  (avx2-cipher.qi:rotate+5) */
-	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x lane[4] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm15, %ymm13, %ymm15                 /* lane[4] |= high  (avx2-cipher.qi:rotate+7) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* lane[5] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
-	vpxor %ymm3, %ymm7, %ymm7                   /* lane[6] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
-	vpslld $7, %ymm5, %ymm13                    /* 8x high = lane[5] << 7  (avx2-cipher.qi:rotate+5) */
-	vpsrld $25, %ymm5, %ymm5                    /* 8x lane[5] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm13, %ymm5, %ymm5                   /* lane[5] |= high  (avx2-cipher.qi:rotate+7) */
-	vpslld $7, %ymm7, %ymm13                    /* 8x high = lane[6] << 7  (avx2-cipher.qi:rotate+5) */
-	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x lane[6] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
-	vpor %ymm13, %ymm7, %ymm7                   /* lane[6] |= high  (avx2-cipher.qi:rotate+7) */
-	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm10, %ymm12, %ymm4                /* [1] 8x lane[2] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm15, %ymm8, %ymm8                 /* [1] 8x lane[3] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm4, %ymm13, %ymm12                 /* [1] lane[13] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm2, %ymm13                  /* [1] lane[14] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm7, %ymm11, %ymm11                /* [1] 8x lane[0] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm5, %ymm14, %ymm14                /* [1] 8x lane[1] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm12, %ymm12 /* [1] shuffle bytes of lane[13] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm2 /* [1] shuffle bytes of lane[14] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	add %r8d, %r15d                             /* [2] (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %r14d                            /* [2] (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r14d                              /* [2] (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %ecx                              /* [2] (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %ebp                              /* [2] (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %ebp                               /* [2] (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* [1] lane[15] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm14, %ymm1, %ymm1                  /* [1] lane[12] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm12, %ymm3, %ymm13                /* [1] 8x lane[8] += lane[13]  (avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm13, 192(%rsp)                   /* [1] lane_aside[8] = lane[8]  (avx2-cipher.qi:half_round_tick+18) */
+	vpaddd %ymm2, %ymm9, %ymm3                  /* [1] 8x lane[9] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of lane[15] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm9 /* [1] shuffle bytes of lane[12] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpxor %ymm13, %ymm10, %ymm1                 /* [1] lane[7] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
+	add %r14d, %edx                             /* [2] (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r8d                              /* [2] (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r8d                               /* [2] (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %ebp, %r13d                             /* [2] (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %esi                             /* [2] (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %esi                               /* [2] (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm3, %ymm15, %ymm13                 /* [1] lane[4] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* [1] 8x lane[10] += lane[15]  (avx2-cipher.qi:half_round_tick+11) */
+	vpaddd 160(%rsp), %ymm9, %ymm15             /* [1] 8x lane[11] = lane[12] + lane_aside[11]  (avx2-cipher.qi:half_round_tick+9) */
+	vpslld $12, %ymm1, %ymm10                   /* [1] 8x high = lane[7] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm1, %ymm1                    /* [1] 8x lane[7] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm10, %ymm1, %ymm10                  /* [1] lane[7] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm13, %ymm1                   /* [1] 8x high = lane[4] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm13, %ymm13                  /* [1] 8x lane[4] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	add %r8d, %r15d                             /* [2] (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %r14d                            /* [2] (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r14d                               /* [2] (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %esi, %ecx                              /* [2] (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	xor %ecx, %ebp                              /* [2] (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %ebp                                /* [2] (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm1, %ymm13, %ymm13                  /* [1] lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpxor %ymm0, %ymm7, %ymm1                   /* [1] lane[5] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm15, %ymm5, %ymm7                  /* [1] lane[6] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
+	vpslld $12, %ymm1, %ymm5                    /* [1] 8x high = lane[5] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm1, %ymm1                    /* [1] 8x lane[5] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm5, %ymm1, %ymm5                    /* [1] lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $12, %ymm7, %ymm1                    /* [1] 8x high = lane[6] << 12  (avx2-cipher.qi:rotate+5) */
+	vpsrld $20, %ymm7, %ymm7                    /* [1] 8x lane[6] unsigned>>= 20  (avx2-cipher.qi:rotate+6) */
+	add %r14d, %edx                             /* [2] (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r8d                              /* [2] (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r8d                                /* [2] (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %ebp, %r13d                             /* [2] (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %esi                             /* [2] (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %esi                                /* [2] (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm1, %ymm7, %ymm7                    /* [1] lane[6] |= high  (avx2-cipher.qi:rotate+7) */
+	vpaddd %ymm10, %ymm4, %ymm1                 /* [1] 8x lane[2] += lane[7]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm13, %ymm8, %ymm8                 /* [1] 8x lane[3] += lane[4]  (avx2-cipher.qi:half_round_tick+3) */
+	vpxor %ymm1, %ymm12, %ymm4                  /* [1] lane[13] ^= lane[2]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* [1] lane[14] ^= lane[3]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd %ymm5, %ymm11, %ymm11                /* [1] 8x lane[0] += lane[5]  (avx2-cipher.qi:half_round_tick+3) */
+	vpaddd %ymm7, %ymm14, %ymm12                /* [1] 8x lane[1] += lane[6]  (avx2-cipher.qi:half_round_tick+3) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm4, %ymm4 /* [1] shuffle bytes of lane[13] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	movl %edx, 44(%rsp)                         /* [2] word_aside[9] = word[9]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl 40(%rsp), %edx                         /* [2] word[11] = word_aside[11]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	add %r12d, %edi                             /* [2] (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edi, %eax                              /* [2] (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %eax                               /* [2] (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %ebx, %r11d                             /* [2] (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* [1] shuffle bytes of lane[14] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* [1] lane[15] ^= lane[0]  (avx2-cipher.qi:half_round_tick+5) */
+	vpxor %ymm12, %ymm9, %ymm14                 /* [1] lane[12] ^= lane[1]  (avx2-cipher.qi:half_round_tick+5) */
+	vpaddd 192(%rsp), %ymm4, %ymm9              /* [1] 8x lane[8] = lane[13] + lane_aside[8]  (avx2-cipher.qi:half_round_tick+9) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* [1] 8x lane[9] += lane[14]  (avx2-cipher.qi:half_round_tick+11) */
+	vmovdqa %ymm3, 192(%rsp)                    /* [1] lane_aside[9] = lane[9]  (avx2-cipher.qi:half_round_tick+18) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of lane[15] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* [1] shuffle bytes of lane[12] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %r11d, %r10d                            /* [2] (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r10d                              /* [2] (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %edx                              /* [2] (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r12d                             /* [2] (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %r12d                              /* [2] (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %r9d                             /* [2] (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm9, %ymm10, %ymm10                 /* [1] lane[7] ^= lane[8]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm3, %ymm13, %ymm13                 /* [1] lane[4] ^= lane[9]  (avx2-cipher.qi:half_round_tick+13) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* [1] 8x lane[10] += lane[15]  (avx2-cipher.qi:half_round_tick+11) */
+	vpaddd %ymm14, %ymm15, %ymm3                /* [1] 8x lane[11] += lane[12]  (avx2-cipher.qi:half_round_tick+11) */
+	vpslld $7, %ymm10, %ymm15                   /* [1] 8x high = lane[7] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm10, %ymm10                  /* [1] 8x lane[7] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm10, %ymm10                 /* [1] lane[7] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm13, %ymm15                   /* [1] 8x high = lane[4] << 7  (avx2-cipher.qi:rotate+5) */
+	xor %r9d, %ebx                              /* [2] (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $12, %ebx                               /* [2] (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r12d, %edi                             /* [2] (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edi, %eax                              /* [2] (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %eax                                /* [2] (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %ebx, %r11d                             /* [2] (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm13, %ymm13                  /* [1] 8x lane[4] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm15, %ymm13, %ymm15                 /* [1] lane[4] |= high  (avx2-cipher.qi:rotate+7) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] lane[5] ^= lane[10]  (avx2-cipher.qi:half_round_tick+13) */
+	vpxor %ymm3, %ymm7, %ymm7                   /* [1] lane[6] ^= lane[11]  (avx2-cipher.qi:half_round_tick+13) */
+	vpslld $7, %ymm5, %ymm13                    /* [1] 8x high = lane[5] << 7  (avx2-cipher.qi:rotate+5) */
+	vpsrld $25, %ymm5, %ymm5                    /* [1] 8x lane[5] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm13, %ymm5, %ymm5                   /* [1] lane[5] |= high  (avx2-cipher.qi:rotate+7) */
+	vpslld $7, %ymm7, %ymm13                    /* [1] 8x high = lane[6] << 7  (avx2-cipher.qi:rotate+5) */
+	xor %r11d, %r10d                            /* [2] (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $8, %r10d                               /* [2] (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %edx                              /* [2] (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r12d                             /* [2] (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %r12d                               /* [2] (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %r10d, %r9d                             /* [2] (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm7, %ymm7                    /* [1] 8x lane[6] unsigned>>= 25  (avx2-cipher.qi:rotate+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* [1] lane[6] |= high  (avx2-cipher.qi:rotate+7) */
+	xor %r9d, %ebx                              /* [2] (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebx                                /* [2] (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+
+/* Pass of nine blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Lfirst_round                            /* goto first_round if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	add 256(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
-	add 260(%rsp), %edi                         /* (uint32) word[1] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+
+/* Pass of nine blocks / Finish the integer block */
+	add 256(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+6) */
+	add 260(%rsp), %edi                         /* (uint32) word[1] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
-	add 264(%rsp), %r11d                        /* (uint32) word[2] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
-	add 268(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	add 264(%rsp), %r11d                        /* (uint32) word[2] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+6) */
+	add 268(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r15, %r11                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
-	add 272(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
-	add 276(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	add 272(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+6) */
+	add 276(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
-	add 280(%rsp), %r12d                        /* (uint32) word[6] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
-	add 284(%rsp), %ebx                         /* (uint32) word[7] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	add 280(%rsp), %r12d                        /* (uint32) word[6] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+6) */
+	add 284(%rsp), %ebx                         /* (uint32) word[7] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbx                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbx, %r12                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
-	add 288(%rsp), %r9d                         /* (uint32) word[8] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
-	movl 44(%rsp), %edi                         /* word[9] = word_aside[9]  (../stream/avx2-block.qi:block_finish+3) */
-	add 292(%rsp), %edi                         /* (uint32) word[9] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	add 288(%rsp), %r9d                         /* (uint32) word[8] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+6) */
+	movl 44(%rsp), %edi                         /* word[9] = word_aside[9]  (../stream/avx2-block.qi:block_finish+4) */
+	add 292(%rsp), %edi                         /* (uint32) word[9] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %r9                                /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
-	add 296(%rsp), %r13d                        /* (uint32) word[10] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
-	add 300(%rsp), %edx                         /* (uint32) word[11] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	add 296(%rsp), %r13d                        /* (uint32) word[10] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+6) */
+	add 300(%rsp), %edx                         /* (uint32) word[11] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdx, %r13                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
-	add 304(%rsp), %eax                         /* (uint32) word[12] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
-	add 308(%rsp), %r10d                        /* (uint32) word[13] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	add 304(%rsp), %eax                         /* (uint32) word[12] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+6) */
+	add 308(%rsp), %r10d                        /* (uint32) word[13] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r10                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r10, %rax                               /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
-	add 312(%rsp), %r14d                        /* (uint32) word[14] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
-	add 316(%rsp), %ebp                         /* (uint32) word[15] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	add 312(%rsp), %r14d                        /* (uint32) word[14] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+6) */
+	add 316(%rsp), %ebp                         /* (uint32) word[15] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbp                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbp, %r14                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+
+/* Pass of nine blocks */
 	addq $1, 304(%rsp)                          /* mem64[&start + 48] += 1  (../stream/avx2-state.qi:advance+1) */
 	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
 	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
 	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
+
+/* Pass of nine blocks / Add the input and transpose, half 1 */
 	vpbroadcastd 256(%rsp), %ymm13              /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
 	vpaddd %ymm13, %ymm11, %ymm11               /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
 	vpbroadcastd 260(%rsp), %ymm13              /* 8x first = mem32[&start + 4]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
@@ -717,14 +762,16 @@ qk_chacha_xor_avx2:
 	vpunpckhqdq %ymm11, %ymm15, %ymm11          /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm7, %ymm5, %ymm15            /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm7, %ymm5, %ymm5             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm10, %ymm8, %ymm7        /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm10, %ymm8, %ymm8        /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm11, %ymm12, %ymm10      /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm11, %ymm12, %ymm11      /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm15, %ymm13, %ymm12      /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm15, %ymm13, %ymm13      /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm5, %ymm1, %ymm15        /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm5, %ymm1, %ymm1         /* last[0] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm10, %ymm8, %ymm7        /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm10, %ymm8, %ymm8        /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm11, %ymm12, %ymm10      /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm11, %ymm12, %ymm11      /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm15, %ymm13, %ymm12      /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm15, %ymm13, %ymm13      /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm5, %ymm1, %ymm15        /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm5, %ymm1, %ymm1         /* last[0] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Pass of nine blocks */
 	vpxor 0(%rsi), %ymm7, %ymm7                 /* piece[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm7, 0(%rdi)                      /* mem256[out + 0] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 64(%rsi), %ymm10, %ymm10              /* piece[1] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -739,6 +786,8 @@ qk_chacha_xor_avx2:
 	vmovdqu %ymm11, 320(%rdi)                   /* mem256[out + 320] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 384(%rsi), %ymm13, %ymm13             /* piece[6] ^= mem256[in + 384]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm13, 384(%rdi)                   /* mem256[out + 384] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+
+/* Pass of nine blocks / Add the input and transpose, half 2 */
 	vpbroadcastd 288(%rsp), %ymm5               /* 8x first = mem32[&start + 32]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
 	vpaddd %ymm5, %ymm9, %ymm9                  /* 8x lane[8] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
 	vmovdqa 192(%rsp), %ymm5                    /* lane[9] = lane_aside[9]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
@@ -770,14 +819,16 @@ qk_chacha_xor_avx2:
 	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm6, %ymm4, %ymm13            /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm6, %ymm4, %ymm6             /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm14, %ymm9, %ymm4        /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm14, %ymm9, %ymm8        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm2, %ymm3, %ymm10        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm2, %ymm3, %ymm11        /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm13, %ymm7, %ymm12       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm13, %ymm7, %ymm13       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm6, %ymm0, %ymm15        /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm6, %ymm0, %ymm0         /* last[1] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm14, %ymm9, %ymm4        /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm14, %ymm9, %ymm8        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm2, %ymm3, %ymm10        /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm2, %ymm3, %ymm11        /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm13, %ymm7, %ymm12       /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm13, %ymm7, %ymm13       /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm6, %ymm0, %ymm15        /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm6, %ymm0, %ymm0         /* last[1] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Pass of nine blocks */
 	vpxor 32(%rsi), %ymm4, %ymm4                /* piece[0] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + 32] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 96(%rsi), %ymm10, %ymm10              /* piece[1] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -797,6 +848,8 @@ qk_chacha_xor_avx2:
 	sub $448, %rdx                              /* len -= 448  (../stream/avx2-walk.qi:consume+2) */
 	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Lends_in_vectors                       /* goto ends_in_vectors if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+
+/* Pass of nine blocks / XOR 1 of the blocks */
 	vpxor 0(%rsi), %ymm1, %ymm1                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm0, %ymm0                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -804,6 +857,8 @@ qk_chacha_xor_avx2:
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of nine blocks */
 	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Lends_in_integers                      /* goto ends_in_integers if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
 	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
@@ -825,6 +880,7 @@ qk_chacha_xor_avx2:
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+
 	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
 	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
 	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
@@ -837,6 +893,8 @@ qk_chacha_xor_avx2:
 .Llast_pass:
 	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:goto_if_beyond+1) */
 	ja .Llarger                                 /* goto larger if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+
+/* Pass of 2 blocks / Start 2 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
 	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
@@ -853,10 +911,12 @@ qk_chacha_xor_avx2:
 	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
 	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
 	vpxor %xmm4, %xmm4, %xmm4                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 2 blocks / Double round of the rows */
 	.p2align 5
 .Ldouble_round_2:
 	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
@@ -901,21 +961,29 @@ qk_chacha_xor_avx2:
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 2 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_2                         /* goto double_round_2 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 2 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm5         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm2, %ymm0         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm5         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm2, %ymm0         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 2 blocks */
 	vmovdqa %ymm4, %ymm1                        /* last[0] = stream[0]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm0, %ymm0                        /* last[1] = stream[1]  (../stream/avx2-walk.qi:keep_last+2) */
 	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Ldone_3                                /* goto done_3 if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+
+/* Pass of 2 blocks / XOR 1 of the blocks */
 	vpxor 0(%rsi), %ymm1, %ymm1                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm0, %ymm0                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -923,13 +991,18 @@ qk_chacha_xor_avx2:
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of 2 blocks */
 	vmovdqa %ymm5, %ymm1                        /* last[0] = stream[2]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm2, %ymm0                        /* last[1] = stream[3]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_3:
+
 	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger:
 	cmp $256, %rdx                              /* unsigned>? len - 256  (../stream/avx2-walk.qi:goto_if_beyond+1) */
 	ja .Llarger_2                               /* goto larger_2 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+
+/* Pass of 4 blocks / Start 4 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
 	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
@@ -952,11 +1025,13 @@ qk_chacha_xor_avx2:
 	vmovdqa %ymm2, %ymm7                        /* row[1][2] = row[0][2]  (avx2-cipher.qi:load_rows+14) */
 	vpxor %xmm8, %xmm8, %xmm8                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
 	vpxor %xmm9, %xmm9, %xmm9                   /* low_bits[1] = 0  (avx2-cipher.qi:load_rows+18) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 4 blocks / Double round of the rows */
 	.p2align 5
 .Ldouble_round_3:
 	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
@@ -1043,26 +1118,32 @@ qk_chacha_xor_avx2:
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 4 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_3                         /* goto double_round_3 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 4 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x row[1][1] += low_bits[1]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 4 blocks / XOR 2 of the blocks */
 	vpxor 0(%rsi), %ymm8, %ymm8                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -1074,10 +1155,14 @@ qk_chacha_xor_avx2:
 	add $128, %rdi                              /* out += 128  (../stream/avx2-tail.qi:step_over+1) */
 	add $128, %rsi                              /* in += 128  (../stream/avx2-tail.qi:step_over+2) */
 	sub $128, %rdx                              /* len -= 128  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of 4 blocks */
 	vmovdqa %ymm5, %ymm1                        /* last[0] = stream[4]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm6, %ymm0                        /* last[1] = stream[5]  (../stream/avx2-walk.qi:keep_last+2) */
 	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Ldone_4                                /* goto done_4 if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+
+/* Pass of 4 blocks / XOR 1 of the blocks */
 	vpxor 0(%rsi), %ymm1, %ymm1                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm0, %ymm0                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -1085,13 +1170,18 @@ qk_chacha_xor_avx2:
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of 4 blocks */
 	vmovdqa %ymm4, %ymm1                        /* last[0] = stream[6]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm3, %ymm0                        /* last[1] = stream[7]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_4:
+
 	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger_2:
 	cmp $320, %rdx                              /* unsigned>? len - 320  (../stream/avx2-walk.qi:goto_if_beyond+1) */
 	ja .Llarger_3                               /* goto larger_3 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+
+/* Pass of 5 blocks / Start 4 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
 	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
@@ -1114,15 +1204,19 @@ qk_chacha_xor_avx2:
 	vmovdqa %ymm2, %ymm7                        /* row[1][2] = row[0][2]  (avx2-cipher.qi:load_rows+14) */
 	vpxor %xmm8, %xmm8, %xmm8                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
 	vpxor %xmm9, %xmm9, %xmm9                   /* low_bits[1] = 0  (avx2-cipher.qi:load_rows+18) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 5 blocks */
 	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
 	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
 	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
 	addq $4, 304(%rsp)                          /* mem64[&start + 48] += 4  (../stream/avx2-state.qi:advance+1) */
+
+/* Pass of 5 blocks / Start the integer block */
 	movl 292(%rsp), %edi                        /* word[9] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl %edi, 40(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-block.qi:set_word_aside+2) */
 	movl 256(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
@@ -1140,248 +1234,263 @@ qk_chacha_xor_avx2:
 	movl 308(%rsp), %r10d                       /* word[13] = mem32[&start + 52]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 312(%rsp), %r14d                       /* word[14] = mem32[&start + 56]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 316(%rsp), %ebp                        /* word[15] = mem32[&start + 60]  (../stream/avx2-block.qi:load_kept_word+1) */
+
+/* Pass of 5 blocks; interleaved: */
+/*   [1] Round 1 of the integer block */
+/*   [2] Double round of the rows */
+/*   [3] Round 2 of the integer block */
 	.p2align 5
 .Ldouble_round_4:
-	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
-	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
-	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
-	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
-	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
-	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
-	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
-	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
-	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
-	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
-	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
-	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
-	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
-	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
-	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
-	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
-	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
-	movl %edx, 44(%rsp)                         /* word_aside[11] = word[11]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	movl 40(%rsp), %edx                         /* word[9] = word_aside[9]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
-	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
-	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
-	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
-	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
-	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
-	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
-	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
-	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
-	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
-	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
-	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
-	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
-	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
-	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
-	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
-	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
-	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
-	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
-	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
-	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
-	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
-	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
-	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
-	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
-	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
-	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
-	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
-	movl %edx, 40(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	movl 44(%rsp), %edx                         /* word[11] = word_aside[11]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
-	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
-	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
-	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm8, %ymm1, %ymm1                    /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
-	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpor %ymm9, %ymm6, %ymm6                    /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
-	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
-	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
-	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
-	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
-	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
-	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
-	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %r12d, %r11d                            /* [1] (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [2] 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r11d, %r14d                            /* [1] (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* [2] 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	rol $16, %r14d                              /* [1] (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [2] 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	add %ebx, %r15d                             /* [1] (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* [2] 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	xor %r15d, %ebp                             /* [1] (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [2] row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %ebp                               /* [1] (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %r14d, %r13d                            /* [1] (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [2] row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	xor %r13d, %r12d                            /* [1] (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm8, %ymm1, %ymm1                    /* [2] row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	rol $12, %r12d                              /* [1] (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm9, %ymm6, %ymm6                    /* [2] row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	add %ebp, %edx                              /* [1] (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* [2] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	xor %edx, %ebx                              /* [1] (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [2] shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	rol $12, %ebx                               /* [1] (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [2] 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	add %r12d, %r11d                            /* [1] (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r11d, %r14d                            /* [1] (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* [2] 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	rol $8, %r14d                               /* [1] (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [2] low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	add %ebx, %r15d                             /* [1] (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* [2] low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	xor %r15d, %ebp                             /* [1] (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $12, %ymm8, %ymm1                    /* [2] 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	rol $8, %ebp                                /* [1] (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $12, %ymm9, %ymm6                    /* [2] 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	add %r14d, %r13d                            /* [1] (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r13d, %r12d                            /* [1] (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $20, %ymm8, %ymm8                    /* [2] 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	rol $7, %r12d                               /* [1] (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $20, %ymm9, %ymm9                    /* [2] 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	add %ebp, %edx                              /* [1] (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [2] 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %edx, %ebx                              /* [1] (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* [2] 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	rol $7, %ebx                                /* [1] (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [2] 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	movl %edx, 44(%rsp)                         /* [1] word_aside[11] = word[11]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl 40(%rsp), %edx                         /* [1] word[9] = word_aside[9]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* [2] 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	add %r8d, %ecx                              /* [1] (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [2] row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	xor %ecx, %eax                              /* [1] (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [2] row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %eax                               /* [1] (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm8, %ymm1, %ymm1                    /* [2] row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	add %esi, %edi                              /* [1] (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpor %ymm9, %ymm6, %ymm6                    /* [2] row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	xor %edi, %r10d                             /* [1] (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r10d                              /* [1] (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* [2] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	add %eax, %r9d                              /* [1] (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [2] shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %r9d, %r8d                              /* [1] (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [2] 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	rol $12, %r8d                               /* [1] (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* [2] 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	add %r10d, %edx                             /* [1] (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [2] low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	xor %edx, %esi                              /* [1] (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* [2] low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	rol $12, %esi                               /* [1] (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %ecx                              /* [1] (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $7, %ymm8, %ymm1                     /* [2] 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	xor %ecx, %eax                              /* [1] (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm9, %ymm6                     /* [2] 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	rol $8, %eax                                /* [1] (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* [2] 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	add %esi, %edi                              /* [1] (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm9, %ymm9                    /* [2] 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	xor %edi, %r10d                             /* [1] (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm0, %ymm0                  /* [2] 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $8, %r10d                               /* [1] (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %r9d                              /* [1] (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $147, %ymm4, %ymm4                  /* [2] 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %r9d, %r8d                              /* [1] (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* [2] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %r8d                                /* [1] (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* [2] 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r10d, %edx                             /* [1] (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $57, %ymm2, %ymm2                   /* [2] 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edx, %esi                              /* [1] (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm7, %ymm7                   /* [2] 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %esi                                /* [1] (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	add %r8d, %r15d                             /* [3] (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [2] 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r15d, %r14d                            /* [3] (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* [2] 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	rol $16, %r14d                              /* [3] (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [2] 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	add %esi, %ecx                              /* [3] (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* [2] 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	xor %ecx, %ebp                              /* [3] (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [2] row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %ebp                               /* [3] (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	add %r14d, %edx                             /* [3] (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [2] row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	xor %edx, %r8d                              /* [3] (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm8, %ymm1, %ymm1                    /* [2] row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	rol $12, %r8d                               /* [3] (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm9, %ymm6, %ymm6                    /* [2] row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	add %ebp, %r13d                             /* [3] (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* [2] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	xor %r13d, %esi                             /* [3] (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [2] shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	rol $12, %esi                               /* [3] (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [2] 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	add %r8d, %r15d                             /* [3] (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	xor %r15d, %r14d                            /* [3] (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* [2] 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	rol $8, %r14d                               /* [3] (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [2] low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	add %esi, %ecx                              /* [3] (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* [2] low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	xor %ecx, %ebp                              /* [3] (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $12, %ymm8, %ymm1                    /* [2] 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	rol $8, %ebp                                /* [3] (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $12, %ymm9, %ymm6                    /* [2] 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	add %r14d, %edx                             /* [3] (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	xor %edx, %r8d                              /* [3] (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $20, %ymm8, %ymm8                    /* [2] 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	rol $7, %r8d                                /* [3] (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $20, %ymm9, %ymm9                    /* [2] 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	add %ebp, %r13d                             /* [3] (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [2] 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r13d, %esi                             /* [3] (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* [2] 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	rol $7, %esi                                /* [3] (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [2] 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	movl %edx, 40(%rsp)                         /* [3] word_aside[9] = word[9]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl 44(%rsp), %edx                         /* [3] word[11] = word_aside[11]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* [2] 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	add %r12d, %edi                             /* [3] (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [2] row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	xor %edi, %eax                              /* [3] (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [2] row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %eax                               /* [3] (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm8, %ymm1, %ymm1                    /* [2] row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	add %ebx, %r11d                             /* [3] (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpor %ymm9, %ymm6, %ymm6                    /* [2] row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	xor %r11d, %r10d                            /* [3] (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $16, %r10d                              /* [3] (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* [2] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	add %eax, %edx                              /* [3] (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [2] shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %edx, %r12d                             /* [3] (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [2] 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	rol $12, %r12d                              /* [3] (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* [2] 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	add %r10d, %r9d                             /* [3] (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [2] low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	xor %r9d, %ebx                              /* [3] (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* [2] low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	rol $12, %ebx                               /* [3] (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	add %r12d, %edi                             /* [3] (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $7, %ymm8, %ymm1                     /* [2] 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	xor %edi, %eax                              /* [3] (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm9, %ymm6                     /* [2] 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	rol $8, %eax                                /* [3] (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm8, %ymm8                    /* [2] 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	add %ebx, %r11d                             /* [3] (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm9, %ymm9                    /* [2] 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	xor %r11d, %r10d                            /* [3] (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm0, %ymm0                   /* [2] 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $8, %r10d                               /* [3] (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	add %eax, %edx                              /* [3] (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $57, %ymm4, %ymm4                   /* [2] 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edx, %r12d                             /* [3] (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* [2] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %r12d                               /* [3] (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* [2] 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r10d, %r9d                             /* [3] (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* [2] 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %r9d, %ebx                              /* [3] (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm7, %ymm7                  /* [2] 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %ebx                                /* [3] (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+
+/* Pass of 5 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_4                         /* goto double_round_4 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	add 256(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
-	add 260(%rsp), %edi                         /* (uint32) word[1] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+
+/* Pass of 5 blocks / Finish the integer block */
+	add 256(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+6) */
+	add 260(%rsp), %edi                         /* (uint32) word[1] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
-	add 264(%rsp), %r11d                        /* (uint32) word[2] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
-	add 268(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	add 264(%rsp), %r11d                        /* (uint32) word[2] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+6) */
+	add 268(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r15, %r11                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
-	add 272(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
-	add 276(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	add 272(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+6) */
+	add 276(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
-	add 280(%rsp), %r12d                        /* (uint32) word[6] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
-	add 284(%rsp), %ebx                         /* (uint32) word[7] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	add 280(%rsp), %r12d                        /* (uint32) word[6] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+6) */
+	add 284(%rsp), %ebx                         /* (uint32) word[7] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbx                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbx, %r12                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
-	add 288(%rsp), %r9d                         /* (uint32) word[8] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
-	movl 40(%rsp), %edi                         /* word[9] = word_aside[9]  (../stream/avx2-block.qi:block_finish+3) */
-	add 292(%rsp), %edi                         /* (uint32) word[9] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	add 288(%rsp), %r9d                         /* (uint32) word[8] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+6) */
+	movl 40(%rsp), %edi                         /* word[9] = word_aside[9]  (../stream/avx2-block.qi:block_finish+4) */
+	add 292(%rsp), %edi                         /* (uint32) word[9] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %r9                                /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
-	add 296(%rsp), %r13d                        /* (uint32) word[10] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
-	add 300(%rsp), %edx                         /* (uint32) word[11] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	add 296(%rsp), %r13d                        /* (uint32) word[10] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+6) */
+	add 300(%rsp), %edx                         /* (uint32) word[11] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdx, %r13                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
-	add 304(%rsp), %eax                         /* (uint32) word[12] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
-	add 308(%rsp), %r10d                        /* (uint32) word[13] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	add 304(%rsp), %eax                         /* (uint32) word[12] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+6) */
+	add 308(%rsp), %r10d                        /* (uint32) word[13] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r10                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r10, %rax                               /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
-	add 312(%rsp), %r14d                        /* (uint32) word[14] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
-	add 316(%rsp), %ebp                         /* (uint32) word[15] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	add 312(%rsp), %r14d                        /* (uint32) word[14] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+6) */
+	add 316(%rsp), %ebp                         /* (uint32) word[15] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbp                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbp, %r14                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+
+/* Pass of 5 blocks */
 	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
 	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
 	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 5 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm8         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x row[1][1] += low_bits[1]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm6, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm7, %ymm6         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 5 blocks / XOR 4 of the blocks */
 	vpxor 0(%rsi), %ymm8, %ymm8                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -1401,10 +1510,13 @@ qk_chacha_xor_avx2:
 	add $256, %rdi                              /* out += 256  (../stream/avx2-tail.qi:step_over+1) */
 	add $256, %rsi                              /* in += 256  (../stream/avx2-tail.qi:step_over+2) */
 	sub $256, %rdx                              /* len -= 256  (../stream/avx2-walk.qi:consume+2) */
+
 	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
 .Llarger_3:
 	cmp $384, %rdx                              /* unsigned>? len - 384  (../stream/avx2-walk.qi:goto_if_beyond+1) */
 	ja .Llarger_4                               /* goto larger_4 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+
+/* Pass of 6 blocks / Start 6 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
 	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
@@ -1433,12 +1545,14 @@ qk_chacha_xor_avx2:
 	vpxor %xmm12, %xmm12, %xmm12                /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
 	vpxor %xmm13, %xmm13, %xmm13                /* low_bits[1] = 0  (avx2-cipher.qi:load_rows+18) */
 	vpxor %xmm14, %xmm14, %xmm14                /* low_bits[2] = 0  (avx2-cipher.qi:load_rows+18) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm6, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 224(%rsp)                    /* first_row[2][3] = row[2][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm6, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 224(%rsp)                    /* first_row[2][3] = row[2][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 6 blocks / Double round of the rows */
 	.p2align 5
 .Ldouble_round_5:
 	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
@@ -1567,35 +1681,41 @@ qk_chacha_xor_avx2:
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 6 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_5                         /* goto double_round_5 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 6 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x row[1][1] += low_bits[1]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[2][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[2][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[2][3] += first_row[2][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[2][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[2][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[2][3] += first_row[2][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm14, %ymm10, %ymm10               /* 8x row[2][1] += low_bits[2]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 6 blocks / XOR 5 of the blocks */
 	vpxor 0(%rsi), %ymm12, %ymm12               /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -1619,10 +1739,15 @@ qk_chacha_xor_avx2:
 	add $320, %rdi                              /* out += 320  (../stream/avx2-tail.qi:step_over+1) */
 	add $320, %rsi                              /* in += 320  (../stream/avx2-tail.qi:step_over+2) */
 	sub $320, %rdx                              /* len -= 320  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of 6 blocks */
 	vmovdqa %ymm9, %ymm1                        /* last[0] = stream[10]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm3, %ymm0                        /* last[1] = stream[11]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_5:
+
 	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
+
+/* Pass of 7 blocks / Start 6 blocks in rows */
 .Llarger_4:
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
@@ -1652,16 +1777,20 @@ qk_chacha_xor_avx2:
 	vpxor %xmm12, %xmm12, %xmm12                /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
 	vpxor %xmm13, %xmm13, %xmm13                /* low_bits[1] = 0  (avx2-cipher.qi:load_rows+18) */
 	vpxor %xmm14, %xmm14, %xmm14                /* low_bits[2] = 0  (avx2-cipher.qi:load_rows+18) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm6, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 224(%rsp)                    /* first_row[2][3] = row[2][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm6, 192(%rsp)                    /* first_row[1][3] = row[1][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 224(%rsp)                    /* first_row[2][3] = row[2][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 7 blocks */
 	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
 	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
 	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
 	addq $6, 304(%rsp)                          /* mem64[&start + 48] += 6  (../stream/avx2-state.qi:advance+1) */
+
+/* Pass of 7 blocks / Start the integer block */
 	movl 292(%rsp), %edi                        /* word[9] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl %edi, 40(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-block.qi:set_word_aside+2) */
 	movl 256(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
@@ -1679,299 +1808,314 @@ qk_chacha_xor_avx2:
 	movl 308(%rsp), %r10d                       /* word[13] = mem32[&start + 52]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 312(%rsp), %r14d                       /* word[14] = mem32[&start + 56]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 316(%rsp), %ebp                        /* word[15] = mem32[&start + 60]  (../stream/avx2-block.qi:load_kept_word+1) */
+
+/* Pass of 7 blocks; interleaved: */
+/*   [1] Double round of the rows */
+/*   [2] Round 1 of the integer block */
+/*   [3] Round 2 of the integer block */
 	.p2align 5
 .Ldouble_round_6:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
-	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
-	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
-	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
-	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
-	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
-	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
-	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
-	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
-	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
-	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
-	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
-	add %r12d, %r11d                            /* (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
-	xor %r11d, %r14d                            /* (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
-	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
-	add %ebx, %r15d                             /* (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
-	xor %r15d, %ebp                             /* (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
-	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
-	add %r14d, %r13d                            /* (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (avx2-cipher.qi:row_round+10) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	xor %r13d, %r12d                            /* (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	add %ebp, %edx                              /* (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
-	xor %edx, %ebx                              /* (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
-	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
-	movl %edx, 44(%rsp)                         /* word_aside[11] = word[11]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
-	movl 40(%rsp), %edx                         /* word[9] = word_aside[9]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
-	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
-	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
-	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
-	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
-	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
-	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
-	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
-	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
-	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
-	add %r8d, %ecx                              /* (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
-	xor %ecx, %eax                              /* (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (avx2-cipher.qi:row_round+10) */
-	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	add %esi, %edi                              /* (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	xor %edi, %r10d                             /* (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	add %eax, %r9d                              /* (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x row[2][0] = row[2][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	xor %r9d, %r8d                              /* (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	add %r10d, %edx                             /* (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %edx, %esi                              /* (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x row[2][2] = row[2][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
-	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
-	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
-	rol $16, %r14d                              /* (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
-	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
-	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
-	rol $16, %ebp                               /* (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
-	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
-	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
-	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
-	rol $12, %r8d                               /* (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
-	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	rol $12, %esi                               /* (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
-	add %r8d, %r15d                             /* (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
-	xor %r15d, %r14d                            /* (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
-	rol $8, %r14d                               /* (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
-	add %esi, %ecx                              /* (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
-	xor %ecx, %ebp                              /* (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
-	rol $8, %ebp                                /* (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
-	add %r14d, %edx                             /* (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x row[2][1] = low_bits[2] << 12  (avx2-cipher.qi:row_round+10) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	xor %edx, %r8d                              /* (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	rol $7, %r8d                                /* (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
-	add %ebp, %r13d                             /* (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
-	xor %r13d, %esi                             /* (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
-	rol $7, %esi                                /* (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
-	movl %edx, 40(%rsp)                         /* word_aside[9] = word[9]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
-	movl 44(%rsp), %edx                         /* word[11] = word_aside[11]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
-	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
-	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
-	rol $16, %eax                               /* (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpor %ymm12, %ymm1, %ymm1                   /* row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
-	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpor %ymm13, %ymm7, %ymm7                   /* row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
-	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpor %ymm14, %ymm10, %ymm10                 /* row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	rol $16, %r10d                              /* (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
-	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
-	rol $12, %r12d                              /* (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
-	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
-	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
-	rol $12, %ebx                               /* (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
-	add %r12d, %edi                             /* (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
-	xor %edi, %eax                              /* (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x row[2][1] = low_bits[2] << 7  (avx2-cipher.qi:row_round+10) */
-	rol $8, %eax                                /* (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	add %ebx, %r11d                             /* (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low_bits[2] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
-	xor %r11d, %r10d                            /* (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	rol $8, %r10d                               /* (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	add %eax, %edx                              /* (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x row[2][0] = row[2][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %edx, %r12d                             /* (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	rol $7, %r12d                               /* (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	add %r10d, %r9d                             /* (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	xor %r9d, %ebx                              /* (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	rol $7, %ebx                                /* (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	add %r12d, %r11d                            /* [2] (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r11d, %r14d                            /* [2] (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* [1] 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	rol $16, %r14d                              /* [2] (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* [1] 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	add %ebx, %r15d                             /* [2] (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* [1] 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* [1] 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	xor %r15d, %ebp                             /* [2] (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %ebp                               /* [2] (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [1] row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	add %r14d, %r13d                            /* [2] (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* [1] row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	xor %r13d, %r12d                            /* [2] (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm12, %ymm1, %ymm1                   /* [1] row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* [1] row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	rol $12, %r12d                              /* [2] (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm14, %ymm10, %ymm10                 /* [1] row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	add %ebp, %edx                              /* [2] (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	xor %edx, %ebx                              /* [2] (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	rol $12, %ebx                               /* [2] (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	add %r12d, %r11d                            /* [2] (uint32) word[2] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* [1] 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	xor %r11d, %r14d                            /* [2] (uint32) word[14] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* [1] 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	rol $8, %r14d                               /* [2] (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	add %ebx, %r15d                             /* [2] (uint32) word[3] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm11, %ymm10, %ymm14                /* [1] low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	xor %r15d, %ebp                             /* [2] (uint32) word[15] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $12, %ymm12, %ymm1                   /* [1] 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	rol $8, %ebp                                /* [2] (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $12, %ymm13, %ymm7                   /* [1] 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	add %r14d, %r13d                            /* [2] (uint32) word[10] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $12, %ymm14, %ymm10                  /* [1] 8x row[2][1] = low_bits[2] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm12, %ymm12                  /* [1] 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	xor %r13d, %r12d                            /* [2] (uint32) word[6] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $20, %ymm13, %ymm13                  /* [1] 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	rol $7, %r12d                               /* [2] (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $20, %ymm14, %ymm14                  /* [1] 8x low_bits[2] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	add %ebp, %edx                              /* [2] (uint32) word[11] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %edx, %ebx                              /* [2] (uint32) word[7] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* [1] 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	rol $7, %ebx                                /* [2] (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* [1] 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	movl %edx, 44(%rsp)                         /* [2] word_aside[11] = word[11]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* [1] 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	movl 40(%rsp), %edx                         /* [2] word[9] = word_aside[9]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* [1] 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	add %r8d, %ecx                              /* [2] (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [1] row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	xor %ecx, %eax                              /* [2] (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* [1] row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %eax                               /* [2] (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm12, %ymm1, %ymm1                   /* [1] row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	add %esi, %edi                              /* [2] (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpor %ymm13, %ymm7, %ymm7                   /* [1] row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	xor %edi, %r10d                             /* [2] (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm14, %ymm10, %ymm10                 /* [1] row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	rol $16, %r10d                              /* [2] (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	add %eax, %r9d                              /* [2] (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %r9d, %r8d                              /* [2] (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	rol $12, %r8d                               /* [2] (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* [1] 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* [1] 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	add %r10d, %edx                             /* [2] (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	xor %edx, %esi                              /* [2] (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	rol $12, %esi                               /* [2] (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm11, %ymm10, %ymm14                /* [1] low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm12, %ymm1                    /* [1] 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	add %r8d, %ecx                              /* [2] (uint32) word[0] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $7, %ymm13, %ymm7                    /* [1] 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	xor %ecx, %eax                              /* [2] (uint32) word[12] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm14, %ymm10                   /* [1] 8x row[2][1] = low_bits[2] << 7  (avx2-cipher.qi:row_round+10) */
+	rol $8, %eax                                /* [2] (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* [1] 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	add %esi, %edi                              /* [2] (uint32) word[1] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm13, %ymm13                  /* [1] 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm14, %ymm14                  /* [1] 8x low_bits[2] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	xor %edi, %r10d                             /* [2] (uint32) word[13] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm0, %ymm0                  /* [1] 2x 4x row[0][0] = row[0][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $8, %r10d                               /* [2] (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $147, %ymm4, %ymm4                  /* [1] 2x 4x row[1][0] = row[1][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	add %eax, %r9d                              /* [2] (uint32) word[8] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $147, %ymm9, %ymm9                  /* [1] 2x 4x row[2][0] = row[2][0][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %r9d, %r8d                              /* [2] (uint32) word[4] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* [1] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* [1] 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %r8d                                /* [2] (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* [1] 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r10d, %edx                             /* [2] (uint32) word[9] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $57, %ymm2, %ymm2                   /* [1] 2x 4x row[0][2] = row[0][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edx, %esi                              /* [2] (uint32) word[5] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm8, %ymm8                   /* [1] 2x 4x row[1][2] = row[1][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %esi                                /* [2] (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm11, %ymm11                 /* [1] 2x 4x row[2][2] = row[2][2][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	add %r8d, %r15d                             /* [3] (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r15d, %r14d                            /* [3] (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* [1] 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	rol $16, %r14d                              /* [3] (uint32) word[14] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* [1] 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	add %esi, %ecx                              /* [3] (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* [1] 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* [1] 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	xor %ecx, %ebp                              /* [3] (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %ebp                               /* [3] (uint32) word[15] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [1] row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	add %r14d, %edx                             /* [3] (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* [1] row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	xor %edx, %r8d                              /* [3] (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm12, %ymm1, %ymm1                   /* [1] row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	vpor %ymm13, %ymm7, %ymm7                   /* [1] row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	rol $12, %r8d                               /* [3] (uint32) word[4] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm14, %ymm10, %ymm10                 /* [1] row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	add %ebp, %r13d                             /* [3] (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	xor %r13d, %esi                             /* [3] (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	rol $12, %esi                               /* [3] (uint32) word[5] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[2][3] by mem256[byte_rotations + 32]  (avx2-cipher.qi:rotate+2) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	add %r8d, %r15d                             /* [3] (uint32) word[3] += word[4]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* [1] 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	xor %r15d, %r14d                            /* [3] (uint32) word[14] ^= word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* [1] 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	rol $8, %r14d                               /* [3] (uint32) word[14] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	add %esi, %ecx                              /* [3] (uint32) word[0] += word[5]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm11, %ymm10, %ymm14                /* [1] low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	xor %ecx, %ebp                              /* [3] (uint32) word[15] ^= word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $12, %ymm12, %ymm1                   /* [1] 8x row[0][1] = low_bits[0] << 12  (avx2-cipher.qi:row_round+10) */
+	rol $8, %ebp                                /* [3] (uint32) word[15] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $12, %ymm13, %ymm7                   /* [1] 8x row[1][1] = low_bits[1] << 12  (avx2-cipher.qi:row_round+10) */
+	add %r14d, %edx                             /* [3] (uint32) word[9] += word[14]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $12, %ymm14, %ymm10                  /* [1] 8x row[2][1] = low_bits[2] << 12  (avx2-cipher.qi:row_round+10) */
+	vpsrld $20, %ymm12, %ymm12                  /* [1] 8x low_bits[0] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	xor %edx, %r8d                              /* [3] (uint32) word[4] ^= word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $20, %ymm13, %ymm13                  /* [1] 8x low_bits[1] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	rol $7, %r8d                                /* [3] (uint32) word[4] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $20, %ymm14, %ymm14                  /* [1] 8x low_bits[2] unsigned>>= 20  (avx2-cipher.qi:row_round+11) */
+	add %ebp, %r13d                             /* [3] (uint32) word[10] += word[15]  (avx2-cipher.qi:scalar_step+2) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* [1] 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
+	xor %r13d, %esi                             /* [3] (uint32) word[5] ^= word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* [1] 8x row[1][0] += row[1][1]  (avx2-cipher.qi:row_round+3) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* [1] 8x row[2][0] += row[2][1]  (avx2-cipher.qi:row_round+3) */
+	rol $7, %esi                                /* [3] (uint32) word[5] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* [1] 8x row[0][0] += low_bits[0]  (avx2-cipher.qi:row_round+4) */
+	movl %edx, 40(%rsp)                         /* [3] word_aside[9] = word[9]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* [1] 8x row[1][0] += low_bits[1]  (avx2-cipher.qi:row_round+4) */
+	movl 44(%rsp), %edx                         /* [3] word[11] = word_aside[11]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* [1] 8x row[2][0] += low_bits[2]  (avx2-cipher.qi:row_round+4) */
+	add %r12d, %edi                             /* [3] (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] row[0][3] ^= row[0][0]  (avx2-cipher.qi:row_round+5) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [1] row[1][3] ^= row[1][0]  (avx2-cipher.qi:row_round+5) */
+	xor %edi, %eax                              /* [3] (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* [1] row[2][3] ^= row[2][0]  (avx2-cipher.qi:row_round+5) */
+	rol $16, %eax                               /* [3] (uint32) word[12] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpor %ymm12, %ymm1, %ymm1                   /* [1] row[0][1] |= low_bits[0]  (avx2-cipher.qi:row_round+6) */
+	add %ebx, %r11d                             /* [3] (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpor %ymm13, %ymm7, %ymm7                   /* [1] row[1][1] |= low_bits[1]  (avx2-cipher.qi:row_round+6) */
+	xor %r11d, %r10d                            /* [3] (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpor %ymm14, %ymm10, %ymm10                 /* [1] row[2][1] |= low_bits[2]  (avx2-cipher.qi:row_round+6) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* [1] shuffle bytes of row[0][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	rol $16, %r10d                              /* [3] (uint32) word[13] <<<= 16  (avx2-cipher.qi:scalar_step+4) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* [1] shuffle bytes of row[1][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	add %eax, %edx                              /* [3] (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* [1] shuffle bytes of row[2][3] by mem256[byte_rotations + 0]  (avx2-cipher.qi:rotate+2) */
+	xor %edx, %r12d                             /* [3] (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* [1] 8x row[0][2] += row[0][3]  (avx2-cipher.qi:row_round+8) */
+	rol $12, %r12d                              /* [3] (uint32) word[6] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* [1] 8x row[1][2] += row[1][3]  (avx2-cipher.qi:row_round+8) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* [1] 8x row[2][2] += row[2][3]  (avx2-cipher.qi:row_round+8) */
+	add %r10d, %r9d                             /* [3] (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* [1] low_bits[0] = row[0][1] ^ row[0][2]  (avx2-cipher.qi:row_round+9) */
+	xor %r9d, %ebx                              /* [3] (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* [1] low_bits[1] = row[1][1] ^ row[1][2]  (avx2-cipher.qi:row_round+9) */
+	rol $12, %ebx                               /* [3] (uint32) word[7] <<<= 12  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm11, %ymm10, %ymm14                /* [1] low_bits[2] = row[2][1] ^ row[2][2]  (avx2-cipher.qi:row_round+9) */
+	vpslld $7, %ymm12, %ymm1                    /* [1] 8x row[0][1] = low_bits[0] << 7  (avx2-cipher.qi:row_round+10) */
+	add %r12d, %edi                             /* [3] (uint32) word[1] += word[6]  (avx2-cipher.qi:scalar_step+2) */
+	vpslld $7, %ymm13, %ymm7                    /* [1] 8x row[1][1] = low_bits[1] << 7  (avx2-cipher.qi:row_round+10) */
+	xor %edi, %eax                              /* [3] (uint32) word[12] ^= word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm14, %ymm10                   /* [1] 8x row[2][1] = low_bits[2] << 7  (avx2-cipher.qi:row_round+10) */
+	rol $8, %eax                                /* [3] (uint32) word[12] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm12, %ymm12                  /* [1] 8x low_bits[0] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	add %ebx, %r11d                             /* [3] (uint32) word[2] += word[7]  (avx2-cipher.qi:scalar_step+2) */
+	vpsrld $25, %ymm13, %ymm13                  /* [1] 8x low_bits[1] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	vpsrld $25, %ymm14, %ymm14                  /* [1] 8x low_bits[2] unsigned>>= 25  (avx2-cipher.qi:row_round+11) */
+	xor %r11d, %r10d                            /* [3] (uint32) word[13] ^= word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm0, %ymm0                   /* [1] 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $8, %r10d                               /* [3] (uint32) word[13] <<<= 8  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm4, %ymm4                   /* [1] 2x 4x row[1][0] = row[1][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	add %eax, %edx                              /* [3] (uint32) word[11] += word[12]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $57, %ymm9, %ymm9                   /* [1] 2x 4x row[2][0] = row[2][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edx, %r12d                             /* [3] (uint32) word[6] ^= word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm5, %ymm5                   /* [1] 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm6, %ymm6                   /* [1] 2x 4x row[1][3] = row[1][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %r12d                               /* [3] (uint32) word[6] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm3, %ymm3                   /* [1] 2x 4x row[2][3] = row[2][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	add %r10d, %r9d                             /* [3] (uint32) word[8] += word[13]  (avx2-cipher.qi:scalar_step+2) */
+	vpshufd $147, %ymm2, %ymm2                  /* [1] 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %r9d, %ebx                              /* [3] (uint32) word[7] ^= word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm8, %ymm8                  /* [1] 2x 4x row[1][2] = row[1][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $7, %ebx                                /* [3] (uint32) word[7] <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $147, %ymm11, %ymm11                /* [1] 2x 4x row[2][2] = row[2][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 7 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_6                         /* goto double_round_6 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	add 256(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
-	add 260(%rsp), %edi                         /* (uint32) word[1] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+
+/* Pass of 7 blocks / Finish the integer block */
+	add 256(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+6) */
+	add 260(%rsp), %edi                         /* (uint32) word[1] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
-	add 264(%rsp), %r11d                        /* (uint32) word[2] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
-	add 268(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	add 264(%rsp), %r11d                        /* (uint32) word[2] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+6) */
+	add 268(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r15, %r11                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
-	add 272(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
-	add 276(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
+	add 272(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+6) */
+	add 276(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
-	add 280(%rsp), %r12d                        /* (uint32) word[6] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
-	add 284(%rsp), %ebx                         /* (uint32) word[7] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
+	add 280(%rsp), %r12d                        /* (uint32) word[6] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+6) */
+	add 284(%rsp), %ebx                         /* (uint32) word[7] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbx                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbx, %r12                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
-	add 288(%rsp), %r9d                         /* (uint32) word[8] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
-	movl 40(%rsp), %edi                         /* word[9] = word_aside[9]  (../stream/avx2-block.qi:block_finish+3) */
-	add 292(%rsp), %edi                         /* (uint32) word[9] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
+	add 288(%rsp), %r9d                         /* (uint32) word[8] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+6) */
+	movl 40(%rsp), %edi                         /* word[9] = word_aside[9]  (../stream/avx2-block.qi:block_finish+4) */
+	add 292(%rsp), %edi                         /* (uint32) word[9] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %r9                                /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
-	add 296(%rsp), %r13d                        /* (uint32) word[10] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
-	add 300(%rsp), %edx                         /* (uint32) word[11] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
+	add 296(%rsp), %r13d                        /* (uint32) word[10] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+6) */
+	add 300(%rsp), %edx                         /* (uint32) word[11] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdx, %r13                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
-	add 304(%rsp), %eax                         /* (uint32) word[12] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
-	add 308(%rsp), %r10d                        /* (uint32) word[13] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	add 304(%rsp), %eax                         /* (uint32) word[12] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+6) */
+	add 308(%rsp), %r10d                        /* (uint32) word[13] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r10                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r10, %rax                               /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
-	add 312(%rsp), %r14d                        /* (uint32) word[14] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
-	add 316(%rsp), %ebp                         /* (uint32) word[15] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	add 312(%rsp), %r14d                        /* (uint32) word[14] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+6) */
+	add 316(%rsp), %ebp                         /* (uint32) word[15] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbp                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbp, %r14                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+
+/* Pass of 7 blocks */
 	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
 	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
 	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 7 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x row[0][1] += low_bits[0]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm12        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm1         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[1][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[1][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[1][3] += first_row[1][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x row[1][1] += low_bits[1]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[2][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[2][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[2][3] += first_row[2][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm7, %ymm4, %ymm5         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm6, %ymm8, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[2][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[2][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[2][3] += first_row[2][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpaddd %ymm14, %ymm10, %ymm10               /* 8x row[2][1] += low_bits[2]  (avx2-cipher.qi:straighten_rows+1) */
-	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm10, %ymm9, %ymm8        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm11, %ymm10       /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 7 blocks / XOR 6 of the blocks */
 	vpxor 0(%rsi), %ymm12, %ymm12               /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -1999,10 +2143,13 @@ qk_chacha_xor_avx2:
 	add $384, %rdi                              /* out += 384  (../stream/avx2-tail.qi:step_over+1) */
 	add $384, %rsi                              /* in += 384  (../stream/avx2-tail.qi:step_over+2) */
 	sub $384, %rdx                              /* len -= 384  (../stream/avx2-walk.qi:consume+2) */
+
 	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
+
+/* The last block, from integer registers */
 .Lends_in_integers:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_packed+1) */
-	jne .Lpartial_2                             /* goto partial_2 if !=  (../stream/avx2-walk.qi:end_with_packed+2) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_packed+2) */
+	jne .Lpartial_2                             /* goto partial_2 if !=  (../stream/avx2-walk.qi:end_with_packed+3) */
 	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
 	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
 	xor 8(%rsi), %r11                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
@@ -2020,59 +2167,59 @@ qk_chacha_xor_avx2:
 	xor 56(%rsi), %r14                          /* word[14] ^= mem64[in + 56]  (../stream/avx2-tail.qi:xor_words+2) */
 	movq %r14, 56(%rdi)                         /* mem64[out + 56] = word[14]  (../stream/avx2-tail.qi:xor_words+3) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_restore_state
 .Lpartial_2:
 	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part_of_words+2) */
@@ -2139,121 +2286,123 @@ qk_chacha_xor_avx2:
 .Lskip_10:
 .Ldone_6:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_restore_state
+
+/* The last block, from vectors */
 .Lends_in_vectors:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+1) */
-	jne .Lpartial_3                             /* goto partial_3 if !=  (../stream/avx2-walk.qi:end_with_last+2) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+2) */
+	jne .Lpartial_3                             /* goto partial_3 if !=  (../stream/avx2-walk.qi:end_with_last+3) */
 	vpxor 0(%rsi), %ymm1, %ymm1                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm0, %ymm0                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_restore_state
 .Lpartial_3:
 	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part+1) */
@@ -2311,59 +2460,59 @@ qk_chacha_xor_avx2:
 .Lskip_14:
 .Ldone_7:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_xor_avx2, . - qk_chacha_xor_avx2
@@ -2376,7 +2525,9 @@ qk_chacha_subkey_avx2:
 	endbr64
 	subq $8, %rsp                               /* entry  (avx2.q:qk_chacha_subkey_avx2+0) */
 	.cfi_def_cfa_offset 16
-	movq $20, 0(%rsp)                           /* rounds_left = 20  (avx2.q:qk_chacha_subkey_avx2+2) */
+
+/* Load the rows */
+	movq $20, 0(%rsp)                           /* rounds_left = 20  (avx2.q:qk_chacha_subkey_avx2+3) */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastq 0(%rdx), %ymm1                 /* 4x row[0][1] = mem64[key + 0]  (avx2-cipher.qi:load_key_row+2) */
 	vpbroadcastq 8(%rdx), %ymm2                 /* 4x upper = mem64[key + 8]  (avx2-cipher.qi:load_key_row+3) */
@@ -2393,6 +2544,8 @@ qk_chacha_subkey_avx2:
 	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x row[0][3] = counter + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
 	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[0][3] = blend dwords of row[0][3] nonce by 0b11001100  (avx2-cipher.qi:load_rows+10) */
 	vpxor %xmm4, %xmm4, %xmm4                   /* low_bits[0] = 0  (avx2-cipher.qi:load_rows+18) */
+
+/* Twenty rounds / Double round of the rows */
 	.p2align 5
 .Ldouble_round_7:
 	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x row[0][0] += row[0][1]  (avx2-cipher.qi:row_round+3) */
@@ -2437,21 +2590,25 @@ qk_chacha_subkey_avx2:
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[0][0] = row[0][0][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][3] = row[0][3][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x row[0][2] = row[0][2][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Twenty rounds */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_7                         /* goto double_round_7 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = row[0][0]  (avx2.q:qk_chacha_subkey_avx2+8) */
-	vmovdqu %xmm3, 16(%rdi)                     /* mem128[out + 16] = row[0][3]  (avx2.q:qk_chacha_subkey_avx2+9) */
+
+/* Store the first and the last row */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = row[0][0]  (avx2.q:qk_chacha_subkey_avx2+11) */
+	vmovdqu %xmm3, 16(%rdi)                     /* mem128[out + 16] = row[0][3]  (avx2.q:qk_chacha_subkey_avx2+12) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
-	addq $8, %rsp                               /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_chacha_subkey_avx2+13) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_chacha_subkey_avx2+13) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_chacha_subkey_avx2+13) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_chacha_subkey_avx2+13) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_chacha_subkey_avx2+13) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_chacha_subkey_avx2+13) */
+	addq $8, %rsp                               /* return  (avx2.q:qk_chacha_subkey_avx2+13) */
 	.cfi_def_cfa_offset 8
-	vzeroupper                                  /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
-	ret                                         /* return  (avx2.q:qk_chacha_subkey_avx2+10) */
+	vzeroupper                                  /* return  (avx2.q:qk_chacha_subkey_avx2+13) */
+	ret                                         /* return  (avx2.q:qk_chacha_subkey_avx2+13) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_subkey_avx2, . - qk_chacha_subkey_avx2

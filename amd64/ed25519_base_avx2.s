@@ -52,23 +52,27 @@ qk_ed25519_base_avx2:
 	movq %r11, 2208(%rsp)                       /* entry  (base_avx2.q:qk_ed25519_base_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x11, 0x06, 0x23, 0x28
 	movq %rdi, 0(%rsp)                          /* saved_point = point  (base_avx2.q:qk_ed25519_base_avx2+4) */
-	movq 0(%rsi), %rdi                          /* word[0] = mem64[scalar + 0]  (base_avx2.q:multiply_base+5) */
-	movq 8(%rsi), %rdx                          /* word[1] = mem64[scalar + 8]  (base_avx2.q:multiply_base+5) */
-	movq 16(%rsi), %rcx                         /* word[2] = mem64[scalar + 16]  (base_avx2.q:multiply_base+5) */
-	movq 24(%rsi), %rsi                         /* word[3] = mem64[scalar + 24]  (base_avx2.q:multiply_base+5) */
-	shl $1, %rsi                                /* word[3] <<= 1  (base_avx2.q:multiply_base+7) */
-	shr $1, %rsi                                /* word[3] unsigned>>= 1  (base_avx2.q:multiply_base+8) */
-	add .Loffset(%rip), %rdi                    /* carry? word[0] += mem64[offset]  (base_avx2.q:multiply_base+9) */
-	adc .Loffset+8(%rip), %rdx                  /* carry? word[1] += mem64[offset + 8] + carry  (base_avx2.q:multiply_base+11) */
-	adc .Loffset+16(%rip), %rcx                 /* carry? word[2] += mem64[offset + 16] + carry  (base_avx2.q:multiply_base+11) */
-	adc .Loffset+24(%rip), %rsi                 /* carry? word[3] += mem64[offset + 24] + carry  (base_avx2.q:multiply_base+11) */
-	vmovq %rdi, %xmm0                           /* half[0] = word[0]  (base_avx2.q:multiply_base+14) */
-	vpinsrq $1, %rdx, %xmm0, %xmm0              /* half[0][1] = word[1]  (base_avx2.q:multiply_base+15) */
-	vmovq %rcx, %xmm1                           /* half[1] = word[2]  (base_avx2.q:multiply_base+14) */
-	vpinsrq $1, %rsi, %xmm1, %xmm1              /* half[1][1] = word[3]  (base_avx2.q:multiply_base+15) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm0         /* t = half[0], half[1]  (base_avx2.q:multiply_base+17) */
-	vmovdqa %ymm0, 224(%rsp)                    /* digits = t  (base_avx2.q:multiply_base+18) */
-	call .Lsum_entries                          /* call sum_entries  (base_avx2.q:multiply_base+19) */
+
+/* The digits of the scalar */
+	movq 0(%rsi), %rdi                          /* word[0] = mem64[scalar + 0]  (base_avx2.q:multiply_base+6) */
+	movq 8(%rsi), %rdx                          /* word[1] = mem64[scalar + 8]  (base_avx2.q:multiply_base+6) */
+	movq 16(%rsi), %rcx                         /* word[2] = mem64[scalar + 16]  (base_avx2.q:multiply_base+6) */
+	movq 24(%rsi), %rsi                         /* word[3] = mem64[scalar + 24]  (base_avx2.q:multiply_base+6) */
+	shl $1, %rsi                                /* word[3] <<= 1  (base_avx2.q:multiply_base+8) */
+	shr $1, %rsi                                /* word[3] unsigned>>= 1  (base_avx2.q:multiply_base+9) */
+	add .Loffset(%rip), %rdi                    /* carry? word[0] += mem64[offset]  (base_avx2.q:multiply_base+10) */
+	adc .Loffset+8(%rip), %rdx                  /* carry? word[1] += mem64[offset + 8] + carry  (base_avx2.q:multiply_base+12) */
+	adc .Loffset+16(%rip), %rcx                 /* carry? word[2] += mem64[offset + 16] + carry  (base_avx2.q:multiply_base+12) */
+	adc .Loffset+24(%rip), %rsi                 /* carry? word[3] += mem64[offset + 24] + carry  (base_avx2.q:multiply_base+12) */
+	vmovq %rdi, %xmm0                           /* half[0] = word[0]  (base_avx2.q:multiply_base+15) */
+	vpinsrq $1, %rdx, %xmm0, %xmm0              /* half[0][1] = word[1]  (base_avx2.q:multiply_base+16) */
+	vmovq %rcx, %xmm1                           /* half[1] = word[2]  (base_avx2.q:multiply_base+15) */
+	vpinsrq $1, %rsi, %xmm1, %xmm1              /* half[1][1] = word[3]  (base_avx2.q:multiply_base+16) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm0         /* t = half[0], half[1]  (base_avx2.q:multiply_base+18) */
+	vmovdqa %ymm0, 224(%rsp)                    /* digits = t  (base_avx2.q:multiply_base+19) */
+	call .Lsum_entries                          /* call sum_entries  (base_avx2.q:multiply_base+20) */
+
+/* Encode */
 	mov $1, %edi                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdi, 8(%rsp)                          /* numerator[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $0, %edi                                /* t = 0  (../field25519/amd64-limbs.qi:move+3) */
@@ -99,7 +103,7 @@ qk_ed25519_base_avx2:
 	movl 372(%rsp), %r9d                        /* odd = mem32[&final[4] + 20]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %r9                                /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %r9, %r8                                /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
-	call .Ldivide_numerator                     /* call divide_numerator  (avx2-points.qi:encode+5) */
+	call .Ldivide_numerator                     /* call divide_numerator  (avx2-points.qi:encode+6) */
 	mov %rsi, %rdi                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdi, 8(%rsp)                          /* multiplier[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %rdx, %rdi                              /* t = value[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -130,25 +134,27 @@ qk_ed25519_base_avx2:
 	movl 356(%rsp), %edx                        /* odd = mem32[&final[4] + 4]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdx, %r9                               /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
-	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+9) */
-	mov %rdi, %r8                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %r8d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %r9, %r8                                /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %r8                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rdx, %r8                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %r8                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rdi, %r8                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+10) */
+
+/* Encode / Reduce fully */
+	mov %rdi, %r8                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %r8d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %r9, %r8                                /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %r8                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdx, %r8                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %r8                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %r8                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %r9, %r8                                /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -165,8 +171,10 @@ qk_ed25519_base_avx2:
 	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rsi, %rdi                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
-	movq %r9, 48(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:encode+12) */
+	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Encode */
+	movq %r9, 48(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:encode+13) */
 	movl 232(%rsp), %esi                        /* value[0] = mem32[&final[0] + 8]  (../field25519/amd64-limbs.qi:from_lane+3) */
 	movl 236(%rsp), %edi                        /* odd = mem32[&final[0] + 12]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
@@ -187,25 +195,27 @@ qk_ed25519_base_avx2:
 	movl 364(%rsp), %edx                        /* odd = mem32[&final[4] + 12]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdx, %r9                               /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
-	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+9) */
-	mov %rdi, %r8                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %r8d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %r9, %r8                                /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %r8                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rdx, %r8                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %r8                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rdi, %r8                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+10) */
+
+/* Encode / Reduce fully */
+	mov %rdi, %r8                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %r8d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %r9, %r8                                /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %r8                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdx, %r8                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %r8                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %r8                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %r9, %r8                                /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -222,30 +232,34 @@ qk_ed25519_base_avx2:
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %r8, %rdi                               /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
-	movq 48(%rsp), %r8                          /* sign = saved_sign  (avx2-points.qi:encode+15) */
-	shl $51, %r8                                /* sign <<= 51  (avx2-points.qi:encode+16) */
-	or %r8, %rdi                                /* value[4] |= sign  (avx2-points.qi:encode+17) */
-	movq 0(%rsp), %r8                           /* address = saved_point  (avx2-points.qi:encode+18) */
-	mov %rsi, %rax                              /* above = value[1]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $51, %rax                               /* above <<= 51  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	or %rax, %r9                                /* value[0] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %r9, 0(%r8)                            /* mem64[address + 0] = value[0]  (../field25519/amd64-limbs.qi:store_limbs+9) */
-	mov %rdx, %r9                               /* above = value[2]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $38, %r9                                /* above <<= 38  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	shr $13, %rsi                               /* value[1] unsigned>>= 13  (../field25519/amd64-limbs.qi:store_limbs+6) */
-	or %r9, %rsi                                /* value[1] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %rsi, 8(%r8)                           /* mem64[address + 8] = value[1]  (../field25519/amd64-limbs.qi:store_limbs+9) */
-	mov %rcx, %rsi                              /* above = value[3]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $25, %rsi                               /* above <<= 25  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	shr $26, %rdx                               /* value[2] unsigned>>= 26  (../field25519/amd64-limbs.qi:store_limbs+6) */
-	or %rsi, %rdx                               /* value[2] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %rdx, 16(%r8)                          /* mem64[address + 16] = value[2]  (../field25519/amd64-limbs.qi:store_limbs+9) */
-	mov %rdi, %rdi                              /* above = value[4]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $12, %rdi                               /* above <<= 12  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	shr $39, %rcx                               /* value[3] unsigned>>= 39  (../field25519/amd64-limbs.qi:store_limbs+6) */
-	or %rdi, %rcx                               /* value[3] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %rcx, 24(%r8)                          /* mem64[address + 24] = value[3]  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Encode */
+	movq 48(%rsp), %r8                          /* sign = saved_sign  (avx2-points.qi:encode+16) */
+	shl $51, %r8                                /* sign <<= 51  (avx2-points.qi:encode+17) */
+	or %r8, %rdi                                /* value[4] |= sign  (avx2-points.qi:encode+18) */
+	movq 0(%rsp), %r8                           /* address = saved_point  (avx2-points.qi:encode+19) */
+
+/* Encode / Store as bytes */
+	mov %rsi, %rax                              /* above = value[1]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $51, %rax                               /* above <<= 51  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	or %rax, %r9                                /* value[0] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %r9, 0(%r8)                            /* mem64[address + 0] = value[0]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+	mov %rdx, %r9                               /* above = value[2]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $38, %r9                                /* above <<= 38  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	shr $13, %rsi                               /* value[1] unsigned>>= 13  (../field25519/amd64-limbs.qi:store_limbs+7) */
+	or %r9, %rsi                                /* value[1] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %rsi, 8(%r8)                           /* mem64[address + 8] = value[1]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+	mov %rcx, %rsi                              /* above = value[3]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $25, %rsi                               /* above <<= 25  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	shr $26, %rdx                               /* value[2] unsigned>>= 26  (../field25519/amd64-limbs.qi:store_limbs+7) */
+	or %rsi, %rdx                               /* value[2] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %rdx, 16(%r8)                          /* mem64[address + 16] = value[2]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+	mov %rdi, %rdi                              /* above = value[4]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $12, %rdi                               /* above <<= 12  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	shr $39, %rcx                               /* value[3] unsigned>>= 39  (../field25519/amd64-limbs.qi:store_limbs+7) */
+	or %rdi, %rcx                               /* value[3] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %rcx, 24(%r8)                          /* mem64[address + 24] = value[3]  (../field25519/amd64-limbs.qi:store_limbs+10) */
 	.cfi_remember_state
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (base_avx2.q:qk_ed25519_base_avx2+7) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (base_avx2.q:qk_ed25519_base_avx2+7) */
@@ -348,17 +362,19 @@ qk_ed25519_base_avx2:
 	vmovdqa %ymm4, 872(%rsp)                    /* T[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
 	lea .Lentries(%rip), %rdi                   /* round = &entries  (base_avx2.q:sum_entries+7) */
 	lea 0xf000(%rdi), %rsi                      /* stop = round + 0xf000  (base_avx2.q:sum_entries+8) */
+
+/* Look up the entries */
 .Lnext_round:
-	vmovdqa 232(%rsp), %ymm0                    /* nibbles = digits  (base_avx2.q:look_up+2) */
-	vpsllq $60, %ymm0, %ymm1                    /* 4x positive = nibbles << 60  (base_avx2.q:look_up+3) */
-	vpsllq $61, %ymm0, %ymm2                    /* 4x choices[0] = nibbles << 61  (base_avx2.q:look_up+5) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* choices[0] ^= positive  (base_avx2.q:look_up+6) */
-	vpsllq $62, %ymm0, %ymm3                    /* 4x choices[1] = nibbles << 62  (base_avx2.q:look_up+5) */
-	vpxor %ymm1, %ymm3, %ymm3                   /* choices[1] ^= positive  (base_avx2.q:look_up+6) */
-	vpsllq $63, %ymm0, %ymm4                    /* 4x choices[2] = nibbles << 63  (base_avx2.q:look_up+5) */
-	vpxor %ymm1, %ymm4, %ymm4                   /* choices[2] ^= positive  (base_avx2.q:look_up+6) */
-	vpsrlq $4, %ymm0, %ymm0                     /* 4x nibbles unsigned>>= 4  (base_avx2.q:look_up+8) */
-	vmovdqa %ymm0, 232(%rsp)                    /* digits = nibbles  (base_avx2.q:look_up+9) */
+	vmovdqa 232(%rsp), %ymm0                    /* nibbles = digits  (base_avx2.q:look_up+3) */
+	vpsllq $60, %ymm0, %ymm1                    /* 4x positive = nibbles << 60  (base_avx2.q:look_up+4) */
+	vpsllq $61, %ymm0, %ymm2                    /* 4x choices[0] = nibbles << 61  (base_avx2.q:look_up+6) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* choices[0] ^= positive  (base_avx2.q:look_up+7) */
+	vpsllq $62, %ymm0, %ymm3                    /* 4x choices[1] = nibbles << 62  (base_avx2.q:look_up+6) */
+	vpxor %ymm1, %ymm3, %ymm3                   /* choices[1] ^= positive  (base_avx2.q:look_up+7) */
+	vpsllq $63, %ymm0, %ymm4                    /* 4x choices[2] = nibbles << 63  (base_avx2.q:look_up+6) */
+	vpxor %ymm1, %ymm4, %ymm4                   /* choices[2] ^= positive  (base_avx2.q:look_up+7) */
+	vpsrlq $4, %ymm0, %ymm0                     /* 4x nibbles unsigned>>= 4  (base_avx2.q:look_up+9) */
+	vmovdqa %ymm0, 232(%rsp)                    /* digits = nibbles  (base_avx2.q:look_up+10) */
 	vmovdqu 0(%rdi), %ymm0                      /* a = mem256[round + 0]  (base_avx2.q:choose+2) */
 	vmovdqu 32(%rdi), %ymm5                     /* upper = mem256[round + 32]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -389,10 +405,10 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+13) */
-	vmovdqa %ymm6, 904(%rsp)                    /* entry[0][0] = t  (base_avx2.q:look_up+14) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+15) */
-	vmovdqa %ymm6, 936(%rsp)                    /* entry[1][0] = t  (base_avx2.q:look_up+16) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
+	vmovdqa %ymm6, 904(%rsp)                    /* entry[0][0] = t  (base_avx2.q:look_up+15) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
+	vmovdqa %ymm6, 936(%rsp)                    /* entry[1][0] = t  (base_avx2.q:look_up+17) */
 	vmovdqu 2560(%rdi), %ymm0                   /* a = mem256[round + 2560]  (base_avx2.q:choose+2) */
 	vmovdqu 2592(%rdi), %ymm5                   /* upper = mem256[round + 2592]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -408,10 +424,10 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* b = mem256[two_p + 0]  (base_avx2.q:look_up+18) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+19) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+20) */
-	vmovdqa %ymm6, 968(%rsp)                    /* entry[2][0] = t  (base_avx2.q:look_up+21) */
+	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* b = mem256[two_p + 0]  (base_avx2.q:look_up+19) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
+	vmovdqa %ymm6, 968(%rsp)                    /* entry[2][0] = t  (base_avx2.q:look_up+22) */
 	vmovdqu 256(%rdi), %ymm0                    /* a = mem256[round + 256]  (base_avx2.q:choose+2) */
 	vmovdqu 288(%rdi), %ymm5                    /* upper = mem256[round + 288]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -442,10 +458,10 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+13) */
-	vmovdqa %ymm6, 1000(%rsp)                   /* entry[0][1] = t  (base_avx2.q:look_up+14) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+15) */
-	vmovdqa %ymm6, 1032(%rsp)                   /* entry[1][1] = t  (base_avx2.q:look_up+16) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
+	vmovdqa %ymm6, 1000(%rsp)                   /* entry[0][1] = t  (base_avx2.q:look_up+15) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
+	vmovdqa %ymm6, 1032(%rsp)                   /* entry[1][1] = t  (base_avx2.q:look_up+17) */
 	vmovdqu 2816(%rdi), %ymm0                   /* a = mem256[round + 2816]  (base_avx2.q:choose+2) */
 	vmovdqu 2848(%rdi), %ymm5                   /* upper = mem256[round + 2848]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -461,10 +477,10 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+18) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+19) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+20) */
-	vmovdqa %ymm6, 1064(%rsp)                   /* entry[2][1] = t  (base_avx2.q:look_up+21) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+19) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
+	vmovdqa %ymm6, 1064(%rsp)                   /* entry[2][1] = t  (base_avx2.q:look_up+22) */
 	vmovdqu 512(%rdi), %ymm0                    /* a = mem256[round + 512]  (base_avx2.q:choose+2) */
 	vmovdqu 544(%rdi), %ymm5                    /* upper = mem256[round + 544]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -495,10 +511,10 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+13) */
-	vmovdqa %ymm6, 1096(%rsp)                   /* entry[0][2] = t  (base_avx2.q:look_up+14) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+15) */
-	vmovdqa %ymm6, 1128(%rsp)                   /* entry[1][2] = t  (base_avx2.q:look_up+16) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
+	vmovdqa %ymm6, 1096(%rsp)                   /* entry[0][2] = t  (base_avx2.q:look_up+15) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
+	vmovdqa %ymm6, 1128(%rsp)                   /* entry[1][2] = t  (base_avx2.q:look_up+17) */
 	vmovdqu 3072(%rdi), %ymm0                   /* a = mem256[round + 3072]  (base_avx2.q:choose+2) */
 	vmovdqu 3104(%rdi), %ymm5                   /* upper = mem256[round + 3104]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -514,10 +530,10 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+18) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+19) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+20) */
-	vmovdqa %ymm6, 1160(%rsp)                   /* entry[2][2] = t  (base_avx2.q:look_up+21) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+19) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
+	vmovdqa %ymm6, 1160(%rsp)                   /* entry[2][2] = t  (base_avx2.q:look_up+22) */
 	vmovdqu 768(%rdi), %ymm0                    /* a = mem256[round + 768]  (base_avx2.q:choose+2) */
 	vmovdqu 800(%rdi), %ymm5                    /* upper = mem256[round + 800]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -548,10 +564,10 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+13) */
-	vmovdqa %ymm6, 1192(%rsp)                   /* entry[0][3] = t  (base_avx2.q:look_up+14) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+15) */
-	vmovdqa %ymm6, 1224(%rsp)                   /* entry[1][3] = t  (base_avx2.q:look_up+16) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
+	vmovdqa %ymm6, 1192(%rsp)                   /* entry[0][3] = t  (base_avx2.q:look_up+15) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
+	vmovdqa %ymm6, 1224(%rsp)                   /* entry[1][3] = t  (base_avx2.q:look_up+17) */
 	vmovdqu 3328(%rdi), %ymm0                   /* a = mem256[round + 3328]  (base_avx2.q:choose+2) */
 	vmovdqu 3360(%rdi), %ymm5                   /* upper = mem256[round + 3360]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -567,10 +583,10 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+18) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+19) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+20) */
-	vmovdqa %ymm6, 1256(%rsp)                   /* entry[2][3] = t  (base_avx2.q:look_up+21) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+19) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
+	vmovdqa %ymm6, 1256(%rsp)                   /* entry[2][3] = t  (base_avx2.q:look_up+22) */
 	vmovdqu 1024(%rdi), %ymm0                   /* a = mem256[round + 1024]  (base_avx2.q:choose+2) */
 	vmovdqu 1056(%rdi), %ymm5                   /* upper = mem256[round + 1056]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -601,10 +617,10 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+13) */
-	vmovdqa %ymm6, 1288(%rsp)                   /* entry[0][4] = t  (base_avx2.q:look_up+14) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+15) */
-	vmovdqa %ymm6, 1320(%rsp)                   /* entry[1][4] = t  (base_avx2.q:look_up+16) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
+	vmovdqa %ymm6, 1288(%rsp)                   /* entry[0][4] = t  (base_avx2.q:look_up+15) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
+	vmovdqa %ymm6, 1320(%rsp)                   /* entry[1][4] = t  (base_avx2.q:look_up+17) */
 	vmovdqu 3584(%rdi), %ymm0                   /* a = mem256[round + 3584]  (base_avx2.q:choose+2) */
 	vmovdqu 3616(%rdi), %ymm5                   /* upper = mem256[round + 3616]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -620,10 +636,12 @@ qk_ed25519_base_avx2:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+18) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+19) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+20) */
-	vmovdqa %ymm6, 1352(%rsp)                   /* entry[2][4] = t  (base_avx2.q:look_up+21) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+19) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
+	vmovdqa %ymm6, 1352(%rsp)                   /* entry[2][4] = t  (base_avx2.q:look_up+22) */
+
+/* Add the entries */
 	vmovdqa 424(%rsp), %ymm0                    /* left[0] = Y[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 456(%rsp), %ymm1                    /* left[1] = Y[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 488(%rsp), %ymm2                    /* left[2] = Y[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -639,7 +657,7 @@ qk_ed25519_base_avx2:
 	vmovdqa 1096(%rsp), %ymm7                   /* right[2] = entry[0][2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1192(%rsp), %ymm8                   /* right[3] = entry[0][3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1288(%rsp), %ymm9                   /* right[4] = entry[0][4]  (../field25519/avx2-field.qi:copy+2) */
-	call .Lproduct                              /* call product  (base_avx2.q:add_entry+5) */
+	call .Lproduct                              /* call product  (base_avx2.q:add_entry+6) */
 	vmovdqa %ymm0, 1928(%rsp)                   /* B[0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm1, 1960(%rsp)                   /* B[1] = left[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm2, 1992(%rsp)                   /* B[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -665,7 +683,7 @@ qk_ed25519_base_avx2:
 	vmovdqa 1128(%rsp), %ymm7                   /* right[2] = entry[1][2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1224(%rsp), %ymm8                   /* right[3] = entry[1][3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1320(%rsp), %ymm9                   /* right[4] = entry[1][4]  (../field25519/avx2-field.qi:copy+2) */
-	call .Lproduct                              /* call product  (base_avx2.q:add_entry+9) */
+	call .Lproduct                              /* call product  (base_avx2.q:add_entry+10) */
 	vpaddd 1928(%rsp), %ymm0, %ymm5             /* 8x right[0] = left[0] + B[0]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd 1960(%rsp), %ymm1, %ymm6             /* 8x right[1] = left[1] + B[1]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd 1992(%rsp), %ymm2, %ymm7             /* 8x right[2] = left[2] + B[2]  (../field25519/avx2-field.qi:add+2) */
@@ -706,7 +724,7 @@ qk_ed25519_base_avx2:
 	vmovdqa 1160(%rsp), %ymm7                   /* right[2] = entry[2][2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1256(%rsp), %ymm8                   /* right[3] = entry[2][3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1352(%rsp), %ymm9                   /* right[4] = entry[2][4]  (../field25519/avx2-field.qi:copy+2) */
-	call .Lproduct                              /* call product  (base_avx2.q:add_entry+16) */
+	call .Lproduct                              /* call product  (base_avx2.q:add_entry+17) */
 	vpaddd 584(%rsp), %ymm0, %ymm5              /* 8x right[0] = left[0] + Z[0]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd 616(%rsp), %ymm1, %ymm6              /* 8x right[1] = left[1] + Z[1]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd 648(%rsp), %ymm2, %ymm7              /* 8x right[2] = left[2] + Z[2]  (../field25519/avx2-field.qi:add+2) */
@@ -801,9 +819,12 @@ qk_ed25519_base_avx2:
 	vmovdqa %ymm2, 648(%rsp)                    /* Z[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm3, 680(%rsp)                    /* Z[3] = left[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm4, 712(%rsp)                    /* Z[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
+
 	add $3840, %rdi                             /* round += 3840  (base_avx2.q:sum_entries+12) */
 	cmp %rsi, %rdi                              /* =? round - stop  (base_avx2.q:sum_entries+13) */
 	jne .Lnext_round                            /* goto next_round if !=  (base_avx2.q:sum_entries+14) */
+
+/* Add the four lanes */
 	vmovdqa 744(%rsp), %ymm0                    /* left[0] = T[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 776(%rsp), %ymm1                    /* left[1] = T[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 808(%rsp), %ymm2                    /* left[2] = T[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -814,7 +835,7 @@ qk_ed25519_base_avx2:
 	vmovdqu .Lpairs_5+64(%rip), %ymm7           /* right[2] = mem256[pairs + 64]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_5+96(%rip), %ymm8           /* right[3] = mem256[pairs + 96]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_5+128(%rip), %ymm9          /* right[4] = mem256[pairs + 128]  (avx2-points.qi:load_constants+3) */
-	call .Lproduct                              /* call product  (base_avx2.q:sum_entries+18) */
+	call .Lproduct                              /* call product  (base_avx2.q:sum_entries+19) */
 	vmovdqa %ymm0, 232(%rsp)                    /* cached[2][0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm1, 936(%rsp)                    /* cached[2][1] = left[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm2, 968(%rsp)                    /* cached[2][2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -940,6 +961,8 @@ qk_ed25519_base_avx2:
 	vpblendd $48, %ymm10, %ymm9, %ymm9          /* right[4] = blend dwords of right[4] t by 48  (base_avx2.q:gather+6) */
 	vpbroadcastq 2192(%rsp), %ymm10             /* 4x t = mem64[&cached[3][4] + 8]  (base_avx2.q:gather+4) */
 	vpblendd $192, %ymm10, %ymm9, %ymm9         /* right[4] = blend dwords of right[4] t by 192  (base_avx2.q:gather+6) */
+
+/* Add the four lanes / Add */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns(%rip), %ymm0, %ymm0         /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias+0(%rip), %ymm0, %ymm0         /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -960,7 +983,7 @@ qk_ed25519_base_avx2:
 	vpsignd .Lsigns(%rip), %ymm4, %ymm4         /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias+32(%rip), %ymm4, %ymm4        /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+2) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_2(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_2+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -981,17 +1004,21 @@ qk_ed25519_base_avx2:
 	vpsignd .Lsigns_2(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_2+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:extend+5) */
+
+/* Add the four lanes / Extend */
+	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+
+/* Add the four lanes */
 	vpbroadcastq 1144(%rsp), %ymm5              /* 4x right[0] = mem64[&cached[0][0] + 16]  (base_avx2.q:gather+4) */
 	vpbroadcastq 1368(%rsp), %ymm6              /* 4x t = mem64[&cached[1][0] + 16]  (base_avx2.q:gather+4) */
 	vpblendd $12, %ymm6, %ymm5, %ymm5           /* right[0] = blend dwords of right[0] t by 12  (base_avx2.q:gather+6) */
@@ -1027,6 +1054,8 @@ qk_ed25519_base_avx2:
 	vpblendd $48, %ymm10, %ymm9, %ymm9          /* right[4] = blend dwords of right[4] t by 48  (base_avx2.q:gather+6) */
 	vpbroadcastq 2200(%rsp), %ymm10             /* 4x t = mem64[&cached[3][4] + 16]  (base_avx2.q:gather+4) */
 	vpblendd $192, %ymm10, %ymm9, %ymm9         /* right[4] = blend dwords of right[4] t by 192  (base_avx2.q:gather+6) */
+
+/* Add the four lanes / Add */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_3(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_3+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1047,7 +1076,7 @@ qk_ed25519_base_avx2:
 	vpsignd .Lsigns_3(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_3+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+2) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_4(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_4+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1068,17 +1097,21 @@ qk_ed25519_base_avx2:
 	vpsignd .Lsigns_4(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_4+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:extend+5) */
+
+/* Add the four lanes / Extend */
+	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+
+/* Add the four lanes */
 	vpbroadcastq 1152(%rsp), %ymm5              /* 4x right[0] = mem64[&cached[0][0] + 24]  (base_avx2.q:gather+4) */
 	vpbroadcastq 1376(%rsp), %ymm6              /* 4x t = mem64[&cached[1][0] + 24]  (base_avx2.q:gather+4) */
 	vpblendd $12, %ymm6, %ymm5, %ymm5           /* right[0] = blend dwords of right[0] t by 12  (base_avx2.q:gather+6) */
@@ -1114,6 +1147,8 @@ qk_ed25519_base_avx2:
 	vpblendd $48, %ymm10, %ymm9, %ymm9          /* right[4] = blend dwords of right[4] t by 48  (base_avx2.q:gather+6) */
 	vpbroadcastq 2208(%rsp), %ymm10             /* 4x t = mem64[&cached[3][4] + 24]  (base_avx2.q:gather+4) */
 	vpblendd $192, %ymm10, %ymm9, %ymm9         /* right[4] = blend dwords of right[4] t by 192  (base_avx2.q:gather+6) */
+
+/* Add the four lanes / Add */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_5(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_5+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1134,7 +1169,7 @@ qk_ed25519_base_avx2:
 	vpsignd .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_5+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+2) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_6(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_6+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1155,17 +1190,21 @@ qk_ed25519_base_avx2:
 	vpsignd .Lsigns_6(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_6+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:extend+5) */
+
+/* Add the four lanes / Extend */
+	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+
+/* Add the four lanes */
 	vmovdqa %ymm0, 232(%rsp)                    /* final[0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm1, 264(%rsp)                    /* final[1] = left[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm2, 296(%rsp)                    /* final[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -1177,24 +1216,26 @@ qk_ed25519_base_avx2:
 	.p2align 4
 .Ldivide_numerator:
 	.cfi_startproc
-	mov %r8, %r9                                /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %r8                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %r9, %rdi                               /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rdi, %r9                               /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %r9                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rdx, %r9                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %r9                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %r9                                /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %r9, %rdi                               /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+
+/* Divide / Reduce fully */
+	mov %r8, %r9                                /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %r8                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %r9, %rdi                               /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rdi, %r9                               /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %r9                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdx, %r9                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %r9                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %r9                                /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %r9, %rdi                               /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rdi, %r9                               /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -1211,7 +1252,9 @@ qk_ed25519_base_avx2:
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %r9, %r8                                /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r8                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
+	and .Llow_51(%rip), %r8                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Divide */
 	mov %rdi, %rdi                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdi, 56(%rsp)                         /* g[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %rsi, %rdi                              /* t = value[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1242,8 +1285,8 @@ qk_ed25519_base_avx2:
 	movq %rdi, 160(%rsp)                        /* d[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $0, %edi                                /* t = 0  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdi, 168(%rsp)                        /* d[4] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+7) */
-	movq $12, 176(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+8) */
+	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+8) */
+	movq $12, 176(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+9) */
 .Lnext_batch:
 	movq 96(%rsp), %rsi                         /* t = f[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* low_f = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -1257,14 +1300,16 @@ qk_ed25519_base_avx2:
 	movq %rcx, 200(%rsp)                        /* batch[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $1, %ecx                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rcx, 208(%rsp)                        /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+13) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+14) */
+
+/* Divide / 17 division steps */
 .Lnext_run:
-	mov %rsi, %r8                               /* packed[0] = low_f  (../field25519/amd64-divide.qi:run+3) */
-	and $0x1ffff, %r8                           /* packed[0] &= 0x1ffff  (../field25519/amd64-divide.qi:run+4) */
-	or .Lrun_constants+0(%rip), %r8             /* packed[0] |= mem64[run_constants + 0]  (../field25519/amd64-divide.qi:run+5) */
-	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+3) */
-	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+4) */
-	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+5) */
+	mov %rsi, %r8                               /* packed[0] = low_f  (../field25519/amd64-divide.qi:run+4) */
+	and $0x1ffff, %r8                           /* packed[0] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
+	or .Lrun_constants+0(%rip), %r8             /* packed[0] |= mem64[run_constants + 0]  (../field25519/amd64-divide.qi:run+6) */
+	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+4) */
+	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
+	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+6) */
 	mov %r9, %rax                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r9,%r8), %r10                         /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r9, %r11                               /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1523,8 +1568,8 @@ qk_ed25519_base_avx2:
 	imul %r10, %rdx                             /* low_g *= m[3]  (../field25519/amd64-divide.qi:transform_words+7) */
 	add %r12, %rsi                              /* low_f += from_b  (../field25519/amd64-divide.qi:transform_words+8) */
 	add %r11, %rdx                              /* low_g += from_a  (../field25519/amd64-divide.qi:transform_words+9) */
-	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+13) */
-	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
+	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
+	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+15) */
 	movq 184(%rsp), %r11                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %r11, %r11                              /* above = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 200(%rsp), %r12                        /* t = batch[2]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1557,8 +1602,10 @@ qk_ed25519_base_avx2:
 	movq %r8, 192(%rsp)                         /* batch[1] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %r12, %r8                               /* t = below  (../field25519/amd64-limbs.qi:move+3) */
 	movq %r8, 208(%rsp)                         /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+16) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+17) */
+
+/* Divide */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+17) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+18) */
 	movq 184(%rsp), %rsi                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* m[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 192(%rsp), %rdx                        /* t = batch[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1567,6 +1614,8 @@ qk_ed25519_base_avx2:
 	mov %rdx, %r8                               /* m[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 208(%rsp), %rdx                        /* t = batch[3]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rdx, %r9                               /* m[3] = t  (../field25519/amd64-limbs.qi:move+4) */
+
+/* Divide / The matrix times two numbers */
 	movq 96(%rsp), %rax                         /* product_low = f[0]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	mov %rdx, %rdx                              /* t = product_high  (../field25519/amd64-limbs.qi:move+3) */
@@ -1587,12 +1636,12 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 104(%rsp), %rax                        /* product_low = f[1]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -1609,16 +1658,16 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 96(%rsp)                         /* f[0] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 56(%rsp)                         /* g[0] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 96(%rsp)                         /* f[0] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 56(%rsp)                         /* g[0] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 112(%rsp), %rax                        /* product_low = f[2]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -1635,16 +1684,16 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 104(%rsp)                        /* f[1] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 64(%rsp)                         /* g[1] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 104(%rsp)                        /* f[1] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 64(%rsp)                         /* g[1] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 120(%rsp), %rax                        /* product_low = f[3]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -1661,16 +1710,16 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 112(%rsp)                        /* f[2] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 72(%rsp)                         /* g[2] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 112(%rsp)                        /* f[2] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 72(%rsp)                         /* g[2] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 128(%rsp), %rax                        /* product_low = f[4]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -1687,16 +1736,16 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 120(%rsp)                        /* f[3] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	movq %r11, 128(%rsp)                        /* f[4] = low[0]  (../field25519/amd64-divide.qi:transform_limbs+28) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 80(%rsp)                         /* g[3] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	movq %r13, 88(%rsp)                         /* g[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+28) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 120(%rsp)                        /* f[3] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	movq %r11, 128(%rsp)                        /* f[4] = low[0]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 80(%rsp)                         /* g[3] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	movq %r13, 88(%rsp)                         /* g[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
 	movq 136(%rsp), %rax                        /* product_low = d[0]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	mov %rdx, %rdx                              /* t = product_high  (../field25519/amd64-limbs.qi:move+3) */
@@ -1717,24 +1766,24 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:transform_limbs+14) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+15) */
-	mov %rdx, %r14                              /* multiple[0] = t  (../field25519/amd64-divide.qi:transform_limbs+16) */
-	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:transform_limbs+17) */
-	sub %rdx, %r11                              /* carry? low[0] -= t  (../field25519/amd64-divide.qi:transform_limbs+18) */
-	sbb $0, %r10                                /* high[0] -= carry  (../field25519/amd64-divide.qi:transform_limbs+19) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:transform_limbs+14) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+15) */
-	mov %rdx, %r15                              /* multiple[1] = t  (../field25519/amd64-divide.qi:transform_limbs+16) */
-	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:transform_limbs+17) */
-	sub %rdx, %r13                              /* carry? low[1] -= t  (../field25519/amd64-divide.qi:transform_limbs+18) */
-	sbb $0, %r12                                /* high[1] -= carry  (../field25519/amd64-divide.qi:transform_limbs+19) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:transform_limbs+15) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+16) */
+	mov %rdx, %r14                              /* multiple[0] = t  (../field25519/amd64-divide.qi:transform_limbs+17) */
+	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:transform_limbs+18) */
+	sub %rdx, %r11                              /* carry? low[0] -= t  (../field25519/amd64-divide.qi:transform_limbs+19) */
+	sbb $0, %r10                                /* high[0] -= carry  (../field25519/amd64-divide.qi:transform_limbs+20) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:transform_limbs+15) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+16) */
+	mov %rdx, %r15                              /* multiple[1] = t  (../field25519/amd64-divide.qi:transform_limbs+17) */
+	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:transform_limbs+18) */
+	sub %rdx, %r13                              /* carry? low[1] -= t  (../field25519/amd64-divide.qi:transform_limbs+19) */
+	sbb $0, %r12                                /* high[1] -= carry  (../field25519/amd64-divide.qi:transform_limbs+20) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 144(%rsp), %rax                        /* product_low = d[1]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -1751,16 +1800,16 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 136(%rsp)                        /* d[0] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 16(%rsp)                         /* numerator[0] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 136(%rsp)                        /* d[0] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 16(%rsp)                         /* numerator[0] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 152(%rsp), %rax                        /* product_low = d[2]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -1777,16 +1826,16 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 144(%rsp)                        /* d[1] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 24(%rsp)                         /* numerator[1] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 144(%rsp)                        /* d[1] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 24(%rsp)                         /* numerator[1] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 160(%rsp), %rax                        /* product_low = d[3]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -1803,16 +1852,16 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 152(%rsp)                        /* d[2] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 32(%rsp)                         /* numerator[2] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 152(%rsp)                        /* d[2] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 32(%rsp)                         /* numerator[2] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 168(%rsp), %rax                        /* product_low = d[4]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -1829,61 +1878,65 @@ qk_ed25519_base_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rsi                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rsi, 160(%rsp)                        /* d[3] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	add %r14, %r11                              /* low[0] += multiple[0]  (../field25519/amd64-divide.qi:transform_limbs+26) */
-	movq %r11, 168(%rsp)                        /* d[4] = low[0]  (../field25519/amd64-divide.qi:transform_limbs+28) */
-	mov %r13, %rsi                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rsi, 40(%rsp)                         /* numerator[3] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+26) */
-	movq %r13, 48(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+28) */
-	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+21) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+22) */
-	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+23) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+24) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+25) */
-	movq 136(%rsp), %rsi                        /* value[0] = d[0]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %rsi                             /* value[0] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+30) */
-	add %rdx, %rsi                              /* value[0] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	movq 144(%rsp), %rdx                        /* value[1] = d[1]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %rdx                             /* value[1] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+30) */
-	add %rcx, %rdx                              /* value[1] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	movq 152(%rsp), %rcx                        /* value[2] = d[2]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %rcx                             /* value[2] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+30) */
-	add %r8, %rcx                               /* value[2] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	movq 160(%rsp), %r8                         /* value[3] = d[3]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %r8                              /* value[3] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+30) */
-	add %r9, %r8                                /* value[3] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	movq 168(%rsp), %r9                         /* value[4] = d[4]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %r9                              /* value[4] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+30) */
-	add %rdi, %r9                               /* value[4] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	mov %r9, %rdi                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %r9                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rsi, %rdi                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rdx, %rdi                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %rdi                              /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %rdi                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r9, %rdi                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+	mov %r11, %rsi                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rsi, 160(%rsp)                        /* d[3] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	add %r14, %r11                              /* low[0] += multiple[0]  (../field25519/amd64-divide.qi:transform_limbs+27) */
+	movq %r11, 168(%rsp)                        /* d[4] = low[0]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	mov %r13, %rsi                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rsi, 40(%rsp)                         /* numerator[3] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+27) */
+	movq %r13, 48(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+
+/* Divide */
+	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+22) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+23) */
+	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+24) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+25) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+26) */
+	movq 136(%rsp), %rsi                        /* value[0] = d[0]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %rsi                             /* value[0] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+31) */
+	add %rdx, %rsi                              /* value[0] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	movq 144(%rsp), %rdx                        /* value[1] = d[1]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %rdx                             /* value[1] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
+	add %rcx, %rdx                              /* value[1] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	movq 152(%rsp), %rcx                        /* value[2] = d[2]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %rcx                             /* value[2] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
+	add %r8, %rcx                               /* value[2] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	movq 160(%rsp), %r8                         /* value[3] = d[3]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %r8                              /* value[3] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
+	add %r9, %r8                                /* value[3] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	movq 168(%rsp), %r9                         /* value[4] = d[4]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %r9                              /* value[4] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
+	add %rdi, %r9                               /* value[4] += bias  (../field25519/amd64-divide.qi:divide+32) */
+
+/* Divide / Reduce fully */
+	mov %r9, %rdi                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %r9                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rsi, %rdi                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdx, %rdi                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %rdi                              /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %rdi                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdi                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rsi, %rdi                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -1900,28 +1953,30 @@ qk_ed25519_base_avx2:
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rdi, %r9                               /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r9                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
+	and .Llow_51(%rip), %r9                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
 	ret                                         /* return  (avx2-points.qi:divide_numerator+0) */
 	.cfi_endproc
 
 	.p2align 4
 .Lmultiply_value:
 	.cfi_startproc
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 0 */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rsi, %rax, %r10                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %rdi, %rdx, %r11                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %rcx, %rdx, %r11                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 32(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 32(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r8, %rdx, %r11                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 24(%rsp), %rdx                    /* a = multiplier[1] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 24(%rsp), %rdx                    /* a = multiplier[1] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r9, %rdx, %r11                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -1932,21 +1987,23 @@ qk_ed25519_base_avx2:
 	and .Llow_51(%rip), %rax                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	mov %rax, %rax                              /* limbs[0] = low  (../field25519/amd64-products.qi:split_column+10) */
 	mov %r10, %r10                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 1 */
+	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rsi, %r11, %r12                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rdi, %rdx, %r13                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %rcx, %rdx, %r13                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r8, %rdx, %r13                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 32(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 32(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r9, %rdx, %r13                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -1957,21 +2014,23 @@ qk_ed25519_base_avx2:
 	and .Llow_51(%rip), %r11                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r11,%r10), %r10                       /* limbs[1] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r12, %r11                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 2 */
+	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rsi, %r12, %r13                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rdi, %rdx, %r14                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rcx, %rdx, %r14                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r8, %rdx, %r14                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r9, %rdx, %r14                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -1982,21 +2041,23 @@ qk_ed25519_base_avx2:
 	and .Llow_51(%rip), %r12                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r12,%r11), %r11                       /* limbs[2] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r13, %r12                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	movq 40(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 3 */
+	movq 40(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rsi, %r13, %r14                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rdi, %rdx, %r15                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rcx, %rdx, %r15                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %r8, %rdx, %r15                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r9, %rdx, %r15                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2007,21 +2068,23 @@ qk_ed25519_base_avx2:
 	and .Llow_51(%rip), %r13                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r13,%r12), %r12                       /* limbs[3] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r14, %r13                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	movq 48(%rsp), %rdx                         /* a = multiplier[4]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 4 */
+	movq 48(%rsp), %rdx                         /* a = multiplier[4]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rsi, %rsi, %r14                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 40(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 40(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rdi, %rdi, %rdx                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %rsi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rcx, %rdi, %rdx                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %rsi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %r8, %rdi, %rdx                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %rsi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %r9, %rdi, %rdx                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %rsi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2032,29 +2095,31 @@ qk_ed25519_base_avx2:
 	and .Llow_51(%rip), %rsi                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%rsi,%r13), %rdi                       /* limbs[4] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r14, %r13                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	imul $19, %r13, %r13                        /* excess *= 19  (../field25519/amd64-products.qi:finish_limbs+2) */
-	add %r13, %rax                              /* limbs[0] += excess  (../field25519/amd64-products.qi:finish_limbs+3) */
-	mov %rax, %rsi                              /* above[0] = limbs[0]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %rsi                               /* above[0] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %rax                    /* limbs[0] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %r10, %rdx                              /* above[1] = limbs[1]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %rdx                               /* above[1] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %r10                    /* limbs[1] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %r11, %rcx                              /* above[2] = limbs[2]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %rcx                               /* above[2] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %r11                    /* limbs[2] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %r12, %r8                               /* above[3] = limbs[3]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %r8                                /* above[3] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %r12                    /* limbs[3] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %rdi, %r9                               /* above[4] = limbs[4]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %r9                                /* above[4] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %rdi                    /* limbs[4] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	imul $19, %r9, %r9                          /* above[4] *= 19  (../field25519/amd64-products.qi:finish_limbs+9) */
-	lea (%rax,%r9), %r9                         /* value[0] = limbs[0] + above[4]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%r10,%rsi), %rsi                       /* value[1] = limbs[1] + above[0]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%r11,%rdx), %rdx                       /* value[2] = limbs[2] + above[1]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%r12,%rcx), %rcx                       /* value[3] = limbs[3] + above[2]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%rdi,%r8), %rdi                        /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+11) */
+
+/* Carry */
+	imul $19, %r13, %r13                        /* excess *= 19  (../field25519/amd64-products.qi:finish_limbs+3) */
+	add %r13, %rax                              /* limbs[0] += excess  (../field25519/amd64-products.qi:finish_limbs+4) */
+	mov %rax, %rsi                              /* above[0] = limbs[0]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %rsi                               /* above[0] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %rax                    /* limbs[0] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %r10, %rdx                              /* above[1] = limbs[1]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %rdx                               /* above[1] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %r10                    /* limbs[1] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %r11, %rcx                              /* above[2] = limbs[2]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %rcx                               /* above[2] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %r11                    /* limbs[2] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %r12, %r8                               /* above[3] = limbs[3]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %r8                                /* above[3] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %r12                    /* limbs[3] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %rdi, %r9                               /* above[4] = limbs[4]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %r9                                /* above[4] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %rdi                    /* limbs[4] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	imul $19, %r9, %r9                          /* above[4] *= 19  (../field25519/amd64-products.qi:finish_limbs+10) */
+	lea (%rax,%r9), %r9                         /* value[0] = limbs[0] + above[4]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%r10,%rsi), %rsi                       /* value[1] = limbs[1] + above[0]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%r11,%rdx), %rdx                       /* value[2] = limbs[2] + above[1]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%r12,%rcx), %rcx                       /* value[3] = limbs[3] + above[2]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%rdi,%r8), %rdi                        /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	ret                                         /* return  (../field25519/amd64-products.qi:multiply_value+0) */
 	.cfi_endproc
 
@@ -2066,51 +2131,56 @@ qk_ed25519_base_avx2:
 	vmovdqa %ymm3, 1104(%rsp)                   /* waiting[3] = left[3]  (../field25519/avx2-field.qi:multiply+4) */
 	vmovdqa %ymm4, 1200(%rsp)                   /* waiting[4] = left[4]  (../field25519/avx2-field.qi:multiply+4) */
 	vmovdqa %ymm0, %ymm0                        /* limb = left[0]  (../field25519/avx2-field.qi:multiply+6) */
-	vpsrlq $32, %ymm5, %ymm1                    /* 4x odd = right[0] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm5, 1296(%rsp)                   /* factor[0] = right[0]  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm5, %ymm0, %ymm2                /* 4x column[0] = limb * right[0]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm1, 1392(%rsp)                   /* factor[1] = odd  (../field25519/avx2-field.qi:first_row+5) */
+
+/* Row 0 */
+	vpsrlq $32, %ymm5, %ymm1                    /* 4x odd = right[0] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm5, 1296(%rsp)                   /* factor[0] = right[0]  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm5, %ymm0, %ymm2                /* 4x column[0] = limb * right[0]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm1, 1392(%rsp)                   /* factor[1] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm1, %ymm3     /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm3, 1424(%rsp)                   /* factor_19[1] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm1, %ymm0, %ymm1                /* 4x column[1] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm6, %ymm3                    /* 4x odd = right[1] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm6, 1456(%rsp)                   /* factor[2] = right[1]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm1, %ymm0, %ymm1                /* 4x column[1] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm6, %ymm3                    /* 4x odd = right[1] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm6, 1456(%rsp)                   /* factor[2] = right[1]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm6, %ymm4     /* 4x t = right[1] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm4, 1488(%rsp)                   /* factor_19[2] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm6, %ymm0, %ymm4                /* 4x column[2] = limb * right[1]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm3, 1520(%rsp)                   /* factor[3] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm6, %ymm0, %ymm4                /* 4x column[2] = limb * right[1]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm3, 1520(%rsp)                   /* factor[3] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm3, %ymm5     /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm5, 1552(%rsp)                   /* factor_19[3] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm3, %ymm0, %ymm3                /* 4x column[3] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm7, %ymm5                    /* 4x odd = right[2] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm7, 1584(%rsp)                   /* factor[4] = right[2]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm3, %ymm0, %ymm3                /* 4x column[3] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm7, %ymm5                    /* 4x odd = right[2] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm7, 1584(%rsp)                   /* factor[4] = right[2]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm7, %ymm6     /* 4x t = right[2] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm6, 1616(%rsp)                   /* factor_19[4] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm7, %ymm0, %ymm6                /* 4x column[4] = limb * right[2]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm5, 1648(%rsp)                   /* factor[5] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm7, %ymm0, %ymm6                /* 4x column[4] = limb * right[2]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm5, 1648(%rsp)                   /* factor[5] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm5, %ymm7     /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm7, 1680(%rsp)                   /* factor_19[5] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm5, %ymm0, %ymm5                /* 4x column[5] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm8, %ymm7                    /* 4x odd = right[3] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm8, 1712(%rsp)                   /* factor[6] = right[3]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm5, %ymm0, %ymm5                /* 4x column[5] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm8, %ymm7                    /* 4x odd = right[3] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm8, 1712(%rsp)                   /* factor[6] = right[3]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm8, %ymm10    /* 4x t = right[3] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm10, 1744(%rsp)                  /* factor_19[6] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm8, %ymm0, %ymm8                /* 4x column[6] = limb * right[3]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm7, 1776(%rsp)                   /* factor[7] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm8, %ymm0, %ymm8                /* 4x column[6] = limb * right[3]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm7, 1776(%rsp)                   /* factor[7] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm7, %ymm10    /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm10, 1808(%rsp)                  /* factor_19[7] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm7, %ymm0, %ymm7                /* 4x column[7] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm9, %ymm10                   /* 4x odd = right[4] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm9, 1840(%rsp)                   /* factor[8] = right[4]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm7, %ymm0, %ymm7                /* 4x column[7] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm9, %ymm10                   /* 4x odd = right[4] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm9, 1840(%rsp)                   /* factor[8] = right[4]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm9, %ymm11    /* 4x t = right[4] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm11, 1872(%rsp)                  /* factor_19[8] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm9, %ymm0, %ymm9                /* 4x column[8] = limb * right[4]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm10, 1904(%rsp)                  /* factor[9] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm9, %ymm0, %ymm9                /* 4x column[8] = limb * right[4]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm10, 1904(%rsp)                  /* factor[9] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm11, 1904(%rsp)                  /* factor_19[9] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm10, %ymm0, %ymm10              /* 4x column[9] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
+	vpmuludq %ymm10, %ymm0, %ymm10              /* 4x column[9] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 1 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = doubled * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2131,7 +2201,10 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[9] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vmovdqa 912(%rsp), %ymm0                    /* limb = waiting[1]  (../field25519/avx2-field.qi:multiply+12) */
+
+/* Row 2 */
 	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2152,8 +2225,11 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 3 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = doubled * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2174,7 +2250,10 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vmovdqa 1008(%rsp), %ymm0                   /* limb = waiting[2]  (../field25519/avx2-field.qi:multiply+12) */
+
+/* Row 4 */
 	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2195,8 +2274,11 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 5 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = doubled * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2217,7 +2299,10 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vmovdqa 1104(%rsp), %ymm0                   /* limb = waiting[3]  (../field25519/avx2-field.qi:multiply+12) */
+
+/* Row 6 */
 	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2238,8 +2323,11 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 7 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = doubled * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2260,7 +2348,10 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vmovdqa 1200(%rsp), %ymm0                   /* limb = waiting[4]  (../field25519/avx2-field.qi:multiply+12) */
+
+/* Row 8 */
 	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2281,8 +2372,11 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 9 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[9] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1424(%rsp), %ymm11, %ymm12         /* 4x t = doubled * factor_19[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2303,6 +2397,8 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Carry */
 	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[0] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
 	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[1] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
 	vpand .Llimb_masks+0(%rip), %ymm2, %ymm2    /* column[0] &= mem256[limb_masks + 0]  (../field25519/avx2-field.qi:mask_limb+1) */
@@ -2335,21 +2431,21 @@ qk_ed25519_base_avx2:
 	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[6] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
 	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[6] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
 	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[7] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
-	vpsllq $32, %ymm1, %ymm0                    /* 4x odd = column[1] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* left[0] = blend dwords of column[0] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* left[0] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm3, %ymm1                    /* 4x odd = column[3] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm1, %ymm4, %ymm1          /* left[1] = blend dwords of column[2] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* left[1] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm5, %ymm2                    /* 4x odd = column[5] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm2, %ymm6, %ymm2          /* left[2] = blend dwords of column[4] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* left[2] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm7, %ymm3                    /* 4x odd = column[7] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm3, %ymm8, %ymm3          /* left[3] = blend dwords of column[6] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* left[3] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[9] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm4, %ymm9, %ymm4          /* left[4] = blend dwords of column[8] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpsllq $32, %ymm1, %ymm0                    /* 4x odd = column[1] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* left[0] = blend dwords of column[0] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* left[0] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm3, %ymm1                    /* 4x odd = column[3] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm1, %ymm4, %ymm1          /* left[1] = blend dwords of column[2] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* left[1] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm5, %ymm2                    /* 4x odd = column[5] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm2, %ymm6, %ymm2          /* left[2] = blend dwords of column[4] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* left[2] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm7, %ymm3                    /* 4x odd = column[7] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm3, %ymm8, %ymm3          /* left[3] = blend dwords of column[6] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* left[3] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[9] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm4, %ymm9, %ymm4          /* left[4] = blend dwords of column[8] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
 	ret                                         /* return  (avx2-points.qi:product+0) */
 	.cfi_endproc
 	.size qk_ed25519_base_avx2, . - qk_ed25519_base_avx2
@@ -2379,23 +2475,26 @@ qk_ed25519_montgomery_avx2:
 	movq %r11, 2208(%rsp)                       /* entry  (base_avx2.q:qk_ed25519_montgomery_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x11, 0x06, 0x23, 0x28
 	movq %rdi, 0(%rsp)                          /* saved_u = u  (base_avx2.q:qk_ed25519_montgomery_avx2+5) */
-	movq 0(%rsi), %rdi                          /* word[0] = mem64[scalar + 0]  (base_avx2.q:multiply_base+5) */
-	movq 8(%rsi), %rdx                          /* word[1] = mem64[scalar + 8]  (base_avx2.q:multiply_base+5) */
-	movq 16(%rsi), %rcx                         /* word[2] = mem64[scalar + 16]  (base_avx2.q:multiply_base+5) */
-	movq 24(%rsi), %rsi                         /* word[3] = mem64[scalar + 24]  (base_avx2.q:multiply_base+5) */
-	shl $1, %rsi                                /* word[3] <<= 1  (base_avx2.q:multiply_base+7) */
-	shr $1, %rsi                                /* word[3] unsigned>>= 1  (base_avx2.q:multiply_base+8) */
-	add .Loffset(%rip), %rdi                    /* carry? word[0] += mem64[offset]  (base_avx2.q:multiply_base+9) */
-	adc .Loffset+8(%rip), %rdx                  /* carry? word[1] += mem64[offset + 8] + carry  (base_avx2.q:multiply_base+11) */
-	adc .Loffset+16(%rip), %rcx                 /* carry? word[2] += mem64[offset + 16] + carry  (base_avx2.q:multiply_base+11) */
-	adc .Loffset+24(%rip), %rsi                 /* carry? word[3] += mem64[offset + 24] + carry  (base_avx2.q:multiply_base+11) */
-	vmovq %rdi, %xmm0                           /* half[0] = word[0]  (base_avx2.q:multiply_base+14) */
-	vpinsrq $1, %rdx, %xmm0, %xmm0              /* half[0][1] = word[1]  (base_avx2.q:multiply_base+15) */
-	vmovq %rcx, %xmm1                           /* half[1] = word[2]  (base_avx2.q:multiply_base+14) */
-	vpinsrq $1, %rsi, %xmm1, %xmm1              /* half[1][1] = word[3]  (base_avx2.q:multiply_base+15) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm0         /* t = half[0], half[1]  (base_avx2.q:multiply_base+17) */
-	vmovdqa %ymm0, 224(%rsp)                    /* digits = t  (base_avx2.q:multiply_base+18) */
-	call .Lsum_entries                          /* call sum_entries  (base_avx2.q:multiply_base+19) */
+
+/* The digits of the scalar */
+	movq 0(%rsi), %rdi                          /* word[0] = mem64[scalar + 0]  (base_avx2.q:multiply_base+6) */
+	movq 8(%rsi), %rdx                          /* word[1] = mem64[scalar + 8]  (base_avx2.q:multiply_base+6) */
+	movq 16(%rsi), %rcx                         /* word[2] = mem64[scalar + 16]  (base_avx2.q:multiply_base+6) */
+	movq 24(%rsi), %rsi                         /* word[3] = mem64[scalar + 24]  (base_avx2.q:multiply_base+6) */
+	shl $1, %rsi                                /* word[3] <<= 1  (base_avx2.q:multiply_base+8) */
+	shr $1, %rsi                                /* word[3] unsigned>>= 1  (base_avx2.q:multiply_base+9) */
+	add .Loffset(%rip), %rdi                    /* carry? word[0] += mem64[offset]  (base_avx2.q:multiply_base+10) */
+	adc .Loffset+8(%rip), %rdx                  /* carry? word[1] += mem64[offset + 8] + carry  (base_avx2.q:multiply_base+12) */
+	adc .Loffset+16(%rip), %rcx                 /* carry? word[2] += mem64[offset + 16] + carry  (base_avx2.q:multiply_base+12) */
+	adc .Loffset+24(%rip), %rsi                 /* carry? word[3] += mem64[offset + 24] + carry  (base_avx2.q:multiply_base+12) */
+	vmovq %rdi, %xmm0                           /* half[0] = word[0]  (base_avx2.q:multiply_base+15) */
+	vpinsrq $1, %rdx, %xmm0, %xmm0              /* half[0][1] = word[1]  (base_avx2.q:multiply_base+16) */
+	vmovq %rcx, %xmm1                           /* half[1] = word[2]  (base_avx2.q:multiply_base+15) */
+	vpinsrq $1, %rsi, %xmm1, %xmm1              /* half[1][1] = word[3]  (base_avx2.q:multiply_base+16) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm0         /* t = half[0], half[1]  (base_avx2.q:multiply_base+18) */
+	vmovdqa %ymm0, 224(%rsp)                    /* digits = t  (base_avx2.q:multiply_base+19) */
+	call .Lsum_entries                          /* call sum_entries  (base_avx2.q:multiply_base+20) */
+
 	movl 232(%rsp), %r9d                        /* y[0] = mem32[&final[0] + 8]  (../field25519/amd64-limbs.qi:from_lane+3) */
 	movl 236(%rsp), %edi                        /* odd = mem32[&final[0] + 12]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
@@ -2463,25 +2562,27 @@ qk_ed25519_montgomery_avx2:
 	add %r9, %r8                                /* value[4] += t  (base_avx2.q:qk_ed25519_montgomery_avx2+15) */
 	call .Ldivide_numerator                     /* call divide_numerator  (base_avx2.q:qk_ed25519_montgomery_avx2+17) */
 	movq 0(%rsp), %rdi                          /* u = saved_u  (base_avx2.q:qk_ed25519_montgomery_avx2+18) */
-	mov %rdx, %rax                              /* above = value[1]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $51, %rax                               /* above <<= 51  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	or %rax, %rsi                               /* value[0] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %rsi, 0(%rdi)                          /* mem64[u + 0] = value[0]  (../field25519/amd64-limbs.qi:store_limbs+9) */
-	mov %rcx, %rsi                              /* above = value[2]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $38, %rsi                               /* above <<= 38  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	shr $13, %rdx                               /* value[1] unsigned>>= 13  (../field25519/amd64-limbs.qi:store_limbs+6) */
-	or %rsi, %rdx                               /* value[1] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %rdx, 8(%rdi)                          /* mem64[u + 8] = value[1]  (../field25519/amd64-limbs.qi:store_limbs+9) */
-	mov %r8, %rsi                               /* above = value[3]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $25, %rsi                               /* above <<= 25  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	shr $26, %rcx                               /* value[2] unsigned>>= 26  (../field25519/amd64-limbs.qi:store_limbs+6) */
-	or %rsi, %rcx                               /* value[2] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %rcx, 16(%rdi)                         /* mem64[u + 16] = value[2]  (../field25519/amd64-limbs.qi:store_limbs+9) */
-	mov %r9, %rsi                               /* above = value[4]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $12, %rsi                               /* above <<= 12  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	shr $39, %r8                                /* value[3] unsigned>>= 39  (../field25519/amd64-limbs.qi:store_limbs+6) */
-	or %rsi, %r8                                /* value[3] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %r8, 24(%rdi)                          /* mem64[u + 24] = value[3]  (../field25519/amd64-limbs.qi:store_limbs+9) */
+
+/* Store as bytes */
+	mov %rdx, %rax                              /* above = value[1]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $51, %rax                               /* above <<= 51  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	or %rax, %rsi                               /* value[0] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %rsi, 0(%rdi)                          /* mem64[u + 0] = value[0]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+	mov %rcx, %rsi                              /* above = value[2]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $38, %rsi                               /* above <<= 38  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	shr $13, %rdx                               /* value[1] unsigned>>= 13  (../field25519/amd64-limbs.qi:store_limbs+7) */
+	or %rsi, %rdx                               /* value[1] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %rdx, 8(%rdi)                          /* mem64[u + 8] = value[1]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+	mov %r8, %rsi                               /* above = value[3]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $25, %rsi                               /* above <<= 25  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	shr $26, %rcx                               /* value[2] unsigned>>= 26  (../field25519/amd64-limbs.qi:store_limbs+7) */
+	or %rsi, %rcx                               /* value[2] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %rcx, 16(%rdi)                         /* mem64[u + 16] = value[2]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+	mov %r9, %rsi                               /* above = value[4]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $12, %rsi                               /* above <<= 12  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	shr $39, %r8                                /* value[3] unsigned>>= 39  (../field25519/amd64-limbs.qi:store_limbs+7) */
+	or %rsi, %r8                                /* value[3] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %r8, 24(%rdi)                          /* mem64[u + 24] = value[3]  (../field25519/amd64-limbs.qi:store_limbs+10) */
 	.cfi_remember_state
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (base_avx2.q:qk_ed25519_montgomery_avx2+20) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (base_avx2.q:qk_ed25519_montgomery_avx2+20) */

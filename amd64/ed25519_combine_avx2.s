@@ -45,110 +45,120 @@ qk_ed25519_combine_avx2:
 	movq %r11, 3232(%rsp)                       /* entry  (combine_avx2.q:qk_ed25519_combine_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x19, 0x06, 0x23, 0x28
 	movq %rdi, 0(%rsp)                          /* saved_point = point  (combine_avx2.q:qk_ed25519_combine_avx2+12) */
-	vmovdqu (%rsi), %ymm0                       /* t = mem256[s]  (combine_avx2.q:recode+5) */
-	vpand .Llow_253(%rip), %ymm0, %ymm0         /* t &= mem256[low_253]  (combine_avx2.q:recode+6) */
-	vmovdqu %ymm0, 1312(%rsp)                   /* mem256[&bits] = t  (combine_avx2.q:recode+7) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* t = 0  (combine_avx2.q:recode+8) */
-	vmovdqu %ymm0, 1344(%rsp)                   /* mem256[&bits + 32] = t  (combine_avx2.q:recode+9) */
-	vmovdqu %ymm0, 1440(%rsp)                   /* mem256[&s_digits + 0] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1472(%rsp)                   /* mem256[&s_digits + 32] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1504(%rsp)                   /* mem256[&s_digits + 64] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1536(%rsp)                   /* mem256[&s_digits + 96] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1568(%rsp)                   /* mem256[&s_digits + 128] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1600(%rsp)                   /* mem256[&s_digits + 160] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1632(%rsp)                   /* mem256[&s_digits + 192] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1664(%rsp)                   /* mem256[&s_digits + 224] = t  (combine_avx2.q:recode+11) */
-	lea 1312(%rsp), %rdi                        /* from = &bits  (combine_avx2.q:recode+13) */
-	lea 1440(%rsp), %rsi                        /* to = &s_digits  (combine_avx2.q:recode+14) */
-	mov $0, %r8d                                /* place = 0  (combine_avx2.q:recode+15) */
-	mov $0, %r9d                                /* borrowed = 0  (combine_avx2.q:recode+16) */
+
+/* Recode s_digits */
+	vmovdqu (%rsi), %ymm0                       /* t = mem256[s]  (combine_avx2.q:recode+6) */
+	vpand .Llow_253(%rip), %ymm0, %ymm0         /* t &= mem256[low_253]  (combine_avx2.q:recode+7) */
+	vmovdqu %ymm0, 1312(%rsp)                   /* mem256[&bits] = t  (combine_avx2.q:recode+8) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* t = 0  (combine_avx2.q:recode+9) */
+	vmovdqu %ymm0, 1344(%rsp)                   /* mem256[&bits + 32] = t  (combine_avx2.q:recode+10) */
+	vmovdqu %ymm0, 1440(%rsp)                   /* mem256[&s_digits + 0] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1472(%rsp)                   /* mem256[&s_digits + 32] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1504(%rsp)                   /* mem256[&s_digits + 64] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1536(%rsp)                   /* mem256[&s_digits + 96] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1568(%rsp)                   /* mem256[&s_digits + 128] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1600(%rsp)                   /* mem256[&s_digits + 160] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1632(%rsp)                   /* mem256[&s_digits + 192] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1664(%rsp)                   /* mem256[&s_digits + 224] = t  (combine_avx2.q:recode+12) */
+	lea 1312(%rsp), %rdi                        /* from = &bits  (combine_avx2.q:recode+14) */
+	lea 1440(%rsp), %rsi                        /* to = &s_digits  (combine_avx2.q:recode+15) */
+	mov $0, %r8d                                /* place = 0  (combine_avx2.q:recode+16) */
+	mov $0, %r9d                                /* borrowed = 0  (combine_avx2.q:recode+17) */
 .Lsearch:
-	mov %r8, %rax                               /* skip = place  (combine_avx2.q:recode+18) */
-	shr $3, %rax                                /* skip unsigned>>= 3  (combine_avx2.q:recode+19) */
-	movq (%rdi,%rax), %rax                      /* word = mem64[from + skip]  (combine_avx2.q:recode+20) */
-	mov %r8, %r10                               /* skip = place  (combine_avx2.q:recode+21) */
-	and $7, %r10                                /* skip &= 7  (combine_avx2.q:recode+22) */
-	shrx %r10, %rax, %rax                       /* word = word unsigned>> skip  (combine_avx2.q:recode+23) */
-	mov %rax, %r10                              /* skip = word  (combine_avx2.q:recode+24) */
-	xor %r9, %r10                               /* skip ^= borrowed  (combine_avx2.q:recode+25) */
-	test %r10d, %r10d                           /* =? (uint32) skip & skip  (combine_avx2.q:recode+26) */
-	jne .Lfound                                 /* goto found if !=  (combine_avx2.q:recode+27) */
-	add $32, %r8                                /* place += 32  (combine_avx2.q:recode+28) */
-	jmp .Lnext                                  /* goto next  (combine_avx2.q:recode+29) */
+	mov %r8, %rax                               /* skip = place  (combine_avx2.q:recode+19) */
+	shr $3, %rax                                /* skip unsigned>>= 3  (combine_avx2.q:recode+20) */
+	movq (%rdi,%rax), %rax                      /* word = mem64[from + skip]  (combine_avx2.q:recode+21) */
+	mov %r8, %r10                               /* skip = place  (combine_avx2.q:recode+22) */
+	and $7, %r10                                /* skip &= 7  (combine_avx2.q:recode+23) */
+	shrx %r10, %rax, %rax                       /* word = word unsigned>> skip  (combine_avx2.q:recode+24) */
+	mov %rax, %r10                              /* skip = word  (combine_avx2.q:recode+25) */
+	xor %r9, %r10                               /* skip ^= borrowed  (combine_avx2.q:recode+26) */
+	test %r10d, %r10d                           /* =? (uint32) skip & skip  (combine_avx2.q:recode+27) */
+	jne .Lfound                                 /* goto found if !=  (combine_avx2.q:recode+28) */
+	add $32, %r8                                /* place += 32  (combine_avx2.q:recode+29) */
+	jmp .Lnext                                  /* goto next  (combine_avx2.q:recode+30) */
 .Lfound:
-	tzcnt %r10, %r10                            /* skip = trailing_zeros(skip)  (combine_avx2.q:recode+31) */
-	add %r10, %r8                               /* place += skip  (combine_avx2.q:recode+32) */
-	shrx %r10, %rax, %rax                       /* word = word unsigned>> skip  (combine_avx2.q:recode+33) */
-	or $1, %rax                                 /* word |= 1  (combine_avx2.q:recode+34) */
-	shl $56, %rax                               /* word <<= 56  (combine_avx2.q:recode+35) */
-	mov %rax, %r9                               /* borrowed = word  (combine_avx2.q:recode+36) */
-	sar $63, %r9                                /* borrowed signed>>= 63  (combine_avx2.q:recode+37) */
-	sar $56, %rax                               /* word signed>>= 56  (combine_avx2.q:recode+38) */
-	movb %al, (%rsi,%r8)                        /* mem8[to + place] = word  (combine_avx2.q:recode+39) */
-	add $8, %r8                                 /* place += 8  (combine_avx2.q:recode+40) */
+	tzcnt %r10, %r10                            /* skip = trailing_zeros(skip)  (combine_avx2.q:recode+32) */
+	add %r10, %r8                               /* place += skip  (combine_avx2.q:recode+33) */
+	shrx %r10, %rax, %rax                       /* word = word unsigned>> skip  (combine_avx2.q:recode+34) */
+	or $1, %rax                                 /* word |= 1  (combine_avx2.q:recode+35) */
+	shl $56, %rax                               /* word <<= 56  (combine_avx2.q:recode+36) */
+	mov %rax, %r9                               /* borrowed = word  (combine_avx2.q:recode+37) */
+	sar $63, %r9                                /* borrowed signed>>= 63  (combine_avx2.q:recode+38) */
+	sar $56, %rax                               /* word signed>>= 56  (combine_avx2.q:recode+39) */
+	movb %al, (%rsi,%r8)                        /* mem8[to + place] = word  (combine_avx2.q:recode+40) */
+	add $8, %r8                                 /* place += 8  (combine_avx2.q:recode+41) */
 .Lnext:
-	cmp $254, %r8                               /* unsigned<? place - 254  (combine_avx2.q:recode+42) */
-	jb .Lsearch                                 /* goto search if unsigned<  (combine_avx2.q:recode+43) */
-	vmovdqu (%rdx), %ymm0                       /* t = mem256[h]  (combine_avx2.q:recode+5) */
-	vpand .Llow_253_2(%rip), %ymm0, %ymm0       /* t &= mem256[low_253]  (combine_avx2.q:recode+6) */
-	vmovdqu %ymm0, 1376(%rsp)                   /* mem256[&bits] = t  (combine_avx2.q:recode+7) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* t = 0  (combine_avx2.q:recode+8) */
-	vmovdqu %ymm0, 1408(%rsp)                   /* mem256[&bits + 32] = t  (combine_avx2.q:recode+9) */
-	vmovdqu %ymm0, 1696(%rsp)                   /* mem256[&h_digits + 0] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1728(%rsp)                   /* mem256[&h_digits + 32] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1760(%rsp)                   /* mem256[&h_digits + 64] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1792(%rsp)                   /* mem256[&h_digits + 96] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1824(%rsp)                   /* mem256[&h_digits + 128] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1856(%rsp)                   /* mem256[&h_digits + 160] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1888(%rsp)                   /* mem256[&h_digits + 192] = t  (combine_avx2.q:recode+11) */
-	vmovdqu %ymm0, 1920(%rsp)                   /* mem256[&h_digits + 224] = t  (combine_avx2.q:recode+11) */
-	lea 1376(%rsp), %rdi                        /* from = &bits  (combine_avx2.q:recode+13) */
-	lea 1696(%rsp), %rsi                        /* to = &h_digits  (combine_avx2.q:recode+14) */
-	mov $0, %edx                                /* place = 0  (combine_avx2.q:recode+15) */
-	mov $0, %r8d                                /* borrowed = 0  (combine_avx2.q:recode+16) */
+	cmp $254, %r8                               /* unsigned<? place - 254  (combine_avx2.q:recode+43) */
+	jb .Lsearch                                 /* goto search if unsigned<  (combine_avx2.q:recode+44) */
+
+/* Recode h_digits */
+	vmovdqu (%rdx), %ymm0                       /* t = mem256[h]  (combine_avx2.q:recode+6) */
+	vpand .Llow_253_2(%rip), %ymm0, %ymm0       /* t &= mem256[low_253]  (combine_avx2.q:recode+7) */
+	vmovdqu %ymm0, 1376(%rsp)                   /* mem256[&bits] = t  (combine_avx2.q:recode+8) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* t = 0  (combine_avx2.q:recode+9) */
+	vmovdqu %ymm0, 1408(%rsp)                   /* mem256[&bits + 32] = t  (combine_avx2.q:recode+10) */
+	vmovdqu %ymm0, 1696(%rsp)                   /* mem256[&h_digits + 0] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1728(%rsp)                   /* mem256[&h_digits + 32] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1760(%rsp)                   /* mem256[&h_digits + 64] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1792(%rsp)                   /* mem256[&h_digits + 96] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1824(%rsp)                   /* mem256[&h_digits + 128] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1856(%rsp)                   /* mem256[&h_digits + 160] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1888(%rsp)                   /* mem256[&h_digits + 192] = t  (combine_avx2.q:recode+12) */
+	vmovdqu %ymm0, 1920(%rsp)                   /* mem256[&h_digits + 224] = t  (combine_avx2.q:recode+12) */
+	lea 1376(%rsp), %rdi                        /* from = &bits  (combine_avx2.q:recode+14) */
+	lea 1696(%rsp), %rsi                        /* to = &h_digits  (combine_avx2.q:recode+15) */
+	mov $0, %edx                                /* place = 0  (combine_avx2.q:recode+16) */
+	mov $0, %r8d                                /* borrowed = 0  (combine_avx2.q:recode+17) */
 .Lsearch_2:
-	mov %rdx, %r9                               /* skip = place  (combine_avx2.q:recode+18) */
-	shr $3, %r9                                 /* skip unsigned>>= 3  (combine_avx2.q:recode+19) */
-	movq (%rdi,%r9), %r9                        /* word = mem64[from + skip]  (combine_avx2.q:recode+20) */
-	mov %rdx, %rax                              /* skip = place  (combine_avx2.q:recode+21) */
-	and $7, %rax                                /* skip &= 7  (combine_avx2.q:recode+22) */
-	shrx %rax, %r9, %r9                         /* word = word unsigned>> skip  (combine_avx2.q:recode+23) */
-	mov %r9, %rax                               /* skip = word  (combine_avx2.q:recode+24) */
-	xor %r8, %rax                               /* skip ^= borrowed  (combine_avx2.q:recode+25) */
-	test %eax, %eax                             /* =? (uint32) skip & skip  (combine_avx2.q:recode+26) */
-	jne .Lfound_2                               /* goto found_2 if !=  (combine_avx2.q:recode+27) */
-	add $32, %rdx                               /* place += 32  (combine_avx2.q:recode+28) */
-	jmp .Lnext_2                                /* goto next_2  (combine_avx2.q:recode+29) */
+	mov %rdx, %r9                               /* skip = place  (combine_avx2.q:recode+19) */
+	shr $3, %r9                                 /* skip unsigned>>= 3  (combine_avx2.q:recode+20) */
+	movq (%rdi,%r9), %r9                        /* word = mem64[from + skip]  (combine_avx2.q:recode+21) */
+	mov %rdx, %rax                              /* skip = place  (combine_avx2.q:recode+22) */
+	and $7, %rax                                /* skip &= 7  (combine_avx2.q:recode+23) */
+	shrx %rax, %r9, %r9                         /* word = word unsigned>> skip  (combine_avx2.q:recode+24) */
+	mov %r9, %rax                               /* skip = word  (combine_avx2.q:recode+25) */
+	xor %r8, %rax                               /* skip ^= borrowed  (combine_avx2.q:recode+26) */
+	test %eax, %eax                             /* =? (uint32) skip & skip  (combine_avx2.q:recode+27) */
+	jne .Lfound_2                               /* goto found_2 if !=  (combine_avx2.q:recode+28) */
+	add $32, %rdx                               /* place += 32  (combine_avx2.q:recode+29) */
+	jmp .Lnext_2                                /* goto next_2  (combine_avx2.q:recode+30) */
 .Lfound_2:
-	tzcnt %rax, %rax                            /* skip = trailing_zeros(skip)  (combine_avx2.q:recode+31) */
-	add %rax, %rdx                              /* place += skip  (combine_avx2.q:recode+32) */
-	shrx %rax, %r9, %r9                         /* word = word unsigned>> skip  (combine_avx2.q:recode+33) */
-	or $1, %r9                                  /* word |= 1  (combine_avx2.q:recode+34) */
-	shl $59, %r9                                /* word <<= 59  (combine_avx2.q:recode+35) */
-	mov %r9, %r8                                /* borrowed = word  (combine_avx2.q:recode+36) */
-	sar $63, %r8                                /* borrowed signed>>= 63  (combine_avx2.q:recode+37) */
-	sar $59, %r9                                /* word signed>>= 59  (combine_avx2.q:recode+38) */
-	movb %r9b, (%rsi,%rdx)                      /* mem8[to + place] = word  (combine_avx2.q:recode+39) */
-	add $5, %rdx                                /* place += 5  (combine_avx2.q:recode+40) */
+	tzcnt %rax, %rax                            /* skip = trailing_zeros(skip)  (combine_avx2.q:recode+32) */
+	add %rax, %rdx                              /* place += skip  (combine_avx2.q:recode+33) */
+	shrx %rax, %r9, %r9                         /* word = word unsigned>> skip  (combine_avx2.q:recode+34) */
+	or $1, %r9                                  /* word |= 1  (combine_avx2.q:recode+35) */
+	shl $59, %r9                                /* word <<= 59  (combine_avx2.q:recode+36) */
+	mov %r9, %r8                                /* borrowed = word  (combine_avx2.q:recode+37) */
+	sar $63, %r8                                /* borrowed signed>>= 63  (combine_avx2.q:recode+38) */
+	sar $59, %r9                                /* word signed>>= 59  (combine_avx2.q:recode+39) */
+	movb %r9b, (%rsi,%rdx)                      /* mem8[to + place] = word  (combine_avx2.q:recode+40) */
+	add $5, %rdx                                /* place += 5  (combine_avx2.q:recode+41) */
 .Lnext_2:
-	cmp $254, %rdx                              /* unsigned<? place - 254  (combine_avx2.q:recode+42) */
-	jb .Lsearch_2                               /* goto search_2 if unsigned<  (combine_avx2.q:recode+43) */
-	movzbl 31(%rcx), %edi                       /* t = mem8[a + 31]  (combine_avx2.q:decode+3) */
-	movq %rdi, 8(%rsp)                          /* last_byte = t  (combine_avx2.q:decode+4) */
-	movq 0(%rcx), %rdi                          /* value[0] = mem64[a + 0]  (../field25519/amd64-limbs.qi:load_limbs+3) */
-	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+7) */
-	movq 6(%rcx), %rsi                          /* value[1] = mem64[a + 6]  (../field25519/amd64-limbs.qi:load_limbs+3) */
-	shr $3, %rsi                                /* value[1] unsigned>>= 3  (../field25519/amd64-limbs.qi:load_limbs+5) */
-	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+7) */
-	movq 12(%rcx), %r8                          /* value[2] = mem64[a + 12]  (../field25519/amd64-limbs.qi:load_limbs+3) */
-	shr $6, %r8                                 /* value[2] unsigned>>= 6  (../field25519/amd64-limbs.qi:load_limbs+5) */
-	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+7) */
-	movq 19(%rcx), %r9                          /* value[3] = mem64[a + 19]  (../field25519/amd64-limbs.qi:load_limbs+3) */
-	shr $1, %r9                                 /* value[3] unsigned>>= 1  (../field25519/amd64-limbs.qi:load_limbs+5) */
-	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+7) */
-	movq 24(%rcx), %rcx                         /* value[4] = mem64[a + 24]  (../field25519/amd64-limbs.qi:load_limbs+3) */
-	shr $12, %rcx                               /* value[4] unsigned>>= 12  (../field25519/amd64-limbs.qi:load_limbs+5) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+7) */
+	cmp $254, %rdx                              /* unsigned<? place - 254  (combine_avx2.q:recode+43) */
+	jb .Lsearch_2                               /* goto search_2 if unsigned<  (combine_avx2.q:recode+44) */
+
+/* Decode */
+	movzbl 31(%rcx), %edi                       /* t = mem8[a + 31]  (combine_avx2.q:decode+4) */
+	movq %rdi, 8(%rsp)                          /* last_byte = t  (combine_avx2.q:decode+5) */
+
+/* Decode / Cut into limbs */
+	movq 0(%rcx), %rdi                          /* value[0] = mem64[a + 0]  (../field25519/amd64-limbs.qi:load_limbs+4) */
+	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+8) */
+	movq 6(%rcx), %rsi                          /* value[1] = mem64[a + 6]  (../field25519/amd64-limbs.qi:load_limbs+4) */
+	shr $3, %rsi                                /* value[1] unsigned>>= 3  (../field25519/amd64-limbs.qi:load_limbs+6) */
+	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+8) */
+	movq 12(%rcx), %r8                          /* value[2] = mem64[a + 12]  (../field25519/amd64-limbs.qi:load_limbs+4) */
+	shr $6, %r8                                 /* value[2] unsigned>>= 6  (../field25519/amd64-limbs.qi:load_limbs+6) */
+	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+8) */
+	movq 19(%rcx), %r9                          /* value[3] = mem64[a + 19]  (../field25519/amd64-limbs.qi:load_limbs+4) */
+	shr $1, %r9                                 /* value[3] unsigned>>= 1  (../field25519/amd64-limbs.qi:load_limbs+6) */
+	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+8) */
+	movq 24(%rcx), %rcx                         /* value[4] = mem64[a + 24]  (../field25519/amd64-limbs.qi:load_limbs+4) */
+	shr $12, %rcx                               /* value[4] unsigned>>= 12  (../field25519/amd64-limbs.qi:load_limbs+6) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+8) */
+
+/* Decode */
 	mov %rdi, %rdx                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 16(%rsp)                         /* y[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %rsi, %rdx                              /* t = value[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -171,16 +181,16 @@ qk_ed25519_combine_avx2:
 	movq %rdx, 80(%rsp)                         /* v[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %rcx, %rdx                              /* t = value[4]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 88(%rsp)                         /* v[4] = t  (../field25519/amd64-limbs.qi:move+4) */
-	movabs $0x7ffffffffffec, %rdx               /* t = 0x7ffffffffffec  (combine_avx2.q:decode+10) */
-	add %rdx, %rdi                              /* value[0] += t  (combine_avx2.q:decode+11) */
-	movabs $0x7ffffffffffff, %rdx               /* t = 0x7ffffffffffff  (combine_avx2.q:decode+10) */
-	add %rdx, %rsi                              /* value[1] += t  (combine_avx2.q:decode+11) */
-	movabs $0x7ffffffffffff, %rdx               /* t = 0x7ffffffffffff  (combine_avx2.q:decode+10) */
-	add %rdx, %r8                               /* value[2] += t  (combine_avx2.q:decode+11) */
-	movabs $0x7ffffffffffff, %rdx               /* t = 0x7ffffffffffff  (combine_avx2.q:decode+10) */
-	add %rdx, %r9                               /* value[3] += t  (combine_avx2.q:decode+11) */
-	movabs $0x7ffffffffffff, %rdx               /* t = 0x7ffffffffffff  (combine_avx2.q:decode+10) */
-	add %rdx, %rcx                              /* value[4] += t  (combine_avx2.q:decode+11) */
+	movabs $0x7ffffffffffec, %rdx               /* t = 0x7ffffffffffec  (combine_avx2.q:decode+11) */
+	add %rdx, %rdi                              /* value[0] += t  (combine_avx2.q:decode+12) */
+	movabs $0x7ffffffffffff, %rdx               /* t = 0x7ffffffffffff  (combine_avx2.q:decode+11) */
+	add %rdx, %rsi                              /* value[1] += t  (combine_avx2.q:decode+12) */
+	movabs $0x7ffffffffffff, %rdx               /* t = 0x7ffffffffffff  (combine_avx2.q:decode+11) */
+	add %rdx, %r8                               /* value[2] += t  (combine_avx2.q:decode+12) */
+	movabs $0x7ffffffffffff, %rdx               /* t = 0x7ffffffffffff  (combine_avx2.q:decode+11) */
+	add %rdx, %r9                               /* value[3] += t  (combine_avx2.q:decode+12) */
+	movabs $0x7ffffffffffff, %rdx               /* t = 0x7ffffffffffff  (combine_avx2.q:decode+11) */
+	add %rdx, %rcx                              /* value[4] += t  (combine_avx2.q:decode+12) */
 	mov %rdi, %rdi                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdi, 96(%rsp)                         /* u[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %rsi, %rdi                              /* t = value[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -212,7 +222,7 @@ qk_ed25519_combine_avx2:
 	movabs $0x52036cee2b6ff, %rdx               /* t = 0x52036cee2b6ff  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 88(%rsp)                         /* multiplier[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	call .Lmultiply_value                       /* call multiply_value  (../field25519/amd64-products.qi:times+2) */
-	add $1, %rdi                                /* value[0] += 1  (combine_avx2.q:decode+16) */
+	add $1, %rdi                                /* value[0] += 1  (combine_avx2.q:decode+17) */
 	mov %rdi, %rdx                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 136(%rsp)                        /* v[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %rsi, %rdx                              /* t = value[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -234,6 +244,8 @@ qk_ed25519_combine_avx2:
 	movq 128(%rsp), %rdx                        /* t = u[4]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 88(%rsp)                         /* multiplier[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	call .Lmultiply_value                       /* call multiply_value  (../field25519/amd64-products.qi:times+2) */
+
+/* Decode / The power (p - 5) / 8 */
 	mov %rdi, %rdx                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 176(%rsp)                        /* ones[0][0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %rsi, %rdx                              /* t = value[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -477,6 +489,8 @@ qk_ed25519_combine_avx2:
 	movq 208(%rsp), %rdx                        /* t = ones[0][4]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 88(%rsp)                         /* multiplier[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	call .Lmultiply_value                       /* call multiply_value  (../field25519/amd64-products.qi:times+2) */
+
+/* Decode */
 	movq 96(%rsp), %rdx                         /* t = u[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 56(%rsp)                         /* multiplier[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 104(%rsp), %rdx                        /* t = u[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -541,24 +555,26 @@ qk_ed25519_combine_avx2:
 	add 112(%rsp), %r8                          /* value[2] += u[2]  (combine_avx2.q:test_sum+2) */
 	add 120(%rsp), %r9                          /* value[3] += u[3]  (combine_avx2.q:test_sum+2) */
 	add 128(%rsp), %rcx                         /* value[4] += u[4]  (combine_avx2.q:test_sum+2) */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+
+/* Decode / Reduce fully */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -575,12 +591,14 @@ qk_ed25519_combine_avx2:
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Decode */
 	or %rsi, %rdi                               /* =? value[0] |= value[1]  (combine_avx2.q:test_sum+6) */
 	or %r8, %rdi                                /* =? value[0] |= value[2]  (combine_avx2.q:test_sum+6) */
 	or %r9, %rdi                                /* =? value[0] |= value[3]  (combine_avx2.q:test_sum+6) */
 	or %rcx, %rdi                               /* =? value[0] |= value[4]  (combine_avx2.q:test_sum+6) */
-	je .Lroot                                   /* goto root if =  (combine_avx2.q:decode+27) */
+	je .Lroot                                   /* goto root if =  (combine_avx2.q:decode+28) */
 	movq 56(%rsp), %rdi                         /* t = check[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rdi, %rdi                              /* value[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 64(%rsp), %rsi                         /* t = check[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -596,24 +614,26 @@ qk_ed25519_combine_avx2:
 	add 112(%rsp), %r8                          /* value[2] += u[2]  (combine_avx2.q:test_sum+2) */
 	add 120(%rsp), %r9                          /* value[3] += u[3]  (combine_avx2.q:test_sum+2) */
 	add 128(%rsp), %rcx                         /* value[4] += u[4]  (combine_avx2.q:test_sum+2) */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+
+/* Decode / Reduce fully */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -630,12 +650,14 @@ qk_ed25519_combine_avx2:
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Decode */
 	or %rsi, %rdi                               /* =? value[0] |= value[1]  (combine_avx2.q:test_sum+6) */
 	or %r8, %rdi                                /* =? value[0] |= value[2]  (combine_avx2.q:test_sum+6) */
 	or %r9, %rdi                                /* =? value[0] |= value[3]  (combine_avx2.q:test_sum+6) */
 	or %rcx, %rdi                               /* =? value[0] |= value[4]  (combine_avx2.q:test_sum+6) */
-	jne .Lno_point                              /* goto no_point if !=  (combine_avx2.q:decode+30) */
+	jne .Lno_point                              /* goto no_point if !=  (combine_avx2.q:decode+31) */
 	movq 176(%rsp), %rdi                        /* t = x[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rdi, %rdi                              /* value[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 184(%rsp), %rsi                        /* t = x[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -678,24 +700,26 @@ qk_ed25519_combine_avx2:
 	mov %rdx, %r9                               /* value[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 208(%rsp), %rdx                        /* t = x[4]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rdx, %rcx                              /* value[4] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+
+/* Decode / Reduce fully */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -712,12 +736,14 @@ qk_ed25519_combine_avx2:
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
-	movq 8(%rsp), %rdx                          /* t = last_byte  (combine_avx2.q:decode+37) */
-	shr $7, %rdx                                /* t unsigned>>= 7  (combine_avx2.q:decode+38) */
-	xor %rdi, %rdx                              /* t ^= value[0]  (combine_avx2.q:decode+39) */
-	test $1, %rdx                               /* =? t & 1  (combine_avx2.q:decode+40) */
-	je .Lsigned                                 /* goto signed if =  (combine_avx2.q:decode+41) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Decode */
+	movq 8(%rsp), %rdx                          /* t = last_byte  (combine_avx2.q:decode+38) */
+	shr $7, %rdx                                /* t unsigned>>= 7  (combine_avx2.q:decode+39) */
+	xor %rdi, %rdx                              /* t ^= value[0]  (combine_avx2.q:decode+40) */
+	test $1, %rdx                               /* =? t & 1  (combine_avx2.q:decode+41) */
+	je .Lsigned                                 /* goto signed if =  (combine_avx2.q:decode+42) */
 	movabs $0xfffffffffffda, %rdx               /* t = 0xfffffffffffda  (combine_avx2.q:negate_value+3) */
 	sub %rdi, %rdx                              /* t -= value[0]  (combine_avx2.q:negate_value+4) */
 	mov %rdx, %rdi                              /* value[0] = t  (combine_avx2.q:negate_value+5) */
@@ -733,24 +759,26 @@ qk_ed25519_combine_avx2:
 	movabs $0xffffffffffffe, %rdx               /* t = 0xffffffffffffe  (combine_avx2.q:negate_value+3) */
 	sub %rcx, %rdx                              /* t -= value[4]  (combine_avx2.q:negate_value+4) */
 	mov %rdx, %rcx                              /* value[4] = t  (combine_avx2.q:negate_value+5) */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+
+/* Decode / Reduce fully */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -767,7 +795,9 @@ qk_ed25519_combine_avx2:
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Decode */
 .Lsigned:
 	mov %rdi, %rdx                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 8(%rsp)                          /* x[0] = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -795,159 +825,169 @@ qk_ed25519_combine_avx2:
 	vmovdqu .Lpairs+64(%rip), %ymm2             /* left[2] = mem256[pairs + 64]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs+96(%rip), %ymm3             /* left[3] = mem256[pairs + 96]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs+128(%rip), %ymm4            /* left[4] = mem256[pairs + 128]  (avx2-points.qi:load_constants+3) */
-	movq 8(%rsp), %rdx                          /* t = x[0]  (combine_avx2.q:decode+51) */
+	movq 8(%rsp), %rdx                          /* t = x[0]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rax             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rax, %rdx, %rax                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rax, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $3, %ymm5, %ymm0, %ymm0            /* left[0] = blend dwords of left[0] pair by 3  (combine_avx2.q:decode+53) */
-	movq 16(%rsp), %rdx                         /* t = y[0]  (combine_avx2.q:decode+51) */
+	vpblendd $3, %ymm5, %ymm0, %ymm0            /* left[0] = blend dwords of left[0] pair by 3  (combine_avx2.q:decode+54) */
+	movq 16(%rsp), %rdx                         /* t = y[0]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rax             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rax, %rdx, %rax                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rax, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $12, %ymm5, %ymm0, %ymm0           /* left[0] = blend dwords of left[0] pair by 12  (combine_avx2.q:decode+53) */
-	mov %rdi, %rdx                              /* t = value[0]  (combine_avx2.q:decode+51) */
+	vpblendd $12, %ymm5, %ymm0, %ymm0           /* left[0] = blend dwords of left[0] pair by 12  (combine_avx2.q:decode+54) */
+	mov %rdi, %rdx                              /* t = value[0]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $192, %ymm5, %ymm0, %ymm0          /* left[0] = blend dwords of left[0] pair by 192  (combine_avx2.q:decode+53) */
-	movq 96(%rsp), %rdx                         /* t = x[1]  (combine_avx2.q:decode+51) */
+	vpblendd $192, %ymm5, %ymm0, %ymm0          /* left[0] = blend dwords of left[0] pair by 192  (combine_avx2.q:decode+54) */
+	movq 96(%rsp), %rdx                         /* t = x[1]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $3, %ymm5, %ymm1, %ymm1            /* left[1] = blend dwords of left[1] pair by 3  (combine_avx2.q:decode+53) */
-	movq 24(%rsp), %rdx                         /* t = y[1]  (combine_avx2.q:decode+51) */
+	vpblendd $3, %ymm5, %ymm1, %ymm1            /* left[1] = blend dwords of left[1] pair by 3  (combine_avx2.q:decode+54) */
+	movq 24(%rsp), %rdx                         /* t = y[1]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $12, %ymm5, %ymm1, %ymm1           /* left[1] = blend dwords of left[1] pair by 12  (combine_avx2.q:decode+53) */
-	mov %rsi, %rdx                              /* t = value[1]  (combine_avx2.q:decode+51) */
+	vpblendd $12, %ymm5, %ymm1, %ymm1           /* left[1] = blend dwords of left[1] pair by 12  (combine_avx2.q:decode+54) */
+	mov %rsi, %rdx                              /* t = value[1]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $192, %ymm5, %ymm1, %ymm1          /* left[1] = blend dwords of left[1] pair by 192  (combine_avx2.q:decode+53) */
-	movq 104(%rsp), %rdx                        /* t = x[2]  (combine_avx2.q:decode+51) */
+	vpblendd $192, %ymm5, %ymm1, %ymm1          /* left[1] = blend dwords of left[1] pair by 192  (combine_avx2.q:decode+54) */
+	movq 104(%rsp), %rdx                        /* t = x[2]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $3, %ymm5, %ymm2, %ymm2            /* left[2] = blend dwords of left[2] pair by 3  (combine_avx2.q:decode+53) */
-	movq 32(%rsp), %rdx                         /* t = y[2]  (combine_avx2.q:decode+51) */
+	vpblendd $3, %ymm5, %ymm2, %ymm2            /* left[2] = blend dwords of left[2] pair by 3  (combine_avx2.q:decode+54) */
+	movq 32(%rsp), %rdx                         /* t = y[2]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $12, %ymm5, %ymm2, %ymm2           /* left[2] = blend dwords of left[2] pair by 12  (combine_avx2.q:decode+53) */
-	mov %r8, %rdx                               /* t = value[2]  (combine_avx2.q:decode+51) */
+	vpblendd $12, %ymm5, %ymm2, %ymm2           /* left[2] = blend dwords of left[2] pair by 12  (combine_avx2.q:decode+54) */
+	mov %r8, %rdx                               /* t = value[2]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $192, %ymm5, %ymm2, %ymm2          /* left[2] = blend dwords of left[2] pair by 192  (combine_avx2.q:decode+53) */
-	movq 112(%rsp), %rdx                        /* t = x[3]  (combine_avx2.q:decode+51) */
+	vpblendd $192, %ymm5, %ymm2, %ymm2          /* left[2] = blend dwords of left[2] pair by 192  (combine_avx2.q:decode+54) */
+	movq 112(%rsp), %rdx                        /* t = x[3]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $3, %ymm5, %ymm3, %ymm3            /* left[3] = blend dwords of left[3] pair by 3  (combine_avx2.q:decode+53) */
-	movq 40(%rsp), %rdx                         /* t = y[3]  (combine_avx2.q:decode+51) */
+	vpblendd $3, %ymm5, %ymm3, %ymm3            /* left[3] = blend dwords of left[3] pair by 3  (combine_avx2.q:decode+54) */
+	movq 40(%rsp), %rdx                         /* t = y[3]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $12, %ymm5, %ymm3, %ymm3           /* left[3] = blend dwords of left[3] pair by 12  (combine_avx2.q:decode+53) */
-	mov %r9, %rdx                               /* t = value[3]  (combine_avx2.q:decode+51) */
+	vpblendd $12, %ymm5, %ymm3, %ymm3           /* left[3] = blend dwords of left[3] pair by 12  (combine_avx2.q:decode+54) */
+	mov %r9, %rdx                               /* t = value[3]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $192, %ymm5, %ymm3, %ymm3          /* left[3] = blend dwords of left[3] pair by 192  (combine_avx2.q:decode+53) */
-	movq 120(%rsp), %rdx                        /* t = x[4]  (combine_avx2.q:decode+51) */
+	vpblendd $192, %ymm5, %ymm3, %ymm3          /* left[3] = blend dwords of left[3] pair by 192  (combine_avx2.q:decode+54) */
+	movq 120(%rsp), %rdx                        /* t = x[4]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $3, %ymm5, %ymm4, %ymm4            /* left[4] = blend dwords of left[4] pair by 3  (combine_avx2.q:decode+53) */
-	movq 48(%rsp), %rdx                         /* t = y[4]  (combine_avx2.q:decode+51) */
+	vpblendd $3, %ymm5, %ymm4, %ymm4            /* left[4] = blend dwords of left[4] pair by 3  (combine_avx2.q:decode+54) */
+	movq 48(%rsp), %rdx                         /* t = y[4]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $12, %ymm5, %ymm4, %ymm4           /* left[4] = blend dwords of left[4] pair by 12  (combine_avx2.q:decode+53) */
-	mov %rcx, %rdx                              /* t = value[4]  (combine_avx2.q:decode+51) */
+	vpblendd $12, %ymm5, %ymm4, %ymm4           /* left[4] = blend dwords of left[4] pair by 12  (combine_avx2.q:decode+54) */
+	mov %rcx, %rdx                              /* t = value[4]  (combine_avx2.q:decode+52) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:to_lanes+3) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(t, halves)  (../field25519/amd64-limbs.qi:to_lanes+4) */
 	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
-	vpblendd $192, %ymm5, %ymm4, %ymm4          /* left[4] = blend dwords of left[4] pair by 192  (combine_avx2.q:decode+53) */
+	vpblendd $192, %ymm5, %ymm4, %ymm4          /* left[4] = blend dwords of left[4] pair by 192  (combine_avx2.q:decode+54) */
+
+/* The multiples of A */
 	vmovdqa %ymm0, 288(%rsp)                    /* point[0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm1, 320(%rsp)                    /* point[1] = left[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm2, 352(%rsp)                    /* point[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm3, 384(%rsp)                    /* point[3] = left[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm4, 416(%rsp)                    /* point[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
-	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[0] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm0, %ymm0                    /* left[0] = left[0][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[0] += y  (avx2-points.qi:double+6) */
-	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[1] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm1, %ymm1                    /* left[1] = left[1][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[1] += y  (avx2-points.qi:double+6) */
-	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[2] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm2, %ymm2                    /* left[2] = left[2][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[2] += y  (avx2-points.qi:double+6) */
-	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[3] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm3, %ymm3                    /* left[3] = left[3][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[3] += y  (avx2-points.qi:double+6) */
-	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[4] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm4, %ymm4                    /* left[4] = left[4][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += y  (avx2-points.qi:double+6) */
+
+/* The multiples of A / Double */
+	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[0] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm0, %ymm0                    /* left[0] = left[0][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[0] += y  (avx2-points.qi:double+7) */
+	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[1] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm1, %ymm1                    /* left[1] = left[1][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[1] += y  (avx2-points.qi:double+7) */
+	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[2] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm2, %ymm2                    /* left[2] = left[2][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[2] += y  (avx2-points.qi:double+7) */
+	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[3] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm3, %ymm3                    /* left[3] = left[3][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[3] += y  (avx2-points.qi:double+7) */
+	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[4] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm4, %ymm4                    /* left[4] = left[4][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += y  (avx2-points.qi:double+7) */
 	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x twice = left[0] + left[0]  (../field25519/avx2-field.qi:square_columns+2) */
 	vmovdqa %ymm0, %ymm6                        /* limb = left[0]  (../field25519/avx2-field.qi:square_columns+3) */
-	vpsrlq $32, %ymm0, %ymm7                    /* 4x odd = left[0] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm0, 448(%rsp)                    /* factor[0] = left[0]  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[0] = twice * left[0]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm7, 448(%rsp)                    /* factor[1] = odd  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm7, %ymm5, %ymm0                /* 4x column[1] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = left[1] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm1, 480(%rsp)                    /* factor[2] = left[1]  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[2] = twice * left[1]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm7, 512(%rsp)                    /* factor[3] = odd  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[3] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = left[2] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm2, 544(%rsp)                    /* factor[4] = left[2]  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[4] = twice * left[2]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm8, 576(%rsp)                    /* factor[5] = odd  (../field25519/avx2-field.qi:first_row+5) */
+
+/* The multiples of A / Double / Row 0 */
+	vpsrlq $32, %ymm0, %ymm7                    /* 4x odd = left[0] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm0, 448(%rsp)                    /* factor[0] = left[0]  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[0] = twice * left[0]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm7, 448(%rsp)                    /* factor[1] = odd  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm7, %ymm5, %ymm0                /* 4x column[1] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = left[1] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm1, 480(%rsp)                    /* factor[2] = left[1]  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[2] = twice * left[1]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm7, 512(%rsp)                    /* factor[3] = odd  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[3] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = left[2] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm2, 544(%rsp)                    /* factor[4] = left[2]  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[4] = twice * left[2]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm8, 576(%rsp)                    /* factor[5] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm8, %ymm9     /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm9, 608(%rsp)                    /* factor_19[5] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[5] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = left[3] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm3, 640(%rsp)                    /* factor[6] = left[3]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[5] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = left[3] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm3, 640(%rsp)                    /* factor[6] = left[3]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm3, %ymm10    /* 4x t = left[3] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm10, 672(%rsp)                   /* factor_19[6] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[6] = twice * left[3]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm9, 704(%rsp)                    /* factor[7] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[6] = twice * left[3]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm9, 704(%rsp)                    /* factor[7] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm9, %ymm10    /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm10, 736(%rsp)                   /* factor_19[7] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[7] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = left[4] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm4, 768(%rsp)                    /* factor[8] = left[4]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[7] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = left[4] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm4, 768(%rsp)                    /* factor[8] = left[4]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm4, %ymm11    /* 4x t = left[4] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm11, 800(%rsp)                   /* factor_19[8] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[8] = twice * left[4]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm10, 832(%rsp)                   /* factor[9] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[8] = twice * left[4]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm10, 832(%rsp)                   /* factor[9] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm11, 864(%rsp)                   /* factor_19[9] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm10, %ymm5, %ymm5               /* 4x column[9] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
+	vpmuludq %ymm10, %ymm5, %ymm5               /* 4x column[9] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+
+/* The multiples of A / Double */
 	vpmuludq %ymm6, %ymm6, %ymm6                /* 4x column[0] = limb * limb  (../field25519/avx2-field.qi:square_columns+5) */
 	vmovdqa 448(%rsp), %ymm10                   /* limb = factor[1]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 448(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+3) */
+
+/* The multiples of A / Double / Row 1 */
+	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 480(%rsp), %ymm10, %ymm12          /* 4x t = twice * factor[2]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 512(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor[3]  (../field25519/avx2-field.qi:add_product+2) */
@@ -964,10 +1004,14 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm10, %ymm5, %ymm5                 /* 4x column[9] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* The multiples of A / Double */
 	vmovdqa 480(%rsp), %ymm10                   /* limb = factor[2]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpmuludq 480(%rsp), %ymm10, %ymm11          /* 4x t = limb * factor[2]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+13) */
+
+/* The multiples of A / Double / Row 2 */
 	vpmuludq 512(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor[3]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 544(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor[4]  (../field25519/avx2-field.qi:add_product+2) */
@@ -982,11 +1026,15 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* The multiples of A / Double */
 	vmovdqa 512(%rsp), %ymm10                   /* limb = factor[3]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 512(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor[3]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+3) */
+
+/* The multiples of A / Double / Row 3 */
+	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 544(%rsp), %ymm10, %ymm12          /* 4x t = twice * factor[4]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor[5]  (../field25519/avx2-field.qi:add_product+2) */
@@ -999,10 +1047,14 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm1, %ymm1                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* The multiples of A / Double */
 	vmovdqa 544(%rsp), %ymm10                   /* limb = factor[4]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpmuludq 544(%rsp), %ymm10, %ymm11          /* 4x t = limb * factor[4]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+13) */
+
+/* The multiples of A / Double / Row 4 */
 	vpmuludq 576(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor[5]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[9] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 672(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor_19[6]  (../field25519/avx2-field.qi:add_product+2) */
@@ -1013,11 +1065,15 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm7, %ymm7                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* The multiples of A / Double */
 	vmovdqa 576(%rsp), %ymm10                   /* limb = factor[5]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 608(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor_19[5]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+3) */
+
+/* The multiples of A / Double / Row 5 */
+	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 672(%rsp), %ymm10, %ymm12          /* 4x t = twice * factor_19[6]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 736(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor_19[7]  (../field25519/avx2-field.qi:add_product+2) */
@@ -1026,55 +1082,71 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm10, %ymm7, %ymm7                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm2, %ymm2                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* The multiples of A / Double */
 	vmovdqa 640(%rsp), %ymm10                   /* limb = factor[6]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpmuludq 672(%rsp), %ymm10, %ymm11          /* 4x t = limb * factor_19[6]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+13) */
+
+/* The multiples of A / Double / Row 6 */
 	vpmuludq 736(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor_19[7]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor_19[8]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm8, %ymm8                 /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* The multiples of A / Double */
 	vmovdqa 704(%rsp), %ymm10                   /* limb = factor[7]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 736(%rsp), %ymm10, %ymm11          /* 4x t = twice * factor_19[7]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+3) */
+
+/* The multiples of A / Double / Row 7 */
+	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 800(%rsp), %ymm10, %ymm10          /* 4x t = twice * factor_19[8]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm8, %ymm8                 /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm3, %ymm3                 /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* The multiples of A / Double */
 	vmovdqa 768(%rsp), %ymm10                   /* limb = factor[8]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = limb * factor_19[8]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+13) */
+
+/* The multiples of A / Double / Row 8 */
 	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm9, %ymm9                 /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* The multiples of A / Double */
 	vmovdqa 832(%rsp), %ymm10                   /* limb = factor[9]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm4, %ymm4                 /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpxor .Llane_1(%rip), %ymm6, %ymm6          /* column[0] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+0(%rip), %ymm6, %ymm6 /* 4x column[0] += mem256[multiple_of_p + 0]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[1] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[1] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[2] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[2] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[3] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[3] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[4] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[4] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[5] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[5] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[6] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[6] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[7] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[7] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[8] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[8] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[9] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm5, %ymm5 /* 4x column[9] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
+	vpxor .Llane_1(%rip), %ymm6, %ymm6          /* column[0] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+0(%rip), %ymm6, %ymm6 /* 4x column[0] += mem256[multiple_of_p + 0]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[1] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[1] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[2] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[2] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[3] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[3] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[4] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[4] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[5] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[5] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[6] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[6] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[7] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[7] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[8] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[8] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[9] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm5, %ymm5 /* 4x column[9] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+
+/* The multiples of A / Double / Carry */
 	vpsrlq $26, %ymm6, %ymm10                   /* 4x excess = column[0] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
 	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[1] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
 	vpand .Llimb_masks+0(%rip), %ymm6, %ymm6    /* column[0] &= mem256[limb_masks + 0]  (../field25519/avx2-field.qi:mask_limb+1) */
@@ -1107,36 +1179,38 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm10, %ymm3, %ymm3                 /* 4x column[6] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
 	vpsrlq $26, %ymm3, %ymm10                   /* 4x excess = column[6] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
 	vpaddq %ymm10, %ymm9, %ymm9                 /* 4x column[7] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
-	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[1] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm0, %ymm6, %ymm0          /* left[0] = blend dwords of column[0] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* left[0] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm7, %ymm6                    /* 4x odd = column[3] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm6, %ymm1, %ymm1          /* left[1] = blend dwords of column[2] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* left[1] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm8, %ymm6                    /* 4x odd = column[5] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm6, %ymm2, %ymm2          /* left[2] = blend dwords of column[4] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* left[2] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm9, %ymm6                    /* 4x odd = column[7] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm6, %ymm3, %ymm3          /* left[3] = blend dwords of column[6] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* left[3] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm5, %ymm5                    /* 4x odd = column[9] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* left[4] = blend dwords of column[8] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpermq $255, %ymm0, %ymm5                   /* yy[0] = left[0][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm0, %ymm6                     /* xx[0] = left[0][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[0] *= mem256[square_weights]  (avx2-points.qi:double+17) */
-	vpermq $255, %ymm1, %ymm7                   /* yy[1] = left[1][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm1, %ymm8                     /* xx[1] = left[1][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[1] *= mem256[square_weights]  (avx2-points.qi:double+17) */
-	vpermq $255, %ymm2, %ymm9                   /* yy[2] = left[2][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm2, %ymm10                    /* xx[2] = left[2][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[2] *= mem256[square_weights]  (avx2-points.qi:double+17) */
-	vpermq $255, %ymm3, %ymm11                  /* yy[3] = left[3][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm3, %ymm12                    /* xx[3] = left[3][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[3] *= mem256[square_weights]  (avx2-points.qi:double+17) */
-	vpermq $255, %ymm4, %ymm13                  /* yy[4] = left[4][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm4, %ymm14                    /* xx[4] = left[4][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[4] *= mem256[square_weights]  (avx2-points.qi:double+17) */
+	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[1] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm0, %ymm6, %ymm0          /* left[0] = blend dwords of column[0] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* left[0] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm7, %ymm6                    /* 4x odd = column[3] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm6, %ymm1, %ymm1          /* left[1] = blend dwords of column[2] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* left[1] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm8, %ymm6                    /* 4x odd = column[5] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm6, %ymm2, %ymm2          /* left[2] = blend dwords of column[4] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* left[2] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm9, %ymm6                    /* 4x odd = column[7] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm6, %ymm3, %ymm3          /* left[3] = blend dwords of column[6] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* left[3] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm5, %ymm5                    /* 4x odd = column[9] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* left[4] = blend dwords of column[8] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+
+/* The multiples of A / Double */
+	vpermq $255, %ymm0, %ymm5                   /* yy[0] = left[0][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm0, %ymm6                     /* xx[0] = left[0][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[0] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm1, %ymm7                   /* yy[1] = left[1][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm1, %ymm8                     /* xx[1] = left[1][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[1] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm2, %ymm9                   /* yy[2] = left[2][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm2, %ymm10                    /* xx[2] = left[2][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[2] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm3, %ymm11                  /* yy[3] = left[3][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm3, %ymm12                    /* xx[3] = left[3][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[3] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm4, %ymm13                  /* yy[4] = left[4][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm4, %ymm14                    /* xx[4] = left[4][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[4] *= mem256[square_weights]  (avx2-points.qi:double+18) */
 	vpsignd .Lsigns(%rip), %ymm5, %ymm5         /* 8x yy[0] = times_sign(yy[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias+0(%rip), %ymm5, %ymm5         /* 8x yy[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns(%rip), %ymm7, %ymm7         /* 8x yy[1] = times_sign(yy[1], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1157,17 +1231,21 @@ qk_ed25519_combine_avx2:
 	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x left[2] = left[2] + yy[2]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x left[3] = left[3] + yy[3]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x left[4] = left[4] + yy[4]  (../field25519/avx2-field.qi:add+2) */
-	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:extend+5) */
+
+/* The multiples of A / Extend */
+	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+
+/* The multiples of A / To cached form */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_2(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_2+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1193,7 +1271,9 @@ qk_ed25519_combine_avx2:
 	vmovdqu .Lpairs_2+64(%rip), %ymm7           /* right[2] = mem256[pairs + 64]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_2+96(%rip), %ymm8           /* right[3] = mem256[pairs + 96]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_2+128(%rip), %ymm9          /* right[4] = mem256[pairs + 128]  (avx2-points.qi:load_constants+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:cache+3) */
+	call .Lproduct                              /* call product  (avx2-points.qi:cache+4) */
+
+/* The multiples of A */
 	vmovdqa %ymm0, 1152(%rsp)                   /* twice[0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm1, 1184(%rsp)                   /* twice[1] = left[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm2, 1216(%rsp)                   /* twice[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -1204,8 +1284,10 @@ qk_ed25519_combine_avx2:
 	vmovdqa 352(%rsp), %ymm2                    /* left[2] = point[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 384(%rsp), %ymm3                    /* left[3] = point[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 416(%rsp), %ymm4                    /* left[4] = point[4]  (../field25519/avx2-field.qi:copy+2) */
-	lea 1952(%rsp), %rdi                        /* entry = &a_multiples  (combine_avx2.q:make_multiples+9) */
-	lea 1280(%rdi), %rsi                        /* stop = entry + 1280  (combine_avx2.q:make_multiples+10) */
+	lea 1952(%rsp), %rdi                        /* entry = &a_multiples  (combine_avx2.q:make_multiples+10) */
+	lea 1280(%rdi), %rsi                        /* stop = entry + 1280  (combine_avx2.q:make_multiples+11) */
+
+/* The multiples of A / To cached form */
 .Lnext_entry:
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_3(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1232,15 +1314,17 @@ qk_ed25519_combine_avx2:
 	vmovdqu .Lpairs_3+64(%rip), %ymm7           /* right[2] = mem256[pairs + 64]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_3+96(%rip), %ymm8           /* right[3] = mem256[pairs + 96]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_3+128(%rip), %ymm9          /* right[4] = mem256[pairs + 128]  (avx2-points.qi:load_constants+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:cache+3) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[entry + 0] = left[0]  (combine_avx2.q:make_multiples+14) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[entry + 32] = left[1]  (combine_avx2.q:make_multiples+14) */
-	vmovdqu %ymm2, 64(%rdi)                     /* mem256[entry + 64] = left[2]  (combine_avx2.q:make_multiples+14) */
-	vmovdqu %ymm3, 96(%rdi)                     /* mem256[entry + 96] = left[3]  (combine_avx2.q:make_multiples+14) */
-	vmovdqu %ymm4, 128(%rdi)                    /* mem256[entry + 128] = left[4]  (combine_avx2.q:make_multiples+14) */
-	add $160, %rdi                              /* entry += 160  (combine_avx2.q:make_multiples+16) */
-	cmp %rsi, %rdi                              /* =? entry - stop  (combine_avx2.q:make_multiples+17) */
-	je .Ldone                                   /* goto done if =  (combine_avx2.q:make_multiples+18) */
+	call .Lproduct                              /* call product  (avx2-points.qi:cache+4) */
+
+/* The multiples of A */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[entry + 0] = left[0]  (combine_avx2.q:make_multiples+15) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[entry + 32] = left[1]  (combine_avx2.q:make_multiples+15) */
+	vmovdqu %ymm2, 64(%rdi)                     /* mem256[entry + 64] = left[2]  (combine_avx2.q:make_multiples+15) */
+	vmovdqu %ymm3, 96(%rdi)                     /* mem256[entry + 96] = left[3]  (combine_avx2.q:make_multiples+15) */
+	vmovdqu %ymm4, 128(%rdi)                    /* mem256[entry + 128] = left[4]  (combine_avx2.q:make_multiples+15) */
+	add $160, %rdi                              /* entry += 160  (combine_avx2.q:make_multiples+17) */
+	cmp %rsi, %rdi                              /* =? entry - stop  (combine_avx2.q:make_multiples+18) */
+	je .Ldone                                   /* goto done if =  (combine_avx2.q:make_multiples+19) */
 	vmovdqa 288(%rsp), %ymm0                    /* left[0] = point[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 320(%rsp), %ymm1                    /* left[1] = point[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 352(%rsp), %ymm2                    /* left[2] = point[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -1251,6 +1335,8 @@ qk_ed25519_combine_avx2:
 	vmovdqa 1216(%rsp), %ymm7                   /* right[2] = twice[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1248(%rsp), %ymm8                   /* right[3] = twice[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1280(%rsp), %ymm9                   /* right[4] = twice[4]  (../field25519/avx2-field.qi:copy+2) */
+
+/* The multiples of A / Add */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_4(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_4+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1271,7 +1357,7 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_4(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_4+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+2) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_5(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_5+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1292,24 +1378,29 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_5+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:extend+5) */
+
+/* The multiples of A / Extend */
+	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+
+/* The multiples of A */
 	vmovdqa %ymm0, 288(%rsp)                    /* point[0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm1, 320(%rsp)                    /* point[1] = left[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm2, 352(%rsp)                    /* point[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm3, 384(%rsp)                    /* point[3] = left[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm4, 416(%rsp)                    /* point[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
-	jmp .Lnext_entry                            /* goto next_entry  (combine_avx2.q:make_multiples+24) */
+	jmp .Lnext_entry                            /* goto next_entry  (combine_avx2.q:make_multiples+25) */
 .Ldone:
+
 	vmovdqu .Lpairs_4+0(%rip), %ymm0            /* left[0] = mem256[pairs + 0]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_4+32(%rip), %ymm1           /* left[1] = mem256[pairs + 32]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_4+64(%rip), %ymm2           /* left[2] = mem256[pairs + 64]  (avx2-points.qi:load_constants+3) */
@@ -1317,65 +1408,73 @@ qk_ed25519_combine_avx2:
 	vmovdqu .Lpairs_4+128(%rip), %ymm4          /* left[4] = mem256[pairs + 128]  (avx2-points.qi:load_constants+3) */
 	mov $253, %edi                              /* place = 253  (combine_avx2.q:qk_ed25519_combine_avx2+18) */
 	jmp .Ladd_digits                            /* goto add_digits  (combine_avx2.q:qk_ed25519_combine_avx2+19) */
+
+/* Double */
 .Lnext_place:
-	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[0] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm0, %ymm0                    /* left[0] = left[0][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[0] += y  (avx2-points.qi:double+6) */
-	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[1] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm1, %ymm1                    /* left[1] = left[1][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[1] += y  (avx2-points.qi:double+6) */
-	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[2] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm2, %ymm2                    /* left[2] = left[2][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[2] += y  (avx2-points.qi:double+6) */
-	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[3] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm3, %ymm3                    /* left[3] = left[3][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[3] += y  (avx2-points.qi:double+6) */
-	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[4] & mem256[lane_1]  (avx2-points.qi:double+4) */
-	vpermq $96, %ymm4, %ymm4                    /* left[4] = left[4][0,0,2,1]  (avx2-points.qi:double+5) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += y  (avx2-points.qi:double+6) */
+	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[0] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm0, %ymm0                    /* left[0] = left[0][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[0] += y  (avx2-points.qi:double+7) */
+	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[1] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm1, %ymm1                    /* left[1] = left[1][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[1] += y  (avx2-points.qi:double+7) */
+	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[2] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm2, %ymm2                    /* left[2] = left[2][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[2] += y  (avx2-points.qi:double+7) */
+	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[3] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm3, %ymm3                    /* left[3] = left[3][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[3] += y  (avx2-points.qi:double+7) */
+	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[4] & mem256[lane_1]  (avx2-points.qi:double+5) */
+	vpermq $96, %ymm4, %ymm4                    /* left[4] = left[4][0,0,2,1]  (avx2-points.qi:double+6) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += y  (avx2-points.qi:double+7) */
 	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x twice = left[0] + left[0]  (../field25519/avx2-field.qi:square_columns+2) */
 	vmovdqa %ymm0, %ymm6                        /* limb = left[0]  (../field25519/avx2-field.qi:square_columns+3) */
-	vpsrlq $32, %ymm0, %ymm7                    /* 4x odd = left[0] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm0, 288(%rsp)                    /* factor[0] = left[0]  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[0] = twice * left[0]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm7, 288(%rsp)                    /* factor[1] = odd  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm7, %ymm5, %ymm0                /* 4x column[1] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = left[1] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm1, 320(%rsp)                    /* factor[2] = left[1]  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[2] = twice * left[1]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm7, 352(%rsp)                    /* factor[3] = odd  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[3] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = left[2] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm2, 384(%rsp)                    /* factor[4] = left[2]  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[4] = twice * left[2]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm8, 416(%rsp)                    /* factor[5] = odd  (../field25519/avx2-field.qi:first_row+5) */
+
+/* Double / Row 0 */
+	vpsrlq $32, %ymm0, %ymm7                    /* 4x odd = left[0] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm0, 288(%rsp)                    /* factor[0] = left[0]  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[0] = twice * left[0]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm7, 288(%rsp)                    /* factor[1] = odd  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm7, %ymm5, %ymm0                /* 4x column[1] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = left[1] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm1, 320(%rsp)                    /* factor[2] = left[1]  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[2] = twice * left[1]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm7, 352(%rsp)                    /* factor[3] = odd  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[3] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = left[2] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm2, 384(%rsp)                    /* factor[4] = left[2]  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[4] = twice * left[2]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm8, 416(%rsp)                    /* factor[5] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm8, %ymm9     /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm9, 448(%rsp)                    /* factor_19[5] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[5] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = left[3] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm3, 480(%rsp)                    /* factor[6] = left[3]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[5] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = left[3] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm3, 480(%rsp)                    /* factor[6] = left[3]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm3, %ymm10    /* 4x t = left[3] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm10, 512(%rsp)                   /* factor_19[6] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[6] = twice * left[3]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm9, 544(%rsp)                    /* factor[7] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[6] = twice * left[3]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm9, 544(%rsp)                    /* factor[7] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm9, %ymm10    /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm10, 576(%rsp)                   /* factor_19[7] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[7] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = left[4] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm4, 608(%rsp)                    /* factor[8] = left[4]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[7] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = left[4] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm4, 608(%rsp)                    /* factor[8] = left[4]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm4, %ymm11    /* 4x t = left[4] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm11, 640(%rsp)                   /* factor_19[8] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[8] = twice * left[4]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm10, 672(%rsp)                   /* factor[9] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[8] = twice * left[4]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm10, 672(%rsp)                   /* factor[9] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm11, 704(%rsp)                   /* factor_19[9] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm10, %ymm5, %ymm10              /* 4x column[9] = twice * odd  (../field25519/avx2-field.qi:first_row+9) */
+	vpmuludq %ymm10, %ymm5, %ymm10              /* 4x column[9] = twice * odd  (../field25519/avx2-field.qi:first_row+10) */
+
+/* Double */
 	vpmuludq %ymm6, %ymm6, %ymm5                /* 4x column[0] = limb * limb  (../field25519/avx2-field.qi:square_columns+5) */
 	vmovdqa 288(%rsp), %ymm6                    /* limb = factor[1]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 288(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Double / Row 1 */
+	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 320(%rsp), %ymm6, %ymm12           /* 4x t = twice * factor[2]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 352(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor[3]  (../field25519/avx2-field.qi:add_product+2) */
@@ -1392,10 +1491,14 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm6, %ymm10, %ymm10                /* 4x column[9] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Double */
 	vmovdqa 320(%rsp), %ymm6                    /* limb = factor[2]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpmuludq 320(%rsp), %ymm6, %ymm11           /* 4x t = limb * factor[2]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+13) */
+
+/* Double / Row 2 */
 	vpmuludq 352(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor[3]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 384(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor[4]  (../field25519/avx2-field.qi:add_product+2) */
@@ -1410,11 +1513,15 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Double */
 	vmovdqa 352(%rsp), %ymm6                    /* limb = factor[3]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 352(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor[3]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Double / Row 3 */
+	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 384(%rsp), %ymm6, %ymm12           /* 4x t = twice * factor[4]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 416(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor[5]  (../field25519/avx2-field.qi:add_product+2) */
@@ -1427,10 +1534,14 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm1, %ymm1                  /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Double */
 	vmovdqa 384(%rsp), %ymm6                    /* limb = factor[4]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpmuludq 384(%rsp), %ymm6, %ymm11           /* 4x t = limb * factor[4]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+13) */
+
+/* Double / Row 4 */
 	vpmuludq 416(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor[5]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[9] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 512(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor_19[6]  (../field25519/avx2-field.qi:add_product+2) */
@@ -1441,11 +1552,15 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm7, %ymm7                  /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Double */
 	vmovdqa 416(%rsp), %ymm6                    /* limb = factor[5]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 448(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor_19[5]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Double / Row 5 */
+	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 512(%rsp), %ymm6, %ymm12           /* 4x t = twice * factor_19[6]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor_19[7]  (../field25519/avx2-field.qi:add_product+2) */
@@ -1454,55 +1569,71 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm6, %ymm7, %ymm7                  /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm2, %ymm2                  /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Double */
 	vmovdqa 480(%rsp), %ymm6                    /* limb = factor[6]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpmuludq 512(%rsp), %ymm6, %ymm11           /* 4x t = limb * factor_19[6]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+13) */
+
+/* Double / Row 6 */
 	vpmuludq 576(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor_19[7]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor_19[8]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm8, %ymm8                  /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Double */
 	vmovdqa 544(%rsp), %ymm6                    /* limb = factor[7]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 576(%rsp), %ymm6, %ymm11           /* 4x t = twice * factor_19[7]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Double / Row 7 */
+	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = twice + twice  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 640(%rsp), %ymm6, %ymm6            /* 4x t = twice * factor_19[8]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm8, %ymm8                  /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm3, %ymm3                  /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Double */
 	vmovdqa 608(%rsp), %ymm6                    /* limb = factor[8]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = limb * factor_19[8]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+13) */
+
+/* Double / Row 8 */
 	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm9, %ymm9                  /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Double */
 	vmovdqa 672(%rsp), %ymm6                    /* limb = factor[9]  (../field25519/avx2-field.qi:square_columns+7) */
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm4, %ymm4                  /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[0] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+0(%rip), %ymm5, %ymm5 /* 4x column[0] += mem256[multiple_of_p + 0]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[1] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[1] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[2] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[2] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[3] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[3] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[4] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[4] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[5] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[5] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[6] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[6] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[7] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[7] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[8] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[8] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+11) */
-	vpxor .Llane_1(%rip), %ymm10, %ymm10        /* column[9] ^= mem256[lane_1]  (avx2-points.qi:double+10) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm10, %ymm10 /* 4x column[9] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+11) */
+	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[0] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+0(%rip), %ymm5, %ymm5 /* 4x column[0] += mem256[multiple_of_p + 0]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[1] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[1] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[2] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[2] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[3] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[3] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[4] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[4] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[5] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[5] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[6] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[6] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[7] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[7] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[8] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[8] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm10, %ymm10        /* column[9] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm10, %ymm10 /* 4x column[9] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+
+/* Double / Carry */
 	vpsrlq $26, %ymm5, %ymm6                    /* 4x excess = column[0] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
 	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[1] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
 	vpand .Llimb_masks+0(%rip), %ymm5, %ymm5    /* column[0] &= mem256[limb_masks + 0]  (../field25519/avx2-field.qi:mask_limb+1) */
@@ -1535,36 +1666,38 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm6, %ymm3, %ymm3                  /* 4x column[6] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
 	vpsrlq $26, %ymm3, %ymm6                    /* 4x excess = column[6] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
 	vpaddq %ymm6, %ymm9, %ymm9                  /* 4x column[7] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
-	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[1] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm0, %ymm5, %ymm0          /* left[0] = blend dwords of column[0] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* left[0] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm7, %ymm5                    /* 4x odd = column[3] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm5, %ymm1, %ymm1          /* left[1] = blend dwords of column[2] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* left[1] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm8, %ymm5                    /* 4x odd = column[5] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm5, %ymm2, %ymm2          /* left[2] = blend dwords of column[4] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* left[2] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm9, %ymm5                    /* 4x odd = column[7] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm5, %ymm3, %ymm3          /* left[3] = blend dwords of column[6] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* left[3] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm10, %ymm5                   /* 4x odd = column[9] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* left[4] = blend dwords of column[8] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpermq $255, %ymm0, %ymm5                   /* yy[0] = left[0][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm0, %ymm6                     /* xx[0] = left[0][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[0] *= mem256[square_weights]  (avx2-points.qi:double+17) */
-	vpermq $255, %ymm1, %ymm7                   /* yy[1] = left[1][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm1, %ymm8                     /* xx[1] = left[1][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[1] *= mem256[square_weights]  (avx2-points.qi:double+17) */
-	vpermq $255, %ymm2, %ymm9                   /* yy[2] = left[2][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm2, %ymm10                    /* xx[2] = left[2][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[2] *= mem256[square_weights]  (avx2-points.qi:double+17) */
-	vpermq $255, %ymm3, %ymm11                  /* yy[3] = left[3][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm3, %ymm12                    /* xx[3] = left[3][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[3] *= mem256[square_weights]  (avx2-points.qi:double+17) */
-	vpermq $255, %ymm4, %ymm13                  /* yy[4] = left[4][3,3,3,3]  (avx2-points.qi:double+15) */
-	vpermq $0, %ymm4, %ymm14                    /* xx[4] = left[4][0,0,0,0]  (avx2-points.qi:double+16) */
-	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[4] *= mem256[square_weights]  (avx2-points.qi:double+17) */
+	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[1] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm0, %ymm5, %ymm0          /* left[0] = blend dwords of column[0] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* left[0] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm7, %ymm5                    /* 4x odd = column[3] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm5, %ymm1, %ymm1          /* left[1] = blend dwords of column[2] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* left[1] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm8, %ymm5                    /* 4x odd = column[5] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm5, %ymm2, %ymm2          /* left[2] = blend dwords of column[4] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* left[2] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm9, %ymm5                    /* 4x odd = column[7] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm5, %ymm3, %ymm3          /* left[3] = blend dwords of column[6] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* left[3] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm10, %ymm5                   /* 4x odd = column[9] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* left[4] = blend dwords of column[8] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+
+/* Double */
+	vpermq $255, %ymm0, %ymm5                   /* yy[0] = left[0][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm0, %ymm6                     /* xx[0] = left[0][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[0] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm1, %ymm7                   /* yy[1] = left[1][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm1, %ymm8                     /* xx[1] = left[1][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[1] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm2, %ymm9                   /* yy[2] = left[2][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm2, %ymm10                    /* xx[2] = left[2][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[2] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm3, %ymm11                  /* yy[3] = left[3][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm3, %ymm12                    /* xx[3] = left[3][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[3] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm4, %ymm13                  /* yy[4] = left[4][3,3,3,3]  (avx2-points.qi:double+16) */
+	vpermq $0, %ymm4, %ymm14                    /* xx[4] = left[4][0,0,0,0]  (avx2-points.qi:double+17) */
+	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[4] *= mem256[square_weights]  (avx2-points.qi:double+18) */
 	vpsignd .Lsigns_6(%rip), %ymm5, %ymm5       /* 8x yy[0] = times_sign(yy[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_6+0(%rip), %ymm5, %ymm5       /* 8x yy[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns_6(%rip), %ymm7, %ymm7       /* 8x yy[1] = times_sign(yy[1], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1585,40 +1718,44 @@ qk_ed25519_combine_avx2:
 	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x left[2] = left[2] + yy[2]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x left[3] = left[3] + yy[3]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x left[4] = left[4] + yy[4]  (../field25519/avx2-field.qi:add+2) */
-	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:extend+5) */
+
+/* Extend */
+	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+
+/* Add a digit of h_digits */
 .Ladd_digits:
-	lea 1696(%rsp), %rsi                        /* start = &h_digits  (combine_avx2.q:add_digit+2) */
-	movsbq (%rsi,%rdi), %rsi                    /* digit = *(int8 *) (start + place)  (combine_avx2.q:add_digit+3) */
-	test %rsi, %rsi                             /* =? digit & digit  (combine_avx2.q:add_digit+4) */
-	je .Ldone_2                                 /* goto done_2 if =  (combine_avx2.q:add_digit+5) */
-	mov %rsi, %rdx                              /* entry = digit  (combine_avx2.q:add_digit+6) */
-	neg %rdx                                    /* negative? entry = -entry  (combine_avx2.q:add_digit+7) */
-	cmovs %rsi, %rdx                            /* entry = digit if negative  (combine_avx2.q:add_digit+8) */
-	imul $80, %rdx, %rdx                        /* entry *= 80  (combine_avx2.q:add_digit+9) */
-	lea 1952(%rsp), %rcx                        /* start = &a_multiples  (combine_avx2.q:add_digit+10) */
-	add %rcx, %rdx                              /* entry += start  (combine_avx2.q:add_digit+11) */
-	vmovdqu -80(%rdx), %ymm5                    /* right[0] = mem256[entry + -80]  (combine_avx2.q:add_digit+13) */
-	vmovdqu -48(%rdx), %ymm6                    /* right[1] = mem256[entry + -48]  (combine_avx2.q:add_digit+13) */
-	vmovdqu -16(%rdx), %ymm7                    /* right[2] = mem256[entry + -16]  (combine_avx2.q:add_digit+13) */
-	vmovdqu 16(%rdx), %ymm8                     /* right[3] = mem256[entry + 16]  (combine_avx2.q:add_digit+13) */
-	vmovdqu 48(%rdx), %ymm9                     /* right[4] = mem256[entry + 48]  (combine_avx2.q:add_digit+13) */
-	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:add_digit+15) */
-	js .Lchosen                                 /* goto chosen if negative  (combine_avx2.q:add_digit+19) */
-	vpermilpd $9, %ymm5, %ymm5                  /* right[0] = right[0][1,0,2,3]  (combine_avx2.q:add_digit+22) */
-	vpermilpd $9, %ymm6, %ymm6                  /* right[1] = right[1][1,0,2,3]  (combine_avx2.q:add_digit+22) */
-	vpermilpd $9, %ymm7, %ymm7                  /* right[2] = right[2][1,0,2,3]  (combine_avx2.q:add_digit+22) */
-	vpermilpd $9, %ymm8, %ymm8                  /* right[3] = right[3][1,0,2,3]  (combine_avx2.q:add_digit+22) */
-	vpermilpd $9, %ymm9, %ymm9                  /* right[4] = right[4][1,0,2,3]  (combine_avx2.q:add_digit+22) */
+	lea 1696(%rsp), %rsi                        /* start = &h_digits  (combine_avx2.q:add_digit+3) */
+	movsbq (%rsi,%rdi), %rsi                    /* digit = *(int8 *) (start + place)  (combine_avx2.q:add_digit+4) */
+	test %rsi, %rsi                             /* =? digit & digit  (combine_avx2.q:add_digit+5) */
+	je .Ldone_2                                 /* goto done_2 if =  (combine_avx2.q:add_digit+6) */
+	mov %rsi, %rdx                              /* entry = digit  (combine_avx2.q:add_digit+7) */
+	neg %rdx                                    /* negative? entry = -entry  (combine_avx2.q:add_digit+8) */
+	cmovs %rsi, %rdx                            /* entry = digit if negative  (combine_avx2.q:add_digit+9) */
+	imul $80, %rdx, %rdx                        /* entry *= 80  (combine_avx2.q:add_digit+10) */
+	lea 1952(%rsp), %rcx                        /* start = &a_multiples  (combine_avx2.q:add_digit+11) */
+	add %rcx, %rdx                              /* entry += start  (combine_avx2.q:add_digit+12) */
+	vmovdqu -80(%rdx), %ymm5                    /* right[0] = mem256[entry + -80]  (combine_avx2.q:add_digit+14) */
+	vmovdqu -48(%rdx), %ymm6                    /* right[1] = mem256[entry + -48]  (combine_avx2.q:add_digit+14) */
+	vmovdqu -16(%rdx), %ymm7                    /* right[2] = mem256[entry + -16]  (combine_avx2.q:add_digit+14) */
+	vmovdqu 16(%rdx), %ymm8                     /* right[3] = mem256[entry + 16]  (combine_avx2.q:add_digit+14) */
+	vmovdqu 48(%rdx), %ymm9                     /* right[4] = mem256[entry + 48]  (combine_avx2.q:add_digit+14) */
+	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:add_digit+16) */
+	js .Lchosen                                 /* goto chosen if negative  (combine_avx2.q:add_digit+20) */
+	vpermilpd $9, %ymm5, %ymm5                  /* right[0] = right[0][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	vpermilpd $9, %ymm6, %ymm6                  /* right[1] = right[1][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	vpermilpd $9, %ymm7, %ymm7                  /* right[2] = right[2][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	vpermilpd $9, %ymm8, %ymm8                  /* right[3] = right[3][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	vpermilpd $9, %ymm9, %ymm9                  /* right[4] = right[4][1,0,2,3]  (combine_avx2.q:add_digit+23) */
 	vpsignd .Lsigns_7(%rip), %ymm5, %ymm5       /* 8x right[0] = times_sign(right[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_7+0(%rip), %ymm5, %ymm5       /* 8x right[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns_7(%rip), %ymm6, %ymm6       /* 8x right[1] = times_sign(right[1], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1629,6 +1766,8 @@ qk_ed25519_combine_avx2:
 	vpaddd .Lbias_7+32(%rip), %ymm8, %ymm8      /* 8x right[3] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns_7(%rip), %ymm9, %ymm9       /* 8x right[4] = times_sign(right[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_7+32(%rip), %ymm9, %ymm9      /* 8x right[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
+
+/* Add a digit of h_digits / Add */
 .Lchosen:
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_8(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1650,7 +1789,7 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_8(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_8+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+2) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_9(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_9+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1671,40 +1810,44 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_9(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_9+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:extend+5) */
+
+/* Add a digit of h_digits / Extend */
+	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
 .Ldone_2:
-	lea 1440(%rsp), %rsi                        /* start = &s_digits  (combine_avx2.q:add_digit+2) */
-	movsbq (%rsi,%rdi), %rsi                    /* digit = *(int8 *) (start + place)  (combine_avx2.q:add_digit+3) */
-	test %rsi, %rsi                             /* =? digit & digit  (combine_avx2.q:add_digit+4) */
-	je .Ldone_3                                 /* goto done_3 if =  (combine_avx2.q:add_digit+5) */
-	mov %rsi, %rdx                              /* entry = digit  (combine_avx2.q:add_digit+6) */
-	neg %rdx                                    /* negative? entry = -entry  (combine_avx2.q:add_digit+7) */
-	cmovs %rsi, %rdx                            /* entry = digit if negative  (combine_avx2.q:add_digit+8) */
-	imul $80, %rdx, %rdx                        /* entry *= 80  (combine_avx2.q:add_digit+9) */
-	lea .Lb_multiples(%rip), %rcx               /* start = &b_multiples  (combine_avx2.q:add_digit+10) */
-	add %rcx, %rdx                              /* entry += start  (combine_avx2.q:add_digit+11) */
-	vmovdqu -80(%rdx), %ymm5                    /* right[0] = mem256[entry + -80]  (combine_avx2.q:add_digit+13) */
-	vmovdqu -48(%rdx), %ymm6                    /* right[1] = mem256[entry + -48]  (combine_avx2.q:add_digit+13) */
-	vmovdqu -16(%rdx), %ymm7                    /* right[2] = mem256[entry + -16]  (combine_avx2.q:add_digit+13) */
-	vmovdqu 16(%rdx), %ymm8                     /* right[3] = mem256[entry + 16]  (combine_avx2.q:add_digit+13) */
-	vmovdqu 48(%rdx), %ymm9                     /* right[4] = mem256[entry + 48]  (combine_avx2.q:add_digit+13) */
-	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:add_digit+15) */
-	jns .Lchosen_2                              /* goto chosen_2 if !negative  (combine_avx2.q:add_digit+17) */
-	vpermilpd $9, %ymm5, %ymm5                  /* right[0] = right[0][1,0,2,3]  (combine_avx2.q:add_digit+22) */
-	vpermilpd $9, %ymm6, %ymm6                  /* right[1] = right[1][1,0,2,3]  (combine_avx2.q:add_digit+22) */
-	vpermilpd $9, %ymm7, %ymm7                  /* right[2] = right[2][1,0,2,3]  (combine_avx2.q:add_digit+22) */
-	vpermilpd $9, %ymm8, %ymm8                  /* right[3] = right[3][1,0,2,3]  (combine_avx2.q:add_digit+22) */
-	vpermilpd $9, %ymm9, %ymm9                  /* right[4] = right[4][1,0,2,3]  (combine_avx2.q:add_digit+22) */
+
+/* Add a digit of s_digits */
+	lea 1440(%rsp), %rsi                        /* start = &s_digits  (combine_avx2.q:add_digit+3) */
+	movsbq (%rsi,%rdi), %rsi                    /* digit = *(int8 *) (start + place)  (combine_avx2.q:add_digit+4) */
+	test %rsi, %rsi                             /* =? digit & digit  (combine_avx2.q:add_digit+5) */
+	je .Ldone_3                                 /* goto done_3 if =  (combine_avx2.q:add_digit+6) */
+	mov %rsi, %rdx                              /* entry = digit  (combine_avx2.q:add_digit+7) */
+	neg %rdx                                    /* negative? entry = -entry  (combine_avx2.q:add_digit+8) */
+	cmovs %rsi, %rdx                            /* entry = digit if negative  (combine_avx2.q:add_digit+9) */
+	imul $80, %rdx, %rdx                        /* entry *= 80  (combine_avx2.q:add_digit+10) */
+	lea .Lb_multiples(%rip), %rcx               /* start = &b_multiples  (combine_avx2.q:add_digit+11) */
+	add %rcx, %rdx                              /* entry += start  (combine_avx2.q:add_digit+12) */
+	vmovdqu -80(%rdx), %ymm5                    /* right[0] = mem256[entry + -80]  (combine_avx2.q:add_digit+14) */
+	vmovdqu -48(%rdx), %ymm6                    /* right[1] = mem256[entry + -48]  (combine_avx2.q:add_digit+14) */
+	vmovdqu -16(%rdx), %ymm7                    /* right[2] = mem256[entry + -16]  (combine_avx2.q:add_digit+14) */
+	vmovdqu 16(%rdx), %ymm8                     /* right[3] = mem256[entry + 16]  (combine_avx2.q:add_digit+14) */
+	vmovdqu 48(%rdx), %ymm9                     /* right[4] = mem256[entry + 48]  (combine_avx2.q:add_digit+14) */
+	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:add_digit+16) */
+	jns .Lchosen_2                              /* goto chosen_2 if !negative  (combine_avx2.q:add_digit+18) */
+	vpermilpd $9, %ymm5, %ymm5                  /* right[0] = right[0][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	vpermilpd $9, %ymm6, %ymm6                  /* right[1] = right[1][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	vpermilpd $9, %ymm7, %ymm7                  /* right[2] = right[2][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	vpermilpd $9, %ymm8, %ymm8                  /* right[3] = right[3][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	vpermilpd $9, %ymm9, %ymm9                  /* right[4] = right[4][1,0,2,3]  (combine_avx2.q:add_digit+23) */
 	vpsignd .Lsigns_10(%rip), %ymm5, %ymm5      /* 8x right[0] = times_sign(right[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_10+0(%rip), %ymm5, %ymm5      /* 8x right[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns_10(%rip), %ymm6, %ymm6      /* 8x right[1] = times_sign(right[1], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1715,6 +1858,8 @@ qk_ed25519_combine_avx2:
 	vpaddd .Lbias_10+32(%rip), %ymm8, %ymm8     /* 8x right[3] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns_10(%rip), %ymm9, %ymm9      /* 8x right[4] = times_sign(right[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_10+32(%rip), %ymm9, %ymm9     /* 8x right[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
+
+/* Add a digit of s_digits / Add */
 .Lchosen_2:
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_11(%rip), %ymm0, %ymm0      /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1736,7 +1881,7 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_11(%rip), %ymm4, %ymm4      /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_11+32(%rip), %ymm4, %ymm4     /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+2) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_12(%rip), %ymm0, %ymm0      /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_12+0(%rip), %ymm0, %ymm0      /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1757,18 +1902,21 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_12(%rip), %ymm4, %ymm4      /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_12+32(%rip), %ymm4, %ymm4     /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+3) */
-	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+2) */
-	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:extend+5) */
+
+/* Add a digit of s_digits / Extend */
+	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm0, %ymm0                    /* left[0] = left[0][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm1, %ymm6                   /* right[1] = left[1][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm1, %ymm1                    /* left[1] = left[1][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm2, %ymm7                   /* right[2] = left[2][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm2, %ymm2                    /* left[2] = left[2][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm3, %ymm8                   /* right[3] = left[3][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm3, %ymm3                    /* left[3] = left[3][2,0,2,0]  (avx2-points.qi:extend+4) */
+	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
+	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
 .Ldone_3:
+
 	sub $1, %rdi                                /* negative? place -= 1  (combine_avx2.q:qk_ed25519_combine_avx2+26) */
 	jns .Lnext_place                            /* goto next_place if !negative  (combine_avx2.q:qk_ed25519_combine_avx2+27) */
 	vmovdqa %ymm0, 288(%rsp)                    /* final[0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
@@ -1776,6 +1924,8 @@ qk_ed25519_combine_avx2:
 	vmovdqa %ymm2, 352(%rsp)                    /* final[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm3, 384(%rsp)                    /* final[3] = left[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm4, 416(%rsp)                    /* final[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
+
+/* Encode */
 	mov $1, %edi                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdi, 8(%rsp)                          /* numerator[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $0, %edi                                /* t = 0  (../field25519/amd64-limbs.qi:move+3) */
@@ -1806,7 +1956,7 @@ qk_ed25519_combine_avx2:
 	movl 436(%rsp), %edx                        /* odd = mem32[&final[4] + 20]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdx, %rcx                              /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
-	call .Ldivide_numerator                     /* call divide_numerator  (avx2-points.qi:encode+5) */
+	call .Ldivide_numerator                     /* call divide_numerator  (avx2-points.qi:encode+6) */
 	mov %rsi, %rdi                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdi, 56(%rsp)                         /* multiplier[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %rdx, %rdi                              /* t = value[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1837,25 +1987,27 @@ qk_ed25519_combine_avx2:
 	movl 420(%rsp), %edx                        /* odd = mem32[&final[4] + 4]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdx, %rcx                              /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
-	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+9) */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+10) */
+
+/* Encode / Reduce fully */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -1872,8 +2024,10 @@ qk_ed25519_combine_avx2:
 	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rsi, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
-	movq %rdi, 8(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:encode+12) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Encode */
+	movq %rdi, 8(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:encode+13) */
 	movl 296(%rsp), %edi                        /* value[0] = mem32[&final[0] + 8]  (../field25519/amd64-limbs.qi:from_lane+3) */
 	movl 300(%rsp), %esi                        /* odd = mem32[&final[0] + 12]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
@@ -1894,25 +2048,27 @@ qk_ed25519_combine_avx2:
 	movl 428(%rsp), %edx                        /* odd = mem32[&final[4] + 12]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdx, %rcx                              /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
-	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+9) */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+10) */
+
+/* Encode / Reduce fully */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -1929,30 +2085,35 @@ qk_ed25519_combine_avx2:
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
-	movq 8(%rsp), %rdx                          /* sign = saved_sign  (avx2-points.qi:encode+15) */
-	shl $51, %rdx                               /* sign <<= 51  (avx2-points.qi:encode+16) */
-	or %rdx, %rcx                               /* value[4] |= sign  (avx2-points.qi:encode+17) */
-	movq 0(%rsp), %rdx                          /* address = saved_point  (avx2-points.qi:encode+18) */
-	mov %rsi, %rax                              /* above = value[1]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $51, %rax                               /* above <<= 51  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	or %rax, %rdi                               /* value[0] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %rdi, 0(%rdx)                          /* mem64[address + 0] = value[0]  (../field25519/amd64-limbs.qi:store_limbs+9) */
-	mov %r8, %rdi                               /* above = value[2]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $38, %rdi                               /* above <<= 38  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	shr $13, %rsi                               /* value[1] unsigned>>= 13  (../field25519/amd64-limbs.qi:store_limbs+6) */
-	or %rdi, %rsi                               /* value[1] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %rsi, 8(%rdx)                          /* mem64[address + 8] = value[1]  (../field25519/amd64-limbs.qi:store_limbs+9) */
-	mov %r9, %rdi                               /* above = value[3]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $25, %rdi                               /* above <<= 25  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	shr $26, %r8                                /* value[2] unsigned>>= 26  (../field25519/amd64-limbs.qi:store_limbs+6) */
-	or %rdi, %r8                                /* value[2] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %r8, 16(%rdx)                          /* mem64[address + 16] = value[2]  (../field25519/amd64-limbs.qi:store_limbs+9) */
-	mov %rcx, %rdi                              /* above = value[4]  (../field25519/amd64-limbs.qi:store_limbs+3) */
-	shl $12, %rdi                               /* above <<= 12  (../field25519/amd64-limbs.qi:store_limbs+4) */
-	shr $39, %r9                                /* value[3] unsigned>>= 39  (../field25519/amd64-limbs.qi:store_limbs+6) */
-	or %rdi, %r9                                /* value[3] |= above  (../field25519/amd64-limbs.qi:store_limbs+8) */
-	movq %r9, 24(%rdx)                          /* mem64[address + 24] = value[3]  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Encode */
+	movq 8(%rsp), %rdx                          /* sign = saved_sign  (avx2-points.qi:encode+16) */
+	shl $51, %rdx                               /* sign <<= 51  (avx2-points.qi:encode+17) */
+	or %rdx, %rcx                               /* value[4] |= sign  (avx2-points.qi:encode+18) */
+	movq 0(%rsp), %rdx                          /* address = saved_point  (avx2-points.qi:encode+19) */
+
+/* Encode / Store as bytes */
+	mov %rsi, %rax                              /* above = value[1]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $51, %rax                               /* above <<= 51  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	or %rax, %rdi                               /* value[0] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %rdi, 0(%rdx)                          /* mem64[address + 0] = value[0]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+	mov %r8, %rdi                               /* above = value[2]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $38, %rdi                               /* above <<= 38  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	shr $13, %rsi                               /* value[1] unsigned>>= 13  (../field25519/amd64-limbs.qi:store_limbs+7) */
+	or %rdi, %rsi                               /* value[1] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %rsi, 8(%rdx)                          /* mem64[address + 8] = value[1]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+	mov %r9, %rdi                               /* above = value[3]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $25, %rdi                               /* above <<= 25  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	shr $26, %r8                                /* value[2] unsigned>>= 26  (../field25519/amd64-limbs.qi:store_limbs+7) */
+	or %rdi, %r8                                /* value[2] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %r8, 16(%rdx)                          /* mem64[address + 16] = value[2]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+	mov %rcx, %rdi                              /* above = value[4]  (../field25519/amd64-limbs.qi:store_limbs+4) */
+	shl $12, %rdi                               /* above <<= 12  (../field25519/amd64-limbs.qi:store_limbs+5) */
+	shr $39, %r9                                /* value[3] unsigned>>= 39  (../field25519/amd64-limbs.qi:store_limbs+7) */
+	or %rdi, %r9                                /* value[3] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
+	movq %r9, 24(%rdx)                          /* mem64[address + 24] = value[3]  (../field25519/amd64-limbs.qi:store_limbs+10) */
+
 	mov $0, %eax                                /* status = 0  (combine_avx2.q:qk_ed25519_combine_avx2+30) */
 	.cfi_remember_state
 	movq 3232(%rsp), %rsp                       /* return status  (combine_avx2.q:qk_ed25519_combine_avx2+31) */
@@ -1997,14 +2158,16 @@ qk_ed25519_combine_avx2:
 	.p2align 4
 .Lsquare_value:
 	.cfi_startproc
+
+/* Column 0 */
 .Lagain:
-	mov %rdi, %rdx                              /* a = value[0]  (../field25519/amd64-products.qi:square_value+12) */
+	mov %rdi, %rdx                              /* a = value[0]  (../field25519/amd64-products.qi:square_value+13) */
 	mulx %rdi, %rax, %r10                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+8) */
+	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+9) */
 	mulx %rsi, %rdx, %r11                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $38, %r9, %rdx                         /* a = value[3] * 38  (../field25519/amd64-products.qi:square_value+8) */
+	imul $38, %r9, %rdx                         /* a = value[3] * 38  (../field25519/amd64-products.qi:square_value+9) */
 	mulx %r8, %rdx, %r11                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2015,13 +2178,15 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %rax                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	mov %rax, %rax                              /* limbs[0] = low  (../field25519/amd64-products.qi:split_column+10) */
 	mov %r10, %r10                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	imul $19, %r9, %rdx                         /* a = value[3] * 19  (../field25519/amd64-products.qi:square_value+8) */
+
+/* Column 1 */
+	imul $19, %r9, %rdx                         /* a = value[3] * 19  (../field25519/amd64-products.qi:square_value+9) */
 	mulx %r9, %r11, %r12                        /* high low = a * value[3]  (../field25519/amd64-products.qi:add_term+2) */
-	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+8) */
+	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+9) */
 	mulx %r8, %rdx, %r13                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	lea (%rsi,%rsi), %rdx                       /* a = value[1] + value[1]  (../field25519/amd64-products.qi:square_value+10) */
+	lea (%rsi,%rsi), %rdx                       /* a = value[1] + value[1]  (../field25519/amd64-products.qi:square_value+11) */
 	mulx %rdi, %rdx, %r13                       /* term_high term_low = a * value[0]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2032,13 +2197,15 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r11                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r11,%r10), %r10                       /* limbs[1] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r12, %r11                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	mov %rsi, %rdx                              /* a = value[1]  (../field25519/amd64-products.qi:square_value+12) */
+
+/* Column 2 */
+	mov %rsi, %rdx                              /* a = value[1]  (../field25519/amd64-products.qi:square_value+13) */
 	mulx %rsi, %r12, %r13                       /* high low = a * value[1]  (../field25519/amd64-products.qi:add_term+2) */
-	lea (%r8,%r8), %rdx                         /* a = value[2] + value[2]  (../field25519/amd64-products.qi:square_value+10) */
+	lea (%r8,%r8), %rdx                         /* a = value[2] + value[2]  (../field25519/amd64-products.qi:square_value+11) */
 	mulx %rdi, %rdx, %r14                       /* term_high term_low = a * value[0]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+8) */
+	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+9) */
 	mulx %r9, %rdx, %r14                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2049,13 +2216,15 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r12                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r12,%r11), %r11                       /* limbs[2] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r13, %r12                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	imul $19, %rcx, %rdx                        /* a = value[4] * 19  (../field25519/amd64-products.qi:square_value+8) */
+
+/* Column 3 */
+	imul $19, %rcx, %rdx                        /* a = value[4] * 19  (../field25519/amd64-products.qi:square_value+9) */
 	mulx %rcx, %r13, %r14                       /* high low = a * value[4]  (../field25519/amd64-products.qi:add_term+2) */
-	lea (%r9,%r9), %rdx                         /* a = value[3] + value[3]  (../field25519/amd64-products.qi:square_value+10) */
+	lea (%r9,%r9), %rdx                         /* a = value[3] + value[3]  (../field25519/amd64-products.qi:square_value+11) */
 	mulx %rdi, %rdx, %r15                       /* term_high term_low = a * value[0]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	lea (%r8,%r8), %rdx                         /* a = value[2] + value[2]  (../field25519/amd64-products.qi:square_value+10) */
+	lea (%r8,%r8), %rdx                         /* a = value[2] + value[2]  (../field25519/amd64-products.qi:square_value+11) */
 	mulx %rsi, %rdx, %r15                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2066,13 +2235,15 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r13                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r13,%r12), %r12                       /* limbs[3] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r14, %r13                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	mov %r8, %rdx                               /* a = value[2]  (../field25519/amd64-products.qi:square_value+12) */
+
+/* Column 4 */
+	mov %r8, %rdx                               /* a = value[2]  (../field25519/amd64-products.qi:square_value+13) */
 	mulx %r8, %r8, %r14                         /* high low = a * value[2]  (../field25519/amd64-products.qi:add_term+2) */
-	lea (%r9,%r9), %rdx                         /* a = value[3] + value[3]  (../field25519/amd64-products.qi:square_value+10) */
+	lea (%r9,%r9), %rdx                         /* a = value[3] + value[3]  (../field25519/amd64-products.qi:square_value+11) */
 	mulx %rsi, %rsi, %rdx                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %r8                               /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	lea (%rcx,%rcx), %rdx                       /* a = value[4] + value[4]  (../field25519/amd64-products.qi:square_value+10) */
+	lea (%rcx,%rcx), %rdx                       /* a = value[4] + value[4]  (../field25519/amd64-products.qi:square_value+11) */
 	mulx %rdi, %rdi, %rsi                       /* term_high term_low = a * value[0]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %r8                               /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rsi, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2083,52 +2254,57 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r8                     /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r8,%r13), %rdx                        /* limbs[4] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r14, %r13                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	imul $19, %r13, %r13                        /* excess *= 19  (../field25519/amd64-products.qi:finish_limbs+2) */
-	add %r13, %rax                              /* limbs[0] += excess  (../field25519/amd64-products.qi:finish_limbs+3) */
-	mov %rax, %rsi                              /* above[0] = limbs[0]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %rsi                               /* above[0] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %rax                    /* limbs[0] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %r10, %rcx                              /* above[1] = limbs[1]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %rcx                               /* above[1] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %r10                    /* limbs[1] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %r11, %r9                               /* above[2] = limbs[2]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %r9                                /* above[2] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %r11                    /* limbs[2] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %r12, %r13                              /* above[3] = limbs[3]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %r13                               /* above[3] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %r12                    /* limbs[3] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %rdx, %rdi                              /* above[4] = limbs[4]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %rdi                               /* above[4] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %rdx                    /* limbs[4] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	imul $19, %rdi, %rdi                        /* above[4] *= 19  (../field25519/amd64-products.qi:finish_limbs+9) */
-	lea (%rax,%rdi), %rdi                       /* value[0] = limbs[0] + above[4]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%r10,%rsi), %rsi                       /* value[1] = limbs[1] + above[0]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%r11,%rcx), %r8                        /* value[2] = limbs[2] + above[1]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%r12,%r9), %r9                         /* value[3] = limbs[3] + above[2]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%rdx,%r13), %rcx                       /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	subq $1, 64(%rsp)                           /* =? squarings -= 1  (../field25519/amd64-products.qi:square_value+19) */
-	jne .Lagain                                 /* goto again if !=  (../field25519/amd64-products.qi:square_value+20) */
+
+/* Carry */
+	imul $19, %r13, %r13                        /* excess *= 19  (../field25519/amd64-products.qi:finish_limbs+3) */
+	add %r13, %rax                              /* limbs[0] += excess  (../field25519/amd64-products.qi:finish_limbs+4) */
+	mov %rax, %rsi                              /* above[0] = limbs[0]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %rsi                               /* above[0] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %rax                    /* limbs[0] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %r10, %rcx                              /* above[1] = limbs[1]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %rcx                               /* above[1] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %r10                    /* limbs[1] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %r11, %r9                               /* above[2] = limbs[2]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %r9                                /* above[2] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %r11                    /* limbs[2] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %r12, %r13                              /* above[3] = limbs[3]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %r13                               /* above[3] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %r12                    /* limbs[3] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %rdx, %rdi                              /* above[4] = limbs[4]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %rdi                               /* above[4] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %rdx                    /* limbs[4] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	imul $19, %rdi, %rdi                        /* above[4] *= 19  (../field25519/amd64-products.qi:finish_limbs+10) */
+	lea (%rax,%rdi), %rdi                       /* value[0] = limbs[0] + above[4]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%r10,%rsi), %rsi                       /* value[1] = limbs[1] + above[0]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%r11,%rcx), %r8                        /* value[2] = limbs[2] + above[1]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%r12,%r9), %r9                         /* value[3] = limbs[3] + above[2]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%rdx,%r13), %rcx                       /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+12) */
+
+	subq $1, 64(%rsp)                           /* =? squarings -= 1  (../field25519/amd64-products.qi:square_value+20) */
+	jne .Lagain                                 /* goto again if !=  (../field25519/amd64-products.qi:square_value+21) */
 	ret                                         /* return  (../field25519/amd64-products.qi:square_value+0) */
 	.cfi_endproc
 
 	.p2align 4
 .Lmultiply_value:
 	.cfi_startproc
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 0 */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rdi, %rax, %r10                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %rsi, %rdx, %r11                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r8, %rdx, %r11                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 80(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 80(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r9, %rdx, %r11                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 72(%rsp), %rdx                    /* a = multiplier[1] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 72(%rsp), %rdx                    /* a = multiplier[1] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %rcx, %rdx, %r11                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2139,21 +2315,23 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %rax                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	mov %rax, %rax                              /* limbs[0] = low  (../field25519/amd64-products.qi:split_column+10) */
 	mov %r10, %r10                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 1 */
+	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rdi, %r11, %r12                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rsi, %rdx, %r13                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r8, %rdx, %r13                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r9, %rdx, %r13                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 80(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 80(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %rcx, %rdx, %r13                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2164,21 +2342,23 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r11                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r11,%r10), %r10                       /* limbs[1] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r12, %r11                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 2 */
+	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rdi, %r12, %r13                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rsi, %rdx, %r14                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %r8, %rdx, %r14                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %r9, %rdx, %r14                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %rcx, %rdx, %r14                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2189,21 +2369,23 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r12                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r12,%r11), %r11                       /* limbs[2] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r13, %r12                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	movq 88(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 3 */
+	movq 88(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rdi, %r13, %r14                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rsi, %rdx, %r15                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %r8, %rdx, %r15                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %r9, %rdx, %r15                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+5) */
+	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
 	mulx %rcx, %rdx, %r15                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2214,21 +2396,23 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r13                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%r13,%r12), %r12                       /* limbs[3] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r14, %r13                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	movq 96(%rsp), %rdx                         /* a = multiplier[4]  (../field25519/amd64-products.qi:multiply_value+7) */
+
+/* Column 4 */
+	movq 96(%rsp), %rdx                         /* a = multiplier[4]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rdi, %rdi, %r14                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 88(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 88(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rsi, %rsi, %rdx                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %rdi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %r8, %rsi, %rdx                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %rdi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %r9, %rsi, %rdx                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %rdi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+7) */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
 	mulx %rcx, %rsi, %rdx                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %rdi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2239,29 +2423,31 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %rdi                    /* low &= mem64[low_51]  (../field25519/amd64-products.qi:split_column+6) */
 	lea (%rdi,%r13), %rdx                       /* limbs[4] = low + excess  (../field25519/amd64-products.qi:split_column+8) */
 	mov %r14, %r13                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
-	imul $19, %r13, %r13                        /* excess *= 19  (../field25519/amd64-products.qi:finish_limbs+2) */
-	add %r13, %rax                              /* limbs[0] += excess  (../field25519/amd64-products.qi:finish_limbs+3) */
-	mov %rax, %rsi                              /* above[0] = limbs[0]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %rsi                               /* above[0] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %rax                    /* limbs[0] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %r10, %rcx                              /* above[1] = limbs[1]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %rcx                               /* above[1] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %r10                    /* limbs[1] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %r11, %r9                               /* above[2] = limbs[2]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %r9                                /* above[2] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %r11                    /* limbs[2] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %r12, %r13                              /* above[3] = limbs[3]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %r13                               /* above[3] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %r12                    /* limbs[3] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	mov %rdx, %rdi                              /* above[4] = limbs[4]  (../field25519/amd64-products.qi:finish_limbs+5) */
-	shr $51, %rdi                               /* above[4] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+6) */
-	and .Llow_51(%rip), %rdx                    /* limbs[4] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+7) */
-	imul $19, %rdi, %rdi                        /* above[4] *= 19  (../field25519/amd64-products.qi:finish_limbs+9) */
-	lea (%rax,%rdi), %rdi                       /* value[0] = limbs[0] + above[4]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%r10,%rsi), %rsi                       /* value[1] = limbs[1] + above[0]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%r11,%rcx), %r8                        /* value[2] = limbs[2] + above[1]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%r12,%r9), %r9                         /* value[3] = limbs[3] + above[2]  (../field25519/amd64-products.qi:finish_limbs+11) */
-	lea (%rdx,%r13), %rcx                       /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+11) */
+
+/* Carry */
+	imul $19, %r13, %r13                        /* excess *= 19  (../field25519/amd64-products.qi:finish_limbs+3) */
+	add %r13, %rax                              /* limbs[0] += excess  (../field25519/amd64-products.qi:finish_limbs+4) */
+	mov %rax, %rsi                              /* above[0] = limbs[0]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %rsi                               /* above[0] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %rax                    /* limbs[0] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %r10, %rcx                              /* above[1] = limbs[1]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %rcx                               /* above[1] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %r10                    /* limbs[1] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %r11, %r9                               /* above[2] = limbs[2]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %r9                                /* above[2] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %r11                    /* limbs[2] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %r12, %r13                              /* above[3] = limbs[3]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %r13                               /* above[3] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %r12                    /* limbs[3] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	mov %rdx, %rdi                              /* above[4] = limbs[4]  (../field25519/amd64-products.qi:finish_limbs+6) */
+	shr $51, %rdi                               /* above[4] unsigned>>= 51  (../field25519/amd64-products.qi:finish_limbs+7) */
+	and .Llow_51(%rip), %rdx                    /* limbs[4] &= mem64[low_51]  (../field25519/amd64-products.qi:finish_limbs+8) */
+	imul $19, %rdi, %rdi                        /* above[4] *= 19  (../field25519/amd64-products.qi:finish_limbs+10) */
+	lea (%rax,%rdi), %rdi                       /* value[0] = limbs[0] + above[4]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%r10,%rsi), %rsi                       /* value[1] = limbs[1] + above[0]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%r11,%rcx), %r8                        /* value[2] = limbs[2] + above[1]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%r12,%r9), %r9                         /* value[3] = limbs[3] + above[2]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	lea (%rdx,%r13), %rcx                       /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	ret                                         /* return  (../field25519/amd64-products.qi:multiply_value+0) */
 	.cfi_endproc
 
@@ -2273,51 +2459,56 @@ qk_ed25519_combine_avx2:
 	vmovdqa %ymm3, 520(%rsp)                    /* waiting[3] = left[3]  (../field25519/avx2-field.qi:multiply+4) */
 	vmovdqa %ymm4, 552(%rsp)                    /* waiting[4] = left[4]  (../field25519/avx2-field.qi:multiply+4) */
 	vmovdqa %ymm0, %ymm0                        /* limb = left[0]  (../field25519/avx2-field.qi:multiply+6) */
-	vpsrlq $32, %ymm5, %ymm1                    /* 4x odd = right[0] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm5, 584(%rsp)                    /* factor[0] = right[0]  (../field25519/avx2-field.qi:first_row+5) */
-	vpmuludq %ymm5, %ymm0, %ymm2                /* 4x column[0] = limb * right[0]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm1, 616(%rsp)                    /* factor[1] = odd  (../field25519/avx2-field.qi:first_row+5) */
+
+/* Row 0 */
+	vpsrlq $32, %ymm5, %ymm1                    /* 4x odd = right[0] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm5, 584(%rsp)                    /* factor[0] = right[0]  (../field25519/avx2-field.qi:first_row+6) */
+	vpmuludq %ymm5, %ymm0, %ymm2                /* 4x column[0] = limb * right[0]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm1, 616(%rsp)                    /* factor[1] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm1, %ymm3     /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm3, 648(%rsp)                    /* factor_19[1] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm1, %ymm0, %ymm1                /* 4x column[1] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm6, %ymm3                    /* 4x odd = right[1] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm6, 680(%rsp)                    /* factor[2] = right[1]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm1, %ymm0, %ymm1                /* 4x column[1] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm6, %ymm3                    /* 4x odd = right[1] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm6, 680(%rsp)                    /* factor[2] = right[1]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm6, %ymm4     /* 4x t = right[1] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm4, 712(%rsp)                    /* factor_19[2] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm6, %ymm0, %ymm4                /* 4x column[2] = limb * right[1]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm3, 744(%rsp)                    /* factor[3] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm6, %ymm0, %ymm4                /* 4x column[2] = limb * right[1]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm3, 744(%rsp)                    /* factor[3] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm3, %ymm5     /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm5, 776(%rsp)                    /* factor_19[3] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm3, %ymm0, %ymm3                /* 4x column[3] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm7, %ymm5                    /* 4x odd = right[2] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm7, 808(%rsp)                    /* factor[4] = right[2]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm3, %ymm0, %ymm3                /* 4x column[3] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm7, %ymm5                    /* 4x odd = right[2] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm7, 808(%rsp)                    /* factor[4] = right[2]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm7, %ymm6     /* 4x t = right[2] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm6, 840(%rsp)                    /* factor_19[4] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm7, %ymm0, %ymm6                /* 4x column[4] = limb * right[2]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm5, 872(%rsp)                    /* factor[5] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm7, %ymm0, %ymm6                /* 4x column[4] = limb * right[2]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm5, 872(%rsp)                    /* factor[5] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm5, %ymm7     /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm7, 904(%rsp)                    /* factor_19[5] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm5, %ymm0, %ymm5                /* 4x column[5] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm8, %ymm7                    /* 4x odd = right[3] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm8, 936(%rsp)                    /* factor[6] = right[3]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm5, %ymm0, %ymm5                /* 4x column[5] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm8, %ymm7                    /* 4x odd = right[3] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm8, 936(%rsp)                    /* factor[6] = right[3]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm8, %ymm10    /* 4x t = right[3] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm10, 968(%rsp)                   /* factor_19[6] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm8, %ymm0, %ymm8                /* 4x column[6] = limb * right[3]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm7, 1000(%rsp)                   /* factor[7] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm8, %ymm0, %ymm8                /* 4x column[6] = limb * right[3]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm7, 1000(%rsp)                   /* factor[7] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm7, %ymm10    /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm10, 1032(%rsp)                  /* factor_19[7] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm7, %ymm0, %ymm7                /* 4x column[7] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
-	vpsrlq $32, %ymm9, %ymm10                   /* 4x odd = right[4] unsigned>> 32  (../field25519/avx2-field.qi:first_row+3) */
-	vmovdqa %ymm9, 1064(%rsp)                   /* factor[8] = right[4]  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm7, %ymm0, %ymm7                /* 4x column[7] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+	vpsrlq $32, %ymm9, %ymm10                   /* 4x odd = right[4] unsigned>> 32  (../field25519/avx2-field.qi:first_row+4) */
+	vmovdqa %ymm9, 1064(%rsp)                   /* factor[8] = right[4]  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm9, %ymm11    /* 4x t = right[4] * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm11, 1096(%rsp)                  /* factor_19[8] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm9, %ymm0, %ymm9                /* 4x column[8] = limb * right[4]  (../field25519/avx2-field.qi:first_row+9) */
-	vmovdqa %ymm10, 1128(%rsp)                  /* factor[9] = odd  (../field25519/avx2-field.qi:first_row+5) */
+	vpmuludq %ymm9, %ymm0, %ymm9                /* 4x column[8] = limb * right[4]  (../field25519/avx2-field.qi:first_row+10) */
+	vmovdqa %ymm10, 1128(%rsp)                  /* factor[9] = odd  (../field25519/avx2-field.qi:first_row+6) */
 	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = odd * mem256[nineteen]  (../field25519/avx2-field.qi:keep_19_fold+2) */
 	vmovdqa %ymm11, 1128(%rsp)                  /* factor_19[9] = t  (../field25519/avx2-field.qi:keep_19_fold+3) */
-	vpmuludq %ymm10, %ymm0, %ymm10              /* 4x column[9] = limb * odd  (../field25519/avx2-field.qi:first_row+9) */
+	vpmuludq %ymm10, %ymm0, %ymm10              /* 4x column[9] = limb * odd  (../field25519/avx2-field.qi:first_row+10) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 1 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2338,7 +2529,10 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[9] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vmovdqa 456(%rsp), %ymm0                    /* limb = waiting[1]  (../field25519/avx2-field.qi:multiply+12) */
+
+/* Row 2 */
 	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2359,8 +2553,11 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[0] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 3 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2381,7 +2578,10 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[1] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vmovdqa 488(%rsp), %ymm0                    /* limb = waiting[2]  (../field25519/avx2-field.qi:multiply+12) */
+
+/* Row 4 */
 	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2402,8 +2602,11 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[2] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 5 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2424,7 +2627,10 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[3] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vmovdqa 520(%rsp), %ymm0                    /* limb = waiting[3]  (../field25519/avx2-field.qi:multiply+12) */
+
+/* Row 6 */
 	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2445,8 +2651,11 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[4] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 7 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2467,7 +2676,10 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[5] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vmovdqa 552(%rsp), %ymm0                    /* limb = waiting[4]  (../field25519/avx2-field.qi:multiply+12) */
+
+/* Row 8 */
 	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * factor[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2488,8 +2700,11 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[6] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
+
 	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:multiply+10) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+3) */
+
+/* Row 9 */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:add_row+4) */
 	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * factor[0]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[9] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 648(%rsp), %ymm11, %ymm12          /* 4x t = doubled * factor_19[1]  (../field25519/avx2-field.qi:add_product+2) */
@@ -2510,6 +2725,8 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[7] += t  (../field25519/avx2-field.qi:add_product+3) */
 	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = doubled * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
+
+/* Carry */
 	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[0] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
 	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[1] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
 	vpand .Llimb_masks+0(%rip), %ymm2, %ymm2    /* column[0] &= mem256[limb_masks + 0]  (../field25519/avx2-field.qi:mask_limb+1) */
@@ -2542,45 +2759,47 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[6] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
 	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[6] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
 	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[7] += excess  (../field25519/avx2-field.qi:pass_carry+4) */
-	vpsllq $32, %ymm1, %ymm0                    /* 4x odd = column[1] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* left[0] = blend dwords of column[0] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* left[0] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm3, %ymm1                    /* 4x odd = column[3] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm1, %ymm4, %ymm1          /* left[1] = blend dwords of column[2] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* left[1] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm5, %ymm2                    /* 4x odd = column[5] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm2, %ymm6, %ymm2          /* left[2] = blend dwords of column[4] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* left[2] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm7, %ymm3                    /* 4x odd = column[7] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm3, %ymm8, %ymm3          /* left[3] = blend dwords of column[6] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* left[3] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+17) */
-	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[9] << 32  (../field25519/avx2-field.qi:carry_columns+15) */
-	vpblendd $170, %ymm4, %ymm9, %ymm4          /* left[4] = blend dwords of column[8] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+16) */
-	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpsllq $32, %ymm1, %ymm0                    /* 4x odd = column[1] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* left[0] = blend dwords of column[0] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* left[0] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm3, %ymm1                    /* 4x odd = column[3] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm1, %ymm4, %ymm1          /* left[1] = blend dwords of column[2] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* left[1] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm5, %ymm2                    /* 4x odd = column[5] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm2, %ymm6, %ymm2          /* left[2] = blend dwords of column[4] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* left[2] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm7, %ymm3                    /* 4x odd = column[7] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm3, %ymm8, %ymm3          /* left[3] = blend dwords of column[6] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* left[3] &= mem256[pair_masks + 32]  (../field25519/avx2-field.qi:carry_columns+18) */
+	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[9] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
+	vpblendd $170, %ymm4, %ymm9, %ymm4          /* left[4] = blend dwords of column[8] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
 	ret                                         /* return  (avx2-points.qi:product+0) */
 	.cfi_endproc
 
 	.p2align 4
 .Ldivide_numerator:
 	.cfi_startproc
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+
+/* Divide / Reduce fully */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -2597,7 +2816,9 @@ qk_ed25519_combine_avx2:
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+
+/* Divide */
 	mov %rdi, %rdi                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdi, 56(%rsp)                         /* g[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %rsi, %rdi                              /* t = value[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2628,8 +2849,8 @@ qk_ed25519_combine_avx2:
 	movq %rdi, 160(%rsp)                        /* d[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $0, %edi                                /* t = 0  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdi, 168(%rsp)                        /* d[4] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+7) */
-	movq $12, 176(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+8) */
+	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+8) */
+	movq $12, 176(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+9) */
 .Lnext_batch:
 	movq 96(%rsp), %rsi                         /* t = f[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* low_f = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -2643,14 +2864,16 @@ qk_ed25519_combine_avx2:
 	movq %rcx, 200(%rsp)                        /* batch[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $1, %ecx                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rcx, 208(%rsp)                        /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+13) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+14) */
+
+/* Divide / 17 division steps */
 .Lnext_run:
-	mov %rsi, %r8                               /* packed[0] = low_f  (../field25519/amd64-divide.qi:run+3) */
-	and $0x1ffff, %r8                           /* packed[0] &= 0x1ffff  (../field25519/amd64-divide.qi:run+4) */
-	or .Lrun_constants+0(%rip), %r8             /* packed[0] |= mem64[run_constants + 0]  (../field25519/amd64-divide.qi:run+5) */
-	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+3) */
-	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+4) */
-	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+5) */
+	mov %rsi, %r8                               /* packed[0] = low_f  (../field25519/amd64-divide.qi:run+4) */
+	and $0x1ffff, %r8                           /* packed[0] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
+	or .Lrun_constants+0(%rip), %r8             /* packed[0] |= mem64[run_constants + 0]  (../field25519/amd64-divide.qi:run+6) */
+	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+4) */
+	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
+	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+6) */
 	mov %r9, %rax                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r9,%r8), %r10                         /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r9, %r11                               /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2909,8 +3132,8 @@ qk_ed25519_combine_avx2:
 	imul %r10, %rdx                             /* low_g *= m[3]  (../field25519/amd64-divide.qi:transform_words+7) */
 	add %r12, %rsi                              /* low_f += from_b  (../field25519/amd64-divide.qi:transform_words+8) */
 	add %r11, %rdx                              /* low_g += from_a  (../field25519/amd64-divide.qi:transform_words+9) */
-	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+13) */
-	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
+	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
+	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+15) */
 	movq 184(%rsp), %r11                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %r11, %r11                              /* above = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 200(%rsp), %r12                        /* t = batch[2]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2943,8 +3166,10 @@ qk_ed25519_combine_avx2:
 	movq %r8, 192(%rsp)                         /* batch[1] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov %r12, %r8                               /* t = below  (../field25519/amd64-limbs.qi:move+3) */
 	movq %r8, 208(%rsp)                         /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+16) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+17) */
+
+/* Divide */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+17) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+18) */
 	movq 184(%rsp), %rsi                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* m[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 192(%rsp), %rdx                        /* t = batch[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2953,6 +3178,8 @@ qk_ed25519_combine_avx2:
 	mov %rdx, %r8                               /* m[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 208(%rsp), %rdx                        /* t = batch[3]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rdx, %r9                               /* m[3] = t  (../field25519/amd64-limbs.qi:move+4) */
+
+/* Divide / The matrix times two numbers */
 	movq 96(%rsp), %rax                         /* product_low = f[0]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	mov %rdx, %rdx                              /* t = product_high  (../field25519/amd64-limbs.qi:move+3) */
@@ -2973,12 +3200,12 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 104(%rsp), %rax                        /* product_low = f[1]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -2995,16 +3222,16 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 96(%rsp)                         /* f[0] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 56(%rsp)                         /* g[0] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 96(%rsp)                         /* f[0] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 56(%rsp)                         /* g[0] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 112(%rsp), %rax                        /* product_low = f[2]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -3021,16 +3248,16 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 104(%rsp)                        /* f[1] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 64(%rsp)                         /* g[1] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 104(%rsp)                        /* f[1] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 64(%rsp)                         /* g[1] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 120(%rsp), %rax                        /* product_low = f[3]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -3047,16 +3274,16 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 112(%rsp)                        /* f[2] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 72(%rsp)                         /* g[2] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 112(%rsp)                        /* f[2] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 72(%rsp)                         /* g[2] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 128(%rsp), %rax                        /* product_low = f[4]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -3073,16 +3300,16 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 120(%rsp)                        /* f[3] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	movq %r11, 128(%rsp)                        /* f[4] = low[0]  (../field25519/amd64-divide.qi:transform_limbs+28) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 80(%rsp)                         /* g[3] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	movq %r13, 88(%rsp)                         /* g[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+28) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 120(%rsp)                        /* f[3] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	movq %r11, 128(%rsp)                        /* f[4] = low[0]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 80(%rsp)                         /* g[3] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	movq %r13, 88(%rsp)                         /* g[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
 	movq 136(%rsp), %rax                        /* product_low = d[0]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	mov %rdx, %rdx                              /* t = product_high  (../field25519/amd64-limbs.qi:move+3) */
@@ -3103,24 +3330,24 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:transform_limbs+14) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+15) */
-	mov %rdx, %r14                              /* multiple[0] = t  (../field25519/amd64-divide.qi:transform_limbs+16) */
-	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:transform_limbs+17) */
-	sub %rdx, %r11                              /* carry? low[0] -= t  (../field25519/amd64-divide.qi:transform_limbs+18) */
-	sbb $0, %r10                                /* high[0] -= carry  (../field25519/amd64-divide.qi:transform_limbs+19) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:transform_limbs+14) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+15) */
-	mov %rdx, %r15                              /* multiple[1] = t  (../field25519/amd64-divide.qi:transform_limbs+16) */
-	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:transform_limbs+17) */
-	sub %rdx, %r13                              /* carry? low[1] -= t  (../field25519/amd64-divide.qi:transform_limbs+18) */
-	sbb $0, %r12                                /* high[1] -= carry  (../field25519/amd64-divide.qi:transform_limbs+19) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:transform_limbs+15) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+16) */
+	mov %rdx, %r14                              /* multiple[0] = t  (../field25519/amd64-divide.qi:transform_limbs+17) */
+	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:transform_limbs+18) */
+	sub %rdx, %r11                              /* carry? low[0] -= t  (../field25519/amd64-divide.qi:transform_limbs+19) */
+	sbb $0, %r10                                /* high[0] -= carry  (../field25519/amd64-divide.qi:transform_limbs+20) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:transform_limbs+15) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+16) */
+	mov %rdx, %r15                              /* multiple[1] = t  (../field25519/amd64-divide.qi:transform_limbs+17) */
+	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:transform_limbs+18) */
+	sub %rdx, %r13                              /* carry? low[1] -= t  (../field25519/amd64-divide.qi:transform_limbs+19) */
+	sbb $0, %r12                                /* high[1] -= carry  (../field25519/amd64-divide.qi:transform_limbs+20) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 144(%rsp), %rax                        /* product_low = d[1]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -3137,16 +3364,16 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 136(%rsp)                        /* d[0] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 16(%rsp)                         /* numerator[0] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 136(%rsp)                        /* d[0] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 16(%rsp)                         /* numerator[0] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 152(%rsp), %rax                        /* product_low = d[2]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -3163,16 +3390,16 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 144(%rsp)                        /* d[1] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 24(%rsp)                         /* numerator[1] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 144(%rsp)                        /* d[1] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 24(%rsp)                         /* numerator[1] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 160(%rsp), %rax                        /* product_low = d[3]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -3189,16 +3416,16 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 152(%rsp)                        /* d[2] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
-	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rdx, 32(%rsp)                         /* numerator[2] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+23) */
+	mov %r11, %rdx                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 152(%rsp)                        /* d[2] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r10                               /* high[0] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
+	mov %r13, %rdx                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rdx, 32(%rsp)                         /* numerator[2] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	sar $51, %r12                               /* high[1] signed>>= 51  (../field25519/amd64-divide.qi:transform_limbs+24) */
 	movq 168(%rsp), %rax                        /* product_low = d[4]  (../field25519/amd64-divide.qi:add_signed_product+2) */
 	imulq %rsi                                  /* (int128) product_high product_low = product_low * m[0]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r11                              /* carry? low[0] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
@@ -3215,61 +3442,65 @@ qk_ed25519_combine_avx2:
 	imulq %r9                                   /* (int128) product_high product_low = product_low * m[3]  (../field25519/amd64-divide.qi:add_signed_product+3) */
 	add %rax, %r13                              /* carry? low[1] += product_low  (../field25519/amd64-divide.qi:add_signed_product+7) */
 	adc %rdx, %r12                              /* high[1] += product_high + carry  (../field25519/amd64-divide.qi:add_signed_product+8) */
-	mov %r11, %rsi                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rsi, 160(%rsp)                        /* d[3] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	add %r14, %r11                              /* low[0] += multiple[0]  (../field25519/amd64-divide.qi:transform_limbs+26) */
-	movq %r11, 168(%rsp)                        /* d[4] = low[0]  (../field25519/amd64-divide.qi:transform_limbs+28) */
-	mov %r13, %rsi                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+9) */
-	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+11) */
-	movq %rsi, 40(%rsp)                         /* numerator[3] = t  (../field25519/amd64-divide.qi:transform_limbs+12) */
-	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+21) */
-	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+26) */
-	movq %r13, 48(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+28) */
-	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+21) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+22) */
-	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+23) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+24) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+25) */
-	movq 136(%rsp), %rsi                        /* value[0] = d[0]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %rsi                             /* value[0] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+30) */
-	add %rdx, %rsi                              /* value[0] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	movq 144(%rsp), %rdx                        /* value[1] = d[1]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %rdx                             /* value[1] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+30) */
-	add %rcx, %rdx                              /* value[1] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	movq 152(%rsp), %r8                         /* value[2] = d[2]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %r8                              /* value[2] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+30) */
-	add %rcx, %r8                               /* value[2] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	movq 160(%rsp), %r9                         /* value[3] = d[3]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %r9                              /* value[3] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+30) */
-	add %rcx, %r9                               /* value[3] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	movq 168(%rsp), %rcx                        /* value[4] = d[4]  (../field25519/amd64-divide.qi:divide+28) */
-	imul %rdi, %rcx                             /* value[4] *= sign  (../field25519/amd64-divide.qi:divide+29) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+30) */
-	add %rdi, %rcx                              /* value[4] += bias  (../field25519/amd64-divide.qi:divide+31) */
-	mov %rcx, %rdi                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+2) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+3) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+4) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+5) */
-	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+6) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+7) */
-	add %rsi, %rdi                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rdx, %rdi                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r8, %rdi                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %r9, %rdi                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	add %rcx, %rdi                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+9) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+10) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+12) */
-	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+13) */
+	mov %r11, %rsi                              /* t = low[0]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rsi, 160(%rsp)                        /* d[3] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r10, %r11                        /* low[0] = (high[0] low[0]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	add %r14, %r11                              /* low[0] += multiple[0]  (../field25519/amd64-divide.qi:transform_limbs+27) */
+	movq %r11, 168(%rsp)                        /* d[4] = low[0]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	mov %r13, %rsi                              /* t = low[1]  (../field25519/amd64-divide.qi:transform_limbs+10) */
+	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:transform_limbs+12) */
+	movq %rsi, 40(%rsp)                         /* numerator[3] = t  (../field25519/amd64-divide.qi:transform_limbs+13) */
+	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
+	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+27) */
+	movq %r13, 48(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+
+/* Divide */
+	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+22) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+23) */
+	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+24) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+25) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+26) */
+	movq 136(%rsp), %rsi                        /* value[0] = d[0]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %rsi                             /* value[0] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+31) */
+	add %rdx, %rsi                              /* value[0] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	movq 144(%rsp), %rdx                        /* value[1] = d[1]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %rdx                             /* value[1] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
+	add %rcx, %rdx                              /* value[1] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	movq 152(%rsp), %r8                         /* value[2] = d[2]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %r8                              /* value[2] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
+	add %rcx, %r8                               /* value[2] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	movq 160(%rsp), %r9                         /* value[3] = d[3]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %r9                              /* value[3] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
+	add %rcx, %r9                               /* value[3] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	movq 168(%rsp), %rcx                        /* value[4] = d[4]  (../field25519/amd64-divide.qi:divide+29) */
+	imul %rdi, %rcx                             /* value[4] *= sign  (../field25519/amd64-divide.qi:divide+30) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
+	add %rdi, %rcx                              /* value[4] += bias  (../field25519/amd64-divide.qi:divide+32) */
+
+/* Divide / Reduce fully */
+	mov %rcx, %rdi                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
+	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
+	add %rsi, %rdi                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdx, %rdi                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r8, %rdi                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdi                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rcx, %rdi                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
+	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
 	mov %rsi, %rdi                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
@@ -3286,7 +3517,7 @@ qk_ed25519_combine_avx2:
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
 	add %rdi, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+15) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
 	ret                                         /* return  (avx2-points.qi:divide_numerator+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx2, . - qk_ed25519_combine_avx2

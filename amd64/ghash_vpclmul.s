@@ -41,35 +41,41 @@
 qk_ghash_expand_vpclmul:
 	.cfi_startproc
 	endbr64
-	vmovdqu (%rsi), %xmm0                       /* power = mem128[h]  (amd64.qi:expand_key+3) */
-	vpshufb .Lbackwards(%rip), %xmm0, %xmm0     /* shuffle bytes of power by mem128[backwards]  (amd64.qi:expand_key+4) */
-	vpshufd $255, %xmm0, %xmm1                  /* top_bit = power[3,3,3,3]  (amd64.qi:expand_key+5) */
-	vpsrad $31, %xmm1, %xmm1                    /* 4x top_bit signed>>= 31  (amd64.qi:expand_key+6) */
-	vpand .Lmodulus(%rip), %xmm1, %xmm1         /* top_bit &= mem128[modulus]  (amd64.qi:expand_key+7) */
-	vpslldq $8, %xmm0, %xmm2                    /* crossing = power << 64  (amd64.qi:expand_key+8) */
-	vpsrlq $63, %xmm2, %xmm2                    /* 2x crossing unsigned>>= 63  (amd64.qi:expand_key+9) */
-	vpaddq %xmm0, %xmm0, %xmm0                  /* 2x power += power  (amd64.qi:expand_key+10) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* power ^= crossing  (amd64.qi:expand_key+11) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* power ^= top_bit  (amd64.qi:expand_key+12) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* zeros = 0  (amd64.qi:expand_key+13) */
-	vmovdqu %xmm1, 496(%rdi)                    /* mem128[powers + 496] = zeros  (amd64.qi:expand_key+14) */
-	vmovdqu %xmm1, 1008(%rdi)                   /* mem128[powers + 1008] = zeros  (amd64.qi:expand_key+15) */
-	lea 496(%rdi), %rsi                         /* p = powers + 496  (amd64.qi:expand_key+16) */
+
+/* h times x */
+	vmovdqu (%rsi), %xmm0                       /* power = mem128[h]  (amd64.qi:expand_key+4) */
+	vpshufb .Lbackwards(%rip), %xmm0, %xmm0     /* shuffle bytes of power by mem128[backwards]  (amd64.qi:expand_key+5) */
+	vpshufd $255, %xmm0, %xmm1                  /* top_bit = power[3,3,3,3]  (amd64.qi:expand_key+6) */
+	vpsrad $31, %xmm1, %xmm1                    /* 4x top_bit signed>>= 31  (amd64.qi:expand_key+7) */
+	vpand .Lmodulus(%rip), %xmm1, %xmm1         /* top_bit &= mem128[modulus]  (amd64.qi:expand_key+8) */
+	vpslldq $8, %xmm0, %xmm2                    /* crossing = power << 64  (amd64.qi:expand_key+9) */
+	vpsrlq $63, %xmm2, %xmm2                    /* 2x crossing unsigned>>= 63  (amd64.qi:expand_key+10) */
+	vpaddq %xmm0, %xmm0, %xmm0                  /* 2x power += power  (amd64.qi:expand_key+11) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* power ^= crossing  (amd64.qi:expand_key+12) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* power ^= top_bit  (amd64.qi:expand_key+13) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* zeros = 0  (amd64.qi:expand_key+14) */
+	vmovdqu %xmm1, 496(%rdi)                    /* mem128[powers + 496] = zeros  (amd64.qi:expand_key+15) */
+	vmovdqu %xmm1, 1008(%rdi)                   /* mem128[powers + 1008] = zeros  (amd64.qi:expand_key+16) */
+	lea 496(%rdi), %rsi                         /* p = powers + 496  (amd64.qi:expand_key+17) */
+
+/* Store a power, and make the next */
 .Lnext:
-	sub $16, %rsi                               /* p -= 16  (amd64.qi:expand_key+18) */
+	sub $16, %rsi                               /* p -= 16  (amd64.qi:expand_key+20) */
 	vpshufd $78, %xmm0, %xmm1                   /* halves = shuffle dwords of power by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %xmm0, %xmm1, %xmm1                   /* halves ^= power  (amd64.qi:add_halves+2) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[p] = power  (amd64.qi:expand_key+20) */
-	vmovdqu %xmm1, 512(%rsi)                    /* mem128[p + 512] = halves  (amd64.qi:expand_key+21) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[p] = power  (amd64.qi:expand_key+22) */
+	vmovdqu %xmm1, 512(%rsi)                    /* mem128[p + 512] = halves  (amd64.qi:expand_key+23) */
 	vpshufd $78, %xmm0, %xmm1                   /* halves = shuffle dwords of power by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %xmm0, %xmm1, %xmm1                   /* halves ^= power  (amd64.qi:add_halves+2) */
-	vmovdqu 480(%rdi), %xmm2                    /* power = mem128[powers + 480]  (amd64.qi:add_products+3) */
+	vmovdqu 480(%rdi), %xmm2                    /* power = mem128[powers + 480]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %xmm2, %xmm0, %xmm3          /* low = power[0] carryless* power[0]  (amd64.qi:multiply+4) */
 	vpclmulqdq $17, %xmm2, %xmm0, %xmm0         /* high = power[1] carryless* power[1]  (amd64.qi:multiply+4) */
-	vmovdqu 992(%rdi), %xmm2                    /* power = mem128[powers + 992]  (amd64.qi:add_products+6) */
+	vmovdqu 992(%rdi), %xmm2                    /* power = mem128[powers + 992]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %xmm2, %xmm1, %xmm1          /* middle = halves[0] carryless* power[0]  (amd64.qi:multiply+4) */
-	vpxor %xmm0, %xmm3, %xmm2                   /* outer = low ^ high  (amd64.qi:reduce+2) */
-	vpxor %xmm2, %xmm1, %xmm1                   /* middle ^= outer  (amd64.qi:reduce+3) */
+
+/* Store a power, and make the next / Reduce */
+	vpxor %xmm0, %xmm3, %xmm2                   /* outer = low ^ high  (amd64.qi:reduce+4) */
+	vpxor %xmm2, %xmm1, %xmm1                   /* middle ^= outer  (amd64.qi:reduce+5) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm2 /* multiple = low[0] carryless* mem128[modulus][1]  (amd64.qi:multiply+4) */
 	vpshufd $78, %xmm3, %xmm3                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %xmm3, %xmm1, %xmm1                   /* middle ^= low  (amd64.qi:fold+4) */
@@ -79,13 +85,15 @@ qk_ghash_expand_vpclmul:
 	vpxor %xmm1, %xmm0, %xmm0                   /* high ^= middle  (amd64.qi:fold+4) */
 	vpxor %xmm2, %xmm0, %xmm0                   /* high ^= multiple  (amd64.qi:fold+5) */
 	vmovdqa %xmm0, %xmm0                        /* power = high  (amd64.qi:add_lanes+6) */
-	cmp %rdi, %rsi                              /* =? p - powers  (amd64.qi:expand_key+24) */
-	jne .Lnext                                  /* goto next if !=  (amd64.qi:expand_key+25) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:expand_key+26) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:expand_key+26) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:expand_key+26) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:expand_key+26) */
-	ret                                         /* return  (amd64.qi:expand_key+26) */
+
+/* Store a power, and make the next */
+	cmp %rdi, %rsi                              /* =? p - powers  (amd64.qi:expand_key+26) */
+	jne .Lnext                                  /* goto next if !=  (amd64.qi:expand_key+27) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:expand_key+28) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:expand_key+28) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:expand_key+28) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:expand_key+28) */
+	ret                                         /* return  (amd64.qi:expand_key+28) */
 	.cfi_endproc
 	.size qk_ghash_expand_vpclmul, . - qk_ghash_expand_vpclmul
 
@@ -95,193 +103,227 @@ qk_ghash_expand_vpclmul:
 qk_ghash_absorb_vpclmul:
 	.cfi_startproc
 	endbr64
-	vmovdqu .Lbackwards(%rip), %ymm0            /* order = mem256[backwards]  (amd64.qi:absorb+3) */
+	vmovdqu .Lbackwards(%rip), %ymm0            /* order = mem256[backwards]  (amd64.qi:absorb+4) */
 	vmovdqu (%rdi), %xmm1                       /* hash = mem128[y], 0  (amd64.qi:load_block+2) */
-	vpshufb %ymm0, %ymm1, %ymm1                 /* shuffle bytes of hash by order  (amd64.qi:absorb+10) */
-	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+12) */
-	jb .Llast_batch                             /* goto last_batch if unsigned<  (amd64.qi:absorb+13) */
+	vpshufb %ymm0, %ymm1, %ymm1                 /* shuffle bytes of hash by order  (amd64.qi:absorb+11) */
+
+/* Whole batches */
+	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+14) */
+	jb .Llast_batch                             /* goto last_batch if unsigned<  (amd64.qi:absorb+15) */
+
+/* Whole batches / Bytes 448 to 479 */
 	.p2align 5
 .Lbatch:
-	vmovdqu 448(%rsi), %ymm2                    /* x = mem256[m + 448]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm2, %ymm2                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vmovdqu 448(%rsi), %ymm2                    /* x = mem256[m + 448]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm2, %ymm2                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm2, %ymm3                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm2, %ymm3, %ymm3                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 464(%rcx), %ymm4                    /* power = mem256[powers + 464]  (amd64.qi:add_products+3) */
+	vmovdqu 464(%rcx), %ymm4                    /* power = mem256[powers + 464]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm4, %ymm2, %ymm5          /* 2x low = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpclmulqdq $17, %ymm4, %ymm2, %ymm2         /* 2x high = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
-	vmovdqu 976(%rcx), %ymm4                    /* power = mem256[powers + 976]  (amd64.qi:add_products+6) */
+	vmovdqu 976(%rcx), %ymm4                    /* power = mem256[powers + 976]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm4, %ymm3, %ymm3          /* 2x middle = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
-	vmovdqu 416(%rsi), %ymm4                    /* x = mem256[m + 416]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 416 to 447 */
+	vmovdqu 416(%rsi), %ymm4                    /* x = mem256[m + 416]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 432(%rcx), %ymm7                    /* power = mem256[powers + 432]  (amd64.qi:add_products+3) */
+	vmovdqu 432(%rcx), %ymm7                    /* power = mem256[powers + 432]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 944(%rcx), %ymm7                    /* power = mem256[powers + 944]  (amd64.qi:add_products+6) */
+	vmovdqu 944(%rcx), %ymm7                    /* power = mem256[powers + 944]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 384(%rsi), %ymm4                    /* x = mem256[m + 384]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 384 to 415 */
+	vmovdqu 384(%rsi), %ymm4                    /* x = mem256[m + 384]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 400(%rcx), %ymm7                    /* power = mem256[powers + 400]  (amd64.qi:add_products+3) */
+	vmovdqu 400(%rcx), %ymm7                    /* power = mem256[powers + 400]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 912(%rcx), %ymm7                    /* power = mem256[powers + 912]  (amd64.qi:add_products+6) */
+	vmovdqu 912(%rcx), %ymm7                    /* power = mem256[powers + 912]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 352(%rsi), %ymm4                    /* x = mem256[m + 352]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 352 to 383 */
+	vmovdqu 352(%rsi), %ymm4                    /* x = mem256[m + 352]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 368(%rcx), %ymm7                    /* power = mem256[powers + 368]  (amd64.qi:add_products+3) */
+	vmovdqu 368(%rcx), %ymm7                    /* power = mem256[powers + 368]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 880(%rcx), %ymm7                    /* power = mem256[powers + 880]  (amd64.qi:add_products+6) */
+	vmovdqu 880(%rcx), %ymm7                    /* power = mem256[powers + 880]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 320(%rsi), %ymm4                    /* x = mem256[m + 320]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 320 to 351 */
+	vmovdqu 320(%rsi), %ymm4                    /* x = mem256[m + 320]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 336(%rcx), %ymm7                    /* power = mem256[powers + 336]  (amd64.qi:add_products+3) */
+	vmovdqu 336(%rcx), %ymm7                    /* power = mem256[powers + 336]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 848(%rcx), %ymm7                    /* power = mem256[powers + 848]  (amd64.qi:add_products+6) */
+	vmovdqu 848(%rcx), %ymm7                    /* power = mem256[powers + 848]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 288(%rsi), %ymm4                    /* x = mem256[m + 288]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 288 to 319 */
+	vmovdqu 288(%rsi), %ymm4                    /* x = mem256[m + 288]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 304(%rcx), %ymm7                    /* power = mem256[powers + 304]  (amd64.qi:add_products+3) */
+	vmovdqu 304(%rcx), %ymm7                    /* power = mem256[powers + 304]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 816(%rcx), %ymm7                    /* power = mem256[powers + 816]  (amd64.qi:add_products+6) */
+	vmovdqu 816(%rcx), %ymm7                    /* power = mem256[powers + 816]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 256(%rsi), %ymm4                    /* x = mem256[m + 256]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 256 to 287 */
+	vmovdqu 256(%rsi), %ymm4                    /* x = mem256[m + 256]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 272(%rcx), %ymm7                    /* power = mem256[powers + 272]  (amd64.qi:add_products+3) */
+	vmovdqu 272(%rcx), %ymm7                    /* power = mem256[powers + 272]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 784(%rcx), %ymm7                    /* power = mem256[powers + 784]  (amd64.qi:add_products+6) */
+	vmovdqu 784(%rcx), %ymm7                    /* power = mem256[powers + 784]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 224(%rsi), %ymm4                    /* x = mem256[m + 224]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 224 to 255 */
+	vmovdqu 224(%rsi), %ymm4                    /* x = mem256[m + 224]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 240(%rcx), %ymm7                    /* power = mem256[powers + 240]  (amd64.qi:add_products+3) */
+	vmovdqu 240(%rcx), %ymm7                    /* power = mem256[powers + 240]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 752(%rcx), %ymm7                    /* power = mem256[powers + 752]  (amd64.qi:add_products+6) */
+	vmovdqu 752(%rcx), %ymm7                    /* power = mem256[powers + 752]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 192(%rsi), %ymm4                    /* x = mem256[m + 192]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 192 to 223 */
+	vmovdqu 192(%rsi), %ymm4                    /* x = mem256[m + 192]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 208(%rcx), %ymm7                    /* power = mem256[powers + 208]  (amd64.qi:add_products+3) */
+	vmovdqu 208(%rcx), %ymm7                    /* power = mem256[powers + 208]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 720(%rcx), %ymm7                    /* power = mem256[powers + 720]  (amd64.qi:add_products+6) */
+	vmovdqu 720(%rcx), %ymm7                    /* power = mem256[powers + 720]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 160(%rsi), %ymm4                    /* x = mem256[m + 160]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 160 to 191 */
+	vmovdqu 160(%rsi), %ymm4                    /* x = mem256[m + 160]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 176(%rcx), %ymm7                    /* power = mem256[powers + 176]  (amd64.qi:add_products+3) */
+	vmovdqu 176(%rcx), %ymm7                    /* power = mem256[powers + 176]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 688(%rcx), %ymm7                    /* power = mem256[powers + 688]  (amd64.qi:add_products+6) */
+	vmovdqu 688(%rcx), %ymm7                    /* power = mem256[powers + 688]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 128(%rsi), %ymm4                    /* x = mem256[m + 128]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 128 to 159 */
+	vmovdqu 128(%rsi), %ymm4                    /* x = mem256[m + 128]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 144(%rcx), %ymm7                    /* power = mem256[powers + 144]  (amd64.qi:add_products+3) */
+	vmovdqu 144(%rcx), %ymm7                    /* power = mem256[powers + 144]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 656(%rcx), %ymm7                    /* power = mem256[powers + 656]  (amd64.qi:add_products+6) */
+	vmovdqu 656(%rcx), %ymm7                    /* power = mem256[powers + 656]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 96(%rsi), %ymm4                     /* x = mem256[m + 96]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 96 to 127 */
+	vmovdqu 96(%rsi), %ymm4                     /* x = mem256[m + 96]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 112(%rcx), %ymm7                    /* power = mem256[powers + 112]  (amd64.qi:add_products+3) */
+	vmovdqu 112(%rcx), %ymm7                    /* power = mem256[powers + 112]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 624(%rcx), %ymm7                    /* power = mem256[powers + 624]  (amd64.qi:add_products+6) */
+	vmovdqu 624(%rcx), %ymm7                    /* power = mem256[powers + 624]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 64(%rsi), %ymm4                     /* x = mem256[m + 64]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 64 to 95 */
+	vmovdqu 64(%rsi), %ymm4                     /* x = mem256[m + 64]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 80(%rcx), %ymm7                     /* power = mem256[powers + 80]  (amd64.qi:add_products+3) */
+	vmovdqu 80(%rcx), %ymm7                     /* power = mem256[powers + 80]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 592(%rcx), %ymm7                    /* power = mem256[powers + 592]  (amd64.qi:add_products+6) */
+	vmovdqu 592(%rcx), %ymm7                    /* power = mem256[powers + 592]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 32(%rsi), %ymm4                     /* x = mem256[m + 32]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 32 to 63 */
+	vmovdqu 32(%rsi), %ymm4                     /* x = mem256[m + 32]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 48(%rcx), %ymm7                     /* power = mem256[powers + 48]  (amd64.qi:add_products+3) */
+	vmovdqu 48(%rcx), %ymm7                     /* power = mem256[powers + 48]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 560(%rcx), %ymm7                    /* power = mem256[powers + 560]  (amd64.qi:add_products+6) */
+	vmovdqu 560(%rcx), %ymm7                    /* power = mem256[powers + 560]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 0(%rsi), %ymm4                      /* x = mem256[m + 0]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
-	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_batch+6) */
+
+/* Whole batches / Bytes 0 to 31 */
+	vmovdqu 0(%rsi), %ymm4                      /* x = mem256[m + 0]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
+	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_batch+7) */
 	vpshufd $78, %ymm4, %ymm1                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm1, %ymm1                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 16(%rcx), %ymm6                     /* power = mem256[powers + 16]  (amd64.qi:add_products+3) */
+	vmovdqu 16(%rcx), %ymm6                     /* power = mem256[powers + 16]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm6, %ymm4, %ymm7          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm7, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm6, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 528(%rcx), %ymm6                    /* power = mem256[powers + 528]  (amd64.qi:add_products+6) */
+	vmovdqu 528(%rcx), %ymm6                    /* power = mem256[powers + 528]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm6, %ymm1, %ymm1          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vpxor %ymm2, %ymm5, %ymm1                   /* outer = low ^ high  (amd64.qi:reduce+2) */
-	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= outer  (amd64.qi:reduce+3) */
+
+/* Whole batches / Reduce */
+	vpxor %ymm2, %ymm5, %ymm1                   /* outer = low ^ high  (amd64.qi:reduce+4) */
+	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= outer  (amd64.qi:reduce+5) */
 	vpclmulqdq $16, .Lmodulus(%rip), %ymm5, %ymm1 /* 2x multiple = low[0] carryless* mem256[modulus][1]  (amd64.qi:multiply+2) */
 	vpshufd $78, %ymm5, %ymm5                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm5, %ymm3, %ymm3                   /* middle ^= low  (amd64.qi:fold+4) */
@@ -292,63 +334,69 @@ qk_ghash_absorb_vpclmul:
 	vpxor %ymm1, %ymm2, %ymm2                   /* high ^= multiple  (amd64.qi:fold+5) */
 	vperm2i128 $49, %ymm2, %ymm2, %ymm1         /* exchanged = high[2,3],high[2,3]  (amd64.qi:add_lanes+3) */
 	vpxor %xmm1, %xmm2, %xmm1                   /* 1x,0 hash = high ^ exchanged  (amd64.qi:add_lanes+4) */
-	add $480, %rsi                              /* m += 480  (amd64.qi:absorb+17) */
-	sub $480, %rdx                              /* len -= 480  (amd64.qi:absorb+18) */
-	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+19) */
-	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:absorb+20) */
+
+/* Whole batches */
+	add $480, %rsi                              /* m += 480  (amd64.qi:absorb+19) */
+	sub $480, %rdx                              /* len -= 480  (amd64.qi:absorb+20) */
+	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+21) */
+	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:absorb+22) */
+
+/* The last batch */
 .Llast_batch:
-	cmp $0, %rdx                                /* =? len - 0  (amd64.qi:absorb+23) */
-	je .Ldone                                   /* goto done if =  (amd64.qi:absorb+24) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:absorb+26) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:absorb+27) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:absorb+28) */
-	lea 15(%rdx), %r8                           /* rounded = len + 15  (amd64.qi:absorb+29) */
-	and $-16, %r8                               /* rounded &= -16  (amd64.qi:absorb+30) */
-	lea 496(%rcx), %rcx                         /* p = powers + 496  (amd64.qi:absorb+31) */
-	sub %r8, %rcx                               /* p -= rounded  (amd64.qi:absorb+32) */
-	cmp $32, %rdx                               /* unsigned<? len - 32  (amd64.qi:absorb+33) */
-	jb .Lno_vector                              /* goto no_vector if unsigned<  (amd64.qi:absorb+34) */
+	cmp $0, %rdx                                /* =? len - 0  (amd64.qi:absorb+26) */
+	je .Ldone                                   /* goto done if =  (amd64.qi:absorb+27) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:absorb+29) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:absorb+30) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:absorb+31) */
+	lea 15(%rdx), %r8                           /* rounded = len + 15  (amd64.qi:absorb+32) */
+	and $-16, %r8                               /* rounded &= -16  (amd64.qi:absorb+33) */
+	lea 496(%rcx), %rcx                         /* p = powers + 496  (amd64.qi:absorb+34) */
+	sub %r8, %rcx                               /* p -= rounded  (amd64.qi:absorb+35) */
+	cmp $32, %rdx                               /* unsigned<? len - 32  (amd64.qi:absorb+36) */
+	jb .Lno_vector                              /* goto no_vector if unsigned<  (amd64.qi:absorb+37) */
 .Lnext_vector:
-	vmovdqu (%rsi), %ymm4                       /* x = mem256[m]  (amd64.qi:absorb+36) */
+	vmovdqu (%rsi), %ymm4                       /* x = mem256[m]  (amd64.qi:absorb+39) */
 	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
 	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+3) */
+	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+6) */
+	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
 	add $32, %rcx                               /* p += 32  (amd64.qi:absorb_next+5) */
-	add $32, %rsi                               /* m += 32  (amd64.qi:absorb+38) */
-	sub $32, %rdx                               /* len -= 32  (amd64.qi:absorb+39) */
-	cmp $32, %rdx                               /* unsigned<? len - 32  (amd64.qi:absorb+40) */
-	jae .Lnext_vector                           /* goto next_vector if !unsigned<  (amd64.qi:absorb+41) */
+	add $32, %rsi                               /* m += 32  (amd64.qi:absorb+41) */
+	sub $32, %rdx                               /* len -= 32  (amd64.qi:absorb+42) */
+	cmp $32, %rdx                               /* unsigned<? len - 32  (amd64.qi:absorb+43) */
+	jae .Lnext_vector                           /* goto next_vector if !unsigned<  (amd64.qi:absorb+44) */
 .Lno_vector:
-	test $16, %rdx                              /* =? len & 16  (amd64.qi:absorb+44) */
-	je .Lno_block                               /* goto no_block if =  (amd64.qi:absorb+45) */
+	test $16, %rdx                              /* =? len & 16  (amd64.qi:absorb+47) */
+	je .Lno_block                               /* goto no_block if =  (amd64.qi:absorb+48) */
 	vmovdqu (%rsi), %xmm4                       /* x = mem128[m], 0  (amd64.qi:load_block+2) */
 	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
 	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+3) */
+	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+6) */
+	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
 	add $16, %rcx                               /* p += 16  (amd64.qi:absorb_next+5) */
 .Lno_block:
-	test $15, %rdx                              /* =? len & 15  (amd64.qi:absorb+50) */
-	je .Lno_bytes                               /* goto no_bytes if =  (amd64.qi:absorb+51) */
+
+/* The partial block */
+	test $15, %rdx                              /* =? len & 15  (amd64.qi:absorb+54) */
+	je .Lno_bytes                               /* goto no_bytes if =  (amd64.qi:absorb+55) */
 	add %rdx, %rsi                              /* m += len  (amd64.qi:load_partial_block+3) */
 	mov $0, %r8d                                /* word = 0  (amd64.qi:load_partial_block+4) */
 	test $1, %rdx                               /* =? len & 1  (amd64.qi:load_partial_block+6) */
@@ -383,18 +431,20 @@ qk_ghash_absorb_vpclmul:
 	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
 	vpshufd $78, %ymm4, %ymm1                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm1, %ymm1                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 0(%rcx), %ymm6                      /* power = mem256[p + 0]  (amd64.qi:add_products+3) */
+	vmovdqu 0(%rcx), %ymm6                      /* power = mem256[p + 0]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm6, %ymm4, %ymm7          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm7, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm6, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 512(%rcx), %ymm6                    /* power = mem256[p + 512]  (amd64.qi:add_products+6) */
+	vmovdqu 512(%rcx), %ymm6                    /* power = mem256[p + 512]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm6, %ymm1, %ymm1          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
 	add $16, %rcx                               /* p += 16  (amd64.qi:absorb_next+5) */
 .Lno_bytes:
-	vpxor %ymm2, %ymm5, %ymm1                   /* outer = low ^ high  (amd64.qi:reduce+2) */
-	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= outer  (amd64.qi:reduce+3) */
+
+/* Finish / Reduce */
+	vpxor %ymm2, %ymm5, %ymm1                   /* outer = low ^ high  (amd64.qi:reduce+4) */
+	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= outer  (amd64.qi:reduce+5) */
 	vpclmulqdq $16, .Lmodulus(%rip), %ymm5, %ymm1 /* 2x multiple = low[0] carryless* mem256[modulus][1]  (amd64.qi:multiply+2) */
 	vpshufd $78, %ymm5, %ymm5                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm5, %ymm3, %ymm3                   /* middle ^= low  (amd64.qi:fold+4) */
@@ -405,21 +455,23 @@ qk_ghash_absorb_vpclmul:
 	vpxor %ymm1, %ymm2, %ymm2                   /* high ^= multiple  (amd64.qi:fold+5) */
 	vperm2i128 $49, %ymm2, %ymm2, %ymm1         /* exchanged = high[2,3],high[2,3]  (amd64.qi:add_lanes+3) */
 	vpxor %xmm1, %xmm2, %xmm1                   /* 1x,0 hash = high ^ exchanged  (amd64.qi:add_lanes+4) */
+
+/* Finish */
 .Ldone:
-	vpshufb %ymm0, %ymm1, %ymm1                 /* shuffle bytes of hash by order  (amd64.qi:absorb+63) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:absorb+64) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:absorb+65) */
-	xorl %r8d, %r8d                             /* return  (amd64.qi:absorb+65) */
-	xorl %r9d, %r9d                             /* return  (amd64.qi:absorb+65) */
-	vzeroupper                                  /* return  (amd64.qi:absorb+65) */
-	ret                                         /* return  (amd64.qi:absorb+65) */
+	vpshufb %ymm0, %ymm1, %ymm1                 /* shuffle bytes of hash by order  (amd64.qi:absorb+68) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:absorb+69) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:absorb+70) */
+	xorl %r8d, %r8d                             /* return  (amd64.qi:absorb+70) */
+	xorl %r9d, %r9d                             /* return  (amd64.qi:absorb+70) */
+	vzeroupper                                  /* return  (amd64.qi:absorb+70) */
+	ret                                         /* return  (amd64.qi:absorb+70) */
 	.cfi_endproc
 	.size qk_ghash_absorb_vpclmul, . - qk_ghash_absorb_vpclmul
 
@@ -429,194 +481,228 @@ qk_ghash_absorb_vpclmul:
 qk_ghash_whole_vpclmul:
 	.cfi_startproc
 	endbr64
-	vmovdqu .Lbackwards(%rip), %ymm0            /* order = mem256[backwards]  (amd64.qi:absorb+3) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb+5) */
-	mov %rdx, %r8                               /* bits = len  (amd64.qi:absorb+6) */
-	shl $3, %r8                                 /* bits <<= 3  (amd64.qi:absorb+7) */
-	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+12) */
-	jb .Llast_batch_2                           /* goto last_batch_2 if unsigned<  (amd64.qi:absorb+13) */
+	vmovdqu .Lbackwards(%rip), %ymm0            /* order = mem256[backwards]  (amd64.qi:absorb+4) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb+6) */
+	mov %rdx, %r8                               /* bits = len  (amd64.qi:absorb+7) */
+	shl $3, %r8                                 /* bits <<= 3  (amd64.qi:absorb+8) */
+
+/* Whole batches */
+	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+14) */
+	jb .Llast_batch_2                           /* goto last_batch_2 if unsigned<  (amd64.qi:absorb+15) */
+
+/* Whole batches / Bytes 448 to 479 */
 	.p2align 5
 .Lbatch_2:
-	vmovdqu 448(%rsi), %ymm2                    /* x = mem256[m + 448]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm2, %ymm2                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+	vmovdqu 448(%rsi), %ymm2                    /* x = mem256[m + 448]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm2, %ymm2                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm2, %ymm3                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm2, %ymm3, %ymm3                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 464(%rcx), %ymm4                    /* power = mem256[powers + 464]  (amd64.qi:add_products+3) */
+	vmovdqu 464(%rcx), %ymm4                    /* power = mem256[powers + 464]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm4, %ymm2, %ymm5          /* 2x low = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpclmulqdq $17, %ymm4, %ymm2, %ymm2         /* 2x high = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
-	vmovdqu 976(%rcx), %ymm4                    /* power = mem256[powers + 976]  (amd64.qi:add_products+6) */
+	vmovdqu 976(%rcx), %ymm4                    /* power = mem256[powers + 976]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm4, %ymm3, %ymm3          /* 2x middle = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
-	vmovdqu 416(%rsi), %ymm4                    /* x = mem256[m + 416]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 416 to 447 */
+	vmovdqu 416(%rsi), %ymm4                    /* x = mem256[m + 416]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 432(%rcx), %ymm7                    /* power = mem256[powers + 432]  (amd64.qi:add_products+3) */
+	vmovdqu 432(%rcx), %ymm7                    /* power = mem256[powers + 432]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 944(%rcx), %ymm7                    /* power = mem256[powers + 944]  (amd64.qi:add_products+6) */
+	vmovdqu 944(%rcx), %ymm7                    /* power = mem256[powers + 944]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 384(%rsi), %ymm4                    /* x = mem256[m + 384]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 384 to 415 */
+	vmovdqu 384(%rsi), %ymm4                    /* x = mem256[m + 384]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 400(%rcx), %ymm7                    /* power = mem256[powers + 400]  (amd64.qi:add_products+3) */
+	vmovdqu 400(%rcx), %ymm7                    /* power = mem256[powers + 400]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 912(%rcx), %ymm7                    /* power = mem256[powers + 912]  (amd64.qi:add_products+6) */
+	vmovdqu 912(%rcx), %ymm7                    /* power = mem256[powers + 912]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 352(%rsi), %ymm4                    /* x = mem256[m + 352]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 352 to 383 */
+	vmovdqu 352(%rsi), %ymm4                    /* x = mem256[m + 352]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 368(%rcx), %ymm7                    /* power = mem256[powers + 368]  (amd64.qi:add_products+3) */
+	vmovdqu 368(%rcx), %ymm7                    /* power = mem256[powers + 368]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 880(%rcx), %ymm7                    /* power = mem256[powers + 880]  (amd64.qi:add_products+6) */
+	vmovdqu 880(%rcx), %ymm7                    /* power = mem256[powers + 880]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 320(%rsi), %ymm4                    /* x = mem256[m + 320]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 320 to 351 */
+	vmovdqu 320(%rsi), %ymm4                    /* x = mem256[m + 320]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 336(%rcx), %ymm7                    /* power = mem256[powers + 336]  (amd64.qi:add_products+3) */
+	vmovdqu 336(%rcx), %ymm7                    /* power = mem256[powers + 336]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 848(%rcx), %ymm7                    /* power = mem256[powers + 848]  (amd64.qi:add_products+6) */
+	vmovdqu 848(%rcx), %ymm7                    /* power = mem256[powers + 848]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 288(%rsi), %ymm4                    /* x = mem256[m + 288]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 288 to 319 */
+	vmovdqu 288(%rsi), %ymm4                    /* x = mem256[m + 288]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 304(%rcx), %ymm7                    /* power = mem256[powers + 304]  (amd64.qi:add_products+3) */
+	vmovdqu 304(%rcx), %ymm7                    /* power = mem256[powers + 304]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 816(%rcx), %ymm7                    /* power = mem256[powers + 816]  (amd64.qi:add_products+6) */
+	vmovdqu 816(%rcx), %ymm7                    /* power = mem256[powers + 816]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 256(%rsi), %ymm4                    /* x = mem256[m + 256]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 256 to 287 */
+	vmovdqu 256(%rsi), %ymm4                    /* x = mem256[m + 256]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 272(%rcx), %ymm7                    /* power = mem256[powers + 272]  (amd64.qi:add_products+3) */
+	vmovdqu 272(%rcx), %ymm7                    /* power = mem256[powers + 272]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 784(%rcx), %ymm7                    /* power = mem256[powers + 784]  (amd64.qi:add_products+6) */
+	vmovdqu 784(%rcx), %ymm7                    /* power = mem256[powers + 784]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 224(%rsi), %ymm4                    /* x = mem256[m + 224]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 224 to 255 */
+	vmovdqu 224(%rsi), %ymm4                    /* x = mem256[m + 224]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 240(%rcx), %ymm7                    /* power = mem256[powers + 240]  (amd64.qi:add_products+3) */
+	vmovdqu 240(%rcx), %ymm7                    /* power = mem256[powers + 240]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 752(%rcx), %ymm7                    /* power = mem256[powers + 752]  (amd64.qi:add_products+6) */
+	vmovdqu 752(%rcx), %ymm7                    /* power = mem256[powers + 752]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 192(%rsi), %ymm4                    /* x = mem256[m + 192]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 192 to 223 */
+	vmovdqu 192(%rsi), %ymm4                    /* x = mem256[m + 192]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 208(%rcx), %ymm7                    /* power = mem256[powers + 208]  (amd64.qi:add_products+3) */
+	vmovdqu 208(%rcx), %ymm7                    /* power = mem256[powers + 208]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 720(%rcx), %ymm7                    /* power = mem256[powers + 720]  (amd64.qi:add_products+6) */
+	vmovdqu 720(%rcx), %ymm7                    /* power = mem256[powers + 720]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 160(%rsi), %ymm4                    /* x = mem256[m + 160]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 160 to 191 */
+	vmovdqu 160(%rsi), %ymm4                    /* x = mem256[m + 160]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 176(%rcx), %ymm7                    /* power = mem256[powers + 176]  (amd64.qi:add_products+3) */
+	vmovdqu 176(%rcx), %ymm7                    /* power = mem256[powers + 176]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 688(%rcx), %ymm7                    /* power = mem256[powers + 688]  (amd64.qi:add_products+6) */
+	vmovdqu 688(%rcx), %ymm7                    /* power = mem256[powers + 688]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 128(%rsi), %ymm4                    /* x = mem256[m + 128]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 128 to 159 */
+	vmovdqu 128(%rsi), %ymm4                    /* x = mem256[m + 128]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 144(%rcx), %ymm7                    /* power = mem256[powers + 144]  (amd64.qi:add_products+3) */
+	vmovdqu 144(%rcx), %ymm7                    /* power = mem256[powers + 144]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 656(%rcx), %ymm7                    /* power = mem256[powers + 656]  (amd64.qi:add_products+6) */
+	vmovdqu 656(%rcx), %ymm7                    /* power = mem256[powers + 656]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 96(%rsi), %ymm4                     /* x = mem256[m + 96]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 96 to 127 */
+	vmovdqu 96(%rsi), %ymm4                     /* x = mem256[m + 96]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 112(%rcx), %ymm7                    /* power = mem256[powers + 112]  (amd64.qi:add_products+3) */
+	vmovdqu 112(%rcx), %ymm7                    /* power = mem256[powers + 112]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 624(%rcx), %ymm7                    /* power = mem256[powers + 624]  (amd64.qi:add_products+6) */
+	vmovdqu 624(%rcx), %ymm7                    /* power = mem256[powers + 624]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 64(%rsi), %ymm4                     /* x = mem256[m + 64]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 64 to 95 */
+	vmovdqu 64(%rsi), %ymm4                     /* x = mem256[m + 64]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 80(%rcx), %ymm7                     /* power = mem256[powers + 80]  (amd64.qi:add_products+3) */
+	vmovdqu 80(%rcx), %ymm7                     /* power = mem256[powers + 80]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 592(%rcx), %ymm7                    /* power = mem256[powers + 592]  (amd64.qi:add_products+6) */
+	vmovdqu 592(%rcx), %ymm7                    /* power = mem256[powers + 592]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 32(%rsi), %ymm4                     /* x = mem256[m + 32]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
+
+/* Whole batches / Bytes 32 to 63 */
+	vmovdqu 32(%rsi), %ymm4                     /* x = mem256[m + 32]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 48(%rcx), %ymm7                     /* power = mem256[powers + 48]  (amd64.qi:add_products+3) */
+	vmovdqu 48(%rcx), %ymm7                     /* power = mem256[powers + 48]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 560(%rcx), %ymm7                    /* power = mem256[powers + 560]  (amd64.qi:add_products+6) */
+	vmovdqu 560(%rcx), %ymm7                    /* power = mem256[powers + 560]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 0(%rsi), %ymm4                      /* x = mem256[m + 0]  (amd64.qi:absorb_batch+3) */
-	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+4) */
-	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_batch+6) */
+
+/* Whole batches / Bytes 0 to 31 */
+	vmovdqu 0(%rsi), %ymm4                      /* x = mem256[m + 0]  (amd64.qi:absorb_batch+4) */
+	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_batch+5) */
+	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_batch+7) */
 	vpshufd $78, %ymm4, %ymm1                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm1, %ymm1                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 16(%rcx), %ymm6                     /* power = mem256[powers + 16]  (amd64.qi:add_products+3) */
+	vmovdqu 16(%rcx), %ymm6                     /* power = mem256[powers + 16]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm6, %ymm4, %ymm7          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm7, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm6, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 528(%rcx), %ymm6                    /* power = mem256[powers + 528]  (amd64.qi:add_products+6) */
+	vmovdqu 528(%rcx), %ymm6                    /* power = mem256[powers + 528]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm6, %ymm1, %ymm1          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vpxor %ymm2, %ymm5, %ymm1                   /* outer = low ^ high  (amd64.qi:reduce+2) */
-	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= outer  (amd64.qi:reduce+3) */
+
+/* Whole batches / Reduce */
+	vpxor %ymm2, %ymm5, %ymm1                   /* outer = low ^ high  (amd64.qi:reduce+4) */
+	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= outer  (amd64.qi:reduce+5) */
 	vpclmulqdq $16, .Lmodulus(%rip), %ymm5, %ymm1 /* 2x multiple = low[0] carryless* mem256[modulus][1]  (amd64.qi:multiply+2) */
 	vpshufd $78, %ymm5, %ymm5                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm5, %ymm3, %ymm3                   /* middle ^= low  (amd64.qi:fold+4) */
@@ -627,61 +713,67 @@ qk_ghash_whole_vpclmul:
 	vpxor %ymm1, %ymm2, %ymm2                   /* high ^= multiple  (amd64.qi:fold+5) */
 	vperm2i128 $49, %ymm2, %ymm2, %ymm1         /* exchanged = high[2,3],high[2,3]  (amd64.qi:add_lanes+3) */
 	vpxor %xmm1, %xmm2, %xmm1                   /* 1x,0 hash = high ^ exchanged  (amd64.qi:add_lanes+4) */
-	add $480, %rsi                              /* m += 480  (amd64.qi:absorb+17) */
-	sub $480, %rdx                              /* len -= 480  (amd64.qi:absorb+18) */
-	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+19) */
-	jae .Lbatch_2                               /* goto batch_2 if !unsigned<  (amd64.qi:absorb+20) */
+
+/* Whole batches */
+	add $480, %rsi                              /* m += 480  (amd64.qi:absorb+19) */
+	sub $480, %rdx                              /* len -= 480  (amd64.qi:absorb+20) */
+	cmp $480, %rdx                              /* unsigned<? len - 480  (amd64.qi:absorb+21) */
+	jae .Lbatch_2                               /* goto batch_2 if !unsigned<  (amd64.qi:absorb+22) */
+
+/* The last batch */
 .Llast_batch_2:
-	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:absorb+26) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:absorb+27) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:absorb+28) */
-	lea 15(%rdx), %r9                           /* rounded = len + 15  (amd64.qi:absorb+29) */
-	and $-16, %r9                               /* rounded &= -16  (amd64.qi:absorb+30) */
-	lea 480(%rcx), %rcx                         /* p = powers + 480  (amd64.qi:absorb+31) */
-	sub %r9, %rcx                               /* p -= rounded  (amd64.qi:absorb+32) */
-	cmp $32, %rdx                               /* unsigned<? len - 32  (amd64.qi:absorb+33) */
-	jb .Lno_vector_2                            /* goto no_vector_2 if unsigned<  (amd64.qi:absorb+34) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:absorb+29) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:absorb+30) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:absorb+31) */
+	lea 15(%rdx), %r9                           /* rounded = len + 15  (amd64.qi:absorb+32) */
+	and $-16, %r9                               /* rounded &= -16  (amd64.qi:absorb+33) */
+	lea 480(%rcx), %rcx                         /* p = powers + 480  (amd64.qi:absorb+34) */
+	sub %r9, %rcx                               /* p -= rounded  (amd64.qi:absorb+35) */
+	cmp $32, %rdx                               /* unsigned<? len - 32  (amd64.qi:absorb+36) */
+	jb .Lno_vector_2                            /* goto no_vector_2 if unsigned<  (amd64.qi:absorb+37) */
 .Lnext_vector_2:
-	vmovdqu (%rsi), %ymm4                       /* x = mem256[m]  (amd64.qi:absorb+36) */
+	vmovdqu (%rsi), %ymm4                       /* x = mem256[m]  (amd64.qi:absorb+39) */
 	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
 	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+3) */
+	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+6) */
+	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
 	add $32, %rcx                               /* p += 32  (amd64.qi:absorb_next+5) */
-	add $32, %rsi                               /* m += 32  (amd64.qi:absorb+38) */
-	sub $32, %rdx                               /* len -= 32  (amd64.qi:absorb+39) */
-	cmp $32, %rdx                               /* unsigned<? len - 32  (amd64.qi:absorb+40) */
-	jae .Lnext_vector_2                         /* goto next_vector_2 if !unsigned<  (amd64.qi:absorb+41) */
+	add $32, %rsi                               /* m += 32  (amd64.qi:absorb+41) */
+	sub $32, %rdx                               /* len -= 32  (amd64.qi:absorb+42) */
+	cmp $32, %rdx                               /* unsigned<? len - 32  (amd64.qi:absorb+43) */
+	jae .Lnext_vector_2                         /* goto next_vector_2 if !unsigned<  (amd64.qi:absorb+44) */
 .Lno_vector_2:
-	test $16, %rdx                              /* =? len & 16  (amd64.qi:absorb+44) */
-	je .Lno_block_2                             /* goto no_block_2 if =  (amd64.qi:absorb+45) */
+	test $16, %rdx                              /* =? len & 16  (amd64.qi:absorb+47) */
+	je .Lno_block_2                             /* goto no_block_2 if =  (amd64.qi:absorb+48) */
 	vmovdqu (%rsi), %xmm4                       /* x = mem128[m], 0  (amd64.qi:load_block+2) */
 	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
 	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+3) */
+	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+6) */
+	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
 	add $16, %rcx                               /* p += 16  (amd64.qi:absorb_next+5) */
 .Lno_block_2:
-	test $15, %rdx                              /* =? len & 15  (amd64.qi:absorb+50) */
-	je .Lno_bytes_2                             /* goto no_bytes_2 if =  (amd64.qi:absorb+51) */
+
+/* The partial block */
+	test $15, %rdx                              /* =? len & 15  (amd64.qi:absorb+54) */
+	je .Lno_bytes_2                             /* goto no_bytes_2 if =  (amd64.qi:absorb+55) */
 	add %rdx, %rsi                              /* m += len  (amd64.qi:load_partial_block+3) */
 	mov $0, %r9d                                /* word = 0  (amd64.qi:load_partial_block+4) */
 	test $1, %rdx                               /* =? len & 1  (amd64.qi:load_partial_block+6) */
@@ -716,31 +808,35 @@ qk_ghash_whole_vpclmul:
 	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:absorb_next+3) */
 	vpshufd $78, %ymm4, %ymm6                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm6, %ymm6                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+3) */
+	vmovdqu 0(%rcx), %ymm7                      /* power = mem256[p + 0]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm7, %ymm4, %ymm8          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm7, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+6) */
+	vmovdqu 512(%rcx), %ymm7                    /* power = mem256[p + 512]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm7, %ymm6, %ymm4          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
 	add $16, %rcx                               /* p += 16  (amd64.qi:absorb_next+5) */
 .Lno_bytes_2:
-	vmovq %r8, %xmm4                            /* x = bits  (amd64.qi:absorb+56) */
+
+/* Finish */
+	vmovq %r8, %xmm4                            /* x = bits  (amd64.qi:absorb+61) */
 	vpshufd $78, %ymm4, %ymm4                   /* x = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
-	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb+58) */
+	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb+63) */
 	vpshufd $78, %ymm4, %ymm1                   /* halves = shuffle dwords of x by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm4, %ymm1, %ymm1                   /* halves ^= x  (amd64.qi:add_halves+2) */
-	vmovdqu 0(%rcx), %ymm6                      /* power = mem256[p + 0]  (amd64.qi:add_products+3) */
+	vmovdqu 0(%rcx), %ymm6                      /* power = mem256[p + 0]  (amd64.qi:add_products+4) */
 	vpclmulqdq $0, %ymm6, %ymm4, %ymm7          /* 2x product = x[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm7, %ymm5, %ymm5                   /* low ^= product  (amd64.qi:add_product+6) */
 	vpclmulqdq $17, %ymm6, %ymm4, %ymm4         /* 2x product = x[1] carryless* power[1]  (amd64.qi:multiply+2) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* high ^= product  (amd64.qi:add_product+6) */
-	vmovdqu 512(%rcx), %ymm6                    /* power = mem256[p + 512]  (amd64.qi:add_products+6) */
+	vmovdqu 512(%rcx), %ymm6                    /* power = mem256[p + 512]  (amd64.qi:add_products+7) */
 	vpclmulqdq $0, %ymm6, %ymm1, %ymm1          /* 2x product = halves[0] carryless* power[0]  (amd64.qi:multiply+2) */
 	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= product  (amd64.qi:add_product+6) */
-	vpxor %ymm2, %ymm5, %ymm1                   /* outer = low ^ high  (amd64.qi:reduce+2) */
-	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= outer  (amd64.qi:reduce+3) */
+
+/* Finish / Reduce */
+	vpxor %ymm2, %ymm5, %ymm1                   /* outer = low ^ high  (amd64.qi:reduce+4) */
+	vpxor %ymm1, %ymm3, %ymm3                   /* middle ^= outer  (amd64.qi:reduce+5) */
 	vpclmulqdq $16, .Lmodulus(%rip), %ymm5, %ymm1 /* 2x multiple = low[0] carryless* mem256[modulus][1]  (amd64.qi:multiply+2) */
 	vpshufd $78, %ymm5, %ymm5                   /* low = shuffle dwords of low by 0x4e  (amd64.qi:swap_halves+1) */
 	vpxor %ymm5, %ymm3, %ymm3                   /* middle ^= low  (amd64.qi:fold+4) */
@@ -751,21 +847,23 @@ qk_ghash_whole_vpclmul:
 	vpxor %ymm1, %ymm2, %ymm2                   /* high ^= multiple  (amd64.qi:fold+5) */
 	vperm2i128 $49, %ymm2, %ymm2, %ymm1         /* exchanged = high[2,3],high[2,3]  (amd64.qi:add_lanes+3) */
 	vpxor %xmm1, %xmm2, %xmm1                   /* 1x,0 hash = high ^ exchanged  (amd64.qi:add_lanes+4) */
+
+/* Finish */
 .Ldone_3:
-	vpshufb %ymm0, %ymm1, %ymm1                 /* shuffle bytes of hash by order  (amd64.qi:absorb+63) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:absorb+64) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:absorb+65) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:absorb+65) */
-	xorl %r9d, %r9d                             /* return  (amd64.qi:absorb+65) */
-	xorl %eax, %eax                             /* return  (amd64.qi:absorb+65) */
-	vzeroupper                                  /* return  (amd64.qi:absorb+65) */
-	ret                                         /* return  (amd64.qi:absorb+65) */
+	vpshufb %ymm0, %ymm1, %ymm1                 /* shuffle bytes of hash by order  (amd64.qi:absorb+68) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:absorb+69) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:absorb+70) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:absorb+70) */
+	xorl %r9d, %r9d                             /* return  (amd64.qi:absorb+70) */
+	xorl %eax, %eax                             /* return  (amd64.qi:absorb+70) */
+	vzeroupper                                  /* return  (amd64.qi:absorb+70) */
+	ret                                         /* return  (amd64.qi:absorb+70) */
 	.cfi_endproc
 	.size qk_ghash_whole_vpclmul, . - qk_ghash_whole_vpclmul
 

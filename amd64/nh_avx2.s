@@ -39,89 +39,95 @@ qk_nh_chunks_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_nh_chunks_avx2+0) */
 	movq %r11, 1088(%rsp)                       /* entry  (avx2.q:qk_nh_chunks_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x08, 0x06, 0x23, 0x08
-	lea 0(%rsp), %r8                            /* first_key = &paired_key  (avx2.q:qk_nh_chunks_avx2+8) */
+
+/* Put the key's words in pairs */
+	lea 0(%rsp), %r8                            /* first_key = &paired_key  (avx2.q:qk_nh_chunks_avx2+9) */
 	vpshufd $216, 0(%rcx), %ymm0                /* 2x 4x x = mem256[key + 0][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 0(%r8)                       /* mem256[first_key + 0] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 0(%r8)                       /* mem256[first_key + 0] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 32(%rcx), %ymm0               /* 2x 4x x = mem256[key + 32][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 32(%r8)                      /* mem256[first_key + 32] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 32(%r8)                      /* mem256[first_key + 32] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 64(%rcx), %ymm0               /* 2x 4x x = mem256[key + 64][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 64(%r8)                      /* mem256[first_key + 64] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 64(%r8)                      /* mem256[first_key + 64] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 96(%rcx), %ymm0               /* 2x 4x x = mem256[key + 96][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 96(%r8)                      /* mem256[first_key + 96] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 96(%r8)                      /* mem256[first_key + 96] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 128(%rcx), %ymm0              /* 2x 4x x = mem256[key + 128][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 128(%r8)                     /* mem256[first_key + 128] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 128(%r8)                     /* mem256[first_key + 128] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 160(%rcx), %ymm0              /* 2x 4x x = mem256[key + 160][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 160(%r8)                     /* mem256[first_key + 160] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 160(%r8)                     /* mem256[first_key + 160] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 192(%rcx), %ymm0              /* 2x 4x x = mem256[key + 192][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 192(%r8)                     /* mem256[first_key + 192] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 192(%r8)                     /* mem256[first_key + 192] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 224(%rcx), %ymm0              /* 2x 4x x = mem256[key + 224][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 224(%r8)                     /* mem256[first_key + 224] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 224(%r8)                     /* mem256[first_key + 224] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 256(%rcx), %ymm0              /* 2x 4x x = mem256[key + 256][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 256(%r8)                     /* mem256[first_key + 256] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 256(%r8)                     /* mem256[first_key + 256] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 288(%rcx), %ymm0              /* 2x 4x x = mem256[key + 288][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 288(%r8)                     /* mem256[first_key + 288] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 288(%r8)                     /* mem256[first_key + 288] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 320(%rcx), %ymm0              /* 2x 4x x = mem256[key + 320][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 320(%r8)                     /* mem256[first_key + 320] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 320(%r8)                     /* mem256[first_key + 320] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 352(%rcx), %ymm0              /* 2x 4x x = mem256[key + 352][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 352(%r8)                     /* mem256[first_key + 352] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 352(%r8)                     /* mem256[first_key + 352] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 384(%rcx), %ymm0              /* 2x 4x x = mem256[key + 384][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 384(%r8)                     /* mem256[first_key + 384] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 384(%r8)                     /* mem256[first_key + 384] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 416(%rcx), %ymm0              /* 2x 4x x = mem256[key + 416][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 416(%r8)                     /* mem256[first_key + 416] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 416(%r8)                     /* mem256[first_key + 416] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 448(%rcx), %ymm0              /* 2x 4x x = mem256[key + 448][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 448(%r8)                     /* mem256[first_key + 448] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 448(%r8)                     /* mem256[first_key + 448] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 480(%rcx), %ymm0              /* 2x 4x x = mem256[key + 480][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 480(%r8)                     /* mem256[first_key + 480] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 480(%r8)                     /* mem256[first_key + 480] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 512(%rcx), %ymm0              /* 2x 4x x = mem256[key + 512][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 512(%r8)                     /* mem256[first_key + 512] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 512(%r8)                     /* mem256[first_key + 512] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 544(%rcx), %ymm0              /* 2x 4x x = mem256[key + 544][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 544(%r8)                     /* mem256[first_key + 544] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 544(%r8)                     /* mem256[first_key + 544] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 576(%rcx), %ymm0              /* 2x 4x x = mem256[key + 576][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 576(%r8)                     /* mem256[first_key + 576] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 576(%r8)                     /* mem256[first_key + 576] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 608(%rcx), %ymm0              /* 2x 4x x = mem256[key + 608][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 608(%r8)                     /* mem256[first_key + 608] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 608(%r8)                     /* mem256[first_key + 608] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 640(%rcx), %ymm0              /* 2x 4x x = mem256[key + 640][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 640(%r8)                     /* mem256[first_key + 640] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 640(%r8)                     /* mem256[first_key + 640] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 672(%rcx), %ymm0              /* 2x 4x x = mem256[key + 672][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 672(%r8)                     /* mem256[first_key + 672] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 672(%r8)                     /* mem256[first_key + 672] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 704(%rcx), %ymm0              /* 2x 4x x = mem256[key + 704][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 704(%r8)                     /* mem256[first_key + 704] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 704(%r8)                     /* mem256[first_key + 704] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 736(%rcx), %ymm0              /* 2x 4x x = mem256[key + 736][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 736(%r8)                     /* mem256[first_key + 736] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 736(%r8)                     /* mem256[first_key + 736] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 768(%rcx), %ymm0              /* 2x 4x x = mem256[key + 768][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 768(%r8)                     /* mem256[first_key + 768] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 768(%r8)                     /* mem256[first_key + 768] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 800(%rcx), %ymm0              /* 2x 4x x = mem256[key + 800][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 800(%r8)                     /* mem256[first_key + 800] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 800(%r8)                     /* mem256[first_key + 800] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 832(%rcx), %ymm0              /* 2x 4x x = mem256[key + 832][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 832(%r8)                     /* mem256[first_key + 832] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 832(%r8)                     /* mem256[first_key + 832] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 864(%rcx), %ymm0              /* 2x 4x x = mem256[key + 864][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 864(%r8)                     /* mem256[first_key + 864] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 864(%r8)                     /* mem256[first_key + 864] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 896(%rcx), %ymm0              /* 2x 4x x = mem256[key + 896][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 896(%r8)                     /* mem256[first_key + 896] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 896(%r8)                     /* mem256[first_key + 896] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 928(%rcx), %ymm0              /* 2x 4x x = mem256[key + 928][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 928(%r8)                     /* mem256[first_key + 928] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 928(%r8)                     /* mem256[first_key + 928] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 960(%rcx), %ymm0              /* 2x 4x x = mem256[key + 960][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 960(%r8)                     /* mem256[first_key + 960] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 960(%r8)                     /* mem256[first_key + 960] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 992(%rcx), %ymm0              /* 2x 4x x = mem256[key + 992][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 992(%r8)                     /* mem256[first_key + 992] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 992(%r8)                     /* mem256[first_key + 992] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 1024(%rcx), %ymm0             /* 2x 4x x = mem256[key + 1024][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 1024(%r8)                    /* mem256[first_key + 1024] = x  (avx2.q:qk_nh_chunks_avx2+12) */
+	vmovdqu %ymm0, 1024(%r8)                    /* mem256[first_key + 1024] = x  (avx2.q:qk_nh_chunks_avx2+13) */
 	vpshufd $216, 1040(%rcx), %ymm0             /* 2x 4x x = mem256[key + 1040][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu %ymm0, 1040(%r8)                    /* mem256[first_key + 1040] = x  (avx2.q:qk_nh_chunks_avx2+12) */
-	lea 1024(%r8), %rcx                         /* last_turn = first_key + 1024  (avx2.q:qk_nh_chunks_avx2+14) */
+	vmovdqu %ymm0, 1040(%r8)                    /* mem256[first_key + 1040] = x  (avx2.q:qk_nh_chunks_avx2+13) */
+	lea 1024(%r8), %rcx                         /* last_turn = first_key + 1024  (avx2.q:qk_nh_chunks_avx2+15) */
+
+/* Start a chunk */
 .Lnext_chunk:
-	mov %r8, %r9                                /* k = first_key  (avx2.q:qk_nh_chunks_avx2+16) */
-	vmovdqu (%r9), %ymm0                        /* ring[0] = mem256[k]  (avx2.q:qk_nh_chunks_avx2+17) */
-	vmovdqu 16(%r9), %ymm1                      /* ring[1] = mem256[k + 16]  (avx2.q:qk_nh_chunks_avx2+18) */
+	mov %r8, %r9                                /* k = first_key  (avx2.q:qk_nh_chunks_avx2+18) */
+	vmovdqu (%r9), %ymm0                        /* ring[0] = mem256[k]  (avx2.q:qk_nh_chunks_avx2+19) */
+	vmovdqu 16(%r9), %ymm1                      /* ring[1] = mem256[k + 16]  (avx2.q:qk_nh_chunks_avx2+20) */
 	vpxor %xmm2, %xmm2, %xmm2                   /* sum[0] = 0  (avx2.q:clear_sums+2) */
 	vpxor %xmm3, %xmm3, %xmm3                   /* sum[1] = 0  (avx2.q:clear_sums+2) */
 	vpxor %xmm4, %xmm4, %xmm4                   /* sum[2] = 0  (avx2.q:clear_sums+2) */
 	vpxor %xmm5, %xmm5, %xmm5                   /* sum[3] = 0  (avx2.q:clear_sums+2) */
+
+/* Four passes */
 	.p2align 5
 .Lnext_turn:
 	vpshufd $216, 0(%rsi), %ymm6                /* 2x 4x x = mem256[m + 0][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu 32(%r9), %ymm7                      /* ring[2] = mem256[k + 32]  (avx2.q:qk_nh_chunks_avx2+24) */
-	vmovdqu 48(%r9), %ymm8                      /* ring[3] = mem256[k + 48]  (avx2.q:qk_nh_chunks_avx2+25) */
+	vmovdqu 32(%r9), %ymm7                      /* ring[2] = mem256[k + 32]  (avx2.q:qk_nh_chunks_avx2+27) */
+	vmovdqu 48(%r9), %ymm8                      /* ring[3] = mem256[k + 48]  (avx2.q:qk_nh_chunks_avx2+28) */
 	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x x[0] = x + ring[0]  (avx2.q:passes+4) */
 	vpaddd %ymm1, %ymm6, %ymm1                  /* 8x x[1] = x + ring[1]  (avx2.q:passes+4) */
 	vpaddd %ymm7, %ymm6, %ymm9                  /* 8x x[2] = x + ring[2]  (avx2.q:passes+4) */
@@ -139,8 +145,8 @@ qk_nh_chunks_avx2:
 	vpaddq %ymm9, %ymm4, %ymm4                  /* 4x sum[2] += x[2]  (avx2.q:passes+13) */
 	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x sum[3] += x[3]  (avx2.q:passes+13) */
 	vpshufd $216, 32(%rsi), %ymm6               /* 2x 4x x = mem256[m + 32][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu 64(%r9), %ymm0                      /* ring[0] = mem256[k + 64]  (avx2.q:qk_nh_chunks_avx2+24) */
-	vmovdqu 80(%r9), %ymm1                      /* ring[1] = mem256[k + 80]  (avx2.q:qk_nh_chunks_avx2+25) */
+	vmovdqu 64(%r9), %ymm0                      /* ring[0] = mem256[k + 64]  (avx2.q:qk_nh_chunks_avx2+27) */
+	vmovdqu 80(%r9), %ymm1                      /* ring[1] = mem256[k + 80]  (avx2.q:qk_nh_chunks_avx2+28) */
 	vpaddd %ymm7, %ymm6, %ymm7                  /* 8x x[0] = x + ring[2]  (avx2.q:passes+4) */
 	vpaddd %ymm8, %ymm6, %ymm8                  /* 8x x[1] = x + ring[3]  (avx2.q:passes+4) */
 	vpaddd %ymm0, %ymm6, %ymm9                  /* 8x x[2] = x + ring[0]  (avx2.q:passes+4) */
@@ -158,8 +164,8 @@ qk_nh_chunks_avx2:
 	vpaddq %ymm9, %ymm4, %ymm4                  /* 4x sum[2] += x[2]  (avx2.q:passes+13) */
 	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x sum[3] += x[3]  (avx2.q:passes+13) */
 	vpshufd $216, 64(%rsi), %ymm6               /* 2x 4x x = mem256[m + 64][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu 96(%r9), %ymm7                      /* ring[2] = mem256[k + 96]  (avx2.q:qk_nh_chunks_avx2+24) */
-	vmovdqu 112(%r9), %ymm8                     /* ring[3] = mem256[k + 112]  (avx2.q:qk_nh_chunks_avx2+25) */
+	vmovdqu 96(%r9), %ymm7                      /* ring[2] = mem256[k + 96]  (avx2.q:qk_nh_chunks_avx2+27) */
+	vmovdqu 112(%r9), %ymm8                     /* ring[3] = mem256[k + 112]  (avx2.q:qk_nh_chunks_avx2+28) */
 	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x x[0] = x + ring[0]  (avx2.q:passes+4) */
 	vpaddd %ymm1, %ymm6, %ymm1                  /* 8x x[1] = x + ring[1]  (avx2.q:passes+4) */
 	vpaddd %ymm7, %ymm6, %ymm9                  /* 8x x[2] = x + ring[2]  (avx2.q:passes+4) */
@@ -177,8 +183,8 @@ qk_nh_chunks_avx2:
 	vpaddq %ymm9, %ymm4, %ymm4                  /* 4x sum[2] += x[2]  (avx2.q:passes+13) */
 	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x sum[3] += x[3]  (avx2.q:passes+13) */
 	vpshufd $216, 96(%rsi), %ymm6               /* 2x 4x x = mem256[m + 96][0,2,1,3]  (avx2.q:load_paired+1) */
-	vmovdqu 128(%r9), %ymm0                     /* ring[0] = mem256[k + 128]  (avx2.q:qk_nh_chunks_avx2+24) */
-	vmovdqu 144(%r9), %ymm1                     /* ring[1] = mem256[k + 144]  (avx2.q:qk_nh_chunks_avx2+25) */
+	vmovdqu 128(%r9), %ymm0                     /* ring[0] = mem256[k + 128]  (avx2.q:qk_nh_chunks_avx2+27) */
+	vmovdqu 144(%r9), %ymm1                     /* ring[1] = mem256[k + 144]  (avx2.q:qk_nh_chunks_avx2+28) */
 	vpaddd %ymm7, %ymm6, %ymm7                  /* 8x x[0] = x + ring[2]  (avx2.q:passes+4) */
 	vpaddd %ymm8, %ymm6, %ymm8                  /* 8x x[1] = x + ring[3]  (avx2.q:passes+4) */
 	vpaddd %ymm0, %ymm6, %ymm9                  /* 8x x[2] = x + ring[0]  (avx2.q:passes+4) */
@@ -195,52 +201,56 @@ qk_nh_chunks_avx2:
 	vpaddq %ymm8, %ymm3, %ymm3                  /* 4x sum[1] += x[1]  (avx2.q:passes+13) */
 	vpaddq %ymm9, %ymm4, %ymm4                  /* 4x sum[2] += x[2]  (avx2.q:passes+13) */
 	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x sum[3] += x[3]  (avx2.q:passes+13) */
-	add $128, %rsi                              /* m += 128  (avx2.q:qk_nh_chunks_avx2+28) */
-	add $128, %r9                               /* k += 128  (avx2.q:qk_nh_chunks_avx2+29) */
-	cmp %rcx, %r9                               /* =? k - last_turn  (avx2.q:qk_nh_chunks_avx2+30) */
-	jne .Lnext_turn                             /* goto next_turn if !=  (avx2.q:qk_nh_chunks_avx2+31) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm0             /* left = unpack low qwords of sum[0] and sum[1]  (avx2.q:store_sums+3) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm1             /* right = unpack high qwords of sum[0] and sum[1]  (avx2.q:store_sums+4) */
-	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x both[0] = left + right  (avx2.q:store_sums+5) */
-	vpunpcklqdq %ymm5, %ymm4, %ymm1             /* left = unpack low qwords of sum[2] and sum[3]  (avx2.q:store_sums+3) */
-	vpunpckhqdq %ymm5, %ymm4, %ymm2             /* right = unpack high qwords of sum[2] and sum[3]  (avx2.q:store_sums+4) */
-	vpaddq %ymm2, %ymm1, %ymm1                  /* 4x both[1] = left + right  (avx2.q:store_sums+5) */
-	vperm2i128 $32, %ymm1, %ymm0, %ymm2         /* left = both[0][0,1],both[1][0,1]  (avx2.q:store_sums+8) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* right = both[0][2,3],both[1][2,3]  (avx2.q:store_sums+9) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x left += right  (avx2.q:store_sums+10) */
-	vmovdqu %ymm2, (%rdi)                       /* mem256[sums] = left  (avx2.q:store_sums+11) */
-	add $32, %rdi                               /* sums += 32  (avx2.q:qk_nh_chunks_avx2+33) */
-	sub $1, %rdx                                /* =? chunks -= 1  (avx2.q:qk_nh_chunks_avx2+34) */
-	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2.q:qk_nh_chunks_avx2+35) */
+	add $128, %rsi                              /* m += 128  (avx2.q:qk_nh_chunks_avx2+31) */
+	add $128, %r9                               /* k += 128  (avx2.q:qk_nh_chunks_avx2+32) */
+	cmp %rcx, %r9                               /* =? k - last_turn  (avx2.q:qk_nh_chunks_avx2+33) */
+	jne .Lnext_turn                             /* goto next_turn if !=  (avx2.q:qk_nh_chunks_avx2+34) */
+
+/* End the chunk / Add the lanes and store the sums */
+	vpunpcklqdq %ymm3, %ymm2, %ymm0             /* left = unpack low qwords of sum[0] and sum[1]  (avx2.q:store_sums+4) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm1             /* right = unpack high qwords of sum[0] and sum[1]  (avx2.q:store_sums+5) */
+	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x both[0] = left + right  (avx2.q:store_sums+6) */
+	vpunpcklqdq %ymm5, %ymm4, %ymm1             /* left = unpack low qwords of sum[2] and sum[3]  (avx2.q:store_sums+4) */
+	vpunpckhqdq %ymm5, %ymm4, %ymm2             /* right = unpack high qwords of sum[2] and sum[3]  (avx2.q:store_sums+5) */
+	vpaddq %ymm2, %ymm1, %ymm1                  /* 4x both[1] = left + right  (avx2.q:store_sums+6) */
+	vperm2i128 $32, %ymm1, %ymm0, %ymm2         /* left = both[0][0,1],both[1][0,1]  (avx2.q:store_sums+9) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* right = both[0][2,3],both[1][2,3]  (avx2.q:store_sums+10) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x left += right  (avx2.q:store_sums+11) */
+	vmovdqu %ymm2, (%rdi)                       /* mem256[sums] = left  (avx2.q:store_sums+12) */
+
+/* End the chunk */
+	add $32, %rdi                               /* sums += 32  (avx2.q:qk_nh_chunks_avx2+37) */
+	sub $1, %rdx                                /* =? chunks -= 1  (avx2.q:qk_nh_chunks_avx2+38) */
+	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2.q:qk_nh_chunks_avx2+39) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	movq $-1024, %rcx                           /* return  (avx2.q:qk_nh_chunks_avx2+36) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	movq $-1024, %rcx                           /* return  (avx2.q:qk_nh_chunks_avx2+40) */
 1:
-	vmovups %ymm0, 1024(%rsp,%rcx)              /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vmovups %ymm0, 1056(%rsp,%rcx)              /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vmovups %ymm0, 1088(%rsp,%rcx)              /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vmovups %ymm0, 1120(%rsp,%rcx)              /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	subq $-128, %rcx                            /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	jne 1b                                      /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vmovups %ymm0, 1024(%rsp)                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	vmovups %ymm0, 1056(%rsp)                   /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	movq 1088(%rsp), %rsp                       /* return  (avx2.q:qk_nh_chunks_avx2+36) */
+	vmovups %ymm0, 1024(%rsp,%rcx)              /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vmovups %ymm0, 1056(%rsp,%rcx)              /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vmovups %ymm0, 1088(%rsp,%rcx)              /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vmovups %ymm0, 1120(%rsp,%rcx)              /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	subq $-128, %rcx                            /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	jne 1b                                      /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vmovups %ymm0, 1024(%rsp)                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	vmovups %ymm0, 1056(%rsp)                   /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	movq 1088(%rsp), %rsp                       /* return  (avx2.q:qk_nh_chunks_avx2+40) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx2.q:qk_nh_chunks_avx2+36) */
-	ret                                         /* return  (avx2.q:qk_nh_chunks_avx2+36) */
+	vzeroupper                                  /* return  (avx2.q:qk_nh_chunks_avx2+40) */
+	ret                                         /* return  (avx2.q:qk_nh_chunks_avx2+40) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_nh_chunks_avx2, . - qk_nh_chunks_avx2
@@ -253,8 +263,10 @@ qk_nh_blocks_avx2:
 	endbr64
 	vpxor %xmm0, %xmm0, %xmm0                   /* early = 0  (avx2.q:qk_nh_blocks_avx2+5) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* late = 0  (avx2.q:qk_nh_blocks_avx2+6) */
+
+/* Four passes over a block */
 .Lnext_block:
-	vbroadcasti128 (%rsi), %ymm2                /* 2x block = mem128[m]  (avx2.q:qk_nh_blocks_avx2+8) */
+	vbroadcasti128 (%rsi), %ymm2                /* 2x block = mem128[m]  (avx2.q:qk_nh_blocks_avx2+9) */
 	vpshufd $216, %ymm2, %ymm2                  /* 2x 4x block = block[0,2,1,3]  (avx2.q:load_paired+1) */
 	vpshufd $216, (%rcx), %ymm3                 /* 2x 4x keys[0] = mem256[key][0,2,1,3]  (avx2.q:load_paired+1) */
 	vpshufd $216, 32(%rcx), %ymm4               /* 2x 4x keys[1] = mem256[key + 32][0,2,1,3]  (avx2.q:load_paired+1) */
@@ -266,23 +278,25 @@ qk_nh_blocks_avx2:
 	vpmuludq %ymm5, %ymm2, %ymm2                /* 4x x[1] *= y[1]  (avx2.q:passes+10) */
 	vpaddq %ymm3, %ymm0, %ymm0                  /* 4x early += x[0]  (avx2.q:passes+13) */
 	vpaddq %ymm2, %ymm1, %ymm1                  /* 4x late += x[1]  (avx2.q:passes+13) */
-	add $16, %rsi                               /* m += 16  (avx2.q:qk_nh_blocks_avx2+13) */
-	add $16, %rcx                               /* key += 16  (avx2.q:qk_nh_blocks_avx2+14) */
-	sub $1, %rdx                                /* =? blocks -= 1  (avx2.q:qk_nh_blocks_avx2+15) */
-	jne .Lnext_block                            /* goto next_block if !=  (avx2.q:qk_nh_blocks_avx2+16) */
-	vpunpcklqdq %ymm1, %ymm0, %ymm2             /* left = unpack low qwords of early and late  (avx2.q:qk_nh_blocks_avx2+17) */
-	vpunpckhqdq %ymm1, %ymm0, %ymm0             /* right = unpack high qwords of early and late  (avx2.q:qk_nh_blocks_avx2+18) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x left += right  (avx2.q:qk_nh_blocks_avx2+19) */
-	vpermq $216, %ymm2, %ymm2                   /* left = left[0,2,1,3]  (avx2.q:qk_nh_blocks_avx2+20) */
-	vmovdqu %ymm2, (%rdi)                       /* mem256[sums] = left  (avx2.q:qk_nh_blocks_avx2+21) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_nh_blocks_avx2+22) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_nh_blocks_avx2+22) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_nh_blocks_avx2+22) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_nh_blocks_avx2+22) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_nh_blocks_avx2+22) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_nh_blocks_avx2+22) */
-	vzeroupper                                  /* return  (avx2.q:qk_nh_blocks_avx2+22) */
-	ret                                         /* return  (avx2.q:qk_nh_blocks_avx2+22) */
+	add $16, %rsi                               /* m += 16  (avx2.q:qk_nh_blocks_avx2+14) */
+	add $16, %rcx                               /* key += 16  (avx2.q:qk_nh_blocks_avx2+15) */
+	sub $1, %rdx                                /* =? blocks -= 1  (avx2.q:qk_nh_blocks_avx2+16) */
+	jne .Lnext_block                            /* goto next_block if !=  (avx2.q:qk_nh_blocks_avx2+17) */
+
+/* Add the lanes and store the sums */
+	vpunpcklqdq %ymm1, %ymm0, %ymm2             /* left = unpack low qwords of early and late  (avx2.q:qk_nh_blocks_avx2+19) */
+	vpunpckhqdq %ymm1, %ymm0, %ymm0             /* right = unpack high qwords of early and late  (avx2.q:qk_nh_blocks_avx2+20) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x left += right  (avx2.q:qk_nh_blocks_avx2+21) */
+	vpermq $216, %ymm2, %ymm2                   /* left = left[0,2,1,3]  (avx2.q:qk_nh_blocks_avx2+22) */
+	vmovdqu %ymm2, (%rdi)                       /* mem256[sums] = left  (avx2.q:qk_nh_blocks_avx2+23) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_nh_blocks_avx2+24) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_nh_blocks_avx2+24) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_nh_blocks_avx2+24) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_nh_blocks_avx2+24) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_nh_blocks_avx2+24) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_nh_blocks_avx2+24) */
+	vzeroupper                                  /* return  (avx2.q:qk_nh_blocks_avx2+24) */
+	ret                                         /* return  (avx2.q:qk_nh_blocks_avx2+24) */
 	.cfi_endproc
 	.size qk_nh_blocks_avx2, . - qk_nh_blocks_avx2
 

@@ -71,16 +71,19 @@ qk_poly1305_mac_avx2:
 	.cfi_offset %r15, -40
 	subq $24, %rsp                              /* entry  (avx2.q:qk_poly1305_mac_avx2+0) */
 	.cfi_def_cfa_offset 64
-	movq (%rcx), %r8                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+2) */
-	movq 8(%rcx), %r9                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+3) */
-	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
-	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+
+/* Clamp r */
+	movq (%rcx), %r8                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+3) */
+	movq 8(%rcx), %r9                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+5) */
+	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+6) */
 	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
 	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:keep_r+3) */
 	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:keep_r+4) */
 	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+
 	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
 	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
@@ -90,14 +93,16 @@ qk_poly1305_mac_avx2:
 	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
 	xor %r10d, %r10d                            /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
-	je .Ldone_2                                 /* goto done_2 if =  (avx2.q:absorb_blocks+2) */
+
+/* Whole blocks in the integer unit */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
+	je .Ldone_2                                 /* goto done_2 if =  (avx2.q:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %r10                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
-	je .Llast_2                                 /* goto last_2 if =  (avx2.q:absorb_blocks+6) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
+	je .Llast_2                                 /* goto last_2 if =  (avx2.q:absorb_blocks+7) */
 .Lagain_2:
 	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -123,9 +128,9 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
-	jne .Lagain_2                               /* goto again_2 if !=  (avx2.q:absorb_blocks+11) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
+	jne .Lagain_2                               /* goto again_2 if !=  (avx2.q:absorb_blocks+12) */
 .Llast_2:
 	mov %r10, %r8                               /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -151,29 +156,35 @@ qk_poly1305_mac_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_2:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
-	je .Ldone_3                                 /* goto done_3 if =  (avx2.q:absorb_rest+3) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise                               /* goto bytewise if unsigned<  (amd64-scalar.qi:load_partial+3) */
-	movq (%rsi), %r8                            /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
-	movabs $0x100000000000000, %r11             /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
-	or %r11, %rsi                               /* high |= t  (amd64-scalar.qi:load_partial+9) */
-	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %rsi, %r11                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded                                /* goto loaded  (amd64-scalar.qi:load_partial+14) */
+
+/* The partial block */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
+	je .Ldone_3                                 /* goto done_3 if =  (avx2.q:absorb_rest+4) */
+
+/* The partial block / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise                               /* goto bytewise if unsigned<  (amd64-scalar.qi:load_partial+4) */
+	movq (%rsi), %r8                            /* low = mem64[next]  (amd64-scalar.qi:load_partial+5) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+6) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+7) */
+	movabs $0x100000000000000, %r11             /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+9) */
+	or %r11, %rsi                               /* high |= t  (amd64-scalar.qi:load_partial+10) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %rsi, %r11                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded                                /* goto loaded  (amd64-scalar.qi:load_partial+15) */
 .Lbytewise:
-	mov $1, %r8d                                /* low = 1  (amd64-scalar.qi:load_partial+16) */
-	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:load_partial+17) */
+	mov $1, %r8d                                /* low = 1  (amd64-scalar.qi:load_partial+17) */
+	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:load_partial+18) */
 .Lnext_byte:
-	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
-	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
-	or %r12, %r8                                /* low |= t  (amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte                             /* goto next_byte if !=  (amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+20) */
+	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:load_partial+21) */
+	or %r12, %r8                                /* low |= t  (amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte                             /* goto next_byte if !=  (amd64-scalar.qi:load_partial+24) */
 .Lloaded:
+
+/* The partial block */
 	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
@@ -201,19 +212,23 @@ qk_poly1305_mac_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_3:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
-	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:freeze+4) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:freeze+7) */
-	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	add 16(%rcx), %rdx                          /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+2) */
-	adc 24(%rcx), %rax                          /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+3) */
-	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+4) */
-	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+5) */
+
+/* Write the tag / Reduce h fully */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
+	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
+	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
+	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+
+/* Write the tag */
+	add 16(%rcx), %rdx                          /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
+	adc 24(%rcx), %rax                          /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+4) */
+	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+5) */
+	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:mac+19) */
 	xorl %esi, %esi                             /* return  (avx2.q:mac+19) */
@@ -267,16 +282,19 @@ qk_poly1305_mac_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
 	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_mac_avx2+4) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq (%rcx), %r8                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+2) */
-	movq 8(%rcx), %r9                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+3) */
-	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
-	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+
+/* Clamp r */
+	movq (%rcx), %r8                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+3) */
+	movq 8(%rcx), %r9                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+5) */
+	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+6) */
 	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
 	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:keep_r+3) */
 	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:keep_r+4) */
 	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+
 	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
 	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
@@ -293,29 +311,35 @@ qk_poly1305_mac_avx2:
 	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:mac+10) */
 	movq 24(%rsp), %rcx                         /* tag = saved_tag  (avx2.q:mac+11) */
 	movq 32(%rsp), %r8                          /* key = saved_key  (avx2.q:mac+12) */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
-	je .Ldone_4                                 /* goto done_4 if =  (avx2.q:absorb_rest+3) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_2                             /* goto bytewise_2 if unsigned<  (amd64-scalar.qi:load_partial+3) */
-	movq (%rsi), %r10                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
-	movabs $0x100000000000000, %r11             /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
-	or %r11, %rsi                               /* high |= t  (amd64-scalar.qi:load_partial+9) */
-	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %rsi, %r11                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_2                              /* goto loaded_2  (amd64-scalar.qi:load_partial+14) */
+
+/* The partial block */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
+	je .Ldone_4                                 /* goto done_4 if =  (avx2.q:absorb_rest+4) */
+
+/* The partial block / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_2                             /* goto bytewise_2 if unsigned<  (amd64-scalar.qi:load_partial+4) */
+	movq (%rsi), %r10                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+5) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+6) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+7) */
+	movabs $0x100000000000000, %r11             /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+9) */
+	or %r11, %rsi                               /* high |= t  (amd64-scalar.qi:load_partial+10) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %rsi, %r11                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_2                              /* goto loaded_2  (amd64-scalar.qi:load_partial+15) */
 .Lbytewise_2:
-	mov $1, %r10d                               /* low = 1  (amd64-scalar.qi:load_partial+16) */
-	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:load_partial+17) */
+	mov $1, %r10d                               /* low = 1  (amd64-scalar.qi:load_partial+17) */
+	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_2:
-	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
-	shl $8, %r10                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
-	or %r12, %r10                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_2                           /* goto next_byte_2 if !=  (amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+20) */
+	shl $8, %r10                                /* low <<= 8  (amd64-scalar.qi:load_partial+21) */
+	or %r12, %r10                               /* low |= t  (amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_2                           /* goto next_byte_2 if !=  (amd64-scalar.qi:load_partial+24) */
 .Lloaded_2:
+
+/* The partial block */
 	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
@@ -343,19 +367,23 @@ qk_poly1305_mac_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_4:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
-	mov %rax, %r9                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
-	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+4) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
-	adc $0, %r9                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+7) */
-	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
-	cmovae %r9, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	add 16(%r8), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+2) */
-	adc 24(%r8), %rax                           /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+3) */
-	movq %rdx, (%rcx)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+4) */
-	movq %rax, 8(%rcx)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+5) */
+
+/* Write the tag / Reduce h fully */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
+	mov %rax, %r9                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+5) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
+	adc $0, %r9                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+8) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %r9, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+
+/* Write the tag */
+	add 16(%r8), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
+	adc 24(%r8), %rax                           /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+4) */
+	movq %rdx, (%rcx)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+5) */
+	movq %rax, 8(%rcx)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:mac+19) */
 	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:mac+19) */
@@ -428,14 +456,16 @@ qk_poly1305_mac_avx2:
 	.p2align 4
 .Lmake_weights:
 	.cfi_startproc
-	movq 8(%rsp), %rdx                          /* h0 = r0  (avx2-weights.qi:powers_of_r+3) */
-	movq 16(%rsp), %rdi                         /* h1 = r1  (avx2-weights.qi:powers_of_r+4) */
-	xor %eax, %eax                              /* h2 ^= h2  (avx2-weights.qi:powers_of_r+5) */
-	xor %r10d, %r10d                            /* tops ^= tops  (avx2-weights.qi:powers_of_r+6) */
-	movq %rdx, 704(%rcx)                        /* mem64[weights + 704] = h0  (avx2-weights.qi:powers_of_r+7) */
-	movq %rdi, 712(%rcx)                        /* mem64[weights + 712] = h1  (avx2-weights.qi:powers_of_r+8) */
-	vmovq %rdx, %xmm0                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+16) */
-	vpinsrq $1, %rdi, %xmm0, %xmm0              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+
+/* The powers of r */
+	movq 8(%rsp), %rdx                          /* h0 = r0  (avx2-weights.qi:powers_of_r+4) */
+	movq 16(%rsp), %rdi                         /* h1 = r1  (avx2-weights.qi:powers_of_r+5) */
+	xor %eax, %eax                              /* h2 ^= h2  (avx2-weights.qi:powers_of_r+6) */
+	xor %r10d, %r10d                            /* tops ^= tops  (avx2-weights.qi:powers_of_r+7) */
+	movq %rdx, 704(%rcx)                        /* mem64[weights + 704] = h0  (avx2-weights.qi:powers_of_r+8) */
+	movq %rdi, 712(%rcx)                        /* mem64[weights + 712] = h1  (avx2-weights.qi:powers_of_r+9) */
+	vmovq %rdx, %xmm0                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+17) */
+	vpinsrq $1, %rdi, %xmm0, %xmm0              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+18) */
 	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -459,11 +489,11 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	rorx $40, %rax, %r11                        /* t = h2 <<< 24  (avx2-weights.qi:powers_of_r+13) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
-	vmovq %rdx, %xmm1                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+16) */
-	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+17) */
-	vinserti128 $1, %xmm0, %ymm1, %ymm0         /* word[3] = power[0], power[1]  (avx2-weights.qi:powers_of_r+19) */
+	rorx $40, %rax, %r11                        /* t = h2 <<< 24  (avx2-weights.qi:powers_of_r+14) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+15) */
+	vmovq %rdx, %xmm1                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+17) */
+	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+18) */
+	vinserti128 $1, %xmm0, %ymm1, %ymm0         /* word[3] = power[0], power[1]  (avx2-weights.qi:powers_of_r+20) */
 	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -487,10 +517,10 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	rorx $16, %rax, %r11                        /* t = h2 <<< 48  (avx2-weights.qi:powers_of_r+13) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
-	vmovq %rdx, %xmm1                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+16) */
-	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	rorx $16, %rax, %r11                        /* t = h2 <<< 48  (avx2-weights.qi:powers_of_r+14) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+15) */
+	vmovq %rdx, %xmm1                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+17) */
+	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+18) */
 	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -514,11 +544,11 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	rorx $48, %rax, %r11                        /* t = h2 <<< 16  (avx2-weights.qi:powers_of_r+13) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
-	vmovq %rdx, %xmm2                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+16) */
-	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+17) */
-	vinserti128 $1, %xmm1, %ymm2, %ymm1         /* word[2] = power[0], power[1]  (avx2-weights.qi:powers_of_r+19) */
+	rorx $48, %rax, %r11                        /* t = h2 <<< 16  (avx2-weights.qi:powers_of_r+14) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+15) */
+	vmovq %rdx, %xmm2                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+17) */
+	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+18) */
+	vinserti128 $1, %xmm1, %ymm2, %ymm1         /* word[2] = power[0], power[1]  (avx2-weights.qi:powers_of_r+20) */
 	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -542,10 +572,10 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	rorx $24, %rax, %r11                        /* t = h2 <<< 40  (avx2-weights.qi:powers_of_r+13) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
-	vmovq %rdx, %xmm2                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+16) */
-	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	rorx $24, %rax, %r11                        /* t = h2 <<< 40  (avx2-weights.qi:powers_of_r+14) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+15) */
+	vmovq %rdx, %xmm2                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+17) */
+	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+18) */
 	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -569,11 +599,11 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	rorx $56, %rax, %r11                        /* t = h2 <<< 8  (avx2-weights.qi:powers_of_r+13) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
-	vmovq %rdx, %xmm3                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+16) */
-	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+17) */
-	vinserti128 $1, %xmm2, %ymm3, %ymm2         /* word[1] = power[0], power[1]  (avx2-weights.qi:powers_of_r+19) */
+	rorx $56, %rax, %r11                        /* t = h2 <<< 8  (avx2-weights.qi:powers_of_r+14) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+15) */
+	vmovq %rdx, %xmm3                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+17) */
+	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+18) */
+	vinserti128 $1, %xmm2, %ymm3, %ymm2         /* word[1] = power[0], power[1]  (avx2-weights.qi:powers_of_r+20) */
 	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -597,10 +627,10 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	rorx $32, %rax, %r11                        /* t = h2 <<< 32  (avx2-weights.qi:powers_of_r+13) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
-	vmovq %rdx, %xmm3                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+16) */
-	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+17) */
+	rorx $32, %rax, %r11                        /* t = h2 <<< 32  (avx2-weights.qi:powers_of_r+14) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+15) */
+	vmovq %rdx, %xmm3                           /* power[1] = h0  (avx2-weights.qi:powers_of_r+17) */
+	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[1][1] = h1  (avx2-weights.qi:powers_of_r+18) */
 	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -624,11 +654,11 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rdi                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rax                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	rorx $0, %rax, %r11                         /* t = h2 <<< 0  (avx2-weights.qi:powers_of_r+13) */
-	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+14) */
-	vmovq %rdx, %xmm4                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+16) */
-	vpinsrq $1, %rdi, %xmm4, %xmm4              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+17) */
-	vinserti128 $1, %xmm3, %ymm4, %ymm3         /* word[0] = power[0], power[1]  (avx2-weights.qi:powers_of_r+19) */
+	rorx $0, %rax, %r11                         /* t = h2 <<< 0  (avx2-weights.qi:powers_of_r+14) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:powers_of_r+15) */
+	vmovq %rdx, %xmm4                           /* power[0] = h0  (avx2-weights.qi:powers_of_r+17) */
+	vpinsrq $1, %rdi, %xmm4, %xmm4              /* power[0][1] = h1  (avx2-weights.qi:powers_of_r+18) */
+	vinserti128 $1, %xmm3, %ymm4, %ymm3         /* word[0] = power[0], power[1]  (avx2-weights.qi:powers_of_r+20) */
 	vpunpckldq %ymm2, %ymm3, %ymm4              /* t[0] = unpack low dwords of word[0] and word[1]  (avx2-weights.qi:transpose+3) */
 	vpunpckhdq %ymm2, %ymm3, %ymm2              /* t[1] = unpack high dwords of word[0] and word[1]  (avx2-weights.qi:transpose+4) */
 	vpunpckldq %ymm0, %ymm1, %ymm3              /* t[2] = unpack low dwords of word[2] and word[3]  (avx2-weights.qi:transpose+3) */
@@ -637,115 +667,129 @@ qk_poly1305_mac_avx2:
 	vpunpckhqdq %ymm3, %ymm4, %ymm3             /* word[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
 	vpunpcklqdq %ymm0, %ymm2, %ymm4             /* word[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
 	vpunpckhqdq %ymm0, %ymm2, %ymm0             /* word[3] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
-	vmovq %r10, %xmm2                           /* top_bytes = tops  (avx2-weights.qi:powers_of_r+23) */
-	vpmovzxbd %xmm2, %ymm2                      /* 8x word[4] = (uint8) top_bytes  (avx2-weights.qi:powers_of_r+24) */
+	vmovq %r10, %xmm2                           /* top_bytes = tops  (avx2-weights.qi:powers_of_r+24) */
+	vpmovzxbd %xmm2, %ymm2                      /* 8x word[4] = (uint8) top_bytes  (avx2-weights.qi:powers_of_r+25) */
+
 	vpbroadcastd .Llimb_mask(%rip), %ymm5       /* 8x mask = mem32[limb_mask]  (avx2-weights.qi:make_weights+3) */
-	vpand %ymm5, %ymm1, %ymm6                   /* limb[0] = word[0] & mask  (avx2-weights.qi:words_to_limbs+2) */
-	vpsrld $26, %ymm1, %ymm1                    /* 8x limb[1] = word[0] unsigned>> 26  (avx2-weights.qi:words_to_limbs+4) */
-	vpslld $6, %ymm3, %ymm7                     /* 8x t = word[1] << 6  (avx2-weights.qi:words_to_limbs+5) */
-	vpor %ymm7, %ymm1, %ymm1                    /* limb[1] |= t  (avx2-weights.qi:words_to_limbs+6) */
-	vpand %ymm5, %ymm1, %ymm1                   /* limb[1] &= mask  (avx2-weights.qi:words_to_limbs+8) */
-	vpsrld $20, %ymm3, %ymm3                    /* 8x limb[2] = word[1] unsigned>> 20  (avx2-weights.qi:words_to_limbs+4) */
-	vpslld $12, %ymm4, %ymm7                    /* 8x t = word[2] << 12  (avx2-weights.qi:words_to_limbs+5) */
-	vpor %ymm7, %ymm3, %ymm3                    /* limb[2] |= t  (avx2-weights.qi:words_to_limbs+6) */
-	vpand %ymm5, %ymm3, %ymm3                   /* limb[2] &= mask  (avx2-weights.qi:words_to_limbs+8) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x limb[3] = word[2] unsigned>> 14  (avx2-weights.qi:words_to_limbs+4) */
-	vpslld $18, %ymm0, %ymm7                    /* 8x t = word[3] << 18  (avx2-weights.qi:words_to_limbs+5) */
-	vpor %ymm7, %ymm4, %ymm4                    /* limb[3] |= t  (avx2-weights.qi:words_to_limbs+6) */
-	vpand %ymm5, %ymm4, %ymm4                   /* limb[3] &= mask  (avx2-weights.qi:words_to_limbs+8) */
-	vpsrld $8, %ymm0, %ymm0                     /* 8x limb[4] = word[3] unsigned>> 8  (avx2-weights.qi:words_to_limbs+4) */
-	vpslld $24, %ymm2, %ymm7                    /* 8x t = word[4] << 24  (avx2-weights.qi:words_to_limbs+5) */
-	vpor %ymm7, %ymm0, %ymm0                    /* limb[4] |= t  (avx2-weights.qi:words_to_limbs+6) */
+
+/* Cut the powers into limbs */
+	vpand %ymm5, %ymm1, %ymm6                   /* limb[0] = word[0] & mask  (avx2-weights.qi:words_to_limbs+3) */
+	vpsrld $26, %ymm1, %ymm1                    /* 8x limb[1] = word[0] unsigned>> 26  (avx2-weights.qi:words_to_limbs+5) */
+	vpslld $6, %ymm3, %ymm7                     /* 8x t = word[1] << 6  (avx2-weights.qi:words_to_limbs+6) */
+	vpor %ymm7, %ymm1, %ymm1                    /* limb[1] |= t  (avx2-weights.qi:words_to_limbs+7) */
+	vpand %ymm5, %ymm1, %ymm1                   /* limb[1] &= mask  (avx2-weights.qi:words_to_limbs+9) */
+	vpsrld $20, %ymm3, %ymm3                    /* 8x limb[2] = word[1] unsigned>> 20  (avx2-weights.qi:words_to_limbs+5) */
+	vpslld $12, %ymm4, %ymm7                    /* 8x t = word[2] << 12  (avx2-weights.qi:words_to_limbs+6) */
+	vpor %ymm7, %ymm3, %ymm3                    /* limb[2] |= t  (avx2-weights.qi:words_to_limbs+7) */
+	vpand %ymm5, %ymm3, %ymm3                   /* limb[2] &= mask  (avx2-weights.qi:words_to_limbs+9) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x limb[3] = word[2] unsigned>> 14  (avx2-weights.qi:words_to_limbs+5) */
+	vpslld $18, %ymm0, %ymm7                    /* 8x t = word[3] << 18  (avx2-weights.qi:words_to_limbs+6) */
+	vpor %ymm7, %ymm4, %ymm4                    /* limb[3] |= t  (avx2-weights.qi:words_to_limbs+7) */
+	vpand %ymm5, %ymm4, %ymm4                   /* limb[3] &= mask  (avx2-weights.qi:words_to_limbs+9) */
+	vpsrld $8, %ymm0, %ymm0                     /* 8x limb[4] = word[3] unsigned>> 8  (avx2-weights.qi:words_to_limbs+5) */
+	vpslld $24, %ymm2, %ymm7                    /* 8x t = word[4] << 24  (avx2-weights.qi:words_to_limbs+6) */
+	vpor %ymm7, %ymm0, %ymm0                    /* limb[4] |= t  (avx2-weights.qi:words_to_limbs+7) */
+
 	vmovdqu %ymm6, 0(%rcx)                      /* mem256[weights + 0] = limb[0]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm1, 32(%rcx)                     /* mem256[weights + 32] = limb[1]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm3, 64(%rcx)                     /* mem256[weights + 64] = limb[2]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm4, 96(%rcx)                     /* mem256[weights + 96] = limb[3]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm0, 128(%rcx)                    /* mem256[weights + 128] = limb[4]  (avx2-weights.qi:make_weights+11) */
+
+/* Times 2^32 */
 	vpslld $2, %ymm0, %ymm2                     /* 8x t = limb[4] << 2  (avx2-weights.qi:times_5+2) */
 	vpaddd %ymm2, %ymm0, %ymm0                  /* 8x limb[4] += t  (avx2-weights.qi:times_5+3) */
-	vpsrld $20, %ymm6, %ymm2                    /* 8x high[0] = limb[0] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm6, %ymm6                     /* 8x low[0] = limb[0] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm6, %ymm6                   /* low[0] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm1, %ymm7                    /* 8x high[1] = limb[1] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm1, %ymm1                     /* 8x low[1] = limb[1] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm1, %ymm1                   /* low[1] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm3, %ymm8                    /* 8x high[2] = limb[2] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm3, %ymm3                     /* 8x low[2] = limb[2] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm3, %ymm3                   /* low[2] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm4, %ymm9                    /* 8x high[3] = limb[3] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm4, %ymm4                     /* 8x low[3] = limb[3] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm4, %ymm4                   /* low[3] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm0, %ymm10                   /* 8x high[4] = limb[4] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm0, %ymm0                     /* 8x low[4] = limb[4] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm0, %ymm0                   /* low[4] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm6, %ymm2                    /* 8x high[0] = limb[0] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm6, %ymm6                     /* 8x low[0] = limb[0] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm6, %ymm6                   /* low[0] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm1, %ymm7                    /* 8x high[1] = limb[1] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm1, %ymm1                     /* 8x low[1] = limb[1] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm1, %ymm1                   /* low[1] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm3, %ymm8                    /* 8x high[2] = limb[2] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm3, %ymm3                     /* 8x low[2] = limb[2] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm3, %ymm3                   /* low[2] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm4, %ymm9                    /* 8x high[3] = limb[3] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm4, %ymm4                     /* 8x low[3] = limb[3] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm4, %ymm4                   /* low[3] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm0, %ymm10                   /* 8x high[4] = limb[4] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm0, %ymm0                     /* 8x low[4] = limb[4] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm0, %ymm0                   /* low[4] &= mask  (avx2-weights.qi:times_2_32+7) */
 	vpslld $2, %ymm9, %ymm11                    /* 8x t = high[3] << 2  (avx2-weights.qi:times_5+2) */
 	vpaddd %ymm11, %ymm9, %ymm9                 /* 8x high[3] += t  (avx2-weights.qi:times_5+3) */
-	vpaddd %ymm9, %ymm0, %ymm0                  /* 8x limb[0] = low[4] + high[3]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm10, %ymm6, %ymm6                 /* 8x limb[1] = low[0] + high[4]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm2, %ymm1, %ymm1                  /* 8x limb[2] = low[1] + high[0]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm7, %ymm3, %ymm2                  /* 8x limb[3] = low[2] + high[1]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm8, %ymm4, %ymm3                  /* 8x limb[4] = low[3] + high[2]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm9, %ymm0, %ymm0                  /* 8x limb[0] = low[4] + high[3]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm10, %ymm6, %ymm6                 /* 8x limb[1] = low[0] + high[4]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm2, %ymm1, %ymm1                  /* 8x limb[2] = low[1] + high[0]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm7, %ymm3, %ymm2                  /* 8x limb[3] = low[2] + high[1]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm8, %ymm4, %ymm3                  /* 8x limb[4] = low[3] + high[2]  (avx2-weights.qi:times_2_32+11) */
+
 	vmovdqu %ymm0, 160(%rcx)                    /* mem256[weights + 160] = limb[0]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm6, 192(%rcx)                    /* mem256[weights + 192] = limb[1]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm1, 224(%rcx)                    /* mem256[weights + 224] = limb[2]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm2, 256(%rcx)                    /* mem256[weights + 256] = limb[3]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm3, 288(%rcx)                    /* mem256[weights + 288] = limb[4]  (avx2-weights.qi:make_weights+11) */
+
+/* Times 2^32 */
 	vpslld $2, %ymm3, %ymm4                     /* 8x t = limb[4] << 2  (avx2-weights.qi:times_5+2) */
 	vpaddd %ymm4, %ymm3, %ymm3                  /* 8x limb[4] += t  (avx2-weights.qi:times_5+3) */
-	vpsrld $20, %ymm0, %ymm4                    /* 8x high[0] = limb[0] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm0, %ymm0                     /* 8x low[0] = limb[0] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm0, %ymm0                   /* low[0] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm6, %ymm7                    /* 8x high[1] = limb[1] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm6, %ymm6                     /* 8x low[1] = limb[1] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm6, %ymm6                   /* low[1] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm1, %ymm8                    /* 8x high[2] = limb[2] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm1, %ymm1                     /* 8x low[2] = limb[2] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm1, %ymm1                   /* low[2] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm2, %ymm9                    /* 8x high[3] = limb[3] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm2, %ymm2                     /* 8x low[3] = limb[3] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm2, %ymm2                   /* low[3] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm3, %ymm10                   /* 8x high[4] = limb[4] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm3, %ymm3                     /* 8x low[4] = limb[4] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm3, %ymm3                   /* low[4] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm0, %ymm4                    /* 8x high[0] = limb[0] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm0, %ymm0                     /* 8x low[0] = limb[0] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm0, %ymm0                   /* low[0] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm6, %ymm7                    /* 8x high[1] = limb[1] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm6, %ymm6                     /* 8x low[1] = limb[1] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm6, %ymm6                   /* low[1] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm1, %ymm8                    /* 8x high[2] = limb[2] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm1, %ymm1                     /* 8x low[2] = limb[2] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm1, %ymm1                   /* low[2] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm2, %ymm9                    /* 8x high[3] = limb[3] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm2, %ymm2                     /* 8x low[3] = limb[3] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm2, %ymm2                   /* low[3] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm3, %ymm10                   /* 8x high[4] = limb[4] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm3, %ymm3                     /* 8x low[4] = limb[4] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm3, %ymm3                   /* low[4] &= mask  (avx2-weights.qi:times_2_32+7) */
 	vpslld $2, %ymm9, %ymm11                    /* 8x t = high[3] << 2  (avx2-weights.qi:times_5+2) */
 	vpaddd %ymm11, %ymm9, %ymm9                 /* 8x high[3] += t  (avx2-weights.qi:times_5+3) */
-	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x limb[0] = low[4] + high[3]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x limb[1] = low[0] + high[4]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm4, %ymm6, %ymm4                  /* 8x limb[2] = low[1] + high[0]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x limb[3] = low[2] + high[1]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x limb[4] = low[3] + high[2]  (avx2-weights.qi:times_2_32+10) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x limb[0] = low[4] + high[3]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x limb[1] = low[0] + high[4]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm4, %ymm6, %ymm4                  /* 8x limb[2] = low[1] + high[0]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x limb[3] = low[2] + high[1]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x limb[4] = low[3] + high[2]  (avx2-weights.qi:times_2_32+11) */
+
 	vmovdqu %ymm3, 320(%rcx)                    /* mem256[weights + 320] = limb[0]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm0, 352(%rcx)                    /* mem256[weights + 352] = limb[1]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm4, 384(%rcx)                    /* mem256[weights + 384] = limb[2]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm1, 416(%rcx)                    /* mem256[weights + 416] = limb[3]  (avx2-weights.qi:make_weights+11) */
 	vmovdqu %ymm2, 448(%rcx)                    /* mem256[weights + 448] = limb[4]  (avx2-weights.qi:make_weights+11) */
+
+/* Times 2^32 */
 	vpslld $2, %ymm2, %ymm6                     /* 8x t = limb[4] << 2  (avx2-weights.qi:times_5+2) */
 	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x limb[4] += t  (avx2-weights.qi:times_5+3) */
-	vpsrld $20, %ymm3, %ymm6                    /* 8x high[0] = limb[0] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm3, %ymm3                     /* 8x low[0] = limb[0] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm3, %ymm3                   /* low[0] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm0, %ymm7                    /* 8x high[1] = limb[1] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm0, %ymm0                     /* 8x low[1] = limb[1] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm0, %ymm0                   /* low[1] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm4, %ymm8                    /* 8x high[2] = limb[2] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm4, %ymm4                     /* 8x low[2] = limb[2] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm4, %ymm4                   /* low[2] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm1, %ymm9                    /* 8x high[3] = limb[3] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm1, %ymm1                     /* 8x low[3] = limb[3] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm1, %ymm1                   /* low[3] &= mask  (avx2-weights.qi:times_2_32+6) */
-	vpsrld $20, %ymm2, %ymm10                   /* 8x high[4] = limb[4] unsigned>> 20  (avx2-weights.qi:times_2_32+4) */
-	vpslld $6, %ymm2, %ymm2                     /* 8x low[4] = limb[4] << 6  (avx2-weights.qi:times_2_32+5) */
-	vpand %ymm5, %ymm2, %ymm2                   /* low[4] &= mask  (avx2-weights.qi:times_2_32+6) */
+	vpsrld $20, %ymm3, %ymm6                    /* 8x high[0] = limb[0] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm3, %ymm3                     /* 8x low[0] = limb[0] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm3, %ymm3                   /* low[0] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm0, %ymm7                    /* 8x high[1] = limb[1] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm0, %ymm0                     /* 8x low[1] = limb[1] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm0, %ymm0                   /* low[1] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm4, %ymm8                    /* 8x high[2] = limb[2] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm4, %ymm4                     /* 8x low[2] = limb[2] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm4, %ymm4                   /* low[2] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm1, %ymm9                    /* 8x high[3] = limb[3] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm1, %ymm1                     /* 8x low[3] = limb[3] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm1, %ymm1                   /* low[3] &= mask  (avx2-weights.qi:times_2_32+7) */
+	vpsrld $20, %ymm2, %ymm10                   /* 8x high[4] = limb[4] unsigned>> 20  (avx2-weights.qi:times_2_32+5) */
+	vpslld $6, %ymm2, %ymm2                     /* 8x low[4] = limb[4] << 6  (avx2-weights.qi:times_2_32+6) */
+	vpand %ymm5, %ymm2, %ymm2                   /* low[4] &= mask  (avx2-weights.qi:times_2_32+7) */
 	vpslld $2, %ymm9, %ymm5                     /* 8x t = high[3] << 2  (avx2-weights.qi:times_5+2) */
 	vpaddd %ymm5, %ymm9, %ymm9                  /* 8x high[3] += t  (avx2-weights.qi:times_5+3) */
-	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x limb[0] = low[4] + high[3]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x limb[1] = low[0] + high[4]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x limb[2] = low[1] + high[0]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x limb[3] = low[2] + high[1]  (avx2-weights.qi:times_2_32+10) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x limb[4] = low[3] + high[2]  (avx2-weights.qi:times_2_32+10) */
-	vmovdqu 0(%rcx), %ymm5                      /* x[0] = mem256[weights + 0]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 160(%rcx), %ymm6                    /* x[1] = mem256[weights + 160]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 320(%rcx), %ymm7                    /* x[2] = mem256[weights + 320]  (avx2-weights.qi:make_weights+17) */
+	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x limb[0] = low[4] + high[3]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x limb[1] = low[0] + high[4]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x limb[2] = low[1] + high[0]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x limb[3] = low[2] + high[1]  (avx2-weights.qi:times_2_32+11) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x limb[4] = low[3] + high[2]  (avx2-weights.qi:times_2_32+11) */
+
+/* Transpose the weights into the table */
+	vmovdqu 0(%rcx), %ymm5                      /* x[0] = mem256[weights + 0]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 160(%rcx), %ymm6                    /* x[1] = mem256[weights + 160]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 320(%rcx), %ymm7                    /* x[2] = mem256[weights + 320]  (avx2-weights.qi:make_weights+18) */
 	vpunpckldq %ymm6, %ymm5, %ymm8              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
 	vpunpckhdq %ymm6, %ymm5, %ymm5              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
 	vpunpckldq %ymm2, %ymm7, %ymm6              /* t[2] = unpack low dwords of x[2] and limb[0]  (avx2-weights.qi:transpose+3) */
@@ -754,14 +798,14 @@ qk_poly1305_mac_avx2:
 	vpunpckhqdq %ymm6, %ymm8, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
 	vpunpcklqdq %ymm2, %ymm5, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
 	vpunpckhqdq %ymm2, %ymm5, %ymm2             /* limb[0] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
-	vmovdqu %ymm7, 0(%rcx)                      /* mem256[weights + 0] = x[0]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm6, 160(%rcx)                    /* mem256[weights + 160] = x[1]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm8, 320(%rcx)                    /* mem256[weights + 320] = x[2]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm2, 480(%rcx)                    /* mem256[weights + 480] = limb[0]  (avx2-weights.qi:make_weights+21) */
-	vmovq %xmm7, 672(%rcx)                      /* mem64[weights + 672] = x[0]  (avx2-weights.qi:make_weights+23) */
-	vmovdqu 32(%rcx), %ymm7                     /* x[0] = mem256[weights + 32]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 192(%rcx), %ymm6                    /* x[1] = mem256[weights + 192]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 352(%rcx), %ymm8                    /* x[2] = mem256[weights + 352]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu %ymm7, 0(%rcx)                      /* mem256[weights + 0] = x[0]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm6, 160(%rcx)                    /* mem256[weights + 160] = x[1]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm8, 320(%rcx)                    /* mem256[weights + 320] = x[2]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm2, 480(%rcx)                    /* mem256[weights + 480] = limb[0]  (avx2-weights.qi:make_weights+22) */
+	vmovq %xmm7, 672(%rcx)                      /* mem64[weights + 672] = x[0]  (avx2-weights.qi:make_weights+24) */
+	vmovdqu 32(%rcx), %ymm7                     /* x[0] = mem256[weights + 32]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 192(%rcx), %ymm6                    /* x[1] = mem256[weights + 192]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 352(%rcx), %ymm8                    /* x[2] = mem256[weights + 352]  (avx2-weights.qi:make_weights+18) */
 	vpunpckldq %ymm6, %ymm7, %ymm2              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
 	vpunpckhdq %ymm6, %ymm7, %ymm5              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
 	vpunpckldq %ymm3, %ymm8, %ymm6              /* t[2] = unpack low dwords of x[2] and limb[1]  (avx2-weights.qi:transpose+3) */
@@ -770,14 +814,14 @@ qk_poly1305_mac_avx2:
 	vpunpckhqdq %ymm6, %ymm2, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
 	vpunpcklqdq %ymm3, %ymm5, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
 	vpunpckhqdq %ymm3, %ymm5, %ymm3             /* limb[1] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
-	vmovdqu %ymm7, 32(%rcx)                     /* mem256[weights + 32] = x[0]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm6, 192(%rcx)                    /* mem256[weights + 192] = x[1]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm8, 352(%rcx)                    /* mem256[weights + 352] = x[2]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm3, 512(%rcx)                    /* mem256[weights + 512] = limb[1]  (avx2-weights.qi:make_weights+21) */
-	vmovq %xmm7, 664(%rcx)                      /* mem64[weights + 664] = x[0]  (avx2-weights.qi:make_weights+23) */
-	vmovdqu 64(%rcx), %ymm7                     /* x[0] = mem256[weights + 64]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 224(%rcx), %ymm6                    /* x[1] = mem256[weights + 224]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 384(%rcx), %ymm8                    /* x[2] = mem256[weights + 384]  (avx2-weights.qi:make_weights+17) */
+	vmovdqu %ymm7, 32(%rcx)                     /* mem256[weights + 32] = x[0]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm6, 192(%rcx)                    /* mem256[weights + 192] = x[1]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm8, 352(%rcx)                    /* mem256[weights + 352] = x[2]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm3, 512(%rcx)                    /* mem256[weights + 512] = limb[1]  (avx2-weights.qi:make_weights+22) */
+	vmovq %xmm7, 664(%rcx)                      /* mem64[weights + 664] = x[0]  (avx2-weights.qi:make_weights+24) */
+	vmovdqu 64(%rcx), %ymm7                     /* x[0] = mem256[weights + 64]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 224(%rcx), %ymm6                    /* x[1] = mem256[weights + 224]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 384(%rcx), %ymm8                    /* x[2] = mem256[weights + 384]  (avx2-weights.qi:make_weights+18) */
 	vpunpckldq %ymm6, %ymm7, %ymm2              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
 	vpunpckhdq %ymm6, %ymm7, %ymm3              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
 	vpunpckldq %ymm0, %ymm8, %ymm5              /* t[2] = unpack low dwords of x[2] and limb[2]  (avx2-weights.qi:transpose+3) */
@@ -786,17 +830,17 @@ qk_poly1305_mac_avx2:
 	vpunpckhqdq %ymm5, %ymm2, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
 	vpunpcklqdq %ymm0, %ymm3, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
 	vpunpckhqdq %ymm0, %ymm3, %ymm0             /* limb[2] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
-	vmovdqu %ymm7, 64(%rcx)                     /* mem256[weights + 64] = x[0]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm6, 224(%rcx)                    /* mem256[weights + 224] = x[1]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm8, 384(%rcx)                    /* mem256[weights + 384] = x[2]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm0, 544(%rcx)                    /* mem256[weights + 544] = limb[2]  (avx2-weights.qi:make_weights+21) */
-	vmovq %xmm7, 656(%rcx)                      /* mem64[weights + 656] = x[0]  (avx2-weights.qi:make_weights+23) */
+	vmovdqu %ymm7, 64(%rcx)                     /* mem256[weights + 64] = x[0]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm6, 224(%rcx)                    /* mem256[weights + 224] = x[1]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm8, 384(%rcx)                    /* mem256[weights + 384] = x[2]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm0, 544(%rcx)                    /* mem256[weights + 544] = limb[2]  (avx2-weights.qi:make_weights+22) */
+	vmovq %xmm7, 656(%rcx)                      /* mem64[weights + 656] = x[0]  (avx2-weights.qi:make_weights+24) */
 	vpslld $2, %ymm7, %ymm0                     /* 8x t = x[0] << 2  (avx2-weights.qi:times_5+2) */
 	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x[0] += t  (avx2-weights.qi:times_5+3) */
-	vmovq %xmm7, 696(%rcx)                      /* mem64[weights + 696] = x[0]  (avx2-weights.qi:make_weights+26) */
-	vmovdqu 96(%rcx), %ymm7                     /* x[0] = mem256[weights + 96]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 256(%rcx), %ymm6                    /* x[1] = mem256[weights + 256]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 416(%rcx), %ymm8                    /* x[2] = mem256[weights + 416]  (avx2-weights.qi:make_weights+17) */
+	vmovq %xmm7, 696(%rcx)                      /* mem64[weights + 696] = x[0]  (avx2-weights.qi:make_weights+27) */
+	vmovdqu 96(%rcx), %ymm7                     /* x[0] = mem256[weights + 96]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 256(%rcx), %ymm6                    /* x[1] = mem256[weights + 256]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 416(%rcx), %ymm8                    /* x[2] = mem256[weights + 416]  (avx2-weights.qi:make_weights+18) */
 	vpunpckldq %ymm6, %ymm7, %ymm0              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
 	vpunpckhdq %ymm6, %ymm7, %ymm2              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
 	vpunpckldq %ymm4, %ymm8, %ymm3              /* t[2] = unpack low dwords of x[2] and limb[3]  (avx2-weights.qi:transpose+3) */
@@ -805,17 +849,17 @@ qk_poly1305_mac_avx2:
 	vpunpckhqdq %ymm3, %ymm0, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
 	vpunpcklqdq %ymm4, %ymm2, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
 	vpunpckhqdq %ymm4, %ymm2, %ymm4             /* limb[3] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
-	vmovdqu %ymm7, 96(%rcx)                     /* mem256[weights + 96] = x[0]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm6, 256(%rcx)                    /* mem256[weights + 256] = x[1]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm8, 416(%rcx)                    /* mem256[weights + 416] = x[2]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm4, 576(%rcx)                    /* mem256[weights + 576] = limb[3]  (avx2-weights.qi:make_weights+21) */
-	vmovq %xmm7, 648(%rcx)                      /* mem64[weights + 648] = x[0]  (avx2-weights.qi:make_weights+23) */
+	vmovdqu %ymm7, 96(%rcx)                     /* mem256[weights + 96] = x[0]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm6, 256(%rcx)                    /* mem256[weights + 256] = x[1]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm8, 416(%rcx)                    /* mem256[weights + 416] = x[2]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm4, 576(%rcx)                    /* mem256[weights + 576] = limb[3]  (avx2-weights.qi:make_weights+22) */
+	vmovq %xmm7, 648(%rcx)                      /* mem64[weights + 648] = x[0]  (avx2-weights.qi:make_weights+24) */
 	vpslld $2, %ymm7, %ymm0                     /* 8x t = x[0] << 2  (avx2-weights.qi:times_5+2) */
 	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x[0] += t  (avx2-weights.qi:times_5+3) */
-	vmovq %xmm7, 688(%rcx)                      /* mem64[weights + 688] = x[0]  (avx2-weights.qi:make_weights+26) */
-	vmovdqu 128(%rcx), %ymm7                    /* x[0] = mem256[weights + 128]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 288(%rcx), %ymm6                    /* x[1] = mem256[weights + 288]  (avx2-weights.qi:make_weights+17) */
-	vmovdqu 448(%rcx), %ymm8                    /* x[2] = mem256[weights + 448]  (avx2-weights.qi:make_weights+17) */
+	vmovq %xmm7, 688(%rcx)                      /* mem64[weights + 688] = x[0]  (avx2-weights.qi:make_weights+27) */
+	vmovdqu 128(%rcx), %ymm7                    /* x[0] = mem256[weights + 128]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 288(%rcx), %ymm6                    /* x[1] = mem256[weights + 288]  (avx2-weights.qi:make_weights+18) */
+	vmovdqu 448(%rcx), %ymm8                    /* x[2] = mem256[weights + 448]  (avx2-weights.qi:make_weights+18) */
 	vpunpckldq %ymm6, %ymm7, %ymm0              /* t[0] = unpack low dwords of x[0] and x[1]  (avx2-weights.qi:transpose+3) */
 	vpunpckhdq %ymm6, %ymm7, %ymm2              /* t[1] = unpack high dwords of x[0] and x[1]  (avx2-weights.qi:transpose+4) */
 	vpunpckldq %ymm1, %ymm8, %ymm3              /* t[2] = unpack low dwords of x[2] and limb[4]  (avx2-weights.qi:transpose+3) */
@@ -824,14 +868,14 @@ qk_poly1305_mac_avx2:
 	vpunpckhqdq %ymm3, %ymm0, %ymm6             /* x[1] = unpack high qwords of t[0] and t[2]  (avx2-weights.qi:transpose+8) */
 	vpunpcklqdq %ymm1, %ymm2, %ymm8             /* x[2] = unpack low qwords of t[1] and t[3]  (avx2-weights.qi:transpose+7) */
 	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* limb[4] = unpack high qwords of t[1] and t[3]  (avx2-weights.qi:transpose+8) */
-	vmovdqu %ymm7, 128(%rcx)                    /* mem256[weights + 128] = x[0]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm6, 288(%rcx)                    /* mem256[weights + 288] = x[1]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm8, 448(%rcx)                    /* mem256[weights + 448] = x[2]  (avx2-weights.qi:make_weights+21) */
-	vmovdqu %ymm1, 608(%rcx)                    /* mem256[weights + 608] = limb[4]  (avx2-weights.qi:make_weights+21) */
-	vmovq %xmm7, 640(%rcx)                      /* mem64[weights + 640] = x[0]  (avx2-weights.qi:make_weights+23) */
+	vmovdqu %ymm7, 128(%rcx)                    /* mem256[weights + 128] = x[0]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm6, 288(%rcx)                    /* mem256[weights + 288] = x[1]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm8, 448(%rcx)                    /* mem256[weights + 448] = x[2]  (avx2-weights.qi:make_weights+22) */
+	vmovdqu %ymm1, 608(%rcx)                    /* mem256[weights + 608] = limb[4]  (avx2-weights.qi:make_weights+22) */
+	vmovq %xmm7, 640(%rcx)                      /* mem64[weights + 640] = x[0]  (avx2-weights.qi:make_weights+24) */
 	vpslld $2, %ymm7, %ymm0                     /* 8x t = x[0] << 2  (avx2-weights.qi:times_5+2) */
 	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x[0] += t  (avx2-weights.qi:times_5+3) */
-	vmovq %xmm7, 680(%rcx)                      /* mem64[weights + 680] = x[0]  (avx2-weights.qi:make_weights+26) */
+	vmovq %xmm7, 680(%rcx)                      /* mem64[weights + 680] = x[0]  (avx2-weights.qi:make_weights+27) */
 	ret                                         /* return  (avx2-weights.qi:make_weights+0) */
 	.cfi_endproc
 
@@ -842,14 +886,16 @@ qk_poly1305_mac_avx2:
 	sub %rsi, %r10                              /* first_chunk -= next  (avx2.q:absorb_by_table+3) */
 	and $127, %r10                              /* first_chunk &= 127  (avx2.q:absorb_by_table+4) */
 	add %rsi, %r10                              /* first_chunk += next  (avx2.q:absorb_by_table+5) */
-	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+1) */
-	je .Ldone                                   /* goto done if =  (avx2.q:absorb_blocks+2) */
+
+/* Whole blocks in the integer unit */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+2) */
+	je .Ldone                                   /* goto done if =  (avx2.q:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
-	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+5) */
-	je .Llast                                   /* goto last if =  (avx2.q:absorb_blocks+6) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+6) */
+	je .Llast                                   /* goto last if =  (avx2.q:absorb_blocks+7) */
 .Lagain:
 	mov %rdi, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -875,9 +921,9 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
-	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+10) */
-	jne .Lagain                                 /* goto again if !=  (avx2.q:absorb_blocks+11) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+11) */
+	jne .Lagain                                 /* goto again if !=  (avx2.q:absorb_blocks+12) */
 .Llast:
 	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -903,33 +949,36 @@ qk_poly1305_mac_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone:
+
 	vpbroadcastq .Lfold_factors(%rip), %ymm0    /* 4x factor[0] = mem64[fold_factors]  (avx2-chunks.qi:absorb_chunks+2) */
 	vpbroadcastq .Lfold_factors+8(%rip), %ymm1  /* 4x factor[1] = mem64[fold_factors + 8]  (avx2-chunks.qi:absorb_chunks+3) */
-	vmovdqu 4(%rcx), %ymm2                      /* total = mem256[weights + 4]  (avx2-chunks.qi:weigh_pad_bits+3) */
-	vpaddd 164(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + 164]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 324(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + 324]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 484(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + 484]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpmuludq .Lpad_factors+0(%rip), %ymm2, %ymm2 /* 4x column[1] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+7) */
-	vmovdqu 36(%rcx), %ymm3                     /* total = mem256[weights + 36]  (avx2-chunks.qi:weigh_pad_bits+3) */
-	vpaddd 196(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + 196]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 356(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + 356]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 516(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + 516]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpmuludq .Lpad_factors+0(%rip), %ymm3, %ymm3 /* 4x column[2] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+7) */
-	vmovdqu 68(%rcx), %ymm4                     /* total = mem256[weights + 68]  (avx2-chunks.qi:weigh_pad_bits+3) */
-	vpaddd 228(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + 228]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 388(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + 388]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 548(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + 548]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpmuludq .Lpad_factors+0(%rip), %ymm4, %ymm4 /* 4x column[3] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+7) */
-	vmovdqu 100(%rcx), %ymm5                    /* total = mem256[weights + 100]  (avx2-chunks.qi:weigh_pad_bits+3) */
-	vpaddd 260(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + 260]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 420(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + 420]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 580(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + 580]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpmuludq .Lpad_factors+0(%rip), %ymm5, %ymm5 /* 4x column[4] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+7) */
-	vmovdqu 132(%rcx), %ymm6                    /* total = mem256[weights + 132]  (avx2-chunks.qi:weigh_pad_bits+3) */
-	vpaddd 292(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + 292]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 452(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + 452]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpaddd 612(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + 612]  (avx2-chunks.qi:weigh_pad_bits+5) */
-	vpmuludq .Lpad_factors+32(%rip), %ymm6, %ymm6 /* 4x column[0] = total * mem256[pad_factors + 32]  (avx2-chunks.qi:weigh_pad_bits+7) */
+
+/* Weigh the bits 2^128 of a chunk */
+	vmovdqu 4(%rcx), %ymm2                      /* total = mem256[weights + 4]  (avx2-chunks.qi:weigh_pad_bits+4) */
+	vpaddd 164(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + 164]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 324(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + 324]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 484(%rcx), %ymm2, %ymm2              /* 8x total += mem256[weights + 484]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpmuludq .Lpad_factors+0(%rip), %ymm2, %ymm2 /* 4x column[1] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+8) */
+	vmovdqu 36(%rcx), %ymm3                     /* total = mem256[weights + 36]  (avx2-chunks.qi:weigh_pad_bits+4) */
+	vpaddd 196(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + 196]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 356(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + 356]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 516(%rcx), %ymm3, %ymm3              /* 8x total += mem256[weights + 516]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpmuludq .Lpad_factors+0(%rip), %ymm3, %ymm3 /* 4x column[2] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+8) */
+	vmovdqu 68(%rcx), %ymm4                     /* total = mem256[weights + 68]  (avx2-chunks.qi:weigh_pad_bits+4) */
+	vpaddd 228(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + 228]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 388(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + 388]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 548(%rcx), %ymm4, %ymm4              /* 8x total += mem256[weights + 548]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpmuludq .Lpad_factors+0(%rip), %ymm4, %ymm4 /* 4x column[3] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+8) */
+	vmovdqu 100(%rcx), %ymm5                    /* total = mem256[weights + 100]  (avx2-chunks.qi:weigh_pad_bits+4) */
+	vpaddd 260(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + 260]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 420(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + 420]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 580(%rcx), %ymm5, %ymm5              /* 8x total += mem256[weights + 580]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpmuludq .Lpad_factors+0(%rip), %ymm5, %ymm5 /* 4x column[4] = total * mem256[pad_factors + 0]  (avx2-chunks.qi:weigh_pad_bits+8) */
+	vmovdqu 132(%rcx), %ymm6                    /* total = mem256[weights + 132]  (avx2-chunks.qi:weigh_pad_bits+4) */
+	vpaddd 292(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + 292]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 452(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + 452]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpaddd 612(%rcx), %ymm6, %ymm6              /* 8x total += mem256[weights + 612]  (avx2-chunks.qi:weigh_pad_bits+6) */
+	vpmuludq .Lpad_factors+32(%rip), %ymm6, %ymm6 /* 4x column[0] = total * mem256[pad_factors + 32]  (avx2-chunks.qi:weigh_pad_bits+8) */
 	vpsrlq $32, %ymm5, %ymm7                    /* 4x high = column[4] unsigned>> 32  (avx2-chunks.qi:fold+2) */
 	vpmuludq %ymm0, %ymm5, %ymm5                /* 4x column[4] *= factor[0]  (avx2-chunks.qi:fold+3) */
 	vpmuludq %ymm1, %ymm7, %ymm7                /* 4x high *= factor[1]  (avx2-chunks.qi:fold+4) */
@@ -944,19 +993,23 @@ qk_poly1305_mac_avx2:
 	vperm2i128 $33, %ymm3, %ymm2, %ymm5         /* left = half[0][2,3],half[1][0,1]  (avx2-chunks.qi:fold+12) */
 	vpblendd $240, %ymm3, %ymm2, %ymm3          /* right = blend dwords of half[0] half[1] by 0xf0  (avx2-chunks.qi:fold+13) */
 	vpaddq %ymm3, %ymm5, %ymm2                  /* 4x pad_bits = left + right  (avx2-chunks.qi:fold+14) */
-	vmovq %rdx, %xmm3                           /* low = h0  (avx2-chunks.qi:h_to_sum+3) */
-	mov %rax, %rdx                              /* t = h1  (avx2-chunks.qi:h_to_sum+4) */
-	and $0x3fff, %rdx                           /* t &= 0x3fff  (avx2-chunks.qi:h_to_sum+5) */
-	shl $12, %rdx                               /* t <<= 12  (avx2-chunks.qi:h_to_sum+6) */
-	vmovq %rdx, %xmm4                           /* high = t  (avx2-chunks.qi:h_to_sum+7) */
-	shr $14, %rax                               /* h1 unsigned>>= 14  (avx2-chunks.qi:h_to_sum+8) */
-	shl $50, %rdi                               /* h2 <<= 50  (avx2-chunks.qi:h_to_sum+9) */
-	or %rdi, %rax                               /* h1 |= h2  (avx2-chunks.qi:h_to_sum+10) */
-	vpinsrq $1, %rax, %xmm4, %xmm4              /* high[1] = h1  (avx2-chunks.qi:h_to_sum+11) */
-	vinserti128 $1, %xmm4, %ymm3, %ymm3         /* sum = low, high  (avx2-chunks.qi:h_to_sum+12) */
+
+/* From h to the sum */
+	vmovq %rdx, %xmm3                           /* low = h0  (avx2-chunks.qi:h_to_sum+4) */
+	mov %rax, %rdx                              /* t = h1  (avx2-chunks.qi:h_to_sum+5) */
+	and $0x3fff, %rdx                           /* t &= 0x3fff  (avx2-chunks.qi:h_to_sum+6) */
+	shl $12, %rdx                               /* t <<= 12  (avx2-chunks.qi:h_to_sum+7) */
+	vmovq %rdx, %xmm4                           /* high = t  (avx2-chunks.qi:h_to_sum+8) */
+	shr $14, %rax                               /* h1 unsigned>>= 14  (avx2-chunks.qi:h_to_sum+9) */
+	shl $50, %rdi                               /* h2 <<= 50  (avx2-chunks.qi:h_to_sum+10) */
+	or %rdi, %rax                               /* h1 |= h2  (avx2-chunks.qi:h_to_sum+11) */
+	vpinsrq $1, %rax, %xmm4, %xmm4              /* high[1] = h1  (avx2-chunks.qi:h_to_sum+12) */
+	vinserti128 $1, %xmm4, %ymm3, %ymm3         /* sum = low, high  (avx2-chunks.qi:h_to_sum+13) */
+
+/* Weigh a chunk and the sum */
 	.p2align 5
 .Lnext_chunk:
-	vmovdqu 0(%rsi), %ymm4                      /* words = mem256[next + 0]  (avx2-chunks.qi:absorb_chunks+9) */
+	vmovdqu 0(%rsi), %ymm4                      /* words = mem256[next + 0]  (avx2-chunks.qi:absorb_chunks+10) */
 	vpsrlq $32, %ymm4, %ymm5                    /* 4x odd = words unsigned>> 32  (avx2-chunks.qi:weigh+2) */
 	vpmuludq 0(%rcx), %ymm4, %ymm6              /* 4x column[0] = words * mem256[weights + 0]  (avx2-chunks.qi:weigh+6) */
 	vpmuludq 32(%rcx), %ymm4, %ymm7             /* 4x column[1] = words * mem256[weights + 32]  (avx2-chunks.qi:weigh+6) */
@@ -973,7 +1026,7 @@ qk_poly1305_mac_avx2:
 	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
 	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
 	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
-	vmovdqu 32(%rsi), %ymm5                     /* words = mem256[next + 32]  (avx2-chunks.qi:absorb_chunks+9) */
+	vmovdqu 32(%rsi), %ymm5                     /* words = mem256[next + 32]  (avx2-chunks.qi:absorb_chunks+10) */
 	vpsrlq $32, %ymm5, %ymm10                   /* 4x odd = words unsigned>> 32  (avx2-chunks.qi:weigh+2) */
 	vpmuludq 160(%rcx), %ymm5, %ymm11           /* 4x product[0] = words * mem256[weights + 160]  (avx2-chunks.qi:weigh+6) */
 	vpmuludq 192(%rcx), %ymm5, %ymm12           /* 4x product[1] = words * mem256[weights + 192]  (avx2-chunks.qi:weigh+6) */
@@ -995,7 +1048,7 @@ qk_poly1305_mac_avx2:
 	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
 	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
 	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
-	vmovdqu 64(%rsi), %ymm5                     /* words = mem256[next + 64]  (avx2-chunks.qi:absorb_chunks+9) */
+	vmovdqu 64(%rsi), %ymm5                     /* words = mem256[next + 64]  (avx2-chunks.qi:absorb_chunks+10) */
 	vpsrlq $32, %ymm5, %ymm10                   /* 4x odd = words unsigned>> 32  (avx2-chunks.qi:weigh+2) */
 	vpmuludq 320(%rcx), %ymm5, %ymm11           /* 4x product[0] = words * mem256[weights + 320]  (avx2-chunks.qi:weigh+6) */
 	vpmuludq 352(%rcx), %ymm5, %ymm12           /* 4x product[1] = words * mem256[weights + 352]  (avx2-chunks.qi:weigh+6) */
@@ -1017,7 +1070,7 @@ qk_poly1305_mac_avx2:
 	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
 	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
 	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
-	vmovdqu 96(%rsi), %ymm5                     /* words = mem256[next + 96]  (avx2-chunks.qi:absorb_chunks+9) */
+	vmovdqu 96(%rsi), %ymm5                     /* words = mem256[next + 96]  (avx2-chunks.qi:absorb_chunks+10) */
 	vpsrlq $32, %ymm5, %ymm10                   /* 4x odd = words unsigned>> 32  (avx2-chunks.qi:weigh+2) */
 	vpmuludq 480(%rcx), %ymm5, %ymm11           /* 4x product[0] = words * mem256[weights + 480]  (avx2-chunks.qi:weigh+6) */
 	vpmuludq 512(%rcx), %ymm5, %ymm12           /* 4x product[1] = words * mem256[weights + 512]  (avx2-chunks.qi:weigh+6) */
@@ -1060,6 +1113,8 @@ qk_poly1305_mac_avx2:
 	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[2] += product[2]  (avx2-chunks.qi:weigh+10) */
 	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[3] += product[3]  (avx2-chunks.qi:weigh+10) */
 	vpaddq %ymm3, %ymm4, %ymm4                  /* 4x column[4] += product[4]  (avx2-chunks.qi:weigh+10) */
+
+/* Fold the columns */
 	vpsrlq $32, %ymm4, %ymm3                    /* 4x high = column[4] unsigned>> 32  (avx2-chunks.qi:fold+2) */
 	vpmuludq %ymm0, %ymm4, %ymm4                /* 4x column[4] *= factor[0]  (avx2-chunks.qi:fold+3) */
 	vpmuludq %ymm1, %ymm3, %ymm3                /* 4x high *= factor[1]  (avx2-chunks.qi:fold+4) */
@@ -1074,26 +1129,28 @@ qk_poly1305_mac_avx2:
 	vperm2i128 $33, %ymm4, %ymm3, %ymm5         /* left = half[0][2,3],half[1][0,1]  (avx2-chunks.qi:fold+12) */
 	vpblendd $240, %ymm4, %ymm3, %ymm3          /* right = blend dwords of half[0] half[1] by 0xf0  (avx2-chunks.qi:fold+13) */
 	vpaddq %ymm3, %ymm5, %ymm3                  /* 4x sum = left + right  (avx2-chunks.qi:fold+14) */
-	vpaddq %ymm2, %ymm3, %ymm3                  /* 4x sum += pad_bits  (avx2-chunks.qi:absorb_chunks+14) */
-	add $128, %rsi                              /* next += 128  (avx2-chunks.qi:absorb_chunks+15) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2-chunks.qi:absorb_chunks+16) */
-	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2-chunks.qi:absorb_chunks+17) */
-	vextracti128 $1, %ymm3, %xmm0               /* high = sum[1]  (avx2-chunks.qi:sum_to_h+3) */
-	vmovq %xmm3, %rdx                           /* h0 = sum.lo[0]  (avx2-chunks.qi:sum_to_h+4) */
-	vpextrq $1, %xmm3, %r10                     /* lane[1] = sum.lo[1]  (avx2-chunks.qi:sum_to_h+5) */
-	vmovq %xmm0, %r11                           /* lane[2] = high[0]  (avx2-chunks.qi:sum_to_h+6) */
-	vpextrq $1, %xmm0, %r12                     /* lane[3] = high[1]  (avx2-chunks.qi:sum_to_h+7) */
-	mov %r10, %rax                              /* h1 = lane[1]  (avx2-chunks.qi:sum_to_h+8) */
-	shr $38, %rax                               /* h1 unsigned>>= 38  (avx2-chunks.qi:sum_to_h+9) */
-	shl $26, %r10                               /* lane[1] <<= 26  (avx2-chunks.qi:sum_to_h+10) */
-	mov %r11, %r13                              /* t = lane[2]  (avx2-chunks.qi:sum_to_h+11) */
-	shr $12, %r13                               /* t unsigned>>= 12  (avx2-chunks.qi:sum_to_h+12) */
-	shl $52, %r11                               /* lane[2] <<= 52  (avx2-chunks.qi:sum_to_h+13) */
-	mov %r12, %rdi                              /* h2 = lane[3]  (avx2-chunks.qi:sum_to_h+14) */
-	shr $50, %rdi                               /* h2 unsigned>>= 50  (avx2-chunks.qi:sum_to_h+15) */
-	shl $14, %r12                               /* lane[3] <<= 14  (avx2-chunks.qi:sum_to_h+16) */
-	add %r10, %rdx                              /* carry? h0 += lane[1]  (avx2-chunks.qi:sum_to_h+17) */
-	adc %r13, %rax                              /* h1 += t + carry  (avx2-chunks.qi:sum_to_h+18) */
+	vpaddq %ymm2, %ymm3, %ymm3                  /* 4x sum += pad_bits  (avx2-chunks.qi:absorb_chunks+16) */
+	add $128, %rsi                              /* next += 128  (avx2-chunks.qi:absorb_chunks+17) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2-chunks.qi:absorb_chunks+18) */
+	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2-chunks.qi:absorb_chunks+19) */
+
+/* After the last chunk / From the sum to h */
+	vextracti128 $1, %ymm3, %xmm0               /* high = sum[1]  (avx2-chunks.qi:sum_to_h+4) */
+	vmovq %xmm3, %rdx                           /* h0 = sum.lo[0]  (avx2-chunks.qi:sum_to_h+5) */
+	vpextrq $1, %xmm3, %r10                     /* lane[1] = sum.lo[1]  (avx2-chunks.qi:sum_to_h+6) */
+	vmovq %xmm0, %r11                           /* lane[2] = high[0]  (avx2-chunks.qi:sum_to_h+7) */
+	vpextrq $1, %xmm0, %r12                     /* lane[3] = high[1]  (avx2-chunks.qi:sum_to_h+8) */
+	mov %r10, %rax                              /* h1 = lane[1]  (avx2-chunks.qi:sum_to_h+9) */
+	shr $38, %rax                               /* h1 unsigned>>= 38  (avx2-chunks.qi:sum_to_h+10) */
+	shl $26, %r10                               /* lane[1] <<= 26  (avx2-chunks.qi:sum_to_h+11) */
+	mov %r11, %r13                              /* t = lane[2]  (avx2-chunks.qi:sum_to_h+12) */
+	shr $12, %r13                               /* t unsigned>>= 12  (avx2-chunks.qi:sum_to_h+13) */
+	shl $52, %r11                               /* lane[2] <<= 52  (avx2-chunks.qi:sum_to_h+14) */
+	mov %r12, %rdi                              /* h2 = lane[3]  (avx2-chunks.qi:sum_to_h+15) */
+	shr $50, %rdi                               /* h2 unsigned>>= 50  (avx2-chunks.qi:sum_to_h+16) */
+	shl $14, %r12                               /* lane[3] <<= 14  (avx2-chunks.qi:sum_to_h+17) */
+	add %r10, %rdx                              /* carry? h0 += lane[1]  (avx2-chunks.qi:sum_to_h+18) */
+	adc %r13, %rax                              /* h1 += t + carry  (avx2-chunks.qi:sum_to_h+19) */
 	add %r11, %rdx                              /* carry? h0 += lane[2]  (amd64-scalar.qi:add_block+1) */
 	adc %r12, %rax                              /* carry? h1 += lane[3] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
@@ -1145,34 +1202,41 @@ qk_poly1305_aead_avx2:
 	movq %rcx, 24(%rsp)                         /* start[1] = c  (avx2.q:aead+3) */
 	movq %rdx, 32(%rsp)                         /* length[0] = adlen  (avx2.q:aead+3) */
 	movq %r8, 40(%rsp)                          /* length[1] = len  (avx2.q:aead+3) */
-	movq (%r9), %rdi                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+2) */
-	movq 8(%r9), %rsi                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+3) */
-	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
-	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+
+/* Clamp r */
+	movq (%r9), %rdi                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+3) */
+	movq 8(%r9), %rsi                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+5) */
+	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+6) */
 	movq %rdi, 48(%rsp)                         /* r0 = low  (amd64-scalar.qi:keep_r+2) */
 	movq %rsi, 56(%rsp)                         /* r1 = high  (amd64-scalar.qi:keep_r+3) */
 	mov %rsi, %rdi                              /* quarter = high  (amd64-scalar.qi:keep_r+4) */
 	shr $2, %rdi                                /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
 	add %rdi, %rsi                              /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %rsi, 64(%rsp)                         /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+
 	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
 	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
+
+/* Part 1 of the message */
 	movq 16(%rsp), %rsi                         /* next = start[0]  (avx2.q:find_blocks+1) */
 	movq 32(%rsp), %r8                          /* stop = length[0]  (avx2.q:find_blocks+2) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
 	movq 32(%rsp), %r9                          /* rest = length[0]  (avx2.q:find_blocks+5) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+
+/* Part 1 of the message / Whole blocks in the integer unit */
 .Lfew:
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
-	je .Ldone_5                                 /* goto done_5 if =  (avx2.q:absorb_blocks+2) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
+	je .Ldone_5                                 /* goto done_5 if =  (avx2.q:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
-	je .Llast_3                                 /* goto last_3 if =  (avx2.q:absorb_blocks+6) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
+	je .Llast_3                                 /* goto last_3 if =  (avx2.q:absorb_blocks+7) */
 .Lagain_3:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1198,9 +1262,9 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
-	jne .Lagain_3                               /* goto again_3 if !=  (avx2.q:absorb_blocks+11) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
+	jne .Lagain_3                               /* goto again_3 if !=  (avx2.q:absorb_blocks+12) */
 .Llast_3:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1226,27 +1290,33 @@ qk_poly1305_aead_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_5:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
-	je .Ldone_6                                 /* goto done_6 if =  (avx2.q:absorb_rest+3) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_3                             /* goto bytewise_3 if unsigned<  (amd64-scalar.qi:load_partial+3) */
-	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
-	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_3                              /* goto loaded_3  (amd64-scalar.qi:load_partial+14) */
+
+/* Part 1 of the message / The partial block */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
+	je .Ldone_6                                 /* goto done_6 if =  (avx2.q:absorb_rest+4) */
+
+/* Part 1 of the message / The partial block / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_3                             /* goto bytewise_3 if unsigned<  (amd64-scalar.qi:load_partial+4) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+5) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+6) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+7) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_3                              /* goto loaded_3  (amd64-scalar.qi:load_partial+15) */
 .Lbytewise_3:
-	mov $0, %ecx                                /* low = 0  (amd64-scalar.qi:load_partial+16) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
+	mov $0, %ecx                                /* low = 0  (amd64-scalar.qi:load_partial+17) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_3:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_3                           /* goto next_byte_3 if !=  (amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+20) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+21) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_3                           /* goto next_byte_3 if !=  (amd64-scalar.qi:load_partial+24) */
 .Lloaded_3:
+
+/* Part 1 of the message / The partial block */
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
@@ -1274,21 +1344,25 @@ qk_poly1305_aead_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_6:
+
+/* Part 2 of the message */
 	movq 24(%rsp), %rsi                         /* next = start[1]  (avx2.q:find_blocks+1) */
 	movq 40(%rsp), %r8                          /* stop = length[1]  (avx2.q:find_blocks+2) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
 	movq 40(%rsp), %r9                          /* rest = length[1]  (avx2.q:find_blocks+5) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+
+/* Part 2 of the message / Whole blocks in the integer unit */
 .Lfew_2:
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
-	je .Ldone_7                                 /* goto done_7 if =  (avx2.q:absorb_blocks+2) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
+	je .Ldone_7                                 /* goto done_7 if =  (avx2.q:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
-	je .Llast_4                                 /* goto last_4 if =  (avx2.q:absorb_blocks+6) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
+	je .Llast_4                                 /* goto last_4 if =  (avx2.q:absorb_blocks+7) */
 .Lagain_4:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1314,9 +1388,9 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
-	jne .Lagain_4                               /* goto again_4 if !=  (avx2.q:absorb_blocks+11) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
+	jne .Lagain_4                               /* goto again_4 if !=  (avx2.q:absorb_blocks+12) */
 .Llast_4:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1342,27 +1416,33 @@ qk_poly1305_aead_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_7:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
-	je .Ldone_8                                 /* goto done_8 if =  (avx2.q:absorb_rest+3) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_4                             /* goto bytewise_4 if unsigned<  (amd64-scalar.qi:load_partial+3) */
-	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
-	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_4                              /* goto loaded_4  (amd64-scalar.qi:load_partial+14) */
+
+/* Part 2 of the message / The partial block */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
+	je .Ldone_8                                 /* goto done_8 if =  (avx2.q:absorb_rest+4) */
+
+/* Part 2 of the message / The partial block / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_4                             /* goto bytewise_4 if unsigned<  (amd64-scalar.qi:load_partial+4) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+5) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+6) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+7) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_4                              /* goto loaded_4  (amd64-scalar.qi:load_partial+15) */
 .Lbytewise_4:
-	mov $0, %ecx                                /* low = 0  (amd64-scalar.qi:load_partial+16) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
+	mov $0, %ecx                                /* low = 0  (amd64-scalar.qi:load_partial+17) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_4:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_4                           /* goto next_byte_4 if !=  (amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+20) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+21) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_4                           /* goto next_byte_4 if !=  (amd64-scalar.qi:load_partial+24) */
 .Lloaded_4:
+
+/* Part 2 of the message / The partial block */
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
@@ -1390,6 +1470,8 @@ qk_poly1305_aead_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_8:
+
+/* The lengths, and the tag */
 	add 32(%rsp), %rdx                          /* carry? h0 += length[0]  (amd64-scalar.qi:add_block+1) */
 	adc 40(%rsp), %rax                          /* carry? h1 += length[1] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
@@ -1416,52 +1498,57 @@ qk_poly1305_aead_avx2:
 	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	movq 0(%rsp), %rsi                          /* tag = saved_tag  (avx2.q:aead+24) */
-	movq 8(%rsp), %r9                           /* key = saved_key  (avx2.q:aead+25) */
-	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
-	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+4) */
-	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+7) */
-	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
-	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+2) */
-	adc 24(%r9), %rax                           /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+3) */
-	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+4) */
-	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+5) */
+	movq 0(%rsp), %rsi                          /* tag = saved_tag  (avx2.q:aead+26) */
+	movq 8(%rsp), %r9                           /* key = saved_key  (avx2.q:aead+27) */
+
+/* The lengths, and the tag / Write the tag / Reduce h fully */
+	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+5) */
+	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+8) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
+	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+
+/* The lengths, and the tag / Write the tag */
+	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
+	adc 24(%r9), %rax                           /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+4) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+5) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:aead+27) */
-	xorl %edi, %edi                             /* return  (avx2.q:aead+27) */
-	xorl %edx, %edx                             /* return  (avx2.q:aead+27) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:aead+27) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:aead+27) */
-	xorl %eax, %eax                             /* return  (avx2.q:aead+27) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:aead+27) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:aead+27) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (avx2.q:aead+27) */
-	vmovq %xmm0, 64(%rsp)                       /* return  (avx2.q:aead+27) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:aead+27) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:aead+29) */
+	xorl %edi, %edi                             /* return  (avx2.q:aead+29) */
+	xorl %edx, %edx                             /* return  (avx2.q:aead+29) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:aead+29) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:aead+29) */
+	xorl %eax, %eax                             /* return  (avx2.q:aead+29) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:aead+29) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:aead+29) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (avx2.q:aead+29) */
+	vmovq %xmm0, 64(%rsp)                       /* return  (avx2.q:aead+29) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:aead+27) */
+	popq %rbx                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:aead+27) */
+	popq %r15                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:aead+27) */
+	popq %r14                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:aead+27) */
+	popq %r13                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:aead+27) */
+	popq %r12                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:aead+27) */
-	ret                                         /* return  (avx2.q:aead+27) */
+	vzeroupper                                  /* return  (avx2.q:aead+29) */
+	ret                                         /* return  (avx2.q:aead+29) */
 	.cfi_restore_state
+
 .Llong:
 	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (avx2.q:aead+3) */
 	movq %r9, 32(%rsp)                          /* saved_key = key  (avx2.q:aead+3) */
@@ -1469,39 +1556,46 @@ qk_poly1305_aead_avx2:
 	movq %rcx, 48(%rsp)                         /* start[1] = c  (avx2.q:aead+3) */
 	movq %rdx, 56(%rsp)                         /* length[0] = adlen  (avx2.q:aead+3) */
 	movq %r8, 64(%rsp)                          /* length[1] = len  (avx2.q:aead+3) */
-	movq (%r9), %rdi                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+2) */
-	movq 8(%r9), %rsi                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+3) */
-	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
-	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+
+/* Clamp r */
+	movq (%r9), %rdi                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+3) */
+	movq 8(%r9), %rsi                           /* high = mem64[key + 8]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+5) */
+	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+6) */
 	movq %rdi, 0(%rsp)                          /* r0 = low  (amd64-scalar.qi:keep_r+2) */
 	movq %rsi, 8(%rsp)                          /* r1 = high  (amd64-scalar.qi:keep_r+3) */
 	mov %rsi, %rdi                              /* quarter = high  (amd64-scalar.qi:keep_r+4) */
 	shr $2, %rdi                                /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
 	add %rdi, %rsi                              /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %rsi, 16(%rsp)                         /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+
 	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:aead+7) */
 	call .Lmake_weights                         /* call make_weights  (avx2.q:aead+8) */
 	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
 	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
+
+/* Part 1 of the message */
 	movq 40(%rsp), %rsi                         /* next = start[0]  (avx2.q:find_blocks+1) */
 	movq 56(%rsp), %r8                          /* stop = length[0]  (avx2.q:find_blocks+2) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
 	movq 56(%rsp), %r9                          /* rest = length[0]  (avx2.q:find_blocks+5) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	cmpq $128, 56(%rsp)                         /* unsigned<? length[0] - 128  (avx2.q:aead+14) */
-	jb .Lfew_3                                  /* goto few_3 if unsigned<  (avx2.q:aead+15) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:aead+16) */
+	cmpq $128, 56(%rsp)                         /* unsigned<? length[0] - 128  (avx2.q:aead+15) */
+	jb .Lfew_3                                  /* goto few_3 if unsigned<  (avx2.q:aead+16) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:aead+17) */
+
+/* Part 1 of the message / Whole blocks in the integer unit */
 .Lfew_3:
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
-	je .Ldone_9                                 /* goto done_9 if =  (avx2.q:absorb_blocks+2) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
+	je .Ldone_9                                 /* goto done_9 if =  (avx2.q:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
-	je .Llast_5                                 /* goto last_5 if =  (avx2.q:absorb_blocks+6) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
+	je .Llast_5                                 /* goto last_5 if =  (avx2.q:absorb_blocks+7) */
 .Lagain_5:
 	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1527,9 +1621,9 @@ qk_poly1305_aead_avx2:
 	add %r10, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r12, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
-	jne .Lagain_5                               /* goto again_5 if !=  (avx2.q:absorb_blocks+11) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
+	jne .Lagain_5                               /* goto again_5 if !=  (avx2.q:absorb_blocks+12) */
 .Llast_5:
 	mov %rdi, %r8                               /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1555,27 +1649,33 @@ qk_poly1305_aead_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_9:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
-	je .Ldone_10                                /* goto done_10 if =  (avx2.q:absorb_rest+3) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_5                             /* goto bytewise_5 if unsigned<  (amd64-scalar.qi:load_partial+3) */
-	movq (%rsi), %r8                            /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
-	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %rsi, %r10                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_5                              /* goto loaded_5  (amd64-scalar.qi:load_partial+14) */
+
+/* Part 1 of the message / The partial block */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
+	je .Ldone_10                                /* goto done_10 if =  (avx2.q:absorb_rest+4) */
+
+/* Part 1 of the message / The partial block / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_5                             /* goto bytewise_5 if unsigned<  (amd64-scalar.qi:load_partial+4) */
+	movq (%rsi), %r8                            /* low = mem64[next]  (amd64-scalar.qi:load_partial+5) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+6) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+7) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %rsi, %r10                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_5                              /* goto loaded_5  (amd64-scalar.qi:load_partial+15) */
 .Lbytewise_5:
-	mov $0, %r8d                                /* low = 0  (amd64-scalar.qi:load_partial+16) */
-	xor %r10d, %r10d                            /* high ^= high  (amd64-scalar.qi:load_partial+17) */
+	mov $0, %r8d                                /* low = 0  (amd64-scalar.qi:load_partial+17) */
+	xor %r10d, %r10d                            /* high ^= high  (amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_5:
-	movzbl -1(%rsi,%r9), %r11d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
-	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
-	or %r11, %r8                                /* low |= t  (amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_5                           /* goto next_byte_5 if !=  (amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%rsi,%r9), %r11d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+20) */
+	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:load_partial+21) */
+	or %r11, %r8                                /* low |= t  (amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_5                           /* goto next_byte_5 if !=  (amd64-scalar.qi:load_partial+24) */
 .Lloaded_5:
+
+/* Part 1 of the message / The partial block */
 	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
 	adc %r10, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
@@ -1603,24 +1703,28 @@ qk_poly1305_aead_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_10:
+
+/* Part 2 of the message */
 	movq 48(%rsp), %rsi                         /* next = start[1]  (avx2.q:find_blocks+1) */
 	movq 64(%rsp), %r8                          /* stop = length[1]  (avx2.q:find_blocks+2) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
 	movq 64(%rsp), %r9                          /* rest = length[1]  (avx2.q:find_blocks+5) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	cmpq $128, 64(%rsp)                         /* unsigned<? length[1] - 128  (avx2.q:aead+14) */
-	jb .Lfew_4                                  /* goto few_4 if unsigned<  (avx2.q:aead+15) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:aead+16) */
+	cmpq $128, 64(%rsp)                         /* unsigned<? length[1] - 128  (avx2.q:aead+15) */
+	jb .Lfew_4                                  /* goto few_4 if unsigned<  (avx2.q:aead+16) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:aead+17) */
+
+/* Part 2 of the message / Whole blocks in the integer unit */
 .Lfew_4:
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+1) */
-	je .Ldone_11                                /* goto done_11 if =  (avx2.q:absorb_blocks+2) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
+	je .Ldone_11                                /* goto done_11 if =  (avx2.q:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+5) */
-	je .Llast_6                                 /* goto last_6 if =  (avx2.q:absorb_blocks+6) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
+	je .Llast_6                                 /* goto last_6 if =  (avx2.q:absorb_blocks+7) */
 .Lagain_6:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1646,9 +1750,9 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+10) */
-	jne .Lagain_6                               /* goto again_6 if !=  (avx2.q:absorb_blocks+11) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
+	jne .Lagain_6                               /* goto again_6 if !=  (avx2.q:absorb_blocks+12) */
 .Llast_6:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r8, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1674,27 +1778,33 @@ qk_poly1305_aead_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_11:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
-	je .Ldone_12                                /* goto done_12 if =  (avx2.q:absorb_rest+3) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_6                             /* goto bytewise_6 if unsigned<  (amd64-scalar.qi:load_partial+3) */
-	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
-	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_6                              /* goto loaded_6  (amd64-scalar.qi:load_partial+14) */
+
+/* Part 2 of the message / The partial block */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
+	je .Ldone_12                                /* goto done_12 if =  (avx2.q:absorb_rest+4) */
+
+/* Part 2 of the message / The partial block / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_6                             /* goto bytewise_6 if unsigned<  (amd64-scalar.qi:load_partial+4) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+5) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+6) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+7) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_6                              /* goto loaded_6  (amd64-scalar.qi:load_partial+15) */
 .Lbytewise_6:
-	mov $0, %ecx                                /* low = 0  (amd64-scalar.qi:load_partial+16) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
+	mov $0, %ecx                                /* low = 0  (amd64-scalar.qi:load_partial+17) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_6:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_6                           /* goto next_byte_6 if !=  (amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+20) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+21) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_6                           /* goto next_byte_6 if !=  (amd64-scalar.qi:load_partial+24) */
 .Lloaded_6:
+
+/* Part 2 of the message / The partial block */
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
@@ -1722,6 +1832,8 @@ qk_poly1305_aead_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_12:
+
+/* The lengths, and the tag */
 	add 56(%rsp), %rdx                          /* carry? h0 += length[0]  (amd64-scalar.qi:add_block+1) */
 	adc 64(%rsp), %rax                          /* carry? h1 += length[1] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
@@ -1748,88 +1860,92 @@ qk_poly1305_aead_avx2:
 	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	movq 24(%rsp), %rsi                         /* tag = saved_tag  (avx2.q:aead+24) */
-	movq 32(%rsp), %r9                          /* key = saved_key  (avx2.q:aead+25) */
-	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
-	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+4) */
-	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+7) */
-	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
-	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+2) */
-	adc 24(%r9), %rax                           /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+3) */
-	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+4) */
-	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+5) */
+	movq 24(%rsp), %rsi                         /* tag = saved_tag  (avx2.q:aead+26) */
+	movq 32(%rsp), %r9                          /* key = saved_key  (avx2.q:aead+27) */
+
+/* The lengths, and the tag / Write the tag / Reduce h fully */
+	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+5) */
+	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+8) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
+	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+
+/* The lengths, and the tag / Write the tag */
+	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
+	adc 24(%r9), %rax                           /* h1 += mem64[key + 16 + 8] + carry  (amd64-scalar.qi:write_tag+4) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+5) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:aead+27) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:aead+27) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:aead+27) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:aead+27) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:aead+27) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:aead+27) */
-	xorl %edi, %edi                             /* return  (avx2.q:aead+27) */
-	xorl %edx, %edx                             /* return  (avx2.q:aead+27) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:aead+27) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:aead+27) */
-	xorl %eax, %eax                             /* return  (avx2.q:aead+27) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:aead+27) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:aead+27) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:aead+27) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:aead+27) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:aead+27) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:aead+27) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:aead+29) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:aead+29) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:aead+29) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:aead+29) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:aead+29) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:aead+29) */
+	xorl %edi, %edi                             /* return  (avx2.q:aead+29) */
+	xorl %edx, %edx                             /* return  (avx2.q:aead+29) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:aead+29) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:aead+29) */
+	xorl %eax, %eax                             /* return  (avx2.q:aead+29) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:aead+29) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:aead+29) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:aead+29) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:aead+29) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:aead+29) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:aead+27) */
+	popq %rbx                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:aead+27) */
+	popq %r15                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:aead+27) */
+	popq %r14                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:aead+27) */
+	popq %r13                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:aead+27) */
+	popq %r12                                   /* return  (avx2.q:aead+29) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:aead+27) */
-	ret                                         /* return  (avx2.q:aead+27) */
+	vzeroupper                                  /* return  (avx2.q:aead+29) */
+	ret                                         /* return  (avx2.q:aead+29) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_aead_avx2, . - qk_poly1305_aead_avx2
@@ -1861,16 +1977,19 @@ qk_poly1305_expand_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
 	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_expand_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq (%rsi), %rdx                           /* low = mem64[r]  (amd64-scalar.qi:clamp_r+2) */
-	movq 8(%rsi), %rsi                          /* high = mem64[r + 8]  (amd64-scalar.qi:clamp_r+3) */
-	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+4) */
-	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+5) */
+
+/* Clamp r */
+	movq (%rsi), %rdx                           /* low = mem64[r]  (amd64-scalar.qi:clamp_r+3) */
+	movq 8(%rsi), %rsi                          /* high = mem64[r + 8]  (amd64-scalar.qi:clamp_r+4) */
+	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:clamp_r+5) */
+	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:clamp_r+6) */
 	movq %rdx, 0(%rsp)                          /* r0 = low  (amd64-scalar.qi:keep_r+2) */
 	movq %rsi, 8(%rsp)                          /* r1 = high  (amd64-scalar.qi:keep_r+3) */
 	mov %rsi, %rdx                              /* quarter = high  (amd64-scalar.qi:keep_r+4) */
 	shr $2, %rdx                                /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
 	add %rdx, %rsi                              /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %rsi, 16(%rsp)                         /* s1 = high  (amd64-scalar.qi:keep_r+7) */
+
 	mov %rdi, %rcx                              /* weights = powers  (avx2.q:qk_poly1305_expand_avx2+3) */
 	call .Lmake_weights                         /* call make_weights  (avx2.q:qk_poly1305_expand_avx2+4) */
 	movq $0, 720(%rcx)                          /* mem64[weights + 720] = 0  (avx2.q:qk_poly1305_expand_avx2+5) */
@@ -1952,17 +2071,19 @@ qk_poly1305_absorb_avx2:
 	add %rsi, %rcx                              /* stop += next  (avx2.q:find_blocks+4) */
 	mov %rdx, %r8                               /* rest = len  (avx2.q:find_blocks+5) */
 	and $15, %r8                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+19) */
-	movq 8(%rdi), %r9                           /* h1 = mem64[h + 8]  (avx2.q:absorb+20) */
-	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+21) */
-	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+1) */
-	je .Ldone_13                                /* goto done_13 if =  (avx2.q:absorb_blocks+2) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+20) */
+	movq 8(%rdi), %r9                           /* h1 = mem64[h + 8]  (avx2.q:absorb+21) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+22) */
+
+/* Whole blocks in the integer unit */
+	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+2) */
+	je .Ldone_13                                /* goto done_13 if =  (avx2.q:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %r9                            /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+4) */
-	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+5) */
-	je .Llast_7                                 /* goto last_7 if =  (avx2.q:absorb_blocks+6) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
+	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+6) */
+	je .Llast_7                                 /* goto last_7 if =  (avx2.q:absorb_blocks+7) */
 .Lagain_7:
 	mov %rdi, %rax                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1988,9 +2109,9 @@ qk_poly1305_absorb_avx2:
 	add %rax, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %r9                               /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+9) */
-	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+10) */
-	jne .Lagain_7                               /* goto again_7 if !=  (avx2.q:absorb_blocks+11) */
+	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
+	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+11) */
+	jne .Lagain_7                               /* goto again_7 if !=  (avx2.q:absorb_blocks+12) */
 .Llast_7:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %rax, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -2016,29 +2137,35 @@ qk_poly1305_absorb_avx2:
 	adc $0, %r9                                 /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_13:
-	test %r8, %r8                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
-	je .Ldone_14                                /* goto done_14 if =  (avx2.q:absorb_rest+3) */
-	cmp $8, %r8                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_7                             /* goto bytewise_7 if unsigned<  (amd64-scalar.qi:load_partial+3) */
-	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
-	movq -8(%rsi,%r8), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
-	movabs $0x100000000000000, %rax             /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
-	or %rax, %rsi                               /* high |= t  (amd64-scalar.qi:load_partial+9) */
-	xor $15, %r8                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
-	shl $3, %r8                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
-	shrx %r8, %rsi, %rax                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_7                              /* goto loaded_7  (amd64-scalar.qi:load_partial+14) */
+
+/* The partial block */
+	test %r8, %r8                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
+	je .Ldone_14                                /* goto done_14 if =  (avx2.q:absorb_rest+4) */
+
+/* The partial block / Load a partial block */
+	cmp $8, %r8                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_7                             /* goto bytewise_7 if unsigned<  (amd64-scalar.qi:load_partial+4) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+5) */
+	movq -8(%rsi,%r8), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+6) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+7) */
+	movabs $0x100000000000000, %rax             /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+9) */
+	or %rax, %rsi                               /* high |= t  (amd64-scalar.qi:load_partial+10) */
+	xor $15, %r8                                /* rest ^= 15  (amd64-scalar.qi:load_partial+12) */
+	shl $3, %r8                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+13) */
+	shrx %r8, %rsi, %rax                        /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_7                              /* goto loaded_7  (amd64-scalar.qi:load_partial+15) */
 .Lbytewise_7:
-	mov $1, %ecx                                /* low = 1  (amd64-scalar.qi:load_partial+16) */
-	xor %eax, %eax                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
+	mov $1, %ecx                                /* low = 1  (amd64-scalar.qi:load_partial+17) */
+	xor %eax, %eax                              /* high ^= high  (amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_7:
-	movzbl -1(%rsi,%r8), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
-	sub $1, %r8                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_7                           /* goto next_byte_7 if !=  (amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%rsi,%r8), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+20) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+21) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+22) */
+	sub $1, %r8                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_7                           /* goto next_byte_7 if !=  (amd64-scalar.qi:load_partial+24) */
 .Lloaded_7:
+
+/* The partial block */
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
 	adc %rax, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
@@ -2066,43 +2193,46 @@ qk_poly1305_absorb_avx2:
 	adc $0, %r9                                 /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_14:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
-	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:freeze+3) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+4) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+7) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
-	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+12) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+13) */
-	movq 0(%rsp), %rsi                          /* h = saved_h  (avx2.q:absorb+29) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+30) */
-	vpinsrq $1, %r9, %xmm0, %xmm0               /* both[1] = h1  (avx2.q:absorb+31) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+32) */
-	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+33) */
+
+/* Reduce h fully */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
+	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
+
+	movq 0(%rsp), %rsi                          /* h = saved_h  (avx2.q:absorb+30) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+31) */
+	vpinsrq $1, %r9, %xmm0, %xmm0               /* both[1] = h1  (avx2.q:absorb+32) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+33) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+34) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+34) */
-	xorl %edi, %edi                             /* return  (avx2.q:absorb+34) */
-	xorl %edx, %edx                             /* return  (avx2.q:absorb+34) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+34) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+34) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+34) */
-	xorl %eax, %eax                             /* return  (avx2.q:absorb+34) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+34) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+34) */
-	vmovups %xmm0, 8(%rsp)                      /* return  (avx2.q:absorb+34) */
-	vmovq %xmm0, 24(%rsp)                       /* return  (avx2.q:absorb+34) */
-	addq $40, %rsp                              /* return  (avx2.q:absorb+34) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+35) */
+	xorl %edi, %edi                             /* return  (avx2.q:absorb+35) */
+	xorl %edx, %edx                             /* return  (avx2.q:absorb+35) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+35) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+35) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+35) */
+	xorl %eax, %eax                             /* return  (avx2.q:absorb+35) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+35) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+35) */
+	vmovups %xmm0, 8(%rsp)                      /* return  (avx2.q:absorb+35) */
+	vmovq %xmm0, 24(%rsp)                       /* return  (avx2.q:absorb+35) */
+	addq $40, %rsp                              /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 24
-	popq %r13                                   /* return  (avx2.q:absorb+34) */
+	popq %r13                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:absorb+34) */
+	popq %r12                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	ret                                         /* return  (avx2.q:absorb+34) */
+	ret                                         /* return  (avx2.q:absorb+35) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -2139,86 +2269,94 @@ qk_poly1305_absorb_avx2:
 	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
-	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[powers + 0]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + 0] = t  (avx2.q:absorb+12) */
-	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[powers + 32]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + 32] = t  (avx2.q:absorb+12) */
-	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[powers + 64]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + 64] = t  (avx2.q:absorb+12) */
-	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[powers + 96]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + 96] = t  (avx2.q:absorb+12) */
-	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[powers + 128]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + 128] = t  (avx2.q:absorb+12) */
-	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[powers + 160]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + 160] = t  (avx2.q:absorb+12) */
-	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[powers + 192]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + 192] = t  (avx2.q:absorb+12) */
-	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[powers + 224]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + 224] = t  (avx2.q:absorb+12) */
-	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[powers + 256]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + 256] = t  (avx2.q:absorb+12) */
-	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[powers + 288]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + 288] = t  (avx2.q:absorb+12) */
-	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[powers + 320]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + 320] = t  (avx2.q:absorb+12) */
-	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[powers + 352]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + 352] = t  (avx2.q:absorb+12) */
-	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[powers + 384]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + 384] = t  (avx2.q:absorb+12) */
-	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[powers + 416]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + 416] = t  (avx2.q:absorb+12) */
-	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[powers + 448]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + 448] = t  (avx2.q:absorb+12) */
-	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[powers + 480]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + 480] = t  (avx2.q:absorb+12) */
-	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[powers + 512]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + 512] = t  (avx2.q:absorb+12) */
-	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[powers + 544]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + 544] = t  (avx2.q:absorb+12) */
-	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[powers + 576]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + 576] = t  (avx2.q:absorb+12) */
-	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[powers + 608]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + 608] = t  (avx2.q:absorb+12) */
-	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[powers + 640]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + 640] = t  (avx2.q:absorb+12) */
-	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[powers + 672]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + 672] = t  (avx2.q:absorb+12) */
-	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[powers + 704]  (avx2.q:absorb+11) */
-	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + 704] = t  (avx2.q:absorb+12) */
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:absorb+14) */
+
+/* Copy the table to the frame */
+	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[powers + 0]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + 0] = t  (avx2.q:absorb+13) */
+	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[powers + 32]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + 32] = t  (avx2.q:absorb+13) */
+	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[powers + 64]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + 64] = t  (avx2.q:absorb+13) */
+	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[powers + 96]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + 96] = t  (avx2.q:absorb+13) */
+	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[powers + 128]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + 128] = t  (avx2.q:absorb+13) */
+	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[powers + 160]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + 160] = t  (avx2.q:absorb+13) */
+	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[powers + 192]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + 192] = t  (avx2.q:absorb+13) */
+	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[powers + 224]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + 224] = t  (avx2.q:absorb+13) */
+	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[powers + 256]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + 256] = t  (avx2.q:absorb+13) */
+	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[powers + 288]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + 288] = t  (avx2.q:absorb+13) */
+	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[powers + 320]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + 320] = t  (avx2.q:absorb+13) */
+	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[powers + 352]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + 352] = t  (avx2.q:absorb+13) */
+	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[powers + 384]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + 384] = t  (avx2.q:absorb+13) */
+	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[powers + 416]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + 416] = t  (avx2.q:absorb+13) */
+	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[powers + 448]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + 448] = t  (avx2.q:absorb+13) */
+	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[powers + 480]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + 480] = t  (avx2.q:absorb+13) */
+	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[powers + 512]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + 512] = t  (avx2.q:absorb+13) */
+	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[powers + 544]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + 544] = t  (avx2.q:absorb+13) */
+	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[powers + 576]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + 576] = t  (avx2.q:absorb+13) */
+	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[powers + 608]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + 608] = t  (avx2.q:absorb+13) */
+	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[powers + 640]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + 640] = t  (avx2.q:absorb+13) */
+	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[powers + 672]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + 672] = t  (avx2.q:absorb+13) */
+	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[powers + 704]  (avx2.q:absorb+12) */
+	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + 704] = t  (avx2.q:absorb+13) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:absorb+15) */
 	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
 	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
 	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+19) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:absorb+20) */
-	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+21) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:absorb+23) */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
-	je .Ldone_15                                /* goto done_15 if =  (avx2.q:absorb_rest+3) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_8                             /* goto bytewise_8 if unsigned<  (amd64-scalar.qi:load_partial+3) */
-	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
-	movabs $0x100000000000000, %r8              /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
-	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:load_partial+9) */
-	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_8                              /* goto loaded_8  (amd64-scalar.qi:load_partial+14) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+20) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:absorb+21) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+22) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:absorb+24) */
+
+/* Copy the table to the frame / The partial block */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
+	je .Ldone_15                                /* goto done_15 if =  (avx2.q:absorb_rest+4) */
+
+/* Copy the table to the frame / The partial block / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_8                             /* goto bytewise_8 if unsigned<  (amd64-scalar.qi:load_partial+4) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+5) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+6) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+7) */
+	movabs $0x100000000000000, %r8              /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+9) */
+	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:load_partial+10) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_8                              /* goto loaded_8  (amd64-scalar.qi:load_partial+15) */
 .Lbytewise_8:
-	mov $1, %ecx                                /* low = 1  (amd64-scalar.qi:load_partial+16) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
+	mov $1, %ecx                                /* low = 1  (amd64-scalar.qi:load_partial+17) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_8:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_8                           /* goto next_byte_8 if !=  (amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+20) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+21) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_8                           /* goto next_byte_8 if !=  (amd64-scalar.qi:load_partial+24) */
 .Lloaded_8:
+
+/* Copy the table to the frame / The partial block */
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
@@ -2246,89 +2384,93 @@ qk_poly1305_absorb_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_15:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+3) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+4) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+7) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+12) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+13) */
-	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:absorb+29) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+30) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:absorb+31) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+32) */
-	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+33) */
+
+/* Copy the table to the frame / Reduce h fully */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+4) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
+
+/* Copy the table to the frame */
+	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:absorb+30) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+31) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:absorb+32) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+33) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+34) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:absorb+34) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:absorb+34) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:absorb+34) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:absorb+34) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:absorb+34) */
-	xorl %edi, %edi                             /* return  (avx2.q:absorb+34) */
-	xorl %edx, %edx                             /* return  (avx2.q:absorb+34) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+34) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+34) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+34) */
-	xorl %eax, %eax                             /* return  (avx2.q:absorb+34) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+34) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+34) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:absorb+34) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:absorb+34) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:absorb+34) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:absorb+34) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:absorb+35) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:absorb+35) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:absorb+35) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:absorb+35) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:absorb+35) */
+	xorl %edi, %edi                             /* return  (avx2.q:absorb+35) */
+	xorl %edx, %edx                             /* return  (avx2.q:absorb+35) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+35) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+35) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+35) */
+	xorl %eax, %eax                             /* return  (avx2.q:absorb+35) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+35) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+35) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:absorb+35) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:absorb+35) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:absorb+35) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:absorb+34) */
+	popq %rbx                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:absorb+34) */
+	popq %r15                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:absorb+34) */
+	popq %r14                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:absorb+34) */
+	popq %r13                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:absorb+34) */
+	popq %r12                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:absorb+34) */
-	ret                                         /* return  (avx2.q:absorb+34) */
+	vzeroupper                                  /* return  (avx2.q:absorb+35) */
+	ret                                         /* return  (avx2.q:absorb+35) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -2365,40 +2507,46 @@ qk_poly1305_absorb_avx2:
 	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
-	mov %rcx, %rcx                              /* weights = powers  (avx2.q:absorb+16) */
+	mov %rcx, %rcx                              /* weights = powers  (avx2.q:absorb+17) */
 	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
 	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
 	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+19) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:absorb+20) */
-	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+21) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:absorb+23) */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+2) */
-	je .Ldone_16                                /* goto done_16 if =  (avx2.q:absorb_rest+3) */
-	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+2) */
-	jb .Lbytewise_9                             /* goto bytewise_9 if unsigned<  (amd64-scalar.qi:load_partial+3) */
-	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+4) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+5) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+6) */
-	movabs $0x100000000000000, %r8              /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+8) */
-	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:load_partial+9) */
-	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+11) */
-	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+12) */
-	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+13) */
-	jmp .Lloaded_9                              /* goto loaded_9  (amd64-scalar.qi:load_partial+14) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+20) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:absorb+21) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+22) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:absorb+24) */
+
+/* The partial block */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
+	je .Ldone_16                                /* goto done_16 if =  (avx2.q:absorb_rest+4) */
+
+/* The partial block / Load a partial block */
+	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
+	jb .Lbytewise_9                             /* goto bytewise_9 if unsigned<  (amd64-scalar.qi:load_partial+4) */
+	movq (%rsi), %rcx                           /* low = mem64[next]  (amd64-scalar.qi:load_partial+5) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[next + rest - 8]  (amd64-scalar.qi:load_partial+6) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:load_partial+7) */
+	movabs $0x100000000000000, %r8              /* t = 0x100000000000000  (amd64-scalar.qi:load_partial+9) */
+	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:load_partial+10) */
+	xor $15, %r9                                /* rest ^= 15  (amd64-scalar.qi:load_partial+12) */
+	shl $3, %r9                                 /* rest <<= 3  (amd64-scalar.qi:load_partial+13) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> rest  (amd64-scalar.qi:load_partial+14) */
+	jmp .Lloaded_9                              /* goto loaded_9  (amd64-scalar.qi:load_partial+15) */
 .Lbytewise_9:
-	mov $1, %ecx                                /* low = 1  (amd64-scalar.qi:load_partial+16) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+17) */
+	mov $1, %ecx                                /* low = 1  (amd64-scalar.qi:load_partial+17) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:load_partial+18) */
 .Lnext_byte_9:
-	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+19) */
-	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+20) */
-	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+21) */
-	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+22) */
-	jne .Lnext_byte_9                           /* goto next_byte_9 if !=  (amd64-scalar.qi:load_partial+23) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[next + rest - 1]  (amd64-scalar.qi:load_partial+20) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:load_partial+21) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:load_partial+22) */
+	sub $1, %r9                                 /* =? rest -= 1  (amd64-scalar.qi:load_partial+23) */
+	jne .Lnext_byte_9                           /* goto next_byte_9 if !=  (amd64-scalar.qi:load_partial+24) */
 .Lloaded_9:
+
+/* The partial block */
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:add_block+1) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
@@ -2426,66 +2574,69 @@ qk_poly1305_absorb_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_16:
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+2) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+3) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+4) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+5) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+7) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+8) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+9) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+12) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+13) */
-	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:absorb+29) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+30) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:absorb+31) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+32) */
-	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+33) */
+
+/* Reduce h fully */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+4) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
+
+	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:absorb+30) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+31) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:absorb+32) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+33) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+34) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:absorb+34) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:absorb+34) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:absorb+34) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:absorb+34) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:absorb+34) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:absorb+34) */
-	xorl %edi, %edi                             /* return  (avx2.q:absorb+34) */
-	xorl %edx, %edx                             /* return  (avx2.q:absorb+34) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+34) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+34) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+34) */
-	xorl %eax, %eax                             /* return  (avx2.q:absorb+34) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+34) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+34) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:absorb+34) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:absorb+34) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:absorb+34) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:absorb+35) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:absorb+35) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:absorb+35) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:absorb+35) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:absorb+35) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:absorb+35) */
+	xorl %edi, %edi                             /* return  (avx2.q:absorb+35) */
+	xorl %edx, %edx                             /* return  (avx2.q:absorb+35) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+35) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+35) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+35) */
+	xorl %eax, %eax                             /* return  (avx2.q:absorb+35) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+35) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+35) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:absorb+35) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:absorb+35) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:absorb+34) */
+	popq %rbx                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:absorb+34) */
+	popq %r15                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:absorb+34) */
+	popq %r14                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:absorb+34) */
+	popq %r13                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:absorb+34) */
+	popq %r12                                   /* return  (avx2.q:absorb+35) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:absorb+34) */
-	ret                                         /* return  (avx2.q:absorb+34) */
+	vzeroupper                                  /* return  (avx2.q:absorb+35) */
+	ret                                         /* return  (avx2.q:absorb+35) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_absorb_avx2, . - qk_poly1305_absorb_avx2

@@ -45,6 +45,8 @@ qk_salsa_xor_avx2:
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x01, 0x06, 0x23, 0x08
 	movl %r9d, %r9d                             /* entry  (avx2.q:qk_salsa_xor_avx2+0) */
 	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:short_walk+1) */
+
+/* Pass of 2 blocks / Start 2 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
 	vpbroadcastd 0(%rcx), %ymm2                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
@@ -67,10 +69,12 @@ qk_salsa_xor_avx2:
 	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
 	vpblendd $34, %ymm4, %ymm2, %ymm2           /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
 	vpblendd $17, %ymm4, %ymm3, %ymm3           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
-	vmovdqa %ymm0, 32(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 64(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 96(%rsp)                     /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 128(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 32(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 64(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 96(%rsp)                     /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 128(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 2 blocks / Double round of the rows */
 	.p2align 5
 .Ldouble_round:
 	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
@@ -119,12 +123,16 @@ qk_salsa_xor_avx2:
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 2 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm3, %ymm3               /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 2 blocks / Add the input to the rows */
+	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm3, %ymm3               /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -133,14 +141,18 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm1, %ymm0, %ymm5          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm4, %ymm2, %ymm2          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm0, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm5, %ymm3, %ymm0         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm1, %ymm2, %ymm4         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm5, %ymm3, %ymm0         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm1, %ymm2, %ymm4         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 2 blocks */
 	vmovdqa %ymm0, %ymm0                        /* last[0] = stream[0]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm4, %ymm2                        /* last[1] = stream[1]  (../stream/avx2-walk.qi:keep_last+2) */
 	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Ldone                                  /* goto done if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+
+/* Pass of 2 blocks / XOR 1 of the blocks */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -148,29 +160,33 @@ qk_salsa_xor_avx2:
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of 2 blocks */
 	vmovdqa %ymm3, %ymm0                        /* last[0] = stream[2]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm1, %ymm2                        /* last[1] = stream[3]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+1) */
-	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:end_with_last+2) */
+
+/* The last block, from vectors */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+2) */
+	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:end_with_last+3) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_restore_state
 .Lpartial:
 	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part+1) */
@@ -228,21 +244,21 @@ qk_salsa_xor_avx2:
 .Lskip_4:
 .Ldone_2:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -275,22 +291,27 @@ qk_salsa_xor_avx2:
 	.cfi_escape 0x0f, 0x06, 0x77, 0x80, 0x03, 0x06, 0x23, 0x38
 	movl %r9d, %r9d                             /* entry  (avx2.q:qk_salsa_xor_avx2+7) */
 	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:walk+2) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+3) */
-	vmovdqu %xmm0, 320(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+4) */
-	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+6) */
-	vmovdqu %xmm0, 336(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+7) */
-	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+6) */
-	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+7) */
-	movq 0(%r8), %rax                           /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+10) */
-	movq %rax, 368(%rsp)                        /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+11) */
-	movq 8(%r8), %rax                           /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+10) */
-	movq %rax, 376(%rsp)                        /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+11) */
+
+/* Keep the input block */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:keep_state+4) */
+	vmovdqu %xmm0, 320(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:keep_state+5) */
+	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + 0]  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu %xmm0, 336(%rsp)                    /* mem128[&start + 16] = row  (../stream/avx2-state.qi:keep_state+8) */
+	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + 16]  (../stream/avx2-state.qi:keep_state+7) */
+	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start + 32] = row  (../stream/avx2-state.qi:keep_state+8) */
+	movq 0(%r8), %rax                           /* half = mem64[position + 0]  (../stream/avx2-state.qi:keep_state+11) */
+	movq %rax, 368(%rsp)                        /* mem64[&start + 48] = half  (../stream/avx2-state.qi:keep_state+12) */
+	movq 8(%r8), %rax                           /* half = mem64[position + 8]  (../stream/avx2-state.qi:keep_state+11) */
+	movq %rax, 376(%rsp)                        /* mem64[&start + 56] = half  (../stream/avx2-state.qi:keep_state+12) */
+
 	cmp $448, %rdx                              /* unsigned>? len - 448  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Llast_pass                             /* goto last_pass if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
 	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:walk+5) */
 	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
 	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
 	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
+
+/* The quarter rounds that see no counter */
 	mov $0x79622d32, %edi                       /* word[10] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
 	movl 28(%rcx), %esi                         /* word[14] = mem32[key + 28]  (../stream/avx2-block.qi:load_word+4) */
 	movl 4(%rcx), %edx                          /* word[2] = mem32[key + 4]  (../stream/avx2-block.qi:load_word+4) */
@@ -323,14 +344,16 @@ qk_salsa_xor_avx2:
 	lea (%r8,%rcx), %r11d                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
 	rol $18, %r11d                              /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
 	xor %r11d, %eax                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	movl %edi, 64(%rsp)                         /* mem32[&ahead + 0] = word[10]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %esi, 68(%rsp)                         /* mem32[&ahead + 4] = word[14]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %edx, 72(%rsp)                         /* mem32[&ahead + 8] = word[2]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r9d, 76(%rsp)                         /* mem32[&ahead + 12] = word[6]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %eax, 80(%rsp)                         /* mem32[&ahead + 16] = word[15]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r10d, 84(%rsp)                        /* mem32[&ahead + 20] = word[3]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %r8d, 88(%rsp)                         /* mem32[&ahead + 24] = word[7]  (../stream/avx2-block.qi:run_ahead+6) */
-	movl %ecx, 92(%rsp)                         /* mem32[&ahead + 28] = word[11]  (../stream/avx2-block.qi:run_ahead+6) */
+	movl %edi, 64(%rsp)                         /* mem32[&ahead + 0] = word[10]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %esi, 68(%rsp)                         /* mem32[&ahead + 4] = word[14]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %edx, 72(%rsp)                         /* mem32[&ahead + 8] = word[2]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r9d, 76(%rsp)                         /* mem32[&ahead + 12] = word[6]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %eax, 80(%rsp)                         /* mem32[&ahead + 16] = word[15]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r10d, 84(%rsp)                        /* mem32[&ahead + 20] = word[3]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %r8d, 88(%rsp)                         /* mem32[&ahead + 24] = word[7]  (../stream/avx2-block.qi:run_ahead+7) */
+	movl %ecx, 92(%rsp)                         /* mem32[&ahead + 28] = word[11]  (../stream/avx2-block.qi:run_ahead+7) */
+
+/* Pass of nine blocks / Start eight blocks, and their first round */
 .Lnext_nine:
 	vpbroadcastq 368(%rsp), %ymm0               /* 4x first = mem64[&start + 48]  (../stream/avx2-lanes.qi:count_lanes+3) */
 	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:count_lanes+4) */
@@ -339,12 +362,12 @@ qk_salsa_xor_avx2:
 	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x lane[9] = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:count_lanes+7) */
 	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = lane[8]  (../stream/avx2-lanes.qi:count_lanes+8) */
 	vmovdqa %ymm0, 128(%rsp)                    /* lane_counter[1] = lane[9]  (../stream/avx2-lanes.qi:count_lanes+9) */
-	vpbroadcastd 320(%rsp), %ymm1               /* 8x lane[0] = mem32[&start + 0]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 336(%rsp), %ymm3               /* 8x lane[1] = mem32[&start + 16]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 348(%rsp), %ymm4               /* 8x lane[4] = mem32[&start + 28]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 324(%rsp), %ymm5               /* 8x lane[5] = mem32[&start + 4]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 356(%rsp), %ymm6               /* 8x lane[12] = mem32[&start + 36]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
-	vpbroadcastd 360(%rsp), %ymm7               /* 8x lane[13] = mem32[&start + 40]  (../stream/avx2-lanes.qi:lanes_first_round+4) */
+	vpbroadcastd 320(%rsp), %ymm1               /* 8x lane[0] = mem32[&start + 0]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 336(%rsp), %ymm3               /* 8x lane[1] = mem32[&start + 16]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 348(%rsp), %ymm4               /* 8x lane[4] = mem32[&start + 28]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 324(%rsp), %ymm5               /* 8x lane[5] = mem32[&start + 4]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 356(%rsp), %ymm6               /* 8x lane[12] = mem32[&start + 36]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
+	vpbroadcastd 360(%rsp), %ymm7               /* 8x lane[13] = mem32[&start + 40]  (../stream/avx2-lanes.qi:lanes_first_round+5) */
 	vpaddd %ymm1, %ymm6, %ymm8                  /* 8x sum = lane[12] + lane[0]  (avx2-cipher.qi:vector_step+3) */
 	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
 	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
@@ -385,17 +408,21 @@ qk_salsa_xor_avx2:
 	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
 	vpxor %ymm9, %ymm5, %ymm5                   /* lane[5] ^= high  (avx2-cipher.qi:vector_step+6) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* lane[5] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpbroadcastd 64(%rsp), %ymm8                /* 8x lane[10] = mem32[&ahead + 0]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 68(%rsp), %ymm9                /* 8x lane[14] = mem32[&ahead + 4]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 72(%rsp), %ymm10               /* 8x lane[2] = mem32[&ahead + 8]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 64(%rsp), %ymm8                /* 8x lane[10] = mem32[&ahead + 0]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 68(%rsp), %ymm9                /* 8x lane[14] = mem32[&ahead + 4]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 72(%rsp), %ymm10               /* 8x lane[2] = mem32[&ahead + 8]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
 	vmovdqa %ymm10, 160(%rsp)                   /* lane_aside[2] = lane[2]  (../stream/avx2-lanes.qi:set_lane_aside+2) */
-	vpbroadcastd 76(%rsp), %ymm10               /* 8x lane[6] = mem32[&ahead + 12]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 80(%rsp), %ymm11               /* 8x lane[15] = mem32[&ahead + 16]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 84(%rsp), %ymm12               /* 8x lane[3] = mem32[&ahead + 20]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
-	vpbroadcastd 88(%rsp), %ymm13               /* 8x lane[7] = mem32[&ahead + 24]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 76(%rsp), %ymm10               /* 8x lane[6] = mem32[&ahead + 12]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 80(%rsp), %ymm11               /* 8x lane[15] = mem32[&ahead + 16]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 84(%rsp), %ymm12               /* 8x lane[3] = mem32[&ahead + 20]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+	vpbroadcastd 88(%rsp), %ymm13               /* 8x lane[7] = mem32[&ahead + 24]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
 	vmovdqa %ymm13, 192(%rsp)                   /* lane_aside[7] = lane[7]  (../stream/avx2-lanes.qi:set_lane_aside+2) */
-	vpbroadcastd 92(%rsp), %ymm13               /* 8x lane[11] = mem32[&ahead + 28]  (../stream/avx2-lanes.qi:lanes_first_round+14) */
+	vpbroadcastd 92(%rsp), %ymm13               /* 8x lane[11] = mem32[&ahead + 28]  (../stream/avx2-lanes.qi:lanes_first_round+15) */
+
+/* Pass of nine blocks */
 	addq $8, 368(%rsp)                          /* mem64[&start + 48] += 8  (../stream/avx2-state.qi:advance+1) */
+
+/* Pass of nine blocks / First round of the integer block */
 	movl 320(%rsp), %ecx                        /* word[0] = mem32[&start + 0]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 348(%rsp), %r8d                        /* word[4] = mem32[&start + 28]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 368(%rsp), %edi                        /* word[8] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
@@ -428,332 +455,350 @@ qk_salsa_xor_avx2:
 	lea (%rax,%r10), %r11d                      /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
 	rol $18, %r11d                              /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
 	xor %r11d, %esi                             /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	movl 64(%rsp), %r11d                        /* word[10] = mem32[&ahead + 0]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 68(%rsp), %r12d                        /* word[14] = mem32[&ahead + 4]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 72(%rsp), %r13d                        /* word[2] = mem32[&ahead + 8]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 64(%rsp), %r11d                        /* word[10] = mem32[&ahead + 0]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 68(%rsp), %r12d                        /* word[14] = mem32[&ahead + 4]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 72(%rsp), %r13d                        /* word[2] = mem32[&ahead + 8]  (../stream/avx2-block.qi:block_first_round+7) */
 	movl %r13d, 40(%rsp)                        /* word_aside[2] = word[2]  (../stream/avx2-block.qi:set_word_aside+2) */
-	movl 76(%rsp), %r13d                        /* word[6] = mem32[&ahead + 12]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 80(%rsp), %r14d                        /* word[15] = mem32[&ahead + 16]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 84(%rsp), %r15d                        /* word[3] = mem32[&ahead + 20]  (../stream/avx2-block.qi:block_first_round+6) */
-	movl 88(%rsp), %ebx                         /* word[7] = mem32[&ahead + 24]  (../stream/avx2-block.qi:block_first_round+6) */
+	movl 76(%rsp), %r13d                        /* word[6] = mem32[&ahead + 12]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 80(%rsp), %r14d                        /* word[15] = mem32[&ahead + 16]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 84(%rsp), %r15d                        /* word[3] = mem32[&ahead + 20]  (../stream/avx2-block.qi:block_first_round+7) */
+	movl 88(%rsp), %ebx                         /* word[7] = mem32[&ahead + 24]  (../stream/avx2-block.qi:block_first_round+7) */
 	movl %ebx, 44(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-block.qi:set_word_aside+2) */
-	movl 92(%rsp), %ebx                         /* word[11] = mem32[&ahead + 28]  (../stream/avx2-block.qi:block_first_round+6) */
-	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:pass_of_nine+5) */
+	movl 92(%rsp), %ebx                         /* word[11] = mem32[&ahead + 28]  (../stream/avx2-block.qi:block_first_round+7) */
+
+/* Pass of nine blocks */
+	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:pass_of_nine+6) */
 	.p2align 5
+
+/* Pass of nine blocks; interleaved: */
+/*   [1] Round 1 of the lanes */
+/*   [2] Round 1 of the integer block */
 .Lfirst_round:
-	vpaddd %ymm8, %ymm10, %ymm0                 /* 8x sum = lane[6] + lane[10]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm1, %ymm9, %ymm9                   /* lane[14] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm9, %ymm9                   /* lane[14] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm11, %ymm13, %ymm0                /* 8x sum = lane[11] + lane[15]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	lea (%r13,%r11), %edi                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rbx,%r14), %edi                       /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm1, %ymm12, %ymm12                 /* lane[3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm12, %ymm12                 /* lane[3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm9, %ymm8, %ymm0                  /* 8x sum = lane[10] + lane[14]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $9, %ymm0, %ymm1                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm1, %ymm2, %ymm1                   /* lane[2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm1, %ymm2                   /* lane[2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm12, %ymm11, %ymm0                /* 8x sum = lane[15] + lane[3]  (avx2-cipher.qi:vector_step+3) */
-	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r11,%r12), %edi                       /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r14,%r15), %edi                       /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $9, %ymm0, %ymm1                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm1, %ymm3, %ymm1                   /* lane[7] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm1, %ymm3                   /* lane[7] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vmovdqa %ymm2, 160(%rsp)                    /* lane_aside[2] = lane[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vmovdqa %ymm3, 192(%rsp)                    /* lane_aside[7] = lane[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpaddd %ymm2, %ymm9, %ymm0                  /* 8x sum = lane[14] + lane[2]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm0, %ymm1                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	movl %eax, 40(%rsp)                         /* word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	movl %ebp, 44(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	lea (%r12,%rax), %edi                       /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm1, %ymm10, %ymm10                 /* lane[6] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm10, %ymm10                 /* lane[6] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm3, %ymm12, %ymm0                 /* 8x sum = lane[3] + lane[7]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm0, %ymm1                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm1, %ymm13, %ymm13                 /* lane[11] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm13, %ymm13                 /* lane[11] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r15,%rbp), %edi                       /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm10, %ymm2, %ymm0                 /* 8x sum = lane[2] + lane[6]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm1, %ymm8, %ymm8                   /* lane[10] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* lane[10] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm13, %ymm3, %ymm0                 /* 8x sum = lane[7] + lane[11]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	lea (%rax,%r13), %edi                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rbp,%rbx), %edi                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm1, %ymm11, %ymm11                 /* lane[15] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* lane[15] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vmovdqa 224(%rsp), %ymm2                    /* lane[8] = lane_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vmovdqa 256(%rsp), %ymm3                    /* lane[13] = lane_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpaddd %ymm7, %ymm6, %ymm0                  /* 8x sum = lane[12] + lane[0]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm1, %ymm4, %ymm4                   /* lane[4] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	movl 48(%rsp), %edi                         /* word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	movl 52(%rsp), %eax                         /* word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm0, %ymm4, %ymm4                   /* lane[4] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm5, %ymm14, %ymm0                 /* 8x sum = lane[1] + lane[5]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm1, %ymm15, %ymm1                  /* lane[9] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm1, %ymm0                   /* lane[9] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm4, %ymm7, %ymm1                  /* 8x sum = lane[0] + lane[4]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $9, %ymm1, %ymm15                    /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	xor %ebp, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r10,%rsi), %ebp                       /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $23, %ymm1, %ymm1                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* lane[8] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* lane[8] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm0, %ymm5, %ymm1                  /* 8x sum = lane[5] + lane[9]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $9, %ymm1, %ymm15                    /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $23, %ymm1, %ymm1                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm15, %ymm3, %ymm3                  /* lane[13] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm1, %ymm3, %ymm15                  /* lane[13] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm2, %ymm4, %ymm1                  /* 8x sum = lane[4] + lane[8]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm1, %ymm3                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm1, %ymm1                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm3, %ymm6, %ymm6                   /* lane[12] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm1, %ymm6, %ymm6                   /* lane[12] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm15, %ymm0, %ymm1                 /* 8x sum = lane[9] + lane[13]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm1, %ymm3                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm1, %ymm1                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	lea (%r8,%rdi), %ebp                        /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rdx,%rax), %ebp                       /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm3, %ymm14, %ymm3                  /* lane[1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm1, %ymm3, %ymm3                   /* lane[1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm6, %ymm2, %ymm1                  /* 8x sum = lane[8] + lane[12]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $18, %ymm1, %ymm14                   /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm1, %ymm1                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm14, %ymm7, %ymm14                 /* lane[0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm1, %ymm14, %ymm1                  /* lane[0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm3, %ymm15, %ymm7                 /* 8x sum = lane[13] + lane[1]  (avx2-cipher.qi:vector_step+3) */
-	xor %ebp, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rdi,%r9), %ebp                        /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $18, %ymm7, %ymm14                   /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm7, %ymm7                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm14, %ymm5, %ymm5                  /* lane[5] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* lane[5] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm8, %ymm10, %ymm0                 /* [1] 8x sum = lane[6] + lane[10]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm0, %ymm1                     /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm9, %ymm9                   /* [1] lane[14] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm9, %ymm9                   /* [1] lane[14] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm11, %ymm13, %ymm0                /* [1] 8x sum = lane[11] + lane[15]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm0, %ymm1                     /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r13,%r11), %edi                       /* [2] (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r12d                             /* [2] (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbx,%r14), %edi                       /* [2] (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm1, %ymm12, %ymm12                 /* [1] lane[3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm12, %ymm12                 /* [1] lane[3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm9, %ymm8, %ymm0                  /* [1] 8x sum = lane[10] + lane[14]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm0, %ymm1                     /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm2, %ymm1                   /* [1] lane[2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm1, %ymm2                   /* [1] lane[2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm12, %ymm11, %ymm0                /* [1] 8x sum = lane[15] + lane[3]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %r15d                             /* [2] (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r11,%r12), %edi                       /* [2] (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %eax                              /* [2] (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r15), %edi                       /* [2] (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $9, %ymm0, %ymm1                     /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm3, %ymm1                   /* [1] lane[7] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm1, %ymm3                   /* [1] lane[7] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vmovdqa %ymm2, 160(%rsp)                    /* [1] lane_aside[2] = lane[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vmovdqa %ymm3, 192(%rsp)                    /* [1] lane_aside[7] = lane[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpaddd %ymm2, %ymm9, %ymm0                  /* [1] 8x sum = lane[14] + lane[2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm1                    /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %edi                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebp                              /* [2] (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl %eax, 40(%rsp)                         /* [2] word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %ebp, 44(%rsp)                         /* [2] word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%r12,%rax), %edi                       /* [2] (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $19, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm10, %ymm10                 /* [1] lane[6] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm10, %ymm10                 /* [1] lane[6] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm12, %ymm0                 /* [1] 8x sum = lane[3] + lane[7]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm1                    /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm13, %ymm13                 /* [1] lane[11] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm13, %ymm13                 /* [1] lane[11] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %edi                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r13d                             /* [2] (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r15,%rbp), %edi                       /* [2] (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebx                              /* [2] (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm10, %ymm2, %ymm0                 /* [1] 8x sum = lane[2] + lane[6]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm1                    /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm8, %ymm8                   /* [1] lane[10] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* [1] lane[10] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm13, %ymm3, %ymm0                 /* [1] 8x sum = lane[7] + lane[11]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm1                    /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rax,%r13), %edi                       /* [2] (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r11d                             /* [2] (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbp,%rbx), %edi                       /* [2] (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm1, %ymm11, %ymm11                 /* [1] lane[15] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* [1] lane[15] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vmovdqa 224(%rsp), %ymm2                    /* [1] lane[8] = lane_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vmovdqa 256(%rsp), %ymm3                    /* [1] lane[13] = lane_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm7, %ymm6, %ymm0                  /* [1] 8x sum = lane[12] + lane[0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm0, %ymm1                     /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm4, %ymm4                   /* [1] lane[4] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r14d                             /* [2] (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 48(%rsp), %edi                         /* [2] word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 52(%rsp), %eax                         /* [2] word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	lea (%r9,%rcx), %ebp                        /* [2] (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm0, %ymm4, %ymm4                   /* [1] lane[4] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm5, %ymm14, %ymm0                 /* [1] 8x sum = lane[1] + lane[5]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm0, %ymm1                     /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm15, %ymm1                  /* [1] lane[9] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm1, %ymm0                   /* [1] lane[9] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm4, %ymm7, %ymm1                  /* [1] 8x sum = lane[0] + lane[4]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm1, %ymm15                    /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %r8d                              /* [2] (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r10,%rsi), %ebp                       /* [2] (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edx                              /* [2] (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r8), %ebp                        /* [2] (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $23, %ymm1, %ymm1                    /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm15, %ymm2, %ymm2                  /* [1] lane[8] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* [1] lane[8] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm0, %ymm5, %ymm1                  /* [1] 8x sum = lane[5] + lane[9]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm1, %ymm15                    /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm1, %ymm1                    /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm15, %ymm3, %ymm3                  /* [1] lane[13] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm3, %ymm15                  /* [1] lane[13] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %ebp                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edi                              /* [2] (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rsi,%rdx), %ebp                       /* [2] (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* [2] (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm2, %ymm4, %ymm1                  /* [1] 8x sum = lane[4] + lane[8]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm1, %ymm3                    /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm1, %ymm1                    /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm3, %ymm6, %ymm6                   /* [1] lane[12] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm6, %ymm6                   /* [1] lane[12] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm15, %ymm0, %ymm1                 /* [1] 8x sum = lane[9] + lane[13]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm1, %ymm3                    /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm1, %ymm1                    /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r8,%rdi), %ebp                        /* [2] (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r9d                              /* [2] (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%rax), %ebp                       /* [2] (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm3, %ymm14, %ymm3                  /* [1] lane[1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm3, %ymm3                   /* [1] lane[1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm6, %ymm2, %ymm1                  /* [1] 8x sum = lane[8] + lane[12]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm1, %ymm14                   /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm1, %ymm1                    /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm7, %ymm14                 /* [1] lane[0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm1, %ymm14, %ymm1                  /* [1] lane[0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm15, %ymm7                 /* [1] 8x sum = lane[13] + lane[1]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %r10d                             /* [2] (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdi,%r9), %ebp                        /* [2] (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ecx                              /* [2] (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r10), %ebp                       /* [2] (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm7, %ymm14                   /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm7, %ymm7                    /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm5, %ymm5                  /* [1] lane[5] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* [1] lane[5] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $18, %ebp                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %esi                              /* [2] (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+
+/* Pass of nine blocks; interleaved: */
+/*   [1] Round 2 of the lanes */
+/*   [2] Round 2 of the integer block */
 .Lsecond_round:
-	vpaddd %ymm8, %ymm0, %ymm7                  /* 8x sum = lane[9] + lane[10]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm14, %ymm13, %ymm13                /* lane[11] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm7, %ymm13, %ymm13                 /* lane[11] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm11, %ymm9, %ymm7                 /* 8x sum = lane[14] + lane[15]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	lea (%rdx,%r11), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r12,%r14), %ebp                       /* (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm14, %ymm6, %ymm6                  /* lane[12] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* lane[12] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm13, %ymm8, %ymm7                 /* 8x sum = lane[10] + lane[11]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $9, %ymm7, %ymm14                    /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $23, %ymm7, %ymm7                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm14, %ymm2, %ymm2                  /* lane[8] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm7, %ymm2, %ymm2                   /* lane[8] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm6, %ymm11, %ymm7                 /* 8x sum = lane[15] + lane[12]  (avx2-cipher.qi:vector_step+3) */
-	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $9, %ymm7, %ymm14                    /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $23, %ymm7, %ymm7                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm14, %ymm15, %ymm14                /* lane[13] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm7, %ymm14, %ymm14                 /* lane[13] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vmovdqa %ymm2, 224(%rsp)                    /* lane_aside[8] = lane[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vmovdqa %ymm14, 256(%rsp)                   /* lane_aside[13] = lane[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpaddd %ymm2, %ymm13, %ymm7                 /* 8x sum = lane[11] + lane[8]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm7, %ymm15                   /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	movl %edi, 48(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	movl %eax, 52(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $19, %ymm7, %ymm7                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm15, %ymm0, %ymm0                  /* lane[9] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm7, %ymm0, %ymm15                  /* lane[9] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm14, %ymm6, %ymm0                 /* 8x sum = lane[12] + lane[13]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm7, %ymm9, %ymm9                   /* lane[14] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm9, %ymm9                   /* lane[14] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r9,%rax), %ebp                        /* (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm15, %ymm2, %ymm0                 /* 8x sum = lane[8] + lane[9]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm2, %ymm8, %ymm8                   /* lane[10] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* lane[10] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm9, %ymm14, %ymm0                 /* 8x sum = lane[13] + lane[14]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	lea (%rdi,%rdx), %edi                       /* (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rax,%r12), %edi                       /* (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* lane[15] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* lane[15] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vmovdqa 160(%rsp), %ymm2                    /* lane[2] = lane_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vmovdqa 192(%rsp), %ymm0                    /* lane[7] = lane_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpaddd %ymm1, %ymm12, %ymm7                 /* 8x sum = lane[3] + lane[0]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm14, %ymm3, %ymm3                  /* lane[1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	movl 40(%rsp), %eax                         /* word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	movl 44(%rsp), %ebp                         /* word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	lea (%r15,%rcx), %edi                       /* (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm7, %ymm3, %ymm14                  /* lane[1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm5, %ymm4, %ymm3                  /* 8x sum = lane[4] + lane[5]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $7, %ymm3, %ymm7                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm3, %ymm3                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm7, %ymm10, %ymm10                 /* lane[6] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm3, %ymm10, %ymm10                 /* lane[6] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm14, %ymm1, %ymm3                 /* 8x sum = lane[0] + lane[1]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $9, %ymm3, %ymm7                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	xor %edi, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r8,%rsi), %edi                        /* (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rcx,%r10), %edi                       /* (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $23, %ymm3, %ymm3                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm7, %ymm2, %ymm2                   /* lane[2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* lane[2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm10, %ymm5, %ymm3                 /* 8x sum = lane[5] + lane[6]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $9, %ymm3, %ymm7                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $23, %ymm3, %ymm3                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm7, %ymm0, %ymm0                   /* lane[7] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm3, %ymm0, %ymm3                   /* lane[7] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rsi,%r13), %edi                       /* (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm2, %ymm14, %ymm0                 /* 8x sum = lane[1] + lane[2]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm7, %ymm12, %ymm12                 /* lane[3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm12, %ymm12                 /* lane[3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm3, %ymm10, %ymm0                 /* 8x sum = lane[6] + lane[7]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	lea (%r10,%rax), %edi                       /* (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r13,%rbp), %edi                       /* (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm7, %ymm4, %ymm4                   /* lane[4] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm4, %ymm4                   /* lane[4] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm12, %ymm2, %ymm0                 /* 8x sum = lane[2] + lane[3]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $18, %ymm0, %ymm7                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm7, %ymm1, %ymm1                   /* lane[0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm1, %ymm7                   /* lane[0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm4, %ymm3, %ymm0                  /* 8x sum = lane[7] + lane[4]  (avx2-cipher.qi:vector_step+3) */
-	xor %edi, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rax,%r15), %edi                       /* (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rbp,%r8), %edi                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm1, %ymm5, %ymm5                   /* lane[5] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* lane[5] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm8, %ymm0, %ymm7                  /* [1] 8x sum = lane[9] + lane[10]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm7, %ymm14                    /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm7, %ymm7                    /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm13, %ymm13                /* [1] lane[11] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm13, %ymm13                 /* [1] lane[11] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm11, %ymm9, %ymm7                 /* [1] 8x sum = lane[14] + lane[15]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm7, %ymm14                    /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm7, %ymm7                    /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%rdx,%r11), %ebp                       /* [2] (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ebx                              /* [2] (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r12,%r14), %ebp                       /* [2] (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm14, %ymm6, %ymm6                  /* [1] lane[12] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm6, %ymm6                   /* [1] lane[12] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm13, %ymm8, %ymm7                 /* [1] 8x sum = lane[10] + lane[11]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm7, %ymm14                    /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm7, %ymm7                    /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm2, %ymm2                  /* [1] lane[8] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm2, %ymm2                   /* [1] lane[8] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm6, %ymm11, %ymm7                 /* [1] 8x sum = lane[15] + lane[12]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %r9d                              /* [2] (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r11,%rbx), %ebp                       /* [2] (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edi                              /* [2] (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r9), %ebp                        /* [2] (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $9, %ymm7, %ymm14                    /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm7, %ymm7                    /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm15, %ymm14                /* [1] lane[13] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm14, %ymm14                 /* [1] lane[13] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vmovdqa %ymm2, 224(%rsp)                    /* [1] lane_aside[8] = lane[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vmovdqa %ymm14, 256(%rsp)                   /* [1] lane_aside[13] = lane[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpaddd %ymm2, %ymm13, %ymm7                 /* [1] 8x sum = lane[11] + lane[8]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm7, %ymm15                   /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %ebp                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* [2] (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl %edi, 48(%rsp)                         /* [2] word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %eax, 52(%rsp)                         /* [2] word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%rbx,%rdi), %ebp                       /* [2] (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $19, %ymm7, %ymm7                    /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm15, %ymm0, %ymm0                  /* [1] lane[9] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm7, %ymm0, %ymm15                  /* [1] lane[9] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm14, %ymm6, %ymm0                 /* [1] 8x sum = lane[12] + lane[13]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm7                    /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm9, %ymm9                   /* [1] lane[14] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm9, %ymm9                   /* [1] lane[14] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %ebp                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edx                              /* [2] (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r9,%rax), %ebp                        /* [2] (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r12d                             /* [2] (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm15, %ymm2, %ymm0                 /* [1] 8x sum = lane[8] + lane[9]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm2                    /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm2, %ymm8, %ymm8                   /* [1] lane[10] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* [1] lane[10] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm9, %ymm14, %ymm0                 /* [1] 8x sum = lane[13] + lane[14]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm2                    /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rdi,%rdx), %edi                       /* [2] (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r11d                             /* [2] (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r12), %edi                       /* [2] (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* [1] lane[15] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* [1] lane[15] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vmovdqa 160(%rsp), %ymm2                    /* [1] lane[2] = lane_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vmovdqa 192(%rsp), %ymm0                    /* [1] lane[7] = lane_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm1, %ymm12, %ymm7                 /* [1] 8x sum = lane[3] + lane[0]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm7, %ymm14                    /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm7, %ymm7                    /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm14, %ymm3, %ymm3                  /* [1] lane[1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r14d                             /* [2] (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 40(%rsp), %eax                         /* [2] word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 44(%rsp), %ebp                         /* [2] word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	lea (%r15,%rcx), %edi                       /* [2] (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm7, %ymm3, %ymm14                  /* [1] lane[1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm5, %ymm4, %ymm3                  /* [1] 8x sum = lane[4] + lane[5]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $7, %ymm3, %ymm7                     /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm3, %ymm3                    /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm10, %ymm10                 /* [1] lane[6] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm3, %ymm10, %ymm10                 /* [1] lane[6] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm14, %ymm1, %ymm3                 /* [1] 8x sum = lane[0] + lane[1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm3, %ymm7                     /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r10d                             /* [2] (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r8,%rsi), %edi                        /* [2] (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r13d                             /* [2] (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r10), %edi                       /* [2] (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $23, %ymm3, %ymm3                    /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm2, %ymm2                   /* [1] lane[2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* [1] lane[2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm10, %ymm5, %ymm3                 /* [1] 8x sum = lane[5] + lane[6]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm3, %ymm7                     /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $23, %ymm3, %ymm3                    /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm0, %ymm0                   /* [1] lane[7] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm3, %ymm0, %ymm3                   /* [1] lane[7] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %edi                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %eax                              /* [2] (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rsi,%r13), %edi                       /* [2] (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebp                              /* [2] (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm2, %ymm14, %ymm0                 /* [1] 8x sum = lane[1] + lane[2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm7                    /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm12, %ymm12                 /* [1] lane[3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm12, %ymm12                 /* [1] lane[3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm10, %ymm0                 /* [1] 8x sum = lane[6] + lane[7]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm0, %ymm7                    /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r10,%rax), %edi                       /* [2] (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r15d                             /* [2] (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%rbp), %edi                       /* [2] (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* [1] lane[4] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm4, %ymm4                   /* [1] lane[4] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm12, %ymm2, %ymm0                 /* [1] 8x sum = lane[2] + lane[3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $18, %ymm0, %ymm7                    /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm7, %ymm1, %ymm1                   /* [1] lane[0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm1, %ymm7                   /* [1] lane[0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm4, %ymm3, %ymm0                  /* [1] 8x sum = lane[7] + lane[4]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %r8d                              /* [2] (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r15), %edi                       /* [2] (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ecx                              /* [2] (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbp,%r8), %edi                        /* [2] (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm0, %ymm1                    /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm0, %ymm0                    /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm1, %ymm5, %ymm5                   /* [1] lane[5] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [1] lane[5] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $18, %edi                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %esi                              /* [2] (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+
+/* Pass of nine blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Lfirst_round                            /* goto first_round if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
-	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+
+/* Pass of nine blocks / Finish the integer block */
+	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+6) */
+	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r10                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r10, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
-	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
-	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+6) */
+	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r15, %rax                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
-	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
-	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+6) */
+	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
-	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
-	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+6) */
+	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbp                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbp, %r13                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
-	movl 48(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+3) */
-	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
-	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 48(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+4) */
+	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+6) */
+	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdx                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdx, %r10                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
-	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
-	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+6) */
+	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbx, %r11                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
-	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
-	movl 52(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+3) */
-	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+6) */
+	movl 52(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+4) */
+	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %r9                                /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
-	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
-	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+6) */
+	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r14                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r14, %r12                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+
+/* Pass of nine blocks */
 	addq $1, 368(%rsp)                          /* mem64[&start + 48] += 1  (../stream/avx2-state.qi:advance+1) */
 	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
 	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
 	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
+
+/* Pass of nine blocks / Add the input and transpose, half 1 */
 	vpbroadcastd 320(%rsp), %ymm0               /* 8x first = mem32[&start + 0]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
 	vpaddd %ymm0, %ymm7, %ymm1                  /* 8x lane[0] += first  (../stream/avx2-lanes.qi:feed_lane_forward+9) */
 	vpbroadcastd 336(%rsp), %ymm0               /* 8x first = mem32[&start + 16]  (../stream/avx2-lanes.qi:feed_lane_forward+8) */
@@ -786,14 +831,16 @@ qk_salsa_xor_avx2:
 	vpunpckhqdq %ymm5, %ymm3, %ymm5             /* lane[5] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm2, %ymm4, %ymm3             /* lane[6] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm2, %ymm4, %ymm2             /* lane[7] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm10, %ymm12, %ymm4       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm10, %ymm12, %ymm10      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm5, %ymm1, %ymm12        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm5, %ymm1, %ymm1         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm3, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm2, %ymm0, %ymm7         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* last[0] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm10, %ymm12, %ymm4       /* piece[0] = lane[0][0,1],lane[4][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm10, %ymm12, %ymm10      /* piece[4] = lane[0][2,3],lane[4][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm5, %ymm1, %ymm12        /* piece[1] = lane[1][0,1],lane[5][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm5, %ymm1, %ymm1         /* piece[5] = lane[1][2,3],lane[5][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm3, %ymm7, %ymm5         /* piece[2] = lane[2][0,1],lane[6][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* piece[6] = lane[2][2,3],lane[6][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm2, %ymm0, %ymm7         /* piece[3] = lane[3][0,1],lane[7][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* last[0] = lane[3][2,3],lane[7][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Pass of nine blocks */
 	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + 0] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 64(%rsi), %ymm12, %ymm12              /* piece[1] ^= mem256[in + 64]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -808,6 +855,8 @@ qk_salsa_xor_avx2:
 	vmovdqu %ymm1, 320(%rdi)                    /* mem256[out + 320] = piece[5]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 384(%rsi), %ymm3, %ymm3               /* piece[6] ^= mem256[in + 384]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm3, 384(%rdi)                    /* mem256[out + 384] = piece[6]  (../stream/avx2-tail.qi:xor_piece+2) */
+
+/* Pass of nine blocks / Add the input and transpose, half 2 */
 	vmovdqa 224(%rsp), %ymm2                    /* lane[8] = lane_aside[8]  (../stream/avx2-lanes.qi:feed_lane_forward+3) */
 	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x lane[8] += lane_counter[0]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
 	vpaddd 128(%rsp), %ymm15, %ymm1             /* 8x lane[9] += lane_counter[1]  (../stream/avx2-lanes.qi:feed_lane_forward+6) */
@@ -840,14 +889,16 @@ qk_salsa_xor_avx2:
 	vpunpckhqdq %ymm4, %ymm1, %ymm14            /* lane[13] = unpack high qwords of t[0] and t[2]  (../stream/avx2-lanes.qi:transpose+8) */
 	vpunpcklqdq %ymm6, %ymm3, %ymm9             /* lane[14] = unpack low qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+7) */
 	vpunpckhqdq %ymm6, %ymm3, %ymm11            /* lane[15] = unpack high qwords of t[1] and t[3]  (../stream/avx2-lanes.qi:transpose+8) */
-	vperm2i128 $32, %ymm7, %ymm5, %ymm4         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm7, %ymm5, %ymm10        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm14, %ymm2, %ymm12       /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm14, %ymm2, %ymm1        /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm9, %ymm8, %ymm5         /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm9, %ymm8, %ymm3         /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
-	vperm2i128 $32, %ymm11, %ymm13, %ymm7       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+9) */
-	vperm2i128 $49, %ymm11, %ymm13, %ymm2       /* last[1] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $32, %ymm7, %ymm5, %ymm4         /* piece[0] = lane[8][0,1],lane[12][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm7, %ymm5, %ymm10        /* piece[4] = lane[8][2,3],lane[12][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm14, %ymm2, %ymm12       /* piece[1] = lane[9][0,1],lane[13][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm14, %ymm2, %ymm1        /* piece[5] = lane[9][2,3],lane[13][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm9, %ymm8, %ymm5         /* piece[2] = lane[10][0,1],lane[14][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm9, %ymm8, %ymm3         /* piece[6] = lane[10][2,3],lane[14][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+	vperm2i128 $32, %ymm11, %ymm13, %ymm7       /* piece[3] = lane[11][0,1],lane[15][0,1]  (../stream/avx2-lanes.qi:lanes_finish+10) */
+	vperm2i128 $49, %ymm11, %ymm13, %ymm2       /* last[1] = lane[11][2,3],lane[15][2,3]  (../stream/avx2-lanes.qi:lanes_finish+11) */
+
+/* Pass of nine blocks */
 	vpxor 32(%rsi), %ymm4, %ymm4                /* piece[0] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + 32] = piece[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 96(%rsi), %ymm12, %ymm12              /* piece[1] ^= mem256[in + 96]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -867,6 +918,8 @@ qk_salsa_xor_avx2:
 	sub $448, %rdx                              /* len -= 448  (../stream/avx2-walk.qi:consume+2) */
 	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Lends_in_vectors                       /* goto ends_in_vectors if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+
+/* Pass of nine blocks / XOR 1 of the blocks */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -874,6 +927,8 @@ qk_salsa_xor_avx2:
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of nine blocks */
 	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Lends_in_integers                      /* goto ends_in_integers if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
 	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
@@ -895,6 +950,7 @@ qk_salsa_xor_avx2:
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+
 	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
 	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
 	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
@@ -907,6 +963,8 @@ qk_salsa_xor_avx2:
 .Llast_pass:
 	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:goto_if_beyond+1) */
 	ja .Llarger                                 /* goto larger if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+
+/* Pass of 2 blocks / Start 2 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
 	vpbroadcastd 0(%rcx), %ymm2                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
@@ -929,10 +987,12 @@ qk_salsa_xor_avx2:
 	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
 	vpblendd $34, %ymm4, %ymm2, %ymm2           /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
 	vpblendd $17, %ymm4, %ymm3, %ymm3           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 2 blocks / Double round of the rows */
 	.p2align 5
 .Ldouble_round_2:
 	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
@@ -981,12 +1041,16 @@ qk_salsa_xor_avx2:
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 2 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_2                         /* goto double_round_2 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 2 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -995,14 +1059,18 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm1, %ymm0, %ymm5          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm4, %ymm2, %ymm2          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm0, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm5, %ymm3, %ymm0         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm1, %ymm2, %ymm4         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm5, %ymm3, %ymm0         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm1, %ymm2, %ymm4         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 2 blocks */
 	vmovdqa %ymm0, %ymm0                        /* last[0] = stream[0]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm4, %ymm2                        /* last[1] = stream[1]  (../stream/avx2-walk.qi:keep_last+2) */
 	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:goto_if_within+1) */
 	jbe .Ldone_3                                /* goto done_3 if !unsigned>  (../stream/avx2-walk.qi:goto_if_within+2) */
+
+/* Pass of 2 blocks / XOR 1 of the blocks */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -1010,13 +1078,18 @@ qk_salsa_xor_avx2:
 	add $64, %rdi                               /* out += 64  (../stream/avx2-tail.qi:step_over+1) */
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 	sub $64, %rdx                               /* len -= 64  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of 2 blocks */
 	vmovdqa %ymm3, %ymm0                        /* last[0] = stream[2]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm1, %ymm2                        /* last[1] = stream[3]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_3:
+
 	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger:
 	cmp $192, %rdx                              /* unsigned>? len - 192  (../stream/avx2-walk.qi:goto_if_beyond+1) */
 	ja .Llarger_2                               /* goto larger_2 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+
+/* Pass of 3 blocks / Start 2 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm3         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
 	vpbroadcastd 0(%rcx), %ymm0                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
@@ -1039,14 +1112,18 @@ qk_salsa_xor_avx2:
 	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + 0]  (avx2-cipher.qi:load_rows+9) */
 	vpblendd $34, %ymm4, %ymm0, %ymm5           /* row[0][1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:load_rows+10) */
 	vpblendd $17, %ymm4, %ymm2, %ymm2           /* row[0][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
-	vmovdqa %ymm3, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm5, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm3, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm5, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 3 blocks */
 	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
 	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
 	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
 	addq $2, 368(%rsp)                          /* mem64[&start + 48] += 2  (../stream/avx2-state.qi:advance+1) */
+
+/* Pass of 3 blocks / Start the integer block */
 	movl 368(%rsp), %r10d                       /* word[8] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl %r10d, 40(%rsp)                        /* word_aside[8] = word[8]  (../stream/avx2-block.qi:set_word_aside+2) */
 	movl 360(%rsp), %edi                        /* word[13] = mem32[&start + 40]  (../stream/avx2-block.qi:load_kept_word+1) */
@@ -1065,201 +1142,214 @@ qk_salsa_xor_avx2:
 	movl 356(%rsp), %r9d                        /* word[12] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 364(%rsp), %r12d                       /* word[14] = mem32[&start + 44]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 332(%rsp), %r14d                       /* word[15] = mem32[&start + 12]  (../stream/avx2-block.qi:load_kept_word+1) */
+
+/* Pass of 3 blocks; interleaved: */
+/*   [1] Round 1 of the integer block */
+/*   [2] Double round of the rows */
+/*   [3] Round 2 of the integer block */
 	.p2align 5
 .Ldouble_round_3:
-	lea (%r13,%r11), %edi                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm3, %ymm1, %ymm0                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	lea (%rbx,%r14), %edi                       /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	lea (%r11,%r12), %edi                       /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r14,%r15), %edi                       /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm5, %ymm3, %ymm0                  /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
-	movl %eax, 48(%rsp)                         /* word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	movl %ebp, 52(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	lea (%r12,%rax), %edi                       /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	lea (%r15,%rbp), %edi                       /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %edi, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rax,%r13), %edi                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rbp,%rbx), %edi                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm2, %ymm5, %ymm0                  /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	movl 40(%rsp), %edi                         /* word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	movl 44(%rsp), %eax                         /* word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	lea (%r10,%rsi), %ebp                       /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm0, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm1, %ymm2, %ymm0                  /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	lea (%r8,%rdi), %ebp                        /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rdx,%rax), %ebp                       /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $147, %ymm5, %ymm5                  /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rdi,%r9), %ebp                        /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %ebp, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rdx,%r11), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm3, %ymm5, %ymm0                  /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	lea (%r12,%r14), %ebp                       /* (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm1, %ymm3, %ymm0                  /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
-	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	movl %eax, 44(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	lea (%r9,%rax), %ebp                        /* (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %ebp, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rdi,%rdx), %edi                       /* (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rax,%r12), %edi                       /* (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm2, %ymm1, %ymm0                  /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	movl 48(%rsp), %eax                         /* word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	movl 52(%rsp), %ebp                         /* word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	lea (%r15,%rcx), %edi                       /* (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	lea (%r8,%rsi), %edi                        /* (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rcx,%r10), %edi                       /* (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm5, %ymm2, %ymm0                  /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	lea (%rsi,%r13), %edi                       /* (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	lea (%r10,%rax), %edi                       /* (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r13,%rbp), %edi                       /* (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rax,%r15), %edi                       /* (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	xor %edi, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rbp,%r8), %edi                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $57, %ymm5, %ymm5                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %edi, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%r11), %edi                       /* [1] (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm1, %ymm0                  /* [2] 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %edi                                /* [1] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r12d                             /* [1] (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $7, %ymm0, %ymm4                     /* [2] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	lea (%rbx,%r14), %edi                       /* [1] (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* [1] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r15d                             /* [1] (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm0, %ymm0                    /* [2] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r11,%r12), %edi                       /* [1] (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* [1] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* [2] row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %eax                              /* [1] (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r15), %edi                       /* [1] (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [2] row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %edi                                /* [1] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebp                              /* [1] (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm5, %ymm3, %ymm0                  /* [2] 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	movl %eax, 48(%rsp)                         /* [1] word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %ebp, 52(%rsp)                         /* [1] word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%r12,%rax), %edi                       /* [1] (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $9, %ymm0, %ymm4                     /* [2] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	rol $13, %edi                               /* [1] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r13d                             /* [1] (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm0, %ymm0                    /* [2] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r15,%rbp), %edi                       /* [1] (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* [1] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* [2] row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %ebx                              /* [1] (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r13), %edi                       /* [1] (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm2, %ymm2                   /* [2] row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $18, %edi                               /* [1] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r11d                             /* [1] (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rbp,%rbx), %edi                       /* [1] (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm2, %ymm5, %ymm0                  /* [2] 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	rol $18, %edi                               /* [1] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r14d                             /* [1] (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $13, %ymm0, %ymm4                    /* [2] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	movl 40(%rsp), %edi                         /* [1] word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 44(%rsp), %eax                         /* [1] word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpsrld $19, %ymm0, %ymm0                    /* [2] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r9,%rcx), %ebp                        /* [1] (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* [1] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r8d                              /* [1] (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* [2] row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r10,%rsi), %ebp                       /* [1] (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* [1] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm0, %ymm1, %ymm1                   /* [2] row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %edx                              /* [1] (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r8), %ebp                        /* [1] (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm1, %ymm2, %ymm0                  /* [2] 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	rol $9, %ebp                                /* [1] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edi                              /* [1] (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $18, %ymm0, %ymm4                    /* [2] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	lea (%rsi,%rdx), %ebp                       /* [1] (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* [1] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* [1] (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm0, %ymm0                    /* [2] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%r8,%rdi), %ebp                        /* [1] (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* [1] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [2] row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %ebp, %r9d                              /* [1] (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%rax), %ebp                       /* [1] (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* [2] row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %ebp                               /* [1] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r10d                             /* [1] (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm5, %ymm5                  /* [2] 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rdi,%r9), %ebp                        /* [1] (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* [1] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ecx                              /* [1] (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $78, %ymm2, %ymm2                   /* [2] 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r10), %ebp                       /* [1] (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %ebp                               /* [1] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm1, %ymm1                   /* [2] 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %esi                              /* [1] (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%r11), %ebp                       /* [3] (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm5, %ymm0                  /* [2] 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %ebp                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %ebx                              /* [3] (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $7, %ymm0, %ymm4                     /* [2] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	lea (%r12,%r14), %ebp                       /* [3] (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %ebp                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %r9d                              /* [3] (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm0, %ymm0                    /* [2] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r11,%rbx), %ebp                       /* [3] (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* [2] row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %ebp, %edi                              /* [3] (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r9), %ebp                        /* [3] (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm1, %ymm1                   /* [2] row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %ebp                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %eax                              /* [3] (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm1, %ymm3, %ymm0                  /* [2] 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	movl %edi, 40(%rsp)                         /* [3] word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	movl %eax, 44(%rsp)                         /* [3] word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	lea (%rbx,%rdi), %ebp                       /* [3] (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $9, %ymm0, %ymm4                     /* [2] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	rol $13, %ebp                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %ebp, %edx                              /* [3] (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm0, %ymm0                    /* [2] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r9,%rax), %ebp                        /* [3] (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %ebp                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* [2] row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %ebp, %r12d                             /* [3] (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdi,%rdx), %edi                       /* [3] (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm2, %ymm2                   /* [2] row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r11d                             /* [3] (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rax,%r12), %edi                       /* [3] (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm2, %ymm1, %ymm0                  /* [2] 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r14d                             /* [3] (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $13, %ymm0, %ymm4                    /* [2] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	movl 48(%rsp), %eax                         /* [3] word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	movl 52(%rsp), %ebp                         /* [3] word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpsrld $19, %ymm0, %ymm0                    /* [2] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r15,%rcx), %edi                       /* [3] (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r10d                             /* [3] (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* [2] row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r8,%rsi), %edi                        /* [3] (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	rol $7, %edi                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* [2] row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r13d                             /* [3] (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rcx,%r10), %edi                       /* [3] (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm2, %ymm0                  /* [2] 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	rol $9, %edi                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %eax                              /* [3] (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $18, %ymm0, %ymm4                    /* [2] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	lea (%rsi,%r13), %edi                       /* [3] (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ebp                              /* [3] (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm0, %ymm0                    /* [2] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%r10,%rax), %edi                       /* [3] (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	rol $13, %edi                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [2] row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r15d                             /* [3] (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%rbp), %edi                       /* [3] (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* [2] row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %edi                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %r8d                              /* [3] (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm1, %ymm1                  /* [2] 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r15), %edi                       /* [3] (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	xor %edi, %ecx                              /* [3] (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $78, %ymm2, %ymm2                   /* [2] 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rbp,%r8), %edi                        /* [3] (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm5, %ymm5                   /* [2] 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %esi                              /* [3] (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+
+/* Pass of 3 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_3                         /* goto double_round_3 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
-	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+
+/* Pass of 3 blocks / Finish the integer block */
+	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+6) */
+	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r10                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r10, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
-	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
-	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+6) */
+	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r15, %rax                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
-	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
-	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+6) */
+	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
-	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
-	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+6) */
+	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbp                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbp, %r13                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
-	movl 40(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+3) */
-	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
-	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 40(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+4) */
+	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+6) */
+	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdx                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdx, %r10                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
-	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
-	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+6) */
+	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbx, %r11                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
-	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
-	movl 44(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+3) */
-	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+6) */
+	movl 44(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+4) */
+	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %r9                                /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
-	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
-	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+6) */
+	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r14                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r14, %r12                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+
+/* Pass of 3 blocks */
 	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
 	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
 	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
-	vpaddd 64(%rsp), %ymm3, %ymm3               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm5, %ymm5               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 3 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm3, %ymm3               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm5, %ymm5               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm1, %ymm3, %ymm0          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm3, %ymm5, %ymm3          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm5, %ymm2, %ymm4          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -1268,10 +1358,12 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm1, %ymm3, %ymm5          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm0, %ymm4, %ymm0          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm3, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm5, %ymm2, %ymm3         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm5, %ymm2, %ymm3         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm1, %ymm0, %ymm4         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 3 blocks / XOR 2 of the blocks */
 	vpxor 0(%rsi), %ymm3, %ymm3                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm4, %ymm4                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -1283,10 +1375,13 @@ qk_salsa_xor_avx2:
 	add $128, %rdi                              /* out += 128  (../stream/avx2-tail.qi:step_over+1) */
 	add $128, %rsi                              /* in += 128  (../stream/avx2-tail.qi:step_over+2) */
 	sub $128, %rdx                              /* len -= 128  (../stream/avx2-walk.qi:consume+2) */
+
 	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
 .Llarger_2:
 	cmp $256, %rdx                              /* unsigned>? len - 256  (../stream/avx2-walk.qi:goto_if_beyond+1) */
 	ja .Llarger_3                               /* goto larger_3 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+
+/* Pass of 4 blocks / Start 4 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm2         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
 	vpbroadcastd 0(%rcx), %ymm0                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
@@ -1314,12 +1409,14 @@ qk_salsa_xor_avx2:
 	vpblendd $17, %ymm4, %ymm3, %ymm3           /* row[1][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
 	vmovdqa %ymm2, %ymm4                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
 	vmovdqa %ymm1, %ymm7                        /* row[1][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
-	vmovdqa %ymm2, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm6, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm5, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm0, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm3, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm2, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm6, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm5, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm0, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm3, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 4 blocks / Double round of the rows */
 	.p2align 5
 .Ldouble_round_4:
 	vpaddd %ymm2, %ymm1, %ymm8                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
@@ -1414,12 +1511,16 @@ qk_salsa_xor_avx2:
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x row[1][3] = row[1][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[1][1] = row[1][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 4 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_4                         /* goto double_round_4 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm5, %ymm5              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 4 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm5, %ymm5              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm1, %ymm2, %ymm8          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm2, %ymm6, %ymm2          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm6, %ymm5, %ymm6          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -1428,14 +1529,14 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm1, %ymm2, %ymm9          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm8, %ymm6, %ymm6          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm9, %ymm5, %ymm2         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm1, %ymm6, %ymm8         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm6, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm7, %ymm7              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm9, %ymm5, %ymm2         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm1, %ymm6, %ymm8         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm6, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm7, %ymm7              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm7, %ymm4, %ymm6          /* mixed[0] = blend dwords of row[1][0] row[1][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm4, %ymm0, %ymm4          /* mixed[1] = blend dwords of row[1][1] row[1][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm0, %ymm3, %ymm0          /* mixed[2] = blend dwords of row[1][2] row[1][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -1444,10 +1545,12 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm3, %ymm4, %ymm9          /* row[1][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm6, %ymm0, %ymm0          /* row[1][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm4, %ymm3, %ymm3          /* row[1][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm9, %ymm7, %ymm4         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm9, %ymm7, %ymm6         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm0, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm0, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm9, %ymm7, %ymm4         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm9, %ymm7, %ymm6         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm0, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm0, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 4 blocks / XOR 3 of the blocks */
 	vpxor 0(%rsi), %ymm2, %ymm2                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm2, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm8, %ymm8                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -1463,13 +1566,18 @@ qk_salsa_xor_avx2:
 	add $192, %rdi                              /* out += 192  (../stream/avx2-tail.qi:step_over+1) */
 	add $192, %rsi                              /* in += 192  (../stream/avx2-tail.qi:step_over+2) */
 	sub $192, %rdx                              /* len -= 192  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of 4 blocks */
 	vmovdqa %ymm6, %ymm0                        /* last[0] = stream[6]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm3, %ymm2                        /* last[1] = stream[7]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_4:
+
 	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
 .Llarger_3:
 	cmp $320, %rdx                              /* unsigned>? len - 320  (../stream/avx2-walk.qi:goto_if_beyond+1) */
 	ja .Llarger_4                               /* goto larger_4 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+
+/* Pass of 5 blocks / Start 4 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm5         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
 	vpbroadcastd 0(%rcx), %ymm0                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
@@ -1497,16 +1605,20 @@ qk_salsa_xor_avx2:
 	vpblendd $17, %ymm4, %ymm2, %ymm2           /* row[1][2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:load_rows+11) */
 	vmovdqa %ymm5, %ymm7                        /* row[1][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
 	vmovdqa %ymm1, %ymm3                        /* row[1][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
-	vmovdqa %ymm5, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm9, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm6, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm0, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm5, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm9, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm6, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm0, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 5 blocks */
 	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
 	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
 	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
 	addq $4, 368(%rsp)                          /* mem64[&start + 48] += 4  (../stream/avx2-state.qi:advance+1) */
+
+/* Pass of 5 blocks / Start the integer block */
 	movl 368(%rsp), %edi                        /* word[8] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-block.qi:set_word_aside+2) */
 	movl 360(%rsp), %edi                        /* word[13] = mem32[&start + 40]  (../stream/avx2-block.qi:load_kept_word+1) */
@@ -1525,247 +1637,260 @@ qk_salsa_xor_avx2:
 	movl 356(%rsp), %r9d                        /* word[12] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 364(%rsp), %r12d                       /* word[14] = mem32[&start + 44]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 332(%rsp), %r14d                       /* word[15] = mem32[&start + 12]  (../stream/avx2-block.qi:load_kept_word+1) */
+
+/* Pass of 5 blocks; interleaved: */
+/*   [1] Round 1 of the integer block */
+/*   [2] Double round of the rows */
+/*   [3] Round 2 of the integer block */
 	.p2align 5
 .Ldouble_round_5:
-	lea (%r13,%r11), %edi                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm5, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	xor %edi, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	lea (%rbx,%r14), %edi                       /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm9, %ymm9                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm9, %ymm9                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm7, %ymm3, %ymm4                  /* 8x sum = row[1][3] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
-	lea (%r11,%r12), %edi                       /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r14,%r15), %edi                       /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm9, %ymm5, %ymm4                  /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
-	movl %eax, 48(%rsp)                         /* word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	movl %ebp, 52(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	lea (%r12,%rax), %edi                       /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r15,%rbp), %edi                       /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm0, %ymm7, %ymm4                  /* 8x sum = row[1][0] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	xor %edi, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	lea (%rax,%r13), %edi                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm6, %ymm9, %ymm4                  /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
-	lea (%rbp,%rbx), %edi                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	movl 40(%rsp), %edi                         /* word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	movl 44(%rsp), %eax                         /* word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = row[1][1] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	xor %ebp, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	lea (%r10,%rsi), %ebp                       /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm1, %ymm6, %ymm4                  /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = row[1][2] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
-	lea (%r8,%rdi), %ebp                        /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rdx,%rax), %ebp                       /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rdi,%r9), %ebp                        /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %ebp, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[1][1] = row[1][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $57, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %ebp, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%rdx,%r11), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm5, %ymm9, %ymm4                  /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	xor %ebp, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	lea (%r12,%r14), %ebp                       /* (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm7, %ymm0, %ymm4                  /* 8x sum = row[1][1] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm1, %ymm5, %ymm4                  /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
-	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	movl %eax, 44(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r9,%rax), %ebp                        /* (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm3, %ymm7, %ymm4                  /* 8x sum = row[1][0] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	xor %ebp, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	lea (%rdi,%rdx), %edi                       /* (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm6, %ymm1, %ymm4                  /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
-	lea (%rax,%r12), %edi                       /* (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	movl 48(%rsp), %eax                         /* word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpxor %ymm8, %ymm9, %ymm9                   /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	movl 52(%rsp), %ebp                         /* word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpxor %ymm4, %ymm9, %ymm9                   /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	lea (%r15,%rcx), %edi                       /* (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = row[1][3] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	xor %edi, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	lea (%r8,%rsi), %edi                        /* (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm9, %ymm6, %ymm4                  /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
-	lea (%rcx,%r10), %edi                       /* (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	lea (%rsi,%r13), %edi                       /* (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = row[1][2] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
-	lea (%r10,%rax), %edi                       /* (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	lea (%r13,%rbp), %edi                       /* (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rax,%r15), %edi                       /* (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %edi, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $147, %ymm3, %ymm3                  /* 2x 4x row[1][3] = row[1][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rbp,%r8), %edi                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[1][1] = row[1][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	xor %edi, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%r11), %edi                       /* [1] (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm1, %ymm4                  /* [2] 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %edi                                /* [1] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $7, %ymm4, %ymm8                     /* [2] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r12d                             /* [1] (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%rbx,%r14), %edi                       /* [1] (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm9, %ymm9                   /* [2] row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %edi                                /* [1] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm9, %ymm9                   /* [2] row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r15d                             /* [1] (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm7, %ymm3, %ymm4                  /* [2] 8x sum = row[1][3] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r11,%r12), %edi                       /* [1] (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm4, %ymm8                     /* [2] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %edi                                /* [1] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %eax                              /* [1] (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r15), %edi                       /* [1] (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* [2] row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %edi                                /* [1] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* [2] row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %ebp                              /* [1] (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm9, %ymm5, %ymm4                  /* [2] 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	movl %eax, 48(%rsp)                         /* [1] word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpslld $9, %ymm4, %ymm8                     /* [2] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	movl %ebp, 52(%rsp)                         /* [1] word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpsrld $23, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r12,%rax), %edi                       /* [1] (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* [2] row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %edi                               /* [1] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [2] row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r13d                             /* [1] (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r15,%rbp), %edi                       /* [1] (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm0, %ymm7, %ymm4                  /* [2] 8x sum = row[1][0] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	rol $13, %edi                               /* [1] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $9, %ymm4, %ymm8                     /* [2] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %ebx                              /* [1] (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%rax,%r13), %edi                       /* [1] (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* [2] row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $18, %edi                               /* [1] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* [2] row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r11d                             /* [1] (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm6, %ymm9, %ymm4                  /* [2] 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rbp,%rbx), %edi                       /* [1] (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $13, %ymm4, %ymm8                    /* [2] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	rol $18, %edi                               /* [1] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $19, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %r14d                             /* [1] (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 40(%rsp), %edi                         /* [1] word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* [2] row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	movl 44(%rsp), %eax                         /* [1] word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* [2] row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%r9,%rcx), %ebp                        /* [1] (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm2, %ymm0, %ymm4                  /* [2] 8x sum = row[1][1] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %ebp                                /* [1] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $13, %ymm4, %ymm8                    /* [2] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %r8d                              /* [1] (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $19, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r10,%rsi), %ebp                       /* [1] (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* [2] row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %ebp                                /* [1] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [2] row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %edx                              /* [1] (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm1, %ymm6, %ymm4                  /* [2] 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rcx,%r8), %ebp                        /* [1] (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %ebp                                /* [1] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $18, %ymm4, %ymm8                    /* [2] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %edi                              /* [1] (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rsi,%rdx), %ebp                       /* [1] (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* [2] row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %ebp                                /* [1] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* [2] row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %eax                              /* [1] (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm3, %ymm2, %ymm4                  /* [2] 8x sum = row[1][2] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r8,%rdi), %ebp                        /* [1] (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm4, %ymm8                    /* [2] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	rol $13, %ebp                               /* [1] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $14, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	xor %ebp, %r9d                              /* [1] (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%rax), %ebp                       /* [1] (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* [2] row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %ebp                               /* [1] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm7, %ymm7                   /* [2] row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %r10d                             /* [1] (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm9, %ymm9                  /* [2] 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rdi,%r9), %ebp                        /* [1] (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm6, %ymm6                   /* [2] 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %ebp                               /* [1] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm1, %ymm1                   /* [2] 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %ecx                              /* [1] (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm0, %ymm0                  /* [2] 2x 4x row[1][1] = row[1][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r10), %ebp                       /* [1] (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm2, %ymm2                   /* [2] 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %ebp                               /* [1] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm3, %ymm3                   /* [2] 2x 4x row[1][3] = row[1][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %esi                              /* [1] (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%rdx,%r11), %ebp                       /* [3] (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm5, %ymm9, %ymm4                  /* [2] 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %ebp                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $7, %ymm4, %ymm8                     /* [2] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %ebx                              /* [3] (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r12,%r14), %ebp                       /* [3] (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* [2] row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %ebp                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* [2] row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %r9d                              /* [3] (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm7, %ymm0, %ymm4                  /* [2] 8x sum = row[1][1] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r11,%rbx), %ebp                       /* [3] (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm4, %ymm8                     /* [2] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %ebp                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	xor %ebp, %edi                              /* [3] (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r14,%r9), %ebp                        /* [3] (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* [2] row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %ebp                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* [2] row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %eax                              /* [3] (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm1, %ymm5, %ymm4                  /* [2] 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	movl %edi, 40(%rsp)                         /* [3] word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpslld $9, %ymm4, %ymm8                     /* [2] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	movl %eax, 44(%rsp)                         /* [3] word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpsrld $23, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%rbx,%rdi), %ebp                       /* [3] (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* [2] row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %ebp                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* [2] row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %edx                              /* [3] (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r9,%rax), %ebp                        /* [3] (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm7, %ymm4                  /* [2] 8x sum = row[1][0] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	rol $13, %ebp                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $9, %ymm4, %ymm8                     /* [2] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %r12d                             /* [3] (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%rdi,%rdx), %edi                       /* [3] (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* [2] row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* [2] row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r11d                             /* [3] (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm6, %ymm1, %ymm4                  /* [2] 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rax,%r12), %edi                       /* [3] (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $13, %ymm4, %ymm8                    /* [2] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $19, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %r14d                             /* [3] (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	movl 48(%rsp), %eax                         /* [3] word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpxor %ymm8, %ymm9, %ymm9                   /* [2] row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	movl 52(%rsp), %ebp                         /* [3] word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpxor %ymm4, %ymm9, %ymm9                   /* [2] row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%r15,%rcx), %edi                       /* [3] (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm2, %ymm3, %ymm4                  /* [2] 8x sum = row[1][3] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %edi                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $13, %ymm4, %ymm8                    /* [2] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r10d                             /* [3] (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $19, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r8,%rsi), %edi                        /* [3] (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* [2] row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %edi                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* [2] row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r13d                             /* [3] (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm9, %ymm6, %ymm4                  /* [2] 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rcx,%r10), %edi                       /* [3] (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	rol $9, %edi                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $18, %ymm4, %ymm8                    /* [2] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %eax                              /* [3] (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rsi,%r13), %edi                       /* [3] (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* [2] row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %edi                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* [2] row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %ebp                              /* [3] (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm0, %ymm2, %ymm4                  /* [2] 8x sum = row[1][2] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r10,%rax), %edi                       /* [3] (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm4, %ymm8                    /* [2] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	rol $13, %edi                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $14, %ymm4, %ymm4                    /* [2] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %r15d                             /* [3] (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	lea (%r13,%rbp), %edi                       /* [3] (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* [2] row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %edi                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm4, %ymm7, %ymm7                   /* [2] row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r8d                              /* [3] (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm1, %ymm1                  /* [2] 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r15), %edi                       /* [3] (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm6, %ymm6                   /* [2] 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm9, %ymm9                   /* [2] 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %ecx                              /* [3] (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm3, %ymm3                  /* [2] 2x 4x row[1][3] = row[1][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rbp,%r8), %edi                        /* [3] (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $78, %ymm2, %ymm2                   /* [2] 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $57, %ymm0, %ymm0                   /* [2] 2x 4x row[1][1] = row[1][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %esi                              /* [3] (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+
+/* Pass of 5 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_5                         /* goto double_round_5 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
-	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+
+/* Pass of 5 blocks / Finish the integer block */
+	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+6) */
+	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r10                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r10, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
-	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
-	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+6) */
+	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r15, %rax                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
-	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
-	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+6) */
+	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
-	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
-	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+6) */
+	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbp                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbp, %r13                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
-	movl 40(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+3) */
-	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
-	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 40(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+4) */
+	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+6) */
+	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdx                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdx, %r10                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
-	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
-	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+6) */
+	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbx, %r11                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
-	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
-	movl 44(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+3) */
-	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+6) */
+	movl 44(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+4) */
+	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %r9                                /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
-	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
-	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+6) */
+	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r14                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r14, %r12                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+
+/* Pass of 5 blocks */
 	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
 	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
 	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
-	vpaddd 64(%rsp), %ymm5, %ymm5               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm6, %ymm6              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 5 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm5, %ymm5               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm6, %ymm6              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm1, %ymm5, %ymm4          /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm5, %ymm9, %ymm5          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm9, %ymm6, %ymm8          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -1774,14 +1899,14 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm1, %ymm5, %ymm9          /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm4, %ymm8, %ymm4          /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm5, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm9, %ymm6, %ymm5         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm9, %ymm6, %ymm6         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm1, %ymm4, %ymm8         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm4, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm7, %ymm7               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 224(%rsp), %ymm2, %ymm2              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm9, %ymm6, %ymm5         /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm9, %ymm6, %ymm6         /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm1, %ymm4, %ymm8         /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm4, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm7, %ymm7               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 224(%rsp), %ymm2, %ymm2              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm3, %ymm7, %ymm4          /* mixed[0] = blend dwords of row[1][0] row[1][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm7, %ymm0, %ymm7          /* mixed[1] = blend dwords of row[1][1] row[1][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[2] = blend dwords of row[1][2] row[1][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -1790,10 +1915,12 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm2, %ymm7, %ymm9          /* row[1][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm4, %ymm0, %ymm0          /* row[1][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm7, %ymm2, %ymm2          /* row[1][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm9, %ymm3, %ymm4         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm9, %ymm3, %ymm3         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm2, %ymm0, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm9, %ymm3, %ymm4         /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm9, %ymm3, %ymm3         /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm2, %ymm0, %ymm7         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 5 blocks / XOR 4 of the blocks */
 	vpxor 0(%rsi), %ymm5, %ymm5                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm5, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm8, %ymm8                /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -1813,10 +1940,13 @@ qk_salsa_xor_avx2:
 	add $256, %rdi                              /* out += 256  (../stream/avx2-tail.qi:step_over+1) */
 	add $256, %rsi                              /* in += 256  (../stream/avx2-tail.qi:step_over+2) */
 	sub $256, %rdx                              /* len -= 256  (../stream/avx2-walk.qi:consume+2) */
+
 	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
 .Llarger_4:
 	cmp $384, %rdx                              /* unsigned>? len - 384  (../stream/avx2-walk.qi:goto_if_beyond+1) */
 	ja .Llarger_5                               /* goto larger_5 if unsigned>  (../stream/avx2-walk.qi:goto_if_beyond+2) */
+
+/* Pass of 6 blocks / Start 6 blocks in rows */
 	vbroadcasti128 .Lsigma(%rip), %ymm6         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
 	vpbroadcastd 0(%rcx), %ymm0                 /* 8x next = mem32[key + 0]  (avx2-cipher.qi:gather+6) */
@@ -1849,14 +1979,16 @@ qk_salsa_xor_avx2:
 	vmovdqa %ymm1, %ymm8                        /* row[1][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
 	vmovdqa %ymm6, %ymm10                       /* row[2][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
 	vmovdqa %ymm1, %ymm11                       /* row[2][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
-	vmovdqa %ymm6, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm9, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm4, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm7, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm5, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm0, 256(%rsp)                    /* first_row[2][1] = row[2][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 288(%rsp)                    /* first_row[2][2] = row[2][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm6, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm9, 96(%rsp)                     /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm4, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm7, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm5, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm0, 256(%rsp)                    /* first_row[2][1] = row[2][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 288(%rsp)                    /* first_row[2][2] = row[2][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 6 blocks / Double round of the rows */
 	.p2align 5
 .Ldouble_round_6:
 	vpaddd %ymm6, %ymm1, %ymm12                 /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
@@ -1997,12 +2129,16 @@ qk_salsa_xor_avx2:
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x row[2][3] = row[2][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[2][2] = row[2][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[2][1] = row[2][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 6 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_6                         /* goto double_round_6 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	vpaddd 64(%rsp), %ymm6, %ymm6               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 6 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm6, %ymm6               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm1, %ymm6, %ymm12         /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm6, %ymm9, %ymm6          /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm9, %ymm4, %ymm9          /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -2011,14 +2147,14 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm1, %ymm6, %ymm13         /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm12, %ymm9, %ymm9         /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm6, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm13, %ymm4, %ymm6        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm13, %ymm4, %ymm4        /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm1, %ymm9, %ymm12        /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm9, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm3, %ymm3               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 192(%rsp), %ymm7, %ymm7              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 224(%rsp), %ymm5, %ymm5              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm8, %ymm8              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm13, %ymm4, %ymm6        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm13, %ymm4, %ymm4        /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm1, %ymm9, %ymm12        /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm9, %ymm1         /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm3, %ymm3               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 192(%rsp), %ymm7, %ymm7              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 224(%rsp), %ymm5, %ymm5              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm8, %ymm8              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm8, %ymm3, %ymm9          /* mixed[0] = blend dwords of row[1][0] row[1][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[1] = blend dwords of row[1][1] row[1][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm7, %ymm5, %ymm7          /* mixed[2] = blend dwords of row[1][2] row[1][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -2027,14 +2163,14 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm5, %ymm3, %ymm13         /* row[1][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm9, %ymm7, %ymm7          /* row[1][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm3, %ymm5, %ymm3          /* row[1][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm13, %ymm8, %ymm5        /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm13, %ymm8, %ymm8        /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm7, %ymm9         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm10, %ymm10             /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[2][1] += first_row[2][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[2][2] += first_row[2][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm11, %ymm11            /* 8x row[2][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm13, %ymm8, %ymm5        /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm13, %ymm8, %ymm8        /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm7, %ymm9         /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm10, %ymm10             /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[2][1] += first_row[2][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[2][2] += first_row[2][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm11, %ymm11            /* 8x row[2][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm11, %ymm10, %ymm7        /* mixed[0] = blend dwords of row[2][0] row[2][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm10, %ymm0, %ymm10        /* mixed[1] = blend dwords of row[2][1] row[2][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[2] = blend dwords of row[2][2] row[2][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -2043,10 +2179,12 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm2, %ymm10, %ymm13        /* row[2][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm7, %ymm0, %ymm0          /* row[2][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm10, %ymm2, %ymm2         /* row[2][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm13, %ymm11, %ymm7       /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm13, %ymm11, %ymm10      /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm2, %ymm0, %ymm11        /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm13, %ymm11, %ymm7       /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm13, %ymm11, %ymm10      /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm2, %ymm0, %ymm11        /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 6 blocks / XOR 5 of the blocks */
 	vpxor 0(%rsi), %ymm6, %ymm6                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm12, %ymm12              /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -2070,10 +2208,15 @@ qk_salsa_xor_avx2:
 	add $320, %rdi                              /* out += 320  (../stream/avx2-tail.qi:step_over+1) */
 	add $320, %rsi                              /* in += 320  (../stream/avx2-tail.qi:step_over+2) */
 	sub $320, %rdx                              /* len -= 320  (../stream/avx2-walk.qi:consume+2) */
+
+/* Pass of 6 blocks */
 	vmovdqa %ymm10, %ymm0                       /* last[0] = stream[10]  (../stream/avx2-walk.qi:keep_last+1) */
 	vmovdqa %ymm2, %ymm2                        /* last[1] = stream[11]  (../stream/avx2-walk.qi:keep_last+2) */
 .Ldone_5:
+
 	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:walk+26) */
+
+/* Pass of 7 blocks / Start 6 blocks in rows */
 .Llarger_5:
 	vbroadcasti128 .Lsigma(%rip), %ymm4         /* 2x row[0][0] = mem128[sigma]  (avx2-cipher.qi:load_rows+3) */
 	vpbroadcastd 20(%rcx), %ymm1                /* 8x row[0][3] = mem32[key + 20]  (avx2-cipher.qi:gather+6) */
@@ -2107,18 +2250,22 @@ qk_salsa_xor_avx2:
 	vmovdqa %ymm1, %ymm3                        /* row[1][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
 	vmovdqa %ymm4, %ymm11                       /* row[2][0] = row[0][0]  (avx2-cipher.qi:load_rows+14) */
 	vmovdqa %ymm1, %ymm5                        /* row[2][3] = row[0][3]  (avx2-cipher.qi:load_rows+15) */
-	vmovdqa %ymm4, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm13, 96(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm9, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm6, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm7, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm0, 256(%rsp)                    /* first_row[2][1] = row[2][1]  (../stream/avx2-rows.qi:rows_begin+4) */
-	vmovdqa %ymm2, 288(%rsp)                    /* first_row[2][2] = row[2][2]  (../stream/avx2-rows.qi:rows_begin+4) */
+	vmovdqa %ymm4, 64(%rsp)                     /* first_row[0][0] = row[0][0]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm13, 96(%rsp)                    /* first_row[0][1] = row[0][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm9, 128(%rsp)                    /* first_row[0][2] = row[0][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[0][3] = row[0][3]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm6, 192(%rsp)                    /* first_row[1][1] = row[1][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm7, 224(%rsp)                    /* first_row[1][2] = row[1][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm0, 256(%rsp)                    /* first_row[2][1] = row[2][1]  (../stream/avx2-rows.qi:rows_begin+5) */
+	vmovdqa %ymm2, 288(%rsp)                    /* first_row[2][2] = row[2][2]  (../stream/avx2-rows.qi:rows_begin+5) */
+
+/* Pass of 7 blocks */
 	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:park+1) */
 	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:park+2) */
 	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:park+3) */
 	addq $6, 368(%rsp)                          /* mem64[&start + 48] += 6  (../stream/avx2-state.qi:advance+1) */
+
+/* Pass of 7 blocks / Start the integer block */
 	movl 368(%rsp), %edi                        /* word[8] = mem32[&start + 48]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-block.qi:set_word_aside+2) */
 	movl 360(%rsp), %edi                        /* word[13] = mem32[&start + 40]  (../stream/avx2-block.qi:load_kept_word+1) */
@@ -2137,293 +2284,306 @@ qk_salsa_xor_avx2:
 	movl 356(%rsp), %r9d                        /* word[12] = mem32[&start + 36]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 364(%rsp), %r12d                       /* word[14] = mem32[&start + 44]  (../stream/avx2-block.qi:load_kept_word+1) */
 	movl 332(%rsp), %r14d                       /* word[15] = mem32[&start + 12]  (../stream/avx2-block.qi:load_kept_word+1) */
+
+/* Pass of 7 blocks; interleaved: */
+/*   [1] Double round of the rows */
+/*   [2] Round 1 of the integer block */
+/*   [3] Round 2 of the integer block */
 	.p2align 5
 .Ldouble_round_7:
-	vpaddd %ymm4, %ymm1, %ymm10                 /* 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
-	lea (%r13,%r11), %edi                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	xor %edi, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm12, %ymm13, %ymm13                /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm10, %ymm13, %ymm13                /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	lea (%rbx,%r14), %edi                       /* (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm8, %ymm3, %ymm10                 /* 8x sum = row[1][3] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	lea (%r11,%r12), %edi                       /* (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm11, %ymm5, %ymm10                /* 8x sum = row[2][3] + row[2][0]  (avx2-cipher.qi:vector_step+3) */
-	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	lea (%r14,%r15), %edi                       /* (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* row[2][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm10, %ymm0, %ymm0                  /* row[2][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm13, %ymm4, %ymm10                /* 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	movl %eax, 48(%rsp)                         /* word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	movl %ebp, 52(%rsp)                         /* word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	lea (%r12,%rax), %edi                       /* (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm6, %ymm8, %ymm10                 /* 8x sum = row[1][0] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	lea (%r15,%rbp), %edi                       /* (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm10, %ymm7, %ymm7                  /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm0, %ymm11, %ymm10                /* 8x sum = row[2][0] + row[2][1]  (avx2-cipher.qi:vector_step+3) */
-	xor %edi, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	lea (%rax,%r13), %edi                       /* (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* row[2][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm10, %ymm2, %ymm2                  /* row[2][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm9, %ymm13, %ymm10                /* 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
-	lea (%rbp,%rbx), %edi                       /* (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm10, %ymm1, %ymm1                  /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	movl 40(%rsp), %edi                         /* word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpaddd %ymm7, %ymm6, %ymm10                 /* 8x sum = row[1][1] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
-	movl 44(%rsp), %eax                         /* word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm10, %ymm3, %ymm3                  /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm2, %ymm0, %ymm10                 /* 8x sum = row[2][1] + row[2][2]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	lea (%r10,%rsi), %ebp                       /* (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* row[2][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* row[2][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm1, %ymm9, %ymm10                 /* 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm10, %ymm4, %ymm4                  /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm3, %ymm7, %ymm10                 /* 8x sum = row[1][2] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	lea (%r8,%rdi), %ebp                        /* (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm10, %ymm8, %ymm8                  /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm5, %ymm2, %ymm10                 /* 8x sum = row[2][2] + row[2][3]  (avx2-cipher.qi:vector_step+3) */
-	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	lea (%rdx,%rax), %ebp                       /* (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm12, %ymm11, %ymm11                /* row[2][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm10, %ymm11, %ymm11                /* row[2][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $147, %ymm13, %ymm13                /* 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $78, %ymm9, %ymm9                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rdi,%r9), %ebp                        /* (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $147, %ymm6, %ymm6                  /* 2x 4x row[1][1] = row[1][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	xor %ebp, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $78, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $57, %ymm3, %ymm3                   /* 2x 4x row[1][3] = row[1][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x row[2][1] = row[2][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[2][2] = row[2][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	xor %ebp, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $57, %ymm5, %ymm5                   /* 2x 4x row[2][3] = row[2][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	vpaddd %ymm4, %ymm13, %ymm10                /* 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
-	lea (%rdx,%r11), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	xor %ebp, %ebx                              /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm10, %ymm1, %ymm1                  /* row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	lea (%r12,%r14), %ebp                       /* (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm8, %ymm6, %ymm10                 /* 8x sum = row[1][1] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
-	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	xor %ebp, %r9d                              /* (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm10, %ymm3, %ymm3                  /* row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm11, %ymm0, %ymm10                /* 8x sum = row[2][1] + row[2][0]  (avx2-cipher.qi:vector_step+3) */
-	xor %ebp, %edi                              /* (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* row[2][3] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $9, %ebp                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* row[2][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %ebp, %eax                              /* (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm1, %ymm4, %ymm10                 /* 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	movl %edi, 40(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	movl %eax, 44(%rsp)                         /* word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm3, %ymm8, %ymm10                 /* 8x sum = row[1][0] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	xor %ebp, %edx                              /* (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	lea (%r9,%rax), %ebp                        /* (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm10, %ymm7, %ymm7                  /* row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $13, %ebp                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm5, %ymm11, %ymm10                /* 8x sum = row[2][0] + row[2][3]  (avx2-cipher.qi:vector_step+3) */
-	xor %ebp, %r12d                             /* (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
-	lea (%rdi,%rdx), %edi                       /* (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* row[2][2] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm10, %ymm2, %ymm2                  /* row[2][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r11d                             /* (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm9, %ymm1, %ymm10                 /* 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
-	lea (%rax,%r12), %edi                       /* (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm12, %ymm13, %ymm13                /* row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %edi, %r14d                             /* (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm10, %ymm13, %ymm13                /* row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	movl 48(%rsp), %eax                         /* word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpaddd %ymm7, %ymm3, %ymm10                 /* 8x sum = row[1][3] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
-	movl 52(%rsp), %ebp                         /* word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	lea (%r15,%rcx), %edi                       /* (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r10d                             /* (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpaddd %ymm2, %ymm5, %ymm10                 /* 8x sum = row[2][3] + row[2][2]  (avx2-cipher.qi:vector_step+3) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
-	lea (%r8,%rsi), %edi                        /* (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
-	rol $7, %edi                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* row[2][1] ^= high  (avx2-cipher.qi:vector_step+6) */
-	xor %edi, %r13d                             /* (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm10, %ymm0, %ymm0                  /* row[2][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	vpaddd %ymm13, %ymm9, %ymm10                /* 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
-	lea (%rcx,%r10), %edi                       /* (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	xor %edi, %eax                              /* (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	vpxor %ymm10, %ymm4, %ymm4                  /* row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	lea (%rsi,%r13), %edi                       /* (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
-	vpaddd %ymm6, %ymm7, %ymm10                 /* 8x sum = row[1][2] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
-	rol $9, %edi                                /* (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	xor %edi, %ebp                              /* (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	lea (%r10,%rax), %edi                       /* (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm10, %ymm8, %ymm8                  /* row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpaddd %ymm0, %ymm2, %ymm10                 /* 8x sum = row[2][2] + row[2][1]  (avx2-cipher.qi:vector_step+3) */
-	xor %edi, %r15d                             /* (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
-	lea (%r13,%rbp), %edi                       /* (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
-	vpxor %ymm12, %ymm11, %ymm11                /* row[2][0] ^= high  (avx2-cipher.qi:vector_step+6) */
-	rol $13, %edi                               /* (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
-	vpxor %ymm10, %ymm11, %ymm11                /* row[2][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
-	xor %edi, %r8d                              /* (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $78, %ymm9, %ymm9                   /* 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rax,%r15), %edi                       /* (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $57, %ymm13, %ymm13                 /* 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $147, %ymm3, %ymm3                  /* 2x 4x row[1][3] = row[1][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	xor %edi, %ecx                              /* (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $78, %ymm7, %ymm7                   /* 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	vpshufd $57, %ymm6, %ymm6                   /* 2x 4x row[1][1] = row[1][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
-	lea (%rbp,%r8), %edi                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
-	vpshufd $147, %ymm5, %ymm5                  /* 2x 4x row[2][3] = row[2][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
-	rol $18, %edi                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
-	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x row[2][2] = row[2][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
-	xor %edi, %esi                              /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x row[2][1] = row[2][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm4, %ymm1, %ymm10                 /* [1] 8x sum = row[0][3] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	lea (%r13,%r11), %edi                       /* [2] (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm10, %ymm12                   /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	rol $7, %edi                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %r12d                             /* [2] (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm12, %ymm13, %ymm13                /* [1] row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm13, %ymm13                /* [1] row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%rbx,%r14), %edi                       /* [2] (uint32) sum = word[11] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm8, %ymm3, %ymm10                 /* [1] 8x sum = row[1][3] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %edi                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $7, %ymm10, %ymm12                   /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r15d                             /* [2] (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* [1] row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r11,%r12), %edi                       /* [2] (uint32) sum = word[10] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* [1] row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %edi                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm11, %ymm5, %ymm10                /* [1] 8x sum = row[2][3] + row[2][0]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %eax                              /* [2] (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $7, %ymm10, %ymm12                   /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r14,%r15), %edi                       /* [2] (uint32) sum = word[15] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* [1] row[2][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %edi                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm0, %ymm0                  /* [1] row[2][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %ebp                              /* [2] (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm13, %ymm4, %ymm10                /* [1] 8x sum = row[0][0] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm10, %ymm12                   /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	movl %eax, 48(%rsp)                         /* [2] word_aside[2] = word[2]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpsrld $23, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	movl %ebp, 52(%rsp)                         /* [2] word_aside[7] = word[7]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* [1] row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r12,%rax), %edi                       /* [2] (uint32) sum = word[14] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* [1] row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm6, %ymm8, %ymm10                 /* [1] 8x sum = row[1][0] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	rol $13, %edi                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $9, %ymm10, %ymm12                   /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %r13d                             /* [2] (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r15,%rbp), %edi                       /* [2] (uint32) sum = word[3] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* [1] row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm7, %ymm7                  /* [1] row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %edi                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm0, %ymm11, %ymm10                /* [1] 8x sum = row[2][0] + row[2][1]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %ebx                              /* [2] (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $9, %ymm10, %ymm12                   /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	lea (%rax,%r13), %edi                       /* [2] (uint32) sum = word[2] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $23, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* [1] row[2][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $18, %edi                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm2, %ymm2                  /* [1] row[2][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r11d                             /* [2] (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm9, %ymm13, %ymm10                /* [1] 8x sum = row[0][1] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rbp,%rbx), %edi                       /* [2] (uint32) sum = word[7] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $13, %ymm10, %ymm12                  /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	rol $18, %edi                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* [1] row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r14d                             /* [2] (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm10, %ymm1, %ymm1                  /* [1] row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	movl 40(%rsp), %edi                         /* [2] word[8] = word_aside[8]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm7, %ymm6, %ymm10                 /* [1] 8x sum = row[1][1] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	movl 44(%rsp), %eax                         /* [2] word[13] = word_aside[13]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpslld $13, %ymm10, %ymm12                  /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r9,%rcx), %ebp                        /* [2] (uint32) sum = word[12] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* [1] row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %ebp                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm3, %ymm3                  /* [1] row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %r8d                              /* [2] (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm2, %ymm0, %ymm10                 /* [1] 8x sum = row[2][1] + row[2][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm10, %ymm12                  /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	lea (%r10,%rsi), %ebp                       /* [2] (uint32) sum = word[1] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $19, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	rol $7, %ebp                                /* [2] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* [1] row[2][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %ebp, %edx                              /* [2] (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* [1] row[2][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm1, %ymm9, %ymm10                 /* [1] 8x sum = row[0][2] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rcx,%r8), %ebp                        /* [2] (uint32) sum = word[0] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm10, %ymm12                  /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %ebp                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $14, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	xor %ebp, %edi                              /* [2] (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* [1] row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm4, %ymm4                  /* [1] row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%rsi,%rdx), %ebp                       /* [2] (uint32) sum = word[5] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm3, %ymm7, %ymm10                 /* [1] 8x sum = row[1][2] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	rol $9, %ebp                                /* [2] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $18, %ymm10, %ymm12                  /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %eax                              /* [2] (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* [1] row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r8,%rdi), %ebp                        /* [2] (uint32) sum = word[4] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm8, %ymm8                  /* [1] row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %ebp                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm5, %ymm2, %ymm10                 /* [1] 8x sum = row[2][2] + row[2][3]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %r9d                              /* [2] (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $18, %ymm10, %ymm12                  /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%rdx,%rax), %ebp                       /* [2] (uint32) sum = word[9] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm11, %ymm11                /* [1] row[2][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %ebp                               /* [2] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm11, %ymm11                /* [1] row[2][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %r10d                             /* [2] (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm13, %ymm13                /* [1] 2x 4x row[0][1] = row[0][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm9, %ymm9                   /* [1] 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rdi,%r9), %ebp                        /* [2] (uint32) sum = word[8] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm1, %ymm1                   /* [1] 2x 4x row[0][3] = row[0][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %ebp                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $147, %ymm6, %ymm6                  /* [1] 2x 4x row[1][1] = row[1][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %ecx                              /* [2] (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $78, %ymm7, %ymm7                   /* [1] 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm3, %ymm3                   /* [1] 2x 4x row[1][3] = row[1][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r10), %ebp                       /* [2] (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm0, %ymm0                  /* [1] 2x 4x row[2][1] = row[2][1][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %ebp                               /* [2] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm2, %ymm2                   /* [1] 2x 4x row[2][2] = row[2][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	xor %ebp, %esi                              /* [2] (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $57, %ymm5, %ymm5                   /* [1] 2x 4x row[2][3] = row[2][3][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	vpaddd %ymm4, %ymm13, %ymm10                /* [1] 8x sum = row[0][1] + row[0][0]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rdx,%r11), %ebp                       /* [3] (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $7, %ymm10, %ymm12                   /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	rol $7, %ebp                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $25, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	xor %ebp, %ebx                              /* [3] (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* [1] row[0][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm1, %ymm1                  /* [1] row[0][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%r12,%r14), %ebp                       /* [3] (uint32) sum = word[14] + word[15]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm8, %ymm6, %ymm10                 /* [1] 8x sum = row[1][1] + row[1][0]  (avx2-cipher.qi:vector_step+3) */
+	rol $7, %ebp                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $7, %ymm10, %ymm12                   /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %r9d                              /* [3] (uint32) word[12] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $25, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* [1] row[1][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r11,%rbx), %ebp                       /* [3] (uint32) sum = word[10] + word[11]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm3, %ymm3                  /* [1] row[1][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $9, %ebp                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm11, %ymm0, %ymm10                /* [1] 8x sum = row[2][1] + row[2][0]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %edi                              /* [3] (uint32) word[8] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $7, %ymm10, %ymm12                   /* [1] 8x high = sum << 7  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $25, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 25  (avx2-cipher.qi:vector_step+5) */
+	lea (%r14,%r9), %ebp                        /* [3] (uint32) sum = word[15] + word[12]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* [1] row[2][3] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $9, %ebp                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* [1] row[2][3] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %ebp, %eax                              /* [3] (uint32) word[13] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm1, %ymm4, %ymm10                 /* [1] 8x sum = row[0][0] + row[0][3]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $9, %ymm10, %ymm12                   /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	movl %edi, 40(%rsp)                         /* [3] word_aside[8] = word[8]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpsrld $23, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	movl %eax, 44(%rsp)                         /* [3] word_aside[13] = word[13]  (../stream/avx2-state.qi:round_by_pairs+4) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* [1] row[0][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%rbx,%rdi), %ebp                       /* [3] (uint32) sum = word[11] + word[8]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* [1] row[0][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm3, %ymm8, %ymm10                 /* [1] 8x sum = row[1][0] + row[1][3]  (avx2-cipher.qi:vector_step+3) */
+	rol $13, %ebp                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $9, %ymm10, %ymm12                   /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	xor %ebp, %edx                              /* [3] (uint32) word[9] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $23, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	lea (%r9,%rax), %ebp                        /* [3] (uint32) sum = word[12] + word[13]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* [1] row[1][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm7, %ymm7                  /* [1] row[1][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %ebp                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm5, %ymm11, %ymm10                /* [1] 8x sum = row[2][0] + row[2][3]  (avx2-cipher.qi:vector_step+3) */
+	xor %ebp, %r12d                             /* [3] (uint32) word[14] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $9, %ymm10, %ymm12                   /* [1] 8x high = sum << 9  (avx2-cipher.qi:vector_step+4) */
+	lea (%rdi,%rdx), %edi                       /* [3] (uint32) sum = word[8] + word[9]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $23, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 23  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* [1] row[2][2] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm2, %ymm2                  /* [1] row[2][2] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r11d                             /* [3] (uint32) word[10] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm9, %ymm1, %ymm10                 /* [1] 8x sum = row[0][3] + row[0][2]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rax,%r12), %edi                       /* [3] (uint32) sum = word[13] + word[14]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $13, %ymm10, %ymm12                  /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm12, %ymm13, %ymm13                /* [1] row[0][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r14d                             /* [3] (uint32) word[15] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm10, %ymm13, %ymm13                /* [1] row[0][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	movl 48(%rsp), %eax                         /* [3] word[2] = word_aside[2]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpaddd %ymm7, %ymm3, %ymm10                 /* [1] 8x sum = row[1][3] + row[1][2]  (avx2-cipher.qi:vector_step+3) */
+	movl 52(%rsp), %ebp                         /* [3] word[7] = word_aside[7]  (../stream/avx2-state.qi:round_by_pairs+8) */
+	vpslld $13, %ymm10, %ymm12                  /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $19, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	lea (%r15,%rcx), %edi                       /* [3] (uint32) sum = word[3] + word[0]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* [1] row[1][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $7, %edi                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* [1] row[1][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r10d                             /* [3] (uint32) word[1] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpaddd %ymm2, %ymm5, %ymm10                 /* [1] 8x sum = row[2][3] + row[2][2]  (avx2-cipher.qi:vector_step+3) */
+	vpslld $13, %ymm10, %ymm12                  /* [1] 8x high = sum << 13  (avx2-cipher.qi:vector_step+4) */
+	lea (%r8,%rsi), %edi                        /* [3] (uint32) sum = word[4] + word[5]  (avx2-cipher.qi:scalar_step+3) */
+	vpsrld $19, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 19  (avx2-cipher.qi:vector_step+5) */
+	rol $7, %edi                                /* [3] (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* [1] row[2][1] ^= high  (avx2-cipher.qi:vector_step+6) */
+	xor %edi, %r13d                             /* [3] (uint32) word[6] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm10, %ymm0, %ymm0                  /* [1] row[2][1] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	vpaddd %ymm13, %ymm9, %ymm10                /* [1] 8x sum = row[0][2] + row[0][1]  (avx2-cipher.qi:vector_step+3) */
+	lea (%rcx,%r10), %edi                       /* [3] (uint32) sum = word[0] + word[1]  (avx2-cipher.qi:scalar_step+3) */
+	vpslld $18, %ymm10, %ymm12                  /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	rol $9, %edi                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpsrld $14, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	xor %edi, %eax                              /* [3] (uint32) word[2] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* [1] row[0][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	vpxor %ymm10, %ymm4, %ymm4                  /* [1] row[0][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	lea (%rsi,%r13), %edi                       /* [3] (uint32) sum = word[5] + word[6]  (avx2-cipher.qi:scalar_step+3) */
+	vpaddd %ymm6, %ymm7, %ymm10                 /* [1] 8x sum = row[1][2] + row[1][1]  (avx2-cipher.qi:vector_step+3) */
+	rol $9, %edi                                /* [3] (uint32) sum <<<= 9  (avx2-cipher.qi:scalar_step+4) */
+	vpslld $18, %ymm10, %ymm12                  /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	xor %edi, %ebp                              /* [3] (uint32) word[7] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpsrld $14, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* [1] row[1][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	lea (%r10,%rax), %edi                       /* [3] (uint32) sum = word[1] + word[2]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm10, %ymm8, %ymm8                  /* [1] row[1][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	rol $13, %edi                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpaddd %ymm0, %ymm2, %ymm10                 /* [1] 8x sum = row[2][2] + row[2][1]  (avx2-cipher.qi:vector_step+3) */
+	xor %edi, %r15d                             /* [3] (uint32) word[3] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpslld $18, %ymm10, %ymm12                  /* [1] 8x high = sum << 18  (avx2-cipher.qi:vector_step+4) */
+	vpsrld $14, %ymm10, %ymm10                  /* [1] 8x sum unsigned>>= 14  (avx2-cipher.qi:vector_step+5) */
+	lea (%r13,%rbp), %edi                       /* [3] (uint32) sum = word[6] + word[7]  (avx2-cipher.qi:scalar_step+3) */
+	vpxor %ymm12, %ymm11, %ymm11                /* [1] row[2][0] ^= high  (avx2-cipher.qi:vector_step+6) */
+	rol $13, %edi                               /* [3] (uint32) sum <<<= 13  (avx2-cipher.qi:scalar_step+4) */
+	vpxor %ymm10, %ymm11, %ymm11                /* [1] row[2][0] ^= sum  (avx2-cipher.qi:vector_step+7) */
+	xor %edi, %r8d                              /* [3] (uint32) word[4] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $147, %ymm1, %ymm1                  /* [1] 2x 4x row[0][3] = row[0][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $78, %ymm9, %ymm9                   /* [1] 2x 4x row[0][2] = row[0][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rax,%r15), %edi                       /* [3] (uint32) sum = word[2] + word[3]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $57, %ymm13, %ymm13                 /* [1] 2x 4x row[0][1] = row[0][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $147, %ymm3, %ymm3                  /* [1] 2x 4x row[1][3] = row[1][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %ecx                              /* [3] (uint32) word[0] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $78, %ymm7, %ymm7                   /* [1] 2x 4x row[1][2] = row[1][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	vpshufd $57, %ymm6, %ymm6                   /* [1] 2x 4x row[1][1] = row[1][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+	lea (%rbp,%r8), %edi                        /* [3] (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
+	vpshufd $147, %ymm5, %ymm5                  /* [1] 2x 4x row[2][3] = row[2][3][3,0,1,2]  (../stream/avx2-rows.qi:turn+1) */
+	rol $18, %edi                               /* [3] (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
+	vpshufd $78, %ymm2, %ymm2                   /* [1] 2x 4x row[2][2] = row[2][2][2,3,0,1]  (../stream/avx2-rows.qi:turn+1) */
+	xor %edi, %esi                              /* [3] (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+	vpshufd $57, %ymm0, %ymm0                   /* [1] 2x 4x row[2][1] = row[2][1][1,2,3,0]  (../stream/avx2-rows.qi:turn+1) */
+
+/* Pass of 7 blocks */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_7                         /* goto double_round_7 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+5) */
-	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+5) */
+
+/* Pass of 7 blocks / Finish the integer block */
+	add 320(%rsp), %ecx                         /* (uint32) word[0] += mem32[&start + 0]  (../stream/avx2-block.qi:block_finish+6) */
+	add 336(%rsp), %r10d                        /* (uint32) word[1] += mem32[&start + 16]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r10                               /* word[1] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r10, %rcx                               /* word[0] |= word[1]  (../stream/avx2-block.qi:pack+2) */
-	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+5) */
-	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+5) */
+	add 340(%rsp), %eax                         /* (uint32) word[2] += mem32[&start + 20]  (../stream/avx2-block.qi:block_finish+6) */
+	add 344(%rsp), %r15d                        /* (uint32) word[3] += mem32[&start + 24]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r15                               /* word[3] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r15, %rax                               /* word[2] |= word[3]  (../stream/avx2-block.qi:pack+2) */
-	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+5) */
-	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+5) */
+	add 348(%rsp), %r8d                         /* (uint32) word[4] += mem32[&start + 28]  (../stream/avx2-block.qi:block_finish+6) */
+	add 324(%rsp), %esi                         /* (uint32) word[5] += mem32[&start + 4]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rsi                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rsi, %r8                                /* word[4] |= word[5]  (../stream/avx2-block.qi:pack+2) */
-	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+5) */
-	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+5) */
+	add 376(%rsp), %r13d                        /* (uint32) word[6] += mem32[&start + 56]  (../stream/avx2-block.qi:block_finish+6) */
+	add 380(%rsp), %ebp                         /* (uint32) word[7] += mem32[&start + 60]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbp                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbp, %r13                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
-	movl 40(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+3) */
-	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+5) */
-	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+5) */
+	movl 40(%rsp), %r10d                        /* word[8] = word_aside[8]  (../stream/avx2-block.qi:block_finish+4) */
+	add 368(%rsp), %r10d                        /* (uint32) word[8] += mem32[&start + 48]  (../stream/avx2-block.qi:block_finish+6) */
+	add 372(%rsp), %edx                         /* (uint32) word[9] += mem32[&start + 52]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdx                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdx, %r10                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
-	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+5) */
-	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+5) */
+	add 328(%rsp), %r11d                        /* (uint32) word[10] += mem32[&start + 8]  (../stream/avx2-block.qi:block_finish+6) */
+	add 352(%rsp), %ebx                         /* (uint32) word[11] += mem32[&start + 32]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rbx                               /* word[11] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbx, %r11                               /* word[10] |= word[11]  (../stream/avx2-block.qi:pack+2) */
-	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+5) */
-	movl 44(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+3) */
-	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+5) */
+	add 356(%rsp), %r9d                         /* (uint32) word[12] += mem32[&start + 36]  (../stream/avx2-block.qi:block_finish+6) */
+	movl 44(%rsp), %edi                         /* word[13] = word_aside[13]  (../stream/avx2-block.qi:block_finish+4) */
+	add 360(%rsp), %edi                         /* (uint32) word[13] += mem32[&start + 40]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %rdi                               /* word[13] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rdi, %r9                                /* word[12] |= word[13]  (../stream/avx2-block.qi:pack+2) */
-	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+5) */
-	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+5) */
+	add 364(%rsp), %r12d                        /* (uint32) word[14] += mem32[&start + 44]  (../stream/avx2-block.qi:block_finish+6) */
+	add 332(%rsp), %r14d                        /* (uint32) word[15] += mem32[&start + 12]  (../stream/avx2-block.qi:block_finish+6) */
 	shl $32, %r14                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r14, %r12                               /* word[14] |= word[15]  (../stream/avx2-block.qi:pack+2) */
+
+/* Pass of 7 blocks */
 	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:unpark+1) */
 	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:unpark+2) */
 	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:unpark+3) */
-	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 96(%rsp), %ymm13, %ymm13             /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 128(%rsp), %ymm9, %ymm9              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+
+/* Pass of 7 blocks / Add the input to the rows */
+	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[0][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 96(%rsp), %ymm13, %ymm13             /* 8x row[0][1] += first_row[0][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 128(%rsp), %ymm9, %ymm9              /* 8x row[0][2] += first_row[0][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[0][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm1, %ymm4, %ymm10         /* mixed[0] = blend dwords of row[0][0] row[0][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm4, %ymm13, %ymm4         /* mixed[1] = blend dwords of row[0][1] row[0][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm13, %ymm9, %ymm12        /* mixed[2] = blend dwords of row[0][2] row[0][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -2432,14 +2592,14 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm1, %ymm4, %ymm13         /* row[0][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm10, %ymm12, %ymm10       /* row[0][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm4, %ymm1, %ymm1          /* row[0][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm13, %ymm9, %ymm4        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm13, %ymm9, %ymm9        /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm1, %ymm10, %ymm12       /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm1, %ymm10, %ymm1        /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm8, %ymm8               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 224(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm13, %ymm9, %ymm4        /* stream[0] = row[0][0][0,1], row[0][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm13, %ymm9, %ymm9        /* stream[2] = row[0][0][2,3],row[0][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm1, %ymm10, %ymm12       /* stream[1] = row[0][2][0,1], row[0][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm1, %ymm10, %ymm1        /* stream[3] = row[0][2][2,3],row[0][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm8, %ymm8               /* 8x row[1][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[1][1] += first_row[1][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 224(%rsp), %ymm7, %ymm7              /* 8x row[1][2] += first_row[1][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[1][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm3, %ymm8, %ymm10         /* mixed[0] = blend dwords of row[1][0] row[1][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm8, %ymm6, %ymm8          /* mixed[1] = blend dwords of row[1][1] row[1][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm6, %ymm7, %ymm6          /* mixed[2] = blend dwords of row[1][2] row[1][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -2448,14 +2608,14 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm3, %ymm8, %ymm13         /* row[1][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm10, %ymm6, %ymm6         /* row[1][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm8, %ymm3, %ymm3          /* row[1][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm13, %ymm7, %ymm8        /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm13, %ymm7, %ymm7        /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm3, %ymm6, %ymm10        /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm3, %ymm6, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vpaddd 64(%rsp), %ymm11, %ymm11             /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[2][1] += first_row[2][1]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[2][2] += first_row[2][2]  (../stream/avx2-rows.qi:rows_finish+3) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[2][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+3) */
+	vinserti128 $1, %xmm13, %ymm7, %ymm8        /* stream[4] = row[1][0][0,1], row[1][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm13, %ymm7, %ymm7        /* stream[6] = row[1][0][2,3],row[1][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm3, %ymm6, %ymm10        /* stream[5] = row[1][2][0,1], row[1][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm3, %ymm6, %ymm3         /* stream[7] = row[1][2][2,3],row[1][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vpaddd 64(%rsp), %ymm11, %ymm11             /* 8x row[2][0] += first_row[0][0]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[2][1] += first_row[2][1]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[2][2] += first_row[2][2]  (../stream/avx2-rows.qi:rows_finish+4) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[2][3] += first_row[0][3]  (../stream/avx2-rows.qi:rows_finish+4) */
 	vpblendd $170, %ymm5, %ymm11, %ymm6         /* mixed[0] = blend dwords of row[2][0] row[2][3] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm11, %ymm0, %ymm11        /* mixed[1] = blend dwords of row[2][1] row[2][0] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
 	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[2] = blend dwords of row[2][2] row[2][1] by 0b10101010  (avx2-cipher.qi:straighten_rows+3) */
@@ -2464,10 +2624,12 @@ qk_salsa_xor_avx2:
 	vpblendd $204, %ymm2, %ymm11, %ymm13        /* row[2][1] = blend dwords of mixed[1] mixed[3] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm6, %ymm0, %ymm0          /* row[2][2] = blend dwords of mixed[2] mixed[0] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
 	vpblendd $204, %ymm11, %ymm2, %ymm2         /* row[2][3] = blend dwords of mixed[3] mixed[1] by 0b11001100  (avx2-cipher.qi:straighten_rows+6) */
-	vinserti128 $1, %xmm13, %ymm5, %ymm6        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm13, %ymm5, %ymm5        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
-	vinserti128 $1, %xmm2, %ymm0, %ymm11        /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+7) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+8) */
+	vinserti128 $1, %xmm13, %ymm5, %ymm6        /* stream[8] = row[2][0][0,1], row[2][1].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm13, %ymm5, %ymm5        /* stream[10] = row[2][0][2,3],row[2][1][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+	vinserti128 $1, %xmm2, %ymm0, %ymm11        /* stream[9] = row[2][2][0,1], row[2][3].lo  (../stream/avx2-rows.qi:rows_finish+8) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[11] = row[2][2][2,3],row[2][3][2,3]  (../stream/avx2-rows.qi:rows_finish+9) */
+
+/* Pass of 7 blocks / XOR 6 of the blocks */
 	vpxor 0(%rsi), %ymm4, %ymm4                 /* stream[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + 0] = stream[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm12, %ymm12              /* stream[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
@@ -2495,10 +2657,13 @@ qk_salsa_xor_avx2:
 	add $384, %rdi                              /* out += 384  (../stream/avx2-tail.qi:step_over+1) */
 	add $384, %rsi                              /* in += 384  (../stream/avx2-tail.qi:step_over+2) */
 	sub $384, %rdx                              /* len -= 384  (../stream/avx2-walk.qi:consume+2) */
+
 	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:walk+23) */
+
+/* The last block, from integer registers */
 .Lends_in_integers:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_packed+1) */
-	jne .Lpartial_2                             /* goto partial_2 if !=  (../stream/avx2-walk.qi:end_with_packed+2) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_packed+2) */
+	jne .Lpartial_2                             /* goto partial_2 if !=  (../stream/avx2-walk.qi:end_with_packed+3) */
 	xor 0(%rsi), %rcx                           /* word[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
 	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = word[0]  (../stream/avx2-tail.qi:xor_words+3) */
 	xor 8(%rsi), %rax                           /* word[2] ^= mem64[in + 8]  (../stream/avx2-tail.qi:xor_words+2) */
@@ -2516,61 +2681,61 @@ qk_salsa_xor_avx2:
 	xor 56(%rsi), %r12                          /* word[14] ^= mem64[in + 56]  (../stream/avx2-tail.qi:xor_words+2) */
 	movq %r12, 56(%rdi)                         /* mem64[out + 56] = word[14]  (../stream/avx2-tail.qi:xor_words+3) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+4) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+5) */
 	.cfi_restore_state
 .Lpartial_2:
 	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part_of_words+2) */
@@ -2637,125 +2802,127 @@ qk_salsa_xor_avx2:
 .Lskip_10:
 .Ldone_6:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+7) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_packed+8) */
 	.cfi_restore_state
+
+/* The last block, from vectors */
 .Lends_in_vectors:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+1) */
-	jne .Lpartial_3                             /* goto partial_3 if !=  (../stream/avx2-walk.qi:end_with_last+2) */
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:end_with_last+2) */
+	jne .Lpartial_3                             /* goto partial_3 if !=  (../stream/avx2-walk.qi:end_with_last+3) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* last[0] ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + 0] = last[0]  (../stream/avx2-tail.qi:xor_piece+2) */
 	vpxor 32(%rsi), %ymm2, %ymm2                /* last[1] ^= mem256[in + 32]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + 32] = last[1]  (../stream/avx2-tail.qi:xor_piece+2) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+5) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+5) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+6) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+6) */
 	.cfi_restore_state
 .Lpartial_3:
 	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:xor_part+1) */
@@ -2813,61 +2980,61 @@ qk_salsa_xor_avx2:
 .Lskip_14:
 .Ldone_7:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+8) */
-	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+8) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:end_with_last+9) */
+	ret                                         /* return  (../stream/avx2-walk.qi:end_with_last+9) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_xor_avx2, . - qk_salsa_xor_avx2
@@ -2898,8 +3065,10 @@ qk_salsa_subkey_avx2:
 	.cfi_offset %rbp, -56
 	subq $40, %rsp                              /* entry  (avx2.q:qk_salsa_subkey_avx2+0) */
 	.cfi_def_cfa_offset 96
-	movq %rdi, 0(%rsp)                          /* parked_out = out  (avx2.q:qk_salsa_subkey_avx2+4) */
-	movq $20, 8(%rsp)                           /* rounds_left = 20  (avx2.q:qk_salsa_subkey_avx2+5) */
+
+/* Load the words */
+	movq %rdi, 0(%rsp)                          /* parked_out = out  (avx2.q:qk_salsa_subkey_avx2+5) */
+	movq $20, 8(%rsp)                           /* rounds_left = 20  (avx2.q:qk_salsa_subkey_avx2+6) */
 	movl 8(%rsi), %edi                          /* word[8] = mem32[in + 8]  (../stream/avx2-block.qi:load_word+6) */
 	movl %edi, 16(%rsp)                         /* word_aside[8] = word[8]  (../stream/avx2-block.qi:set_word_aside+2) */
 	movl 24(%rdx), %edi                         /* word[13] = mem32[key + 24]  (../stream/avx2-block.qi:load_word+4) */
@@ -2918,6 +3087,8 @@ qk_salsa_subkey_avx2:
 	mov $0x3320646e, %r14d                      /* word[5] = 0x3320646e  (../stream/avx2-block.qi:load_word+2) */
 	mov $0x79622d32, %r15d                      /* word[10] = 0x79622d32  (../stream/avx2-block.qi:load_word+2) */
 	mov $0x6b206574, %ebx                       /* word[15] = 0x6b206574  (../stream/avx2-block.qi:load_word+2) */
+
+/* Twenty rounds / Round 1 of the integer block */
 	.p2align 5
 .Ldouble_round_8:
 	lea (%rax,%r15), %ebp                       /* (uint32) sum = word[6] + word[10]  (avx2-cipher.qi:scalar_step+3) */
@@ -2972,6 +3143,8 @@ qk_salsa_subkey_avx2:
 	lea (%r10,%rdi), %ebp                       /* (uint32) sum = word[13] + word[1]  (avx2-cipher.qi:scalar_step+3) */
 	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
 	xor %ebp, %r14d                             /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+
+/* Twenty rounds / Round 2 of the integer block */
 	lea (%rsi,%r15), %ebp                       /* (uint32) sum = word[9] + word[10]  (avx2-cipher.qi:scalar_step+3) */
 	rol $7, %ebp                                /* (uint32) sum <<<= 7  (avx2-cipher.qi:scalar_step+4) */
 	xor %ebp, %r11d                             /* (uint32) word[11] ^= sum  (avx2-cipher.qi:scalar_step+5) */
@@ -3024,54 +3197,58 @@ qk_salsa_subkey_avx2:
 	lea (%r10,%r9), %ebp                        /* (uint32) sum = word[7] + word[4]  (avx2-cipher.qi:scalar_step+3) */
 	rol $18, %ebp                               /* (uint32) sum <<<= 18  (avx2-cipher.qi:scalar_step+4) */
 	xor %ebp, %r14d                             /* (uint32) word[5] ^= sum  (avx2-cipher.qi:scalar_step+5) */
+
+/* Twenty rounds */
 	subq $2, 8(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:repeat_from+1) */
 	ja .Ldouble_round_8                         /* goto double_round_8 if unsigned>  (../stream/avx2-walk.qi:repeat_from+2) */
-	movl 16(%rsp), %ecx                         /* word[8] = word_aside[8]  (avx2.q:qk_salsa_subkey_avx2+14) */
-	movq 0(%rsp), %rdi                          /* out = parked_out  (avx2.q:qk_salsa_subkey_avx2+15) */
+
+/* Store eight of the words */
+	movl 16(%rsp), %ecx                         /* word[8] = word_aside[8]  (avx2.q:qk_salsa_subkey_avx2+17) */
+	movq 0(%rsp), %rdi                          /* out = parked_out  (avx2.q:qk_salsa_subkey_avx2+18) */
 	shl $32, %r14                               /* word[5] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r14, %r13                               /* word[0] |= word[5]  (../stream/avx2-block.qi:pack+2) */
-	movq %r13, 0(%rdi)                          /* mem64[out + 0] = word[0]  (avx2.q:qk_salsa_subkey_avx2+18) */
+	movq %r13, 0(%rdi)                          /* mem64[out + 0] = word[0]  (avx2.q:qk_salsa_subkey_avx2+21) */
 	shl $32, %rbx                               /* word[15] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rbx, %r15                               /* word[10] |= word[15]  (../stream/avx2-block.qi:pack+2) */
-	movq %r15, 8(%rdi)                          /* mem64[out + 8] = word[10]  (avx2.q:qk_salsa_subkey_avx2+18) */
+	movq %r15, 8(%rdi)                          /* mem64[out + 8] = word[10]  (avx2.q:qk_salsa_subkey_avx2+21) */
 	shl $32, %r10                               /* word[7] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %r10, %rax                               /* word[6] |= word[7]  (../stream/avx2-block.qi:pack+2) */
-	movq %rax, 16(%rdi)                         /* mem64[out + 16] = word[6]  (avx2.q:qk_salsa_subkey_avx2+18) */
+	movq %rax, 16(%rdi)                         /* mem64[out + 16] = word[6]  (avx2.q:qk_salsa_subkey_avx2+21) */
 	shl $32, %rsi                               /* word[9] <<= 32  (../stream/avx2-block.qi:pack+1) */
 	or %rsi, %rcx                               /* word[8] |= word[9]  (../stream/avx2-block.qi:pack+2) */
-	movq %rcx, 24(%rdi)                         /* mem64[out + 24] = word[8]  (avx2.q:qk_salsa_subkey_avx2+18) */
+	movq %rcx, 24(%rdi)                         /* mem64[out + 24] = word[8]  (avx2.q:qk_salsa_subkey_avx2+21) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	xorl %esi, %esi                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	xorl %edx, %edx                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	xorl %eax, %eax                             /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
-	addq $40, %rsp                              /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	xorl %esi, %esi                             /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	xorl %edx, %edx                             /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	xorl %eax, %eax                             /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
+	addq $40, %rsp                              /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
 	.cfi_def_cfa_offset 56
-	popq %rbp                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	popq %rbp                                   /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	popq %rbx                                   /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	popq %r15                                   /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	popq %r14                                   /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	popq %r13                                   /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	popq %r12                                   /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	ret                                         /* return  (avx2.q:qk_salsa_subkey_avx2+20) */
+	ret                                         /* return  (avx2.q:qk_salsa_subkey_avx2+23) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_subkey_avx2, . - qk_salsa_subkey_avx2

@@ -71,22 +71,26 @@ qk_sha256_hash32_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_sha256_hash32_avx2+0) */
 	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_hash32_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
-	vpbroadcastd .Llisted+0(%rip), %ymm0        /* 8x x = mem32[listed + 0]  (avx2.q:put_constants+4) */
+
+/* The constant words */
+	vpbroadcastd .Llisted+0(%rip), %ymm0        /* 8x x = mem32[listed + 0]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&words + 256] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted+4(%rip), %ymm0        /* 8x x = mem32[listed + 4]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted+4(%rip), %ymm0        /* 8x x = mem32[listed + 4]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&words + 288] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted+8(%rip), %ymm0        /* 8x x = mem32[listed + 8]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted+8(%rip), %ymm0        /* 8x x = mem32[listed + 8]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&words + 320] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted+12(%rip), %ymm0       /* 8x x = mem32[listed + 12]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted+12(%rip), %ymm0       /* 8x x = mem32[listed + 12]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + 352] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted+16(%rip), %ymm0       /* 8x x = mem32[listed + 16]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted+16(%rip), %ymm0       /* 8x x = mem32[listed + 16]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&words + 384] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted+20(%rip), %ymm0       /* 8x x = mem32[listed + 20]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted+20(%rip), %ymm0       /* 8x x = mem32[listed + 20]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&words + 416] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted+24(%rip), %ymm0       /* 8x x = mem32[listed + 24]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted+24(%rip), %ymm0       /* 8x x = mem32[listed + 24]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&words + 448] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted+28(%rip), %ymm0       /* 8x x = mem32[listed + 28]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted+28(%rip), %ymm0       /* 8x x = mem32[listed + 28]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + 480] = x  (avx2.q:put_words+2) */
+
+/* Load the blocks */
 .Lagain_3:
 	vmovdqu 0(%rsi), %xmm0                      /* v[0] = mem128[m + 0],0  (avx2.q:load_columns+2) */
 	vinserti128 $1, 128(%rsi), %ymm0, %ymm0     /* v[0][1] = mem128[m + 128]  (avx2.q:load_columns+3) */
@@ -136,15 +140,20 @@ qk_sha256_hash32_avx2:
 	vmovdqu %ymm2, 448(%rsp)                    /* mem256[&words + 160] = v[1]  (avx2.q:put_words+2) */
 	vmovdqu %ymm3, 480(%rsp)                    /* mem256[&words + 192] = v[2]  (avx2.q:put_words+2) */
 	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&words + 224] = v[3]  (avx2.q:put_words+2) */
-	vpbroadcastd .Linitial+0(%rip), %ymm0       /* 8x state[0] = mem32[initial + 0]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+4(%rip), %ymm1       /* 8x state[1] = mem32[initial + 4]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+8(%rip), %ymm2       /* 8x state[2] = mem32[initial + 8]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+12(%rip), %ymm3      /* 8x state[3] = mem32[initial + 12]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+16(%rip), %ymm4      /* 8x state[4] = mem32[initial + 16]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+20(%rip), %ymm5      /* 8x state[5] = mem32[initial + 20]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+24(%rip), %ymm6      /* 8x state[6] = mem32[initial + 24]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+28(%rip), %ymm7      /* 8x state[7] = mem32[initial + 28]  (avx2.q:same_state+2) */
+
+/* Start every lane from one state */
+	vpbroadcastd .Linitial+0(%rip), %ymm0       /* 8x state[0] = mem32[initial + 0]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+4(%rip), %ymm1       /* 8x state[1] = mem32[initial + 4]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+8(%rip), %ymm2       /* 8x state[2] = mem32[initial + 8]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+12(%rip), %ymm3      /* 8x state[3] = mem32[initial + 12]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+16(%rip), %ymm4      /* 8x state[4] = mem32[initial + 16]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+20(%rip), %ymm5      /* 8x state[5] = mem32[initial + 20]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+24(%rip), %ymm6      /* 8x state[6] = mem32[initial + 24]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+28(%rip), %ymm7      /* 8x state[7] = mem32[initial + 28]  (avx2.q:same_state+3) */
+
 	call .Lcompress                             /* call compress  (avx2.q:hash_each+7) */
+
+/* Store the states */
 	vpunpckldq %ymm1, %ymm0, %ymm8              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
 	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
 	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
@@ -185,6 +194,7 @@ qk_sha256_hash32_avx2:
 	vpshufb .Lbyte_swap(%rip), %ymm7, %ymm7     /* shuffle bytes of state[7] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
 	vmovdqu %xmm7, 112(%rdi)                    /* mem128[digests + 112] = state[7][0]  (avx2.q:store_columns+4) */
 	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[digests + 240] = state[7][1]  (avx2.q:store_columns+5) */
+
 	add $256, %rsi                              /* m += 256  (avx2.q:hash_each+12) */
 	add $256, %rdi                              /* digests += 256  (avx2.q:hash_each+13) */
 	sub $8, %rdx                                /* =? count -= 8  (avx2.q:hash_each+14) */
@@ -223,520 +233,558 @@ qk_sha256_hash32_avx2:
 	.p2align 4
 .Lcompress:
 	.cfi_startproc
-	vmovdqa %ymm0, 8(%rsp)                      /* saved[0] = state[0]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm1, 40(%rsp)                     /* saved[1] = state[1]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm2, 72(%rsp)                     /* saved[2] = state[2]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm3, 104(%rsp)                    /* saved[3] = state[3]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm4, 136(%rsp)                    /* saved[4] = state[4]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm5, 168(%rsp)                    /* saved[5] = state[5]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm6, 200(%rsp)                    /* saved[6] = state[6]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm7, 232(%rsp)                    /* saved[7] = state[7]  (avx2.q:begin_block+2) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* difference[1] = state[1] ^ state[2]  (avx2.q:begin_block+4) */
-	lea .Lround_constants(%rip), %r8            /* next_constant = &round_constants  (avx2.q:begin_block+5) */
+
+/* Save the state */
+	vmovdqa %ymm0, 8(%rsp)                      /* saved[0] = state[0]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm1, 40(%rsp)                     /* saved[1] = state[1]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm2, 72(%rsp)                     /* saved[2] = state[2]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm3, 104(%rsp)                    /* saved[3] = state[3]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm4, 136(%rsp)                    /* saved[4] = state[4]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm5, 168(%rsp)                    /* saved[5] = state[5]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm6, 200(%rsp)                    /* saved[6] = state[6]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm7, 232(%rsp)                    /* saved[7] = state[7]  (avx2.q:begin_block+3) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* difference[1] = state[1] ^ state[2]  (avx2.q:begin_block+5) */
+	lea .Lround_constants(%rip), %r8            /* next_constant = &round_constants  (avx2.q:begin_block+6) */
+
 	lea 296(%rsp), %r9                          /* here = &words  (avx2.q:compress+3) */
 	lea 192(%r8), %rax                          /* last = next_constant + 192  (avx2.q:rounds+1) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 0 of a turn */
+/*   [2] W[t + 16] */
 .Lagain:
-	vpbroadcastd 0(%r8), %ymm9                  /* 8x k = mem32[next_constant + 0]  (avx2.q:round+4) */
-	vmovdqu 0(%r9), %ymm10                      /* w = mem256[here + 0]  (avx2.q:make_word+2) */
-	vpaddd 0(%r9), %ymm9, %ymm9                 /* 8x k += mem256[here + 0]  (avx2.q:round+6) */
-	vpaddd 288(%r9), %ymm10, %ymm10             /* 8x w += mem256[here + 288]  (avx2.q:make_word+3) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += k  (avx2.q:round+8) */
-	vpxor %ymm6, %ymm5, %ymm9                   /* choice = state[5] ^ state[6]  (avx2.q:round+9) */
-	vmovdqu 32(%r9), %ymm11                     /* w15 = mem256[here + 32]  (avx2.q:make_word+4) */
-	vpand %ymm4, %ymm9, %ymm9                   /* choice &= state[4]  (avx2.q:round+10) */
-	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
-	vpxor %ymm6, %ymm9, %ymm9                   /* choice ^= state[6]  (avx2.q:round+11) */
-	vpsrld $18, %ymm11, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += choice  (avx2.q:round+12) */
-	vpsrld $6, %ymm4, %ymm9                     /* 8x sigma = state[4] unsigned>> 6  (avx2.q:add_sigma+2) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $11, %ymm4, %ymm13                   /* 8x part = state[4] unsigned>> 11  (avx2.q:add_sigma+4) */
-	vpsrld $3, %ymm11, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $25, %ymm4, %ymm13                   /* 8x part = state[4] unsigned>> 25  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $25, %ymm11, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
-	vpslld $26, %ymm4, %ymm13                   /* 8x part = state[4] << 26  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $21, %ymm4, %ymm13                   /* 8x part = state[4] << 21  (avx2.q:add_sigma+8) */
-	vpslld $14, %ymm11, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $7, %ymm4, %ymm13                    /* 8x part = state[4] << 7  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpaddd %ymm12, %ymm10, %ymm10               /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
-	vmovdqu 448(%r9), %ymm9                     /* w2 = mem256[here + 448]  (avx2.q:make_word+6) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x state[3] += state[7]  (avx2.q:round+14) */
-	vpxor %ymm1, %ymm0, %ymm11                  /* difference[0] = state[0] ^ state[1]  (avx2.q:round+15) */
-	vpsrld $17, %ymm9, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
-	vpand %ymm11, %ymm8, %ymm8                  /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpsrld $19, %ymm9, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
-	vpxor %ymm1, %ymm8, %ymm8                   /* difference[1] ^= state[1]  (avx2.q:round+17) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += difference[1]  (avx2.q:round+18) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $2, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 2  (avx2.q:add_sigma+2) */
-	vpsrld $10, %ymm9, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
-	vpsrld $13, %ymm0, %ymm14                   /* 8x part = state[0] unsigned>> 13  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $22, %ymm0, %ymm14                   /* 8x part = state[0] unsigned>> 22  (avx2.q:add_sigma+4) */
-	vpslld $15, %ymm9, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $30, %ymm0, %ymm14                   /* 8x part = state[0] << 30  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $13, %ymm9, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
-	vpslld $19, %ymm0, %ymm14                   /* 8x part = state[0] << 19  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $10, %ymm0, %ymm14                   /* 8x part = state[0] << 10  (avx2.q:add_sigma+8) */
-	vpaddd %ymm12, %ymm10, %ymm10               /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vmovdqu %ymm10, 512(%r9)                    /* mem256[here + 512] = w  (avx2.q:make_word+8) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + 4]  (avx2.q:round+4) */
-	vmovdqu 32(%r9), %ymm9                      /* w = mem256[here + 32]  (avx2.q:make_word+2) */
-	vpaddd 32(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 32]  (avx2.q:round+6) */
-	vpaddd 320(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 320]  (avx2.q:make_word+3) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += k  (avx2.q:round+8) */
-	vpxor %ymm5, %ymm4, %ymm8                   /* choice = state[4] ^ state[5]  (avx2.q:round+9) */
-	vmovdqu 64(%r9), %ymm10                     /* w15 = mem256[here + 64]  (avx2.q:make_word+4) */
-	vpand %ymm3, %ymm8, %ymm8                   /* choice &= state[3]  (avx2.q:round+10) */
-	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
-	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= state[5]  (avx2.q:round+11) */
-	vpsrld $18, %ymm10, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += choice  (avx2.q:round+12) */
-	vpsrld $6, %ymm3, %ymm8                     /* 8x sigma = state[3] unsigned>> 6  (avx2.q:add_sigma+2) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $11, %ymm3, %ymm13                   /* 8x part = state[3] unsigned>> 11  (avx2.q:add_sigma+4) */
-	vpsrld $3, %ymm10, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $25, %ymm3, %ymm13                   /* 8x part = state[3] unsigned>> 25  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $25, %ymm10, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
-	vpslld $26, %ymm3, %ymm13                   /* 8x part = state[3] << 26  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $21, %ymm3, %ymm13                   /* 8x part = state[3] << 21  (avx2.q:add_sigma+8) */
-	vpslld $14, %ymm10, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $7, %ymm3, %ymm13                    /* 8x part = state[3] << 7  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
-	vmovdqu 480(%r9), %ymm8                     /* w2 = mem256[here + 480]  (avx2.q:make_word+6) */
-	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x state[2] += state[6]  (avx2.q:round+14) */
-	vpxor %ymm0, %ymm7, %ymm10                  /* difference[1] = state[7] ^ state[0]  (avx2.q:round+15) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* difference[0] ^= state[0]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += difference[0]  (avx2.q:round+18) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $2, %ymm7, %ymm11                    /* 8x sigma = state[7] unsigned>> 2  (avx2.q:add_sigma+2) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
-	vpsrld $13, %ymm7, %ymm14                   /* 8x part = state[7] unsigned>> 13  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $22, %ymm7, %ymm14                   /* 8x part = state[7] unsigned>> 22  (avx2.q:add_sigma+4) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $30, %ymm7, %ymm14                   /* 8x part = state[7] << 30  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
-	vpslld $19, %ymm7, %ymm14                   /* 8x part = state[7] << 19  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $10, %ymm7, %ymm14                   /* 8x part = state[7] << 10  (avx2.q:add_sigma+8) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vmovdqu %ymm9, 544(%r9)                     /* mem256[here + 544] = w  (avx2.q:make_word+8) */
-	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 8(%r8), %ymm8                  /* 8x k = mem32[next_constant + 8]  (avx2.q:round+4) */
-	vmovdqu 64(%r9), %ymm9                      /* w = mem256[here + 64]  (avx2.q:make_word+2) */
-	vpaddd 64(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 64]  (avx2.q:round+6) */
-	vpaddd 352(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 352]  (avx2.q:make_word+3) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += k  (avx2.q:round+8) */
-	vpxor %ymm4, %ymm3, %ymm8                   /* choice = state[3] ^ state[4]  (avx2.q:round+9) */
-	vmovdqu 96(%r9), %ymm11                     /* w15 = mem256[here + 96]  (avx2.q:make_word+4) */
-	vpand %ymm2, %ymm8, %ymm8                   /* choice &= state[2]  (avx2.q:round+10) */
-	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
-	vpxor %ymm4, %ymm8, %ymm8                   /* choice ^= state[4]  (avx2.q:round+11) */
-	vpsrld $18, %ymm11, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += choice  (avx2.q:round+12) */
-	vpsrld $6, %ymm2, %ymm8                     /* 8x sigma = state[2] unsigned>> 6  (avx2.q:add_sigma+2) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $11, %ymm2, %ymm13                   /* 8x part = state[2] unsigned>> 11  (avx2.q:add_sigma+4) */
-	vpsrld $3, %ymm11, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $25, %ymm2, %ymm13                   /* 8x part = state[2] unsigned>> 25  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $25, %ymm11, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
-	vpslld $26, %ymm2, %ymm13                   /* 8x part = state[2] << 26  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $21, %ymm2, %ymm13                   /* 8x part = state[2] << 21  (avx2.q:add_sigma+8) */
-	vpslld $14, %ymm11, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $7, %ymm2, %ymm13                    /* 8x part = state[2] << 7  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
-	vmovdqu 512(%r9), %ymm8                     /* w2 = mem256[here + 512]  (avx2.q:make_word+6) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x state[1] += state[5]  (avx2.q:round+14) */
-	vpxor %ymm7, %ymm6, %ymm11                  /* difference[0] = state[6] ^ state[7]  (avx2.q:round+15) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
-	vpxor %ymm7, %ymm10, %ymm10                 /* difference[1] ^= state[7]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += difference[1]  (avx2.q:round+18) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $2, %ymm6, %ymm10                    /* 8x sigma = state[6] unsigned>> 2  (avx2.q:add_sigma+2) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
-	vpsrld $13, %ymm6, %ymm14                   /* 8x part = state[6] unsigned>> 13  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $22, %ymm6, %ymm14                   /* 8x part = state[6] unsigned>> 22  (avx2.q:add_sigma+4) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $30, %ymm6, %ymm14                   /* 8x part = state[6] << 30  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
-	vpslld $19, %ymm6, %ymm14                   /* 8x part = state[6] << 19  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $10, %ymm6, %ymm14                   /* 8x part = state[6] << 10  (avx2.q:add_sigma+8) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vmovdqu %ymm9, 576(%r9)                     /* mem256[here + 576] = w  (avx2.q:make_word+8) */
-	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 12(%r8), %ymm8                 /* 8x k = mem32[next_constant + 12]  (avx2.q:round+4) */
-	vmovdqu 96(%r9), %ymm9                      /* w = mem256[here + 96]  (avx2.q:make_word+2) */
-	vpaddd 96(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 96]  (avx2.q:round+6) */
-	vpaddd 384(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 384]  (avx2.q:make_word+3) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += k  (avx2.q:round+8) */
-	vpxor %ymm3, %ymm2, %ymm8                   /* choice = state[2] ^ state[3]  (avx2.q:round+9) */
-	vmovdqu 128(%r9), %ymm10                    /* w15 = mem256[here + 128]  (avx2.q:make_word+4) */
-	vpand %ymm1, %ymm8, %ymm8                   /* choice &= state[1]  (avx2.q:round+10) */
-	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
-	vpxor %ymm3, %ymm8, %ymm8                   /* choice ^= state[3]  (avx2.q:round+11) */
-	vpsrld $18, %ymm10, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += choice  (avx2.q:round+12) */
-	vpsrld $6, %ymm1, %ymm8                     /* 8x sigma = state[1] unsigned>> 6  (avx2.q:add_sigma+2) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $11, %ymm1, %ymm13                   /* 8x part = state[1] unsigned>> 11  (avx2.q:add_sigma+4) */
-	vpsrld $3, %ymm10, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $25, %ymm1, %ymm13                   /* 8x part = state[1] unsigned>> 25  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $25, %ymm10, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
-	vpslld $26, %ymm1, %ymm13                   /* 8x part = state[1] << 26  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $21, %ymm1, %ymm13                   /* 8x part = state[1] << 21  (avx2.q:add_sigma+8) */
-	vpslld $14, %ymm10, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $7, %ymm1, %ymm13                    /* 8x part = state[1] << 7  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
-	vmovdqu 544(%r9), %ymm8                     /* w2 = mem256[here + 544]  (avx2.q:make_word+6) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x state[0] += state[4]  (avx2.q:round+14) */
-	vpxor %ymm6, %ymm5, %ymm10                  /* difference[1] = state[5] ^ state[6]  (avx2.q:round+15) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
-	vpxor %ymm6, %ymm11, %ymm11                 /* difference[0] ^= state[6]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += difference[0]  (avx2.q:round+18) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $2, %ymm5, %ymm11                    /* 8x sigma = state[5] unsigned>> 2  (avx2.q:add_sigma+2) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
-	vpsrld $13, %ymm5, %ymm14                   /* 8x part = state[5] unsigned>> 13  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $22, %ymm5, %ymm14                   /* 8x part = state[5] unsigned>> 22  (avx2.q:add_sigma+4) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $30, %ymm5, %ymm14                   /* 8x part = state[5] << 30  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
-	vpslld $19, %ymm5, %ymm14                   /* 8x part = state[5] << 19  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $10, %ymm5, %ymm14                   /* 8x part = state[5] << 10  (avx2.q:add_sigma+8) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vmovdqu %ymm9, 608(%r9)                     /* mem256[here + 608] = w  (avx2.q:make_word+8) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 16(%r8), %ymm8                 /* 8x k = mem32[next_constant + 16]  (avx2.q:round+4) */
-	vmovdqu 128(%r9), %ymm9                     /* w = mem256[here + 128]  (avx2.q:make_word+2) */
-	vpaddd 128(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 128]  (avx2.q:round+6) */
-	vpaddd 416(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 416]  (avx2.q:make_word+3) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += k  (avx2.q:round+8) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* choice = state[1] ^ state[2]  (avx2.q:round+9) */
-	vmovdqu 160(%r9), %ymm11                    /* w15 = mem256[here + 160]  (avx2.q:make_word+4) */
-	vpand %ymm0, %ymm8, %ymm8                   /* choice &= state[0]  (avx2.q:round+10) */
-	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
-	vpxor %ymm2, %ymm8, %ymm8                   /* choice ^= state[2]  (avx2.q:round+11) */
-	vpsrld $18, %ymm11, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += choice  (avx2.q:round+12) */
-	vpsrld $6, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 6  (avx2.q:add_sigma+2) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $11, %ymm0, %ymm13                   /* 8x part = state[0] unsigned>> 11  (avx2.q:add_sigma+4) */
-	vpsrld $3, %ymm11, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $25, %ymm0, %ymm13                   /* 8x part = state[0] unsigned>> 25  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $25, %ymm11, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
-	vpslld $26, %ymm0, %ymm13                   /* 8x part = state[0] << 26  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $21, %ymm0, %ymm13                   /* 8x part = state[0] << 21  (avx2.q:add_sigma+8) */
-	vpslld $14, %ymm11, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $7, %ymm0, %ymm13                    /* 8x part = state[0] << 7  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
-	vmovdqu 576(%r9), %ymm8                     /* w2 = mem256[here + 576]  (avx2.q:make_word+6) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x state[7] += state[3]  (avx2.q:round+14) */
-	vpxor %ymm5, %ymm4, %ymm11                  /* difference[0] = state[4] ^ state[5]  (avx2.q:round+15) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
-	vpxor %ymm5, %ymm10, %ymm10                 /* difference[1] ^= state[5]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += difference[1]  (avx2.q:round+18) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $2, %ymm4, %ymm10                    /* 8x sigma = state[4] unsigned>> 2  (avx2.q:add_sigma+2) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
-	vpsrld $13, %ymm4, %ymm14                   /* 8x part = state[4] unsigned>> 13  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $22, %ymm4, %ymm14                   /* 8x part = state[4] unsigned>> 22  (avx2.q:add_sigma+4) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $30, %ymm4, %ymm14                   /* 8x part = state[4] << 30  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
-	vpslld $19, %ymm4, %ymm14                   /* 8x part = state[4] << 19  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $10, %ymm4, %ymm14                   /* 8x part = state[4] << 10  (avx2.q:add_sigma+8) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vmovdqu %ymm9, 640(%r9)                     /* mem256[here + 640] = w  (avx2.q:make_word+8) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 20(%r8), %ymm8                 /* 8x k = mem32[next_constant + 20]  (avx2.q:round+4) */
-	vmovdqu 160(%r9), %ymm9                     /* w = mem256[here + 160]  (avx2.q:make_word+2) */
-	vpaddd 160(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 160]  (avx2.q:round+6) */
-	vpaddd 448(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 448]  (avx2.q:make_word+3) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += k  (avx2.q:round+8) */
-	vpxor %ymm1, %ymm0, %ymm8                   /* choice = state[0] ^ state[1]  (avx2.q:round+9) */
-	vmovdqu 192(%r9), %ymm10                    /* w15 = mem256[here + 192]  (avx2.q:make_word+4) */
-	vpand %ymm7, %ymm8, %ymm8                   /* choice &= state[7]  (avx2.q:round+10) */
-	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
-	vpxor %ymm1, %ymm8, %ymm8                   /* choice ^= state[1]  (avx2.q:round+11) */
-	vpsrld $18, %ymm10, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += choice  (avx2.q:round+12) */
-	vpsrld $6, %ymm7, %ymm8                     /* 8x sigma = state[7] unsigned>> 6  (avx2.q:add_sigma+2) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $11, %ymm7, %ymm13                   /* 8x part = state[7] unsigned>> 11  (avx2.q:add_sigma+4) */
-	vpsrld $3, %ymm10, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $25, %ymm7, %ymm13                   /* 8x part = state[7] unsigned>> 25  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $25, %ymm10, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
-	vpslld $26, %ymm7, %ymm13                   /* 8x part = state[7] << 26  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $21, %ymm7, %ymm13                   /* 8x part = state[7] << 21  (avx2.q:add_sigma+8) */
-	vpslld $14, %ymm10, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $7, %ymm7, %ymm13                    /* 8x part = state[7] << 7  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
-	vmovdqu 608(%r9), %ymm8                     /* w2 = mem256[here + 608]  (avx2.q:make_word+6) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x state[6] += state[2]  (avx2.q:round+14) */
-	vpxor %ymm4, %ymm3, %ymm10                  /* difference[1] = state[3] ^ state[4]  (avx2.q:round+15) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
-	vpxor %ymm4, %ymm11, %ymm11                 /* difference[0] ^= state[4]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x state[2] += difference[0]  (avx2.q:round+18) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $2, %ymm3, %ymm11                    /* 8x sigma = state[3] unsigned>> 2  (avx2.q:add_sigma+2) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
-	vpsrld $13, %ymm3, %ymm14                   /* 8x part = state[3] unsigned>> 13  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $22, %ymm3, %ymm14                   /* 8x part = state[3] unsigned>> 22  (avx2.q:add_sigma+4) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $30, %ymm3, %ymm14                   /* 8x part = state[3] << 30  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
-	vpslld $19, %ymm3, %ymm14                   /* 8x part = state[3] << 19  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $10, %ymm3, %ymm14                   /* 8x part = state[3] << 10  (avx2.q:add_sigma+8) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vmovdqu %ymm9, 672(%r9)                     /* mem256[here + 672] = w  (avx2.q:make_word+8) */
-	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + 24]  (avx2.q:round+4) */
-	vmovdqu 192(%r9), %ymm9                     /* w = mem256[here + 192]  (avx2.q:make_word+2) */
-	vpaddd 192(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 192]  (avx2.q:round+6) */
-	vpaddd 480(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 480]  (avx2.q:make_word+3) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += k  (avx2.q:round+8) */
-	vpxor %ymm0, %ymm7, %ymm8                   /* choice = state[7] ^ state[0]  (avx2.q:round+9) */
-	vmovdqu 224(%r9), %ymm11                    /* w15 = mem256[here + 224]  (avx2.q:make_word+4) */
-	vpand %ymm6, %ymm8, %ymm8                   /* choice &= state[6]  (avx2.q:round+10) */
-	vpsrld $7, %ymm11, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= state[0]  (avx2.q:round+11) */
-	vpsrld $18, %ymm11, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += choice  (avx2.q:round+12) */
-	vpsrld $6, %ymm6, %ymm8                     /* 8x sigma = state[6] unsigned>> 6  (avx2.q:add_sigma+2) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $11, %ymm6, %ymm13                   /* 8x part = state[6] unsigned>> 11  (avx2.q:add_sigma+4) */
-	vpsrld $3, %ymm11, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $25, %ymm6, %ymm13                   /* 8x part = state[6] unsigned>> 25  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $25, %ymm11, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
-	vpslld $26, %ymm6, %ymm13                   /* 8x part = state[6] << 26  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $21, %ymm6, %ymm13                   /* 8x part = state[6] << 21  (avx2.q:add_sigma+8) */
-	vpslld $14, %ymm11, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $7, %ymm6, %ymm13                    /* 8x part = state[6] << 7  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
-	vmovdqu 640(%r9), %ymm8                     /* w2 = mem256[here + 640]  (avx2.q:make_word+6) */
-	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x state[5] += state[1]  (avx2.q:round+14) */
-	vpxor %ymm3, %ymm2, %ymm11                  /* difference[0] = state[2] ^ state[3]  (avx2.q:round+15) */
-	vpsrld $17, %ymm8, %ymm12                   /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpsrld $19, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
-	vpxor %ymm3, %ymm10, %ymm10                 /* difference[1] ^= state[3]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += difference[1]  (avx2.q:round+18) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $2, %ymm2, %ymm10                    /* 8x sigma = state[2] unsigned>> 2  (avx2.q:add_sigma+2) */
-	vpsrld $10, %ymm8, %ymm13                   /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
-	vpsrld $13, %ymm2, %ymm14                   /* 8x part = state[2] unsigned>> 13  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $22, %ymm2, %ymm14                   /* 8x part = state[2] unsigned>> 22  (avx2.q:add_sigma+4) */
-	vpslld $15, %ymm8, %ymm13                   /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $30, %ymm2, %ymm14                   /* 8x part = state[2] << 30  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $13, %ymm8, %ymm13                   /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
-	vpslld $19, %ymm2, %ymm14                   /* 8x part = state[2] << 19  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $10, %ymm2, %ymm14                   /* 8x part = state[2] << 10  (avx2.q:add_sigma+8) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpxor %ymm14, %ymm10, %ymm10                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vmovdqu %ymm9, 704(%r9)                     /* mem256[here + 704] = w  (avx2.q:make_word+8) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + 28]  (avx2.q:round+4) */
-	vmovdqu 224(%r9), %ymm9                     /* w = mem256[here + 224]  (avx2.q:make_word+2) */
-	vpaddd 224(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 224]  (avx2.q:round+6) */
-	vpaddd 512(%r9), %ymm9, %ymm9               /* 8x w += mem256[here + 512]  (avx2.q:make_word+3) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += k  (avx2.q:round+8) */
-	vpxor %ymm7, %ymm6, %ymm8                   /* choice = state[6] ^ state[7]  (avx2.q:round+9) */
-	vmovdqu 256(%r9), %ymm10                    /* w15 = mem256[here + 256]  (avx2.q:make_word+4) */
-	vpand %ymm5, %ymm8, %ymm8                   /* choice &= state[5]  (avx2.q:round+10) */
-	vpsrld $7, %ymm10, %ymm12                   /* 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
-	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= state[7]  (avx2.q:round+11) */
-	vpsrld $18, %ymm10, %ymm13                  /* 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += choice  (avx2.q:round+12) */
-	vpsrld $6, %ymm5, %ymm8                     /* 8x sigma = state[5] unsigned>> 6  (avx2.q:add_sigma+2) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $11, %ymm5, %ymm13                   /* 8x part = state[5] unsigned>> 11  (avx2.q:add_sigma+4) */
-	vpsrld $3, %ymm10, %ymm14                   /* 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $25, %ymm5, %ymm13                   /* 8x part = state[5] unsigned>> 25  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $25, %ymm10, %ymm14                  /* 8x part = w15 << 25  (avx2.q:add_sigma+8) */
-	vpslld $26, %ymm5, %ymm13                   /* 8x part = state[5] << 26  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $21, %ymm5, %ymm13                   /* 8x part = state[5] << 21  (avx2.q:add_sigma+8) */
-	vpslld $14, %ymm10, %ymm14                  /* 8x part = w15 << 14  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $7, %ymm5, %ymm13                    /* 8x part = state[5] << 7  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
-	vmovdqu 672(%r9), %ymm10                    /* w2 = mem256[here + 672]  (avx2.q:make_word+6) */
-	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x state[4] += state[0]  (avx2.q:round+14) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* difference[1] = state[1] ^ state[2]  (avx2.q:round+15) */
-	vpsrld $17, %ymm10, %ymm12                  /* 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
-	vpand %ymm8, %ymm11, %ymm11                 /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpsrld $19, %ymm10, %ymm13                  /* 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* difference[0] ^= state[2]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += difference[0]  (avx2.q:round+18) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $2, %ymm1, %ymm11                    /* 8x sigma = state[1] unsigned>> 2  (avx2.q:add_sigma+2) */
-	vpsrld $10, %ymm10, %ymm13                  /* 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
-	vpsrld $13, %ymm1, %ymm14                   /* 8x part = state[1] unsigned>> 13  (avx2.q:add_sigma+4) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpsrld $22, %ymm1, %ymm14                   /* 8x part = state[1] unsigned>> 22  (avx2.q:add_sigma+4) */
-	vpslld $15, %ymm10, %ymm13                  /* 8x part = w2 << 15  (avx2.q:add_sigma+8) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+5) */
-	vpslld $30, %ymm1, %ymm14                   /* 8x part = state[1] << 30  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $13, %ymm10, %ymm13                  /* 8x part = w2 << 13  (avx2.q:add_sigma+8) */
-	vpslld $19, %ymm1, %ymm14                   /* 8x part = state[1] << 19  (avx2.q:add_sigma+8) */
-	vpxor %ymm13, %ymm12, %ymm12                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vpslld $10, %ymm1, %ymm14                   /* 8x part = state[1] << 10  (avx2.q:add_sigma+8) */
-	vpaddd %ymm12, %ymm9, %ymm9                 /* 8x w += sigma  (avx2.q:add_sigma+11) */
-	vpxor %ymm14, %ymm11, %ymm11                /* sigma ^= part  (avx2.q:add_sigma+9) */
-	vmovdqu %ymm9, 736(%r9)                     /* mem256[here + 736] = w  (avx2.q:make_word+8) */
-	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+	vpbroadcastd 0(%r8), %ymm9                  /* [1] 8x k = mem32[next_constant + 0]  (avx2.q:round+5) */
+	vmovdqu 0(%r9), %ymm10                      /* [2] w = mem256[here + 0]  (avx2.q:make_word+3) */
+	vpaddd 0(%r9), %ymm9, %ymm9                 /* [1] 8x k += mem256[here + 0]  (avx2.q:round+7) */
+	vpaddd 288(%r9), %ymm10, %ymm10             /* [2] 8x w += mem256[here + 288]  (avx2.q:make_word+4) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* [1] 8x state[7] += k  (avx2.q:round+9) */
+	vpxor %ymm6, %ymm5, %ymm9                   /* [1] choice = state[5] ^ state[6]  (avx2.q:round+10) */
+	vmovdqu 32(%r9), %ymm11                     /* [2] w15 = mem256[here + 32]  (avx2.q:make_word+5) */
+	vpand %ymm4, %ymm9, %ymm9                   /* [1] choice &= state[4]  (avx2.q:round+11) */
+	vpsrld $7, %ymm11, %ymm12                   /* [2] 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm6, %ymm9, %ymm9                   /* [1] choice ^= state[6]  (avx2.q:round+12) */
+	vpsrld $18, %ymm11, %ymm13                  /* [2] 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* [1] 8x state[7] += choice  (avx2.q:round+13) */
+	vpsrld $6, %ymm4, %ymm9                     /* [1] 8x sigma = state[4] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm4, %ymm13                   /* [1] 8x part = state[4] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm11, %ymm14                   /* [2] 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm4, %ymm13                   /* [1] 8x part = state[4] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm11, %ymm14                  /* [2] 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm4, %ymm13                   /* [1] 8x part = state[4] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm4, %ymm13                   /* [1] 8x part = state[4] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm11, %ymm14                  /* [2] 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm4, %ymm13                    /* [1] 8x part = state[4] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm10, %ymm10               /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* [1] 8x state[7] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 448(%r9), %ymm9                     /* [2] w2 = mem256[here + 448]  (avx2.q:make_word+7) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* [1] 8x state[3] += state[7]  (avx2.q:round+15) */
+	vpxor %ymm1, %ymm0, %ymm11                  /* [1] difference[0] = state[0] ^ state[1]  (avx2.q:round+16) */
+	vpsrld $17, %ymm9, %ymm12                   /* [2] 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm11, %ymm8, %ymm8                  /* [1] difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpsrld $19, %ymm9, %ymm13                   /* [2] 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm1, %ymm8, %ymm8                   /* [1] difference[1] ^= state[1]  (avx2.q:round+18) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* [1] 8x state[7] += difference[1]  (avx2.q:round+19) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm0, %ymm8                     /* [1] 8x sigma = state[0] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm9, %ymm13                   /* [2] 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm0, %ymm14                   /* [1] 8x part = state[0] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm0, %ymm14                   /* [1] 8x part = state[0] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm9, %ymm13                   /* [2] 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm0, %ymm14                   /* [1] 8x part = state[0] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm9, %ymm13                   /* [2] 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm0, %ymm14                   /* [1] 8x part = state[0] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm0, %ymm14                   /* [1] 8x part = state[0] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm10, %ymm10               /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm10, 512(%r9)                    /* [2] mem256[here + 512] = w  (avx2.q:make_word+9) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* [1] 8x state[7] += sigma  (avx2.q:add_sigma+11) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 1 of a turn */
+/*   [2] W[t + 17] */
+	vpbroadcastd 4(%r8), %ymm8                  /* [1] 8x k = mem32[next_constant + 4]  (avx2.q:round+5) */
+	vmovdqu 32(%r9), %ymm9                      /* [2] w = mem256[here + 32]  (avx2.q:make_word+3) */
+	vpaddd 32(%r9), %ymm8, %ymm8                /* [1] 8x k += mem256[here + 32]  (avx2.q:round+7) */
+	vpaddd 320(%r9), %ymm9, %ymm9               /* [2] 8x w += mem256[here + 320]  (avx2.q:make_word+4) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* [1] 8x state[6] += k  (avx2.q:round+9) */
+	vpxor %ymm5, %ymm4, %ymm8                   /* [1] choice = state[4] ^ state[5]  (avx2.q:round+10) */
+	vmovdqu 64(%r9), %ymm10                     /* [2] w15 = mem256[here + 64]  (avx2.q:make_word+5) */
+	vpand %ymm3, %ymm8, %ymm8                   /* [1] choice &= state[3]  (avx2.q:round+11) */
+	vpsrld $7, %ymm10, %ymm12                   /* [2] 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm5, %ymm8, %ymm8                   /* [1] choice ^= state[5]  (avx2.q:round+12) */
+	vpsrld $18, %ymm10, %ymm13                  /* [2] 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* [1] 8x state[6] += choice  (avx2.q:round+13) */
+	vpsrld $6, %ymm3, %ymm8                     /* [1] 8x sigma = state[3] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm3, %ymm13                   /* [1] 8x part = state[3] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm10, %ymm14                   /* [2] 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm3, %ymm13                   /* [1] 8x part = state[3] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm10, %ymm14                  /* [2] 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm3, %ymm13                   /* [1] 8x part = state[3] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm3, %ymm13                   /* [1] 8x part = state[3] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm10, %ymm14                  /* [2] 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm3, %ymm13                    /* [1] 8x part = state[3] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* [1] 8x state[6] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 480(%r9), %ymm8                     /* [2] w2 = mem256[here + 480]  (avx2.q:make_word+7) */
+	vpaddd %ymm6, %ymm2, %ymm2                  /* [1] 8x state[2] += state[6]  (avx2.q:round+15) */
+	vpxor %ymm0, %ymm7, %ymm10                  /* [1] difference[1] = state[7] ^ state[0]  (avx2.q:round+16) */
+	vpsrld $17, %ymm8, %ymm12                   /* [2] 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm10, %ymm11, %ymm11                /* [1] difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpsrld $19, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* [1] difference[0] ^= state[0]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm6, %ymm6                 /* [1] 8x state[6] += difference[0]  (avx2.q:round+19) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm7, %ymm11                    /* [1] 8x sigma = state[7] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm7, %ymm14                   /* [1] 8x part = state[7] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm7, %ymm14                   /* [1] 8x part = state[7] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* [2] 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm7, %ymm14                   /* [1] 8x part = state[7] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* [2] 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm7, %ymm14                   /* [1] 8x part = state[7] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm7, %ymm14                   /* [1] 8x part = state[7] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 544(%r9)                     /* [2] mem256[here + 544] = w  (avx2.q:make_word+9) */
+	vpaddd %ymm11, %ymm6, %ymm6                 /* [1] 8x state[6] += sigma  (avx2.q:add_sigma+11) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 2 of a turn */
+/*   [2] W[t + 18] */
+	vpbroadcastd 8(%r8), %ymm8                  /* [1] 8x k = mem32[next_constant + 8]  (avx2.q:round+5) */
+	vmovdqu 64(%r9), %ymm9                      /* [2] w = mem256[here + 64]  (avx2.q:make_word+3) */
+	vpaddd 64(%r9), %ymm8, %ymm8                /* [1] 8x k += mem256[here + 64]  (avx2.q:round+7) */
+	vpaddd 352(%r9), %ymm9, %ymm9               /* [2] 8x w += mem256[here + 352]  (avx2.q:make_word+4) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* [1] 8x state[5] += k  (avx2.q:round+9) */
+	vpxor %ymm4, %ymm3, %ymm8                   /* [1] choice = state[3] ^ state[4]  (avx2.q:round+10) */
+	vmovdqu 96(%r9), %ymm11                     /* [2] w15 = mem256[here + 96]  (avx2.q:make_word+5) */
+	vpand %ymm2, %ymm8, %ymm8                   /* [1] choice &= state[2]  (avx2.q:round+11) */
+	vpsrld $7, %ymm11, %ymm12                   /* [2] 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm4, %ymm8, %ymm8                   /* [1] choice ^= state[4]  (avx2.q:round+12) */
+	vpsrld $18, %ymm11, %ymm13                  /* [2] 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* [1] 8x state[5] += choice  (avx2.q:round+13) */
+	vpsrld $6, %ymm2, %ymm8                     /* [1] 8x sigma = state[2] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm2, %ymm13                   /* [1] 8x part = state[2] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm11, %ymm14                   /* [2] 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm2, %ymm13                   /* [1] 8x part = state[2] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm11, %ymm14                  /* [2] 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm2, %ymm13                   /* [1] 8x part = state[2] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm2, %ymm13                   /* [1] 8x part = state[2] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm11, %ymm14                  /* [2] 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm2, %ymm13                    /* [1] 8x part = state[2] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* [1] 8x state[5] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 512(%r9), %ymm8                     /* [2] w2 = mem256[here + 512]  (avx2.q:make_word+7) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* [1] 8x state[1] += state[5]  (avx2.q:round+15) */
+	vpxor %ymm7, %ymm6, %ymm11                  /* [1] difference[0] = state[6] ^ state[7]  (avx2.q:round+16) */
+	vpsrld $17, %ymm8, %ymm12                   /* [2] 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm11, %ymm10, %ymm10                /* [1] difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpsrld $19, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm7, %ymm10, %ymm10                 /* [1] difference[1] ^= state[7]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm5, %ymm5                 /* [1] 8x state[5] += difference[1]  (avx2.q:round+19) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm6, %ymm10                    /* [1] 8x sigma = state[6] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm6, %ymm14                   /* [1] 8x part = state[6] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm6, %ymm14                   /* [1] 8x part = state[6] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* [2] 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm6, %ymm14                   /* [1] 8x part = state[6] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* [2] 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm6, %ymm14                   /* [1] 8x part = state[6] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm6, %ymm14                   /* [1] 8x part = state[6] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 576(%r9)                     /* [2] mem256[here + 576] = w  (avx2.q:make_word+9) */
+	vpaddd %ymm10, %ymm5, %ymm5                 /* [1] 8x state[5] += sigma  (avx2.q:add_sigma+11) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 3 of a turn */
+/*   [2] W[t + 19] */
+	vpbroadcastd 12(%r8), %ymm8                 /* [1] 8x k = mem32[next_constant + 12]  (avx2.q:round+5) */
+	vmovdqu 96(%r9), %ymm9                      /* [2] w = mem256[here + 96]  (avx2.q:make_word+3) */
+	vpaddd 96(%r9), %ymm8, %ymm8                /* [1] 8x k += mem256[here + 96]  (avx2.q:round+7) */
+	vpaddd 384(%r9), %ymm9, %ymm9               /* [2] 8x w += mem256[here + 384]  (avx2.q:make_word+4) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* [1] 8x state[4] += k  (avx2.q:round+9) */
+	vpxor %ymm3, %ymm2, %ymm8                   /* [1] choice = state[2] ^ state[3]  (avx2.q:round+10) */
+	vmovdqu 128(%r9), %ymm10                    /* [2] w15 = mem256[here + 128]  (avx2.q:make_word+5) */
+	vpand %ymm1, %ymm8, %ymm8                   /* [1] choice &= state[1]  (avx2.q:round+11) */
+	vpsrld $7, %ymm10, %ymm12                   /* [2] 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm3, %ymm8, %ymm8                   /* [1] choice ^= state[3]  (avx2.q:round+12) */
+	vpsrld $18, %ymm10, %ymm13                  /* [2] 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* [1] 8x state[4] += choice  (avx2.q:round+13) */
+	vpsrld $6, %ymm1, %ymm8                     /* [1] 8x sigma = state[1] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm1, %ymm13                   /* [1] 8x part = state[1] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm10, %ymm14                   /* [2] 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm1, %ymm13                   /* [1] 8x part = state[1] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm10, %ymm14                  /* [2] 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm1, %ymm13                   /* [1] 8x part = state[1] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm1, %ymm13                   /* [1] 8x part = state[1] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm10, %ymm14                  /* [2] 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm1, %ymm13                    /* [1] 8x part = state[1] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* [1] 8x state[4] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 544(%r9), %ymm8                     /* [2] w2 = mem256[here + 544]  (avx2.q:make_word+7) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* [1] 8x state[0] += state[4]  (avx2.q:round+15) */
+	vpxor %ymm6, %ymm5, %ymm10                  /* [1] difference[1] = state[5] ^ state[6]  (avx2.q:round+16) */
+	vpsrld $17, %ymm8, %ymm12                   /* [2] 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm10, %ymm11, %ymm11                /* [1] difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpsrld $19, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm6, %ymm11, %ymm11                 /* [1] difference[0] ^= state[6]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* [1] 8x state[4] += difference[0]  (avx2.q:round+19) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm5, %ymm11                    /* [1] 8x sigma = state[5] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm5, %ymm14                   /* [1] 8x part = state[5] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm5, %ymm14                   /* [1] 8x part = state[5] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* [2] 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm5, %ymm14                   /* [1] 8x part = state[5] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* [2] 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm5, %ymm14                   /* [1] 8x part = state[5] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm5, %ymm14                   /* [1] 8x part = state[5] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 608(%r9)                     /* [2] mem256[here + 608] = w  (avx2.q:make_word+9) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* [1] 8x state[4] += sigma  (avx2.q:add_sigma+11) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 4 of a turn */
+/*   [2] W[t + 20] */
+	vpbroadcastd 16(%r8), %ymm8                 /* [1] 8x k = mem32[next_constant + 16]  (avx2.q:round+5) */
+	vmovdqu 128(%r9), %ymm9                     /* [2] w = mem256[here + 128]  (avx2.q:make_word+3) */
+	vpaddd 128(%r9), %ymm8, %ymm8               /* [1] 8x k += mem256[here + 128]  (avx2.q:round+7) */
+	vpaddd 416(%r9), %ymm9, %ymm9               /* [2] 8x w += mem256[here + 416]  (avx2.q:make_word+4) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* [1] 8x state[3] += k  (avx2.q:round+9) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [1] choice = state[1] ^ state[2]  (avx2.q:round+10) */
+	vmovdqu 160(%r9), %ymm11                    /* [2] w15 = mem256[here + 160]  (avx2.q:make_word+5) */
+	vpand %ymm0, %ymm8, %ymm8                   /* [1] choice &= state[0]  (avx2.q:round+11) */
+	vpsrld $7, %ymm11, %ymm12                   /* [2] 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm2, %ymm8, %ymm8                   /* [1] choice ^= state[2]  (avx2.q:round+12) */
+	vpsrld $18, %ymm11, %ymm13                  /* [2] 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* [1] 8x state[3] += choice  (avx2.q:round+13) */
+	vpsrld $6, %ymm0, %ymm8                     /* [1] 8x sigma = state[0] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm0, %ymm13                   /* [1] 8x part = state[0] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm11, %ymm14                   /* [2] 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm0, %ymm13                   /* [1] 8x part = state[0] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm11, %ymm14                  /* [2] 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm0, %ymm13                   /* [1] 8x part = state[0] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm0, %ymm13                   /* [1] 8x part = state[0] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm11, %ymm14                  /* [2] 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm0, %ymm13                    /* [1] 8x part = state[0] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* [1] 8x state[3] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 576(%r9), %ymm8                     /* [2] w2 = mem256[here + 576]  (avx2.q:make_word+7) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* [1] 8x state[7] += state[3]  (avx2.q:round+15) */
+	vpxor %ymm5, %ymm4, %ymm11                  /* [1] difference[0] = state[4] ^ state[5]  (avx2.q:round+16) */
+	vpsrld $17, %ymm8, %ymm12                   /* [2] 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm11, %ymm10, %ymm10                /* [1] difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpsrld $19, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm5, %ymm10, %ymm10                 /* [1] difference[1] ^= state[5]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* [1] 8x state[3] += difference[1]  (avx2.q:round+19) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm4, %ymm10                    /* [1] 8x sigma = state[4] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm4, %ymm14                   /* [1] 8x part = state[4] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm4, %ymm14                   /* [1] 8x part = state[4] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* [2] 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm4, %ymm14                   /* [1] 8x part = state[4] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* [2] 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm4, %ymm14                   /* [1] 8x part = state[4] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm4, %ymm14                   /* [1] 8x part = state[4] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 640(%r9)                     /* [2] mem256[here + 640] = w  (avx2.q:make_word+9) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* [1] 8x state[3] += sigma  (avx2.q:add_sigma+11) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 5 of a turn */
+/*   [2] W[t + 21] */
+	vpbroadcastd 20(%r8), %ymm8                 /* [1] 8x k = mem32[next_constant + 20]  (avx2.q:round+5) */
+	vmovdqu 160(%r9), %ymm9                     /* [2] w = mem256[here + 160]  (avx2.q:make_word+3) */
+	vpaddd 160(%r9), %ymm8, %ymm8               /* [1] 8x k += mem256[here + 160]  (avx2.q:round+7) */
+	vpaddd 448(%r9), %ymm9, %ymm9               /* [2] 8x w += mem256[here + 448]  (avx2.q:make_word+4) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* [1] 8x state[2] += k  (avx2.q:round+9) */
+	vpxor %ymm1, %ymm0, %ymm8                   /* [1] choice = state[0] ^ state[1]  (avx2.q:round+10) */
+	vmovdqu 192(%r9), %ymm10                    /* [2] w15 = mem256[here + 192]  (avx2.q:make_word+5) */
+	vpand %ymm7, %ymm8, %ymm8                   /* [1] choice &= state[7]  (avx2.q:round+11) */
+	vpsrld $7, %ymm10, %ymm12                   /* [2] 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm1, %ymm8, %ymm8                   /* [1] choice ^= state[1]  (avx2.q:round+12) */
+	vpsrld $18, %ymm10, %ymm13                  /* [2] 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* [1] 8x state[2] += choice  (avx2.q:round+13) */
+	vpsrld $6, %ymm7, %ymm8                     /* [1] 8x sigma = state[7] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm7, %ymm13                   /* [1] 8x part = state[7] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm10, %ymm14                   /* [2] 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm7, %ymm13                   /* [1] 8x part = state[7] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm10, %ymm14                  /* [2] 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm7, %ymm13                   /* [1] 8x part = state[7] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm7, %ymm13                   /* [1] 8x part = state[7] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm10, %ymm14                  /* [2] 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm7, %ymm13                    /* [1] 8x part = state[7] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* [1] 8x state[2] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 608(%r9), %ymm8                     /* [2] w2 = mem256[here + 608]  (avx2.q:make_word+7) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* [1] 8x state[6] += state[2]  (avx2.q:round+15) */
+	vpxor %ymm4, %ymm3, %ymm10                  /* [1] difference[1] = state[3] ^ state[4]  (avx2.q:round+16) */
+	vpsrld $17, %ymm8, %ymm12                   /* [2] 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm10, %ymm11, %ymm11                /* [1] difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpsrld $19, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm4, %ymm11, %ymm11                 /* [1] difference[0] ^= state[4]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm2, %ymm2                 /* [1] 8x state[2] += difference[0]  (avx2.q:round+19) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm3, %ymm11                    /* [1] 8x sigma = state[3] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm3, %ymm14                   /* [1] 8x part = state[3] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm3, %ymm14                   /* [1] 8x part = state[3] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* [2] 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm3, %ymm14                   /* [1] 8x part = state[3] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* [2] 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm3, %ymm14                   /* [1] 8x part = state[3] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm3, %ymm14                   /* [1] 8x part = state[3] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 672(%r9)                     /* [2] mem256[here + 672] = w  (avx2.q:make_word+9) */
+	vpaddd %ymm11, %ymm2, %ymm2                 /* [1] 8x state[2] += sigma  (avx2.q:add_sigma+11) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 6 of a turn */
+/*   [2] W[t + 22] */
+	vpbroadcastd 24(%r8), %ymm8                 /* [1] 8x k = mem32[next_constant + 24]  (avx2.q:round+5) */
+	vmovdqu 192(%r9), %ymm9                     /* [2] w = mem256[here + 192]  (avx2.q:make_word+3) */
+	vpaddd 192(%r9), %ymm8, %ymm8               /* [1] 8x k += mem256[here + 192]  (avx2.q:round+7) */
+	vpaddd 480(%r9), %ymm9, %ymm9               /* [2] 8x w += mem256[here + 480]  (avx2.q:make_word+4) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* [1] 8x state[1] += k  (avx2.q:round+9) */
+	vpxor %ymm0, %ymm7, %ymm8                   /* [1] choice = state[7] ^ state[0]  (avx2.q:round+10) */
+	vmovdqu 224(%r9), %ymm11                    /* [2] w15 = mem256[here + 224]  (avx2.q:make_word+5) */
+	vpand %ymm6, %ymm8, %ymm8                   /* [1] choice &= state[6]  (avx2.q:round+11) */
+	vpsrld $7, %ymm11, %ymm12                   /* [2] 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* [1] choice ^= state[0]  (avx2.q:round+12) */
+	vpsrld $18, %ymm11, %ymm13                  /* [2] 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* [1] 8x state[1] += choice  (avx2.q:round+13) */
+	vpsrld $6, %ymm6, %ymm8                     /* [1] 8x sigma = state[6] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm6, %ymm13                   /* [1] 8x part = state[6] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm11, %ymm14                   /* [2] 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm6, %ymm13                   /* [1] 8x part = state[6] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm11, %ymm14                  /* [2] 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm6, %ymm13                   /* [1] 8x part = state[6] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm6, %ymm13                   /* [1] 8x part = state[6] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm11, %ymm14                  /* [2] 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm6, %ymm13                    /* [1] 8x part = state[6] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* [1] 8x state[1] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 640(%r9), %ymm8                     /* [2] w2 = mem256[here + 640]  (avx2.q:make_word+7) */
+	vpaddd %ymm1, %ymm5, %ymm5                  /* [1] 8x state[5] += state[1]  (avx2.q:round+15) */
+	vpxor %ymm3, %ymm2, %ymm11                  /* [1] difference[0] = state[2] ^ state[3]  (avx2.q:round+16) */
+	vpsrld $17, %ymm8, %ymm12                   /* [2] 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm11, %ymm10, %ymm10                /* [1] difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpsrld $19, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm3, %ymm10, %ymm10                 /* [1] difference[1] ^= state[3]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* [1] 8x state[1] += difference[1]  (avx2.q:round+19) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm2, %ymm10                    /* [1] 8x sigma = state[2] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm8, %ymm13                   /* [2] 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm2, %ymm14                   /* [1] 8x part = state[2] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm2, %ymm14                   /* [1] 8x part = state[2] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm8, %ymm13                   /* [2] 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm2, %ymm14                   /* [1] 8x part = state[2] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm8, %ymm13                   /* [2] 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm2, %ymm14                   /* [1] 8x part = state[2] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm2, %ymm14                   /* [1] 8x part = state[2] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm10, %ymm10                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 704(%r9)                     /* [2] mem256[here + 704] = w  (avx2.q:make_word+9) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* [1] 8x state[1] += sigma  (avx2.q:add_sigma+11) */
+
+/* Several steps; interleaved: */
+/*   [1] Round 7 of a turn */
+/*   [2] W[t + 23] */
+	vpbroadcastd 28(%r8), %ymm8                 /* [1] 8x k = mem32[next_constant + 28]  (avx2.q:round+5) */
+	vmovdqu 224(%r9), %ymm9                     /* [2] w = mem256[here + 224]  (avx2.q:make_word+3) */
+	vpaddd 224(%r9), %ymm8, %ymm8               /* [1] 8x k += mem256[here + 224]  (avx2.q:round+7) */
+	vpaddd 512(%r9), %ymm9, %ymm9               /* [2] 8x w += mem256[here + 512]  (avx2.q:make_word+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [1] 8x state[0] += k  (avx2.q:round+9) */
+	vpxor %ymm7, %ymm6, %ymm8                   /* [1] choice = state[6] ^ state[7]  (avx2.q:round+10) */
+	vmovdqu 256(%r9), %ymm10                    /* [2] w15 = mem256[here + 256]  (avx2.q:make_word+5) */
+	vpand %ymm5, %ymm8, %ymm8                   /* [1] choice &= state[5]  (avx2.q:round+11) */
+	vpsrld $7, %ymm10, %ymm12                   /* [2] 8x sigma = w15 unsigned>> 7  (avx2.q:add_sigma+2) */
+	vpxor %ymm7, %ymm8, %ymm8                   /* [1] choice ^= state[7]  (avx2.q:round+12) */
+	vpsrld $18, %ymm10, %ymm13                  /* [2] 8x part = w15 unsigned>> 18  (avx2.q:add_sigma+4) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [1] 8x state[0] += choice  (avx2.q:round+13) */
+	vpsrld $6, %ymm5, %ymm8                     /* [1] 8x sigma = state[5] unsigned>> 6  (avx2.q:add_sigma+2) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $11, %ymm5, %ymm13                   /* [1] 8x part = state[5] unsigned>> 11  (avx2.q:add_sigma+4) */
+	vpsrld $3, %ymm10, %ymm14                   /* [2] 8x part = w15 unsigned>> 3  (avx2.q:add_sigma+4) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $25, %ymm5, %ymm13                   /* [1] 8x part = state[5] unsigned>> 25  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $25, %ymm10, %ymm14                  /* [2] 8x part = w15 << 25  (avx2.q:add_sigma+8) */
+	vpslld $26, %ymm5, %ymm13                   /* [1] 8x part = state[5] << 26  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $21, %ymm5, %ymm13                   /* [1] 8x part = state[5] << 21  (avx2.q:add_sigma+8) */
+	vpslld $14, %ymm10, %ymm14                  /* [2] 8x part = w15 << 14  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $7, %ymm5, %ymm13                    /* [1] 8x part = state[5] << 7  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* [1] 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+	vmovdqu 672(%r9), %ymm10                    /* [2] w2 = mem256[here + 672]  (avx2.q:make_word+7) */
+	vpaddd %ymm0, %ymm4, %ymm4                  /* [1] 8x state[4] += state[0]  (avx2.q:round+15) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* [1] difference[1] = state[1] ^ state[2]  (avx2.q:round+16) */
+	vpsrld $17, %ymm10, %ymm12                  /* [2] 8x sigma = w2 unsigned>> 17  (avx2.q:add_sigma+2) */
+	vpand %ymm8, %ymm11, %ymm11                 /* [1] difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpsrld $19, %ymm10, %ymm13                  /* [2] 8x part = w2 unsigned>> 19  (avx2.q:add_sigma+4) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* [1] difference[0] ^= state[2]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm0, %ymm0                 /* [1] 8x state[0] += difference[0]  (avx2.q:round+19) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $2, %ymm1, %ymm11                    /* [1] 8x sigma = state[1] unsigned>> 2  (avx2.q:add_sigma+2) */
+	vpsrld $10, %ymm10, %ymm13                  /* [2] 8x part = w2 unsigned>> 10  (avx2.q:add_sigma+4) */
+	vpsrld $13, %ymm1, %ymm14                   /* [1] 8x part = state[1] unsigned>> 13  (avx2.q:add_sigma+4) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpsrld $22, %ymm1, %ymm14                   /* [1] 8x part = state[1] unsigned>> 22  (avx2.q:add_sigma+4) */
+	vpslld $15, %ymm10, %ymm13                  /* [2] 8x part = w2 << 15  (avx2.q:add_sigma+8) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+5) */
+	vpslld $30, %ymm1, %ymm14                   /* [1] 8x part = state[1] << 30  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $13, %ymm10, %ymm13                  /* [2] 8x part = w2 << 13  (avx2.q:add_sigma+8) */
+	vpslld $19, %ymm1, %ymm14                   /* [1] 8x part = state[1] << 19  (avx2.q:add_sigma+8) */
+	vpxor %ymm13, %ymm12, %ymm12                /* [2] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vpslld $10, %ymm1, %ymm14                   /* [1] 8x part = state[1] << 10  (avx2.q:add_sigma+8) */
+	vpaddd %ymm12, %ymm9, %ymm9                 /* [2] 8x w += sigma  (avx2.q:add_sigma+11) */
+	vpxor %ymm14, %ymm11, %ymm11                /* [1] sigma ^= part  (avx2.q:add_sigma+9) */
+	vmovdqu %ymm9, 736(%r9)                     /* [2] mem256[here + 736] = w  (avx2.q:make_word+9) */
+	vpaddd %ymm11, %ymm0, %ymm0                 /* [1] 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+
 	add $256, %r9                               /* here += 256  (avx2.q:rounds+15) */
 	add $32, %r8                                /* next_constant += 32  (avx2.q:rounds+17) */
 	cmp %rax, %r8                               /* =? next_constant - last  (avx2.q:rounds+18) */
 	jne .Lagain                                 /* goto again if !=  (avx2.q:rounds+19) */
 	lea 64(%r8), %rax                           /* last = next_constant + 64  (avx2.q:rounds+1) */
+
+/* Round 0 of a turn */
 .Lagain_2:
-	vpbroadcastd 0(%r8), %ymm9                  /* 8x k = mem32[next_constant + 0]  (avx2.q:round+4) */
-	vpaddd 0(%r9), %ymm9, %ymm9                 /* 8x k += mem256[here + 0]  (avx2.q:round+6) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += k  (avx2.q:round+8) */
-	vpxor %ymm6, %ymm5, %ymm9                   /* choice = state[5] ^ state[6]  (avx2.q:round+9) */
-	vpand %ymm4, %ymm9, %ymm9                   /* choice &= state[4]  (avx2.q:round+10) */
-	vpxor %ymm6, %ymm9, %ymm9                   /* choice ^= state[6]  (avx2.q:round+11) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += choice  (avx2.q:round+12) */
+	vpbroadcastd 0(%r8), %ymm9                  /* 8x k = mem32[next_constant + 0]  (avx2.q:round+5) */
+	vpaddd 0(%r9), %ymm9, %ymm9                 /* 8x k += mem256[here + 0]  (avx2.q:round+7) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += k  (avx2.q:round+9) */
+	vpxor %ymm6, %ymm5, %ymm9                   /* choice = state[5] ^ state[6]  (avx2.q:round+10) */
+	vpand %ymm4, %ymm9, %ymm9                   /* choice &= state[4]  (avx2.q:round+11) */
+	vpxor %ymm6, %ymm9, %ymm9                   /* choice ^= state[6]  (avx2.q:round+12) */
+	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm4, %ymm9                     /* 8x sigma = state[4] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm4, %ymm10                   /* 8x part = state[4] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -749,11 +797,11 @@ qk_sha256_hash32_avx2:
 	vpslld $7, %ymm4, %ymm10                    /* 8x part = state[4] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x state[3] += state[7]  (avx2.q:round+14) */
-	vpxor %ymm1, %ymm0, %ymm11                  /* difference[0] = state[0] ^ state[1]  (avx2.q:round+15) */
-	vpand %ymm11, %ymm8, %ymm10                 /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpxor %ymm1, %ymm10, %ymm10                 /* difference[1] ^= state[1]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x state[7] += difference[1]  (avx2.q:round+18) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x state[3] += state[7]  (avx2.q:round+15) */
+	vpxor %ymm1, %ymm0, %ymm11                  /* difference[0] = state[0] ^ state[1]  (avx2.q:round+16) */
+	vpand %ymm11, %ymm8, %ymm10                 /* difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpxor %ymm1, %ymm10, %ymm10                 /* difference[1] ^= state[1]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x state[7] += difference[1]  (avx2.q:round+19) */
 	vpsrld $2, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -766,13 +814,15 @@ qk_sha256_hash32_avx2:
 	vpslld $10, %ymm0, %ymm9                    /* 8x part = state[0] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + 4]  (avx2.q:round+4) */
-	vpaddd 32(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 32]  (avx2.q:round+6) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += k  (avx2.q:round+8) */
-	vpxor %ymm5, %ymm4, %ymm8                   /* choice = state[4] ^ state[5]  (avx2.q:round+9) */
-	vpand %ymm3, %ymm8, %ymm8                   /* choice &= state[3]  (avx2.q:round+10) */
-	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= state[5]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += choice  (avx2.q:round+12) */
+
+/* Round 1 of a turn */
+	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + 4]  (avx2.q:round+5) */
+	vpaddd 32(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 32]  (avx2.q:round+7) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += k  (avx2.q:round+9) */
+	vpxor %ymm5, %ymm4, %ymm8                   /* choice = state[4] ^ state[5]  (avx2.q:round+10) */
+	vpand %ymm3, %ymm8, %ymm8                   /* choice &= state[3]  (avx2.q:round+11) */
+	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= state[5]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm3, %ymm8                     /* 8x sigma = state[3] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -785,11 +835,11 @@ qk_sha256_hash32_avx2:
 	vpslld $7, %ymm3, %ymm9                     /* 8x part = state[3] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x state[2] += state[6]  (avx2.q:round+14) */
-	vpxor %ymm0, %ymm7, %ymm10                  /* difference[1] = state[7] ^ state[0]  (avx2.q:round+15) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* difference[0] ^= state[0]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += difference[0]  (avx2.q:round+18) */
+	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x state[2] += state[6]  (avx2.q:round+15) */
+	vpxor %ymm0, %ymm7, %ymm10                  /* difference[1] = state[7] ^ state[0]  (avx2.q:round+16) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* difference[0] ^= state[0]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += difference[0]  (avx2.q:round+19) */
 	vpsrld $2, %ymm7, %ymm8                     /* 8x sigma = state[7] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -802,13 +852,15 @@ qk_sha256_hash32_avx2:
 	vpslld $10, %ymm7, %ymm9                    /* 8x part = state[7] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 8(%r8), %ymm8                  /* 8x k = mem32[next_constant + 8]  (avx2.q:round+4) */
-	vpaddd 64(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 64]  (avx2.q:round+6) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += k  (avx2.q:round+8) */
-	vpxor %ymm4, %ymm3, %ymm8                   /* choice = state[3] ^ state[4]  (avx2.q:round+9) */
-	vpand %ymm2, %ymm8, %ymm8                   /* choice &= state[2]  (avx2.q:round+10) */
-	vpxor %ymm4, %ymm8, %ymm8                   /* choice ^= state[4]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += choice  (avx2.q:round+12) */
+
+/* Round 2 of a turn */
+	vpbroadcastd 8(%r8), %ymm8                  /* 8x k = mem32[next_constant + 8]  (avx2.q:round+5) */
+	vpaddd 64(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 64]  (avx2.q:round+7) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += k  (avx2.q:round+9) */
+	vpxor %ymm4, %ymm3, %ymm8                   /* choice = state[3] ^ state[4]  (avx2.q:round+10) */
+	vpand %ymm2, %ymm8, %ymm8                   /* choice &= state[2]  (avx2.q:round+11) */
+	vpxor %ymm4, %ymm8, %ymm8                   /* choice ^= state[4]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm2, %ymm8                     /* 8x sigma = state[2] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm2, %ymm9                    /* 8x part = state[2] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -821,11 +873,11 @@ qk_sha256_hash32_avx2:
 	vpslld $7, %ymm2, %ymm9                     /* 8x part = state[2] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x state[1] += state[5]  (avx2.q:round+14) */
-	vpxor %ymm7, %ymm6, %ymm11                  /* difference[0] = state[6] ^ state[7]  (avx2.q:round+15) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpxor %ymm7, %ymm10, %ymm10                 /* difference[1] ^= state[7]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += difference[1]  (avx2.q:round+18) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x state[1] += state[5]  (avx2.q:round+15) */
+	vpxor %ymm7, %ymm6, %ymm11                  /* difference[0] = state[6] ^ state[7]  (avx2.q:round+16) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpxor %ymm7, %ymm10, %ymm10                 /* difference[1] ^= state[7]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += difference[1]  (avx2.q:round+19) */
 	vpsrld $2, %ymm6, %ymm8                     /* 8x sigma = state[6] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -838,13 +890,15 @@ qk_sha256_hash32_avx2:
 	vpslld $10, %ymm6, %ymm9                    /* 8x part = state[6] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 12(%r8), %ymm8                 /* 8x k = mem32[next_constant + 12]  (avx2.q:round+4) */
-	vpaddd 96(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 96]  (avx2.q:round+6) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += k  (avx2.q:round+8) */
-	vpxor %ymm3, %ymm2, %ymm8                   /* choice = state[2] ^ state[3]  (avx2.q:round+9) */
-	vpand %ymm1, %ymm8, %ymm8                   /* choice &= state[1]  (avx2.q:round+10) */
-	vpxor %ymm3, %ymm8, %ymm8                   /* choice ^= state[3]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += choice  (avx2.q:round+12) */
+
+/* Round 3 of a turn */
+	vpbroadcastd 12(%r8), %ymm8                 /* 8x k = mem32[next_constant + 12]  (avx2.q:round+5) */
+	vpaddd 96(%r9), %ymm8, %ymm8                /* 8x k += mem256[here + 96]  (avx2.q:round+7) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += k  (avx2.q:round+9) */
+	vpxor %ymm3, %ymm2, %ymm8                   /* choice = state[2] ^ state[3]  (avx2.q:round+10) */
+	vpand %ymm1, %ymm8, %ymm8                   /* choice &= state[1]  (avx2.q:round+11) */
+	vpxor %ymm3, %ymm8, %ymm8                   /* choice ^= state[3]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm1, %ymm8                     /* 8x sigma = state[1] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm1, %ymm9                    /* 8x part = state[1] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -857,11 +911,11 @@ qk_sha256_hash32_avx2:
 	vpslld $7, %ymm1, %ymm9                     /* 8x part = state[1] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x state[0] += state[4]  (avx2.q:round+14) */
-	vpxor %ymm6, %ymm5, %ymm10                  /* difference[1] = state[5] ^ state[6]  (avx2.q:round+15) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpxor %ymm6, %ymm11, %ymm11                 /* difference[0] ^= state[6]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += difference[0]  (avx2.q:round+18) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x state[0] += state[4]  (avx2.q:round+15) */
+	vpxor %ymm6, %ymm5, %ymm10                  /* difference[1] = state[5] ^ state[6]  (avx2.q:round+16) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpxor %ymm6, %ymm11, %ymm11                 /* difference[0] ^= state[6]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += difference[0]  (avx2.q:round+19) */
 	vpsrld $2, %ymm5, %ymm8                     /* 8x sigma = state[5] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -874,13 +928,15 @@ qk_sha256_hash32_avx2:
 	vpslld $10, %ymm5, %ymm9                    /* 8x part = state[5] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 16(%r8), %ymm8                 /* 8x k = mem32[next_constant + 16]  (avx2.q:round+4) */
-	vpaddd 128(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 128]  (avx2.q:round+6) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += k  (avx2.q:round+8) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* choice = state[1] ^ state[2]  (avx2.q:round+9) */
-	vpand %ymm0, %ymm8, %ymm8                   /* choice &= state[0]  (avx2.q:round+10) */
-	vpxor %ymm2, %ymm8, %ymm8                   /* choice ^= state[2]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += choice  (avx2.q:round+12) */
+
+/* Round 4 of a turn */
+	vpbroadcastd 16(%r8), %ymm8                 /* 8x k = mem32[next_constant + 16]  (avx2.q:round+5) */
+	vpaddd 128(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 128]  (avx2.q:round+7) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += k  (avx2.q:round+9) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* choice = state[1] ^ state[2]  (avx2.q:round+10) */
+	vpand %ymm0, %ymm8, %ymm8                   /* choice &= state[0]  (avx2.q:round+11) */
+	vpxor %ymm2, %ymm8, %ymm8                   /* choice ^= state[2]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -893,11 +949,11 @@ qk_sha256_hash32_avx2:
 	vpslld $7, %ymm0, %ymm9                     /* 8x part = state[0] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x state[7] += state[3]  (avx2.q:round+14) */
-	vpxor %ymm5, %ymm4, %ymm11                  /* difference[0] = state[4] ^ state[5]  (avx2.q:round+15) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpxor %ymm5, %ymm10, %ymm10                 /* difference[1] ^= state[5]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += difference[1]  (avx2.q:round+18) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x state[7] += state[3]  (avx2.q:round+15) */
+	vpxor %ymm5, %ymm4, %ymm11                  /* difference[0] = state[4] ^ state[5]  (avx2.q:round+16) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpxor %ymm5, %ymm10, %ymm10                 /* difference[1] ^= state[5]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += difference[1]  (avx2.q:round+19) */
 	vpsrld $2, %ymm4, %ymm8                     /* 8x sigma = state[4] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm4, %ymm9                    /* 8x part = state[4] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -910,13 +966,15 @@ qk_sha256_hash32_avx2:
 	vpslld $10, %ymm4, %ymm9                    /* 8x part = state[4] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 20(%r8), %ymm8                 /* 8x k = mem32[next_constant + 20]  (avx2.q:round+4) */
-	vpaddd 160(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 160]  (avx2.q:round+6) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += k  (avx2.q:round+8) */
-	vpxor %ymm1, %ymm0, %ymm8                   /* choice = state[0] ^ state[1]  (avx2.q:round+9) */
-	vpand %ymm7, %ymm8, %ymm8                   /* choice &= state[7]  (avx2.q:round+10) */
-	vpxor %ymm1, %ymm8, %ymm8                   /* choice ^= state[1]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += choice  (avx2.q:round+12) */
+
+/* Round 5 of a turn */
+	vpbroadcastd 20(%r8), %ymm8                 /* 8x k = mem32[next_constant + 20]  (avx2.q:round+5) */
+	vpaddd 160(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 160]  (avx2.q:round+7) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += k  (avx2.q:round+9) */
+	vpxor %ymm1, %ymm0, %ymm8                   /* choice = state[0] ^ state[1]  (avx2.q:round+10) */
+	vpand %ymm7, %ymm8, %ymm8                   /* choice &= state[7]  (avx2.q:round+11) */
+	vpxor %ymm1, %ymm8, %ymm8                   /* choice ^= state[1]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm7, %ymm8                     /* 8x sigma = state[7] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -929,11 +987,11 @@ qk_sha256_hash32_avx2:
 	vpslld $7, %ymm7, %ymm9                     /* 8x part = state[7] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x state[6] += state[2]  (avx2.q:round+14) */
-	vpxor %ymm4, %ymm3, %ymm10                  /* difference[1] = state[3] ^ state[4]  (avx2.q:round+15) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpxor %ymm4, %ymm11, %ymm11                 /* difference[0] ^= state[4]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x state[2] += difference[0]  (avx2.q:round+18) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x state[6] += state[2]  (avx2.q:round+15) */
+	vpxor %ymm4, %ymm3, %ymm10                  /* difference[1] = state[3] ^ state[4]  (avx2.q:round+16) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpxor %ymm4, %ymm11, %ymm11                 /* difference[0] ^= state[4]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm2, %ymm2                 /* 8x state[2] += difference[0]  (avx2.q:round+19) */
 	vpsrld $2, %ymm3, %ymm8                     /* 8x sigma = state[3] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -946,13 +1004,15 @@ qk_sha256_hash32_avx2:
 	vpslld $10, %ymm3, %ymm9                    /* 8x part = state[3] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm2, %ymm2                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + 24]  (avx2.q:round+4) */
-	vpaddd 192(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 192]  (avx2.q:round+6) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += k  (avx2.q:round+8) */
-	vpxor %ymm0, %ymm7, %ymm8                   /* choice = state[7] ^ state[0]  (avx2.q:round+9) */
-	vpand %ymm6, %ymm8, %ymm8                   /* choice &= state[6]  (avx2.q:round+10) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= state[0]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += choice  (avx2.q:round+12) */
+
+/* Round 6 of a turn */
+	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + 24]  (avx2.q:round+5) */
+	vpaddd 192(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 192]  (avx2.q:round+7) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += k  (avx2.q:round+9) */
+	vpxor %ymm0, %ymm7, %ymm8                   /* choice = state[7] ^ state[0]  (avx2.q:round+10) */
+	vpand %ymm6, %ymm8, %ymm8                   /* choice &= state[6]  (avx2.q:round+11) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= state[0]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm6, %ymm8                     /* 8x sigma = state[6] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -965,11 +1025,11 @@ qk_sha256_hash32_avx2:
 	vpslld $7, %ymm6, %ymm9                     /* 8x part = state[6] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x state[5] += state[1]  (avx2.q:round+14) */
-	vpxor %ymm3, %ymm2, %ymm11                  /* difference[0] = state[2] ^ state[3]  (avx2.q:round+15) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpxor %ymm3, %ymm10, %ymm10                 /* difference[1] ^= state[3]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += difference[1]  (avx2.q:round+18) */
+	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x state[5] += state[1]  (avx2.q:round+15) */
+	vpxor %ymm3, %ymm2, %ymm11                  /* difference[0] = state[2] ^ state[3]  (avx2.q:round+16) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpxor %ymm3, %ymm10, %ymm10                 /* difference[1] ^= state[3]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += difference[1]  (avx2.q:round+19) */
 	vpsrld $2, %ymm2, %ymm8                     /* 8x sigma = state[2] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm2, %ymm9                    /* 8x part = state[2] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -982,13 +1042,15 @@ qk_sha256_hash32_avx2:
 	vpslld $10, %ymm2, %ymm9                    /* 8x part = state[2] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + 28]  (avx2.q:round+4) */
-	vpaddd 224(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 224]  (avx2.q:round+6) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += k  (avx2.q:round+8) */
-	vpxor %ymm7, %ymm6, %ymm8                   /* choice = state[6] ^ state[7]  (avx2.q:round+9) */
-	vpand %ymm5, %ymm8, %ymm8                   /* choice &= state[5]  (avx2.q:round+10) */
-	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= state[7]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += choice  (avx2.q:round+12) */
+
+/* Round 7 of a turn */
+	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + 28]  (avx2.q:round+5) */
+	vpaddd 224(%r9), %ymm8, %ymm8               /* 8x k += mem256[here + 224]  (avx2.q:round+7) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += k  (avx2.q:round+9) */
+	vpxor %ymm7, %ymm6, %ymm8                   /* choice = state[6] ^ state[7]  (avx2.q:round+10) */
+	vpand %ymm5, %ymm8, %ymm8                   /* choice &= state[5]  (avx2.q:round+11) */
+	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= state[7]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm5, %ymm8                     /* 8x sigma = state[5] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1001,11 +1063,11 @@ qk_sha256_hash32_avx2:
 	vpslld $7, %ymm5, %ymm9                     /* 8x part = state[5] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x state[4] += state[0]  (avx2.q:round+14) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* difference[1] = state[1] ^ state[2]  (avx2.q:round+15) */
-	vpand %ymm8, %ymm11, %ymm11                 /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* difference[0] ^= state[2]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += difference[0]  (avx2.q:round+18) */
+	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x state[4] += state[0]  (avx2.q:round+15) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* difference[1] = state[1] ^ state[2]  (avx2.q:round+16) */
+	vpand %ymm8, %ymm11, %ymm11                 /* difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* difference[0] ^= state[2]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += difference[0]  (avx2.q:round+19) */
 	vpsrld $2, %ymm1, %ymm9                     /* 8x sigma = state[1] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm1, %ymm10                   /* 8x part = state[1] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1018,18 +1080,21 @@ qk_sha256_hash32_avx2:
 	vpslld $10, %ymm1, %ymm10                   /* 8x part = state[1] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm10, %ymm9, %ymm9                  /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm9, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+
 	add $256, %r9                               /* here += 256  (avx2.q:rounds+15) */
 	add $32, %r8                                /* next_constant += 32  (avx2.q:rounds+17) */
 	cmp %rax, %r8                               /* =? next_constant - last  (avx2.q:rounds+18) */
 	jne .Lagain_2                               /* goto again_2 if !=  (avx2.q:rounds+19) */
-	vpaddd 8(%rsp), %ymm0, %ymm0                /* 8x state[0] += saved[0]  (avx2.q:end_block+2) */
-	vpaddd 40(%rsp), %ymm1, %ymm1               /* 8x state[1] += saved[1]  (avx2.q:end_block+2) */
-	vpaddd 72(%rsp), %ymm2, %ymm2               /* 8x state[2] += saved[2]  (avx2.q:end_block+2) */
-	vpaddd 104(%rsp), %ymm3, %ymm3              /* 8x state[3] += saved[3]  (avx2.q:end_block+2) */
-	vpaddd 136(%rsp), %ymm4, %ymm4              /* 8x state[4] += saved[4]  (avx2.q:end_block+2) */
-	vpaddd 168(%rsp), %ymm5, %ymm5              /* 8x state[5] += saved[5]  (avx2.q:end_block+2) */
-	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x state[6] += saved[6]  (avx2.q:end_block+2) */
-	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x state[7] += saved[7]  (avx2.q:end_block+2) */
+
+/* Add the saved state */
+	vpaddd 8(%rsp), %ymm0, %ymm0                /* 8x state[0] += saved[0]  (avx2.q:end_block+3) */
+	vpaddd 40(%rsp), %ymm1, %ymm1               /* 8x state[1] += saved[1]  (avx2.q:end_block+3) */
+	vpaddd 72(%rsp), %ymm2, %ymm2               /* 8x state[2] += saved[2]  (avx2.q:end_block+3) */
+	vpaddd 104(%rsp), %ymm3, %ymm3              /* 8x state[3] += saved[3]  (avx2.q:end_block+3) */
+	vpaddd 136(%rsp), %ymm4, %ymm4              /* 8x state[4] += saved[4]  (avx2.q:end_block+3) */
+	vpaddd 168(%rsp), %ymm5, %ymm5              /* 8x state[5] += saved[5]  (avx2.q:end_block+3) */
+	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x state[6] += saved[6]  (avx2.q:end_block+3) */
+	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x state[7] += saved[7]  (avx2.q:end_block+3) */
 	ret                                         /* return  (avx2.q:compress+0) */
 	.cfi_endproc
 	.size qk_sha256_hash32_avx2, . - qk_sha256_hash32_avx2
@@ -1046,6 +1111,8 @@ qk_sha256_hash64_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_sha256_hash64_avx2+0) */
 	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_hash64_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
+
+/* Load the blocks */
 .Lagain_4:
 	vmovdqu 0(%rsi), %xmm0                      /* v[0] = mem128[m + 0],0  (avx2.q:load_columns+2) */
 	vinserti128 $1, 256(%rsi), %ymm0, %ymm0     /* v[0][1] = mem128[m + 256]  (avx2.q:load_columns+3) */
@@ -1143,33 +1210,42 @@ qk_sha256_hash64_avx2:
 	vmovdqu %ymm2, 704(%rsp)                    /* mem256[&words + 416] = v[1]  (avx2.q:put_words+2) */
 	vmovdqu %ymm3, 736(%rsp)                    /* mem256[&words + 448] = v[2]  (avx2.q:put_words+2) */
 	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + 480] = v[3]  (avx2.q:put_words+2) */
-	vpbroadcastd .Linitial+0(%rip), %ymm0       /* 8x state[0] = mem32[initial + 0]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+4(%rip), %ymm1       /* 8x state[1] = mem32[initial + 4]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+8(%rip), %ymm2       /* 8x state[2] = mem32[initial + 8]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+12(%rip), %ymm3      /* 8x state[3] = mem32[initial + 12]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+16(%rip), %ymm4      /* 8x state[4] = mem32[initial + 16]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+20(%rip), %ymm5      /* 8x state[5] = mem32[initial + 20]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+24(%rip), %ymm6      /* 8x state[6] = mem32[initial + 24]  (avx2.q:same_state+2) */
-	vpbroadcastd .Linitial+28(%rip), %ymm7      /* 8x state[7] = mem32[initial + 28]  (avx2.q:same_state+2) */
+
+/* Start every lane from one state */
+	vpbroadcastd .Linitial+0(%rip), %ymm0       /* 8x state[0] = mem32[initial + 0]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+4(%rip), %ymm1       /* 8x state[1] = mem32[initial + 4]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+8(%rip), %ymm2       /* 8x state[2] = mem32[initial + 8]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+12(%rip), %ymm3      /* 8x state[3] = mem32[initial + 12]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+16(%rip), %ymm4      /* 8x state[4] = mem32[initial + 16]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+20(%rip), %ymm5      /* 8x state[5] = mem32[initial + 20]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+24(%rip), %ymm6      /* 8x state[6] = mem32[initial + 24]  (avx2.q:same_state+3) */
+	vpbroadcastd .Linitial+28(%rip), %ymm7      /* 8x state[7] = mem32[initial + 28]  (avx2.q:same_state+3) */
+
 	call .Lcompress                             /* call compress  (avx2.q:hash_each+7) */
-	vmovdqa %ymm0, 0(%rsp)                      /* saved[0] = state[0]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm1, 32(%rsp)                     /* saved[1] = state[1]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm2, 64(%rsp)                     /* saved[2] = state[2]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm3, 96(%rsp)                     /* saved[3] = state[3]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm4, 128(%rsp)                    /* saved[4] = state[4]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm5, 160(%rsp)                    /* saved[5] = state[5]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm6, 192(%rsp)                    /* saved[6] = state[6]  (avx2.q:begin_block+2) */
-	vmovdqa %ymm7, 224(%rsp)                    /* saved[7] = state[7]  (avx2.q:begin_block+2) */
-	vpxor %ymm2, %ymm1, %ymm10                  /* difference[1] = state[1] ^ state[2]  (avx2.q:begin_block+4) */
-	lea .Lsums(%rip), %r8                       /* next_constant = &sums  (avx2.q:begin_block+5) */
+
+/* The padding block / Save the state */
+	vmovdqa %ymm0, 0(%rsp)                      /* saved[0] = state[0]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm1, 32(%rsp)                     /* saved[1] = state[1]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm2, 64(%rsp)                     /* saved[2] = state[2]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm3, 96(%rsp)                     /* saved[3] = state[3]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm4, 128(%rsp)                    /* saved[4] = state[4]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm5, 160(%rsp)                    /* saved[5] = state[5]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm6, 192(%rsp)                    /* saved[6] = state[6]  (avx2.q:begin_block+3) */
+	vmovdqa %ymm7, 224(%rsp)                    /* saved[7] = state[7]  (avx2.q:begin_block+3) */
+	vpxor %ymm2, %ymm1, %ymm10                  /* difference[1] = state[1] ^ state[2]  (avx2.q:begin_block+5) */
+	lea .Lsums(%rip), %r8                       /* next_constant = &sums  (avx2.q:begin_block+6) */
+
+/* The padding block */
 	lea 256(%r8), %rax                          /* last = next_constant + 256  (avx2.q:rounds+1) */
+
+/* The padding block / Round 0 of a turn */
 .Lagain_5:
-	vpbroadcastd 0(%r8), %ymm8                  /* 8x k = mem32[next_constant + 0]  (avx2.q:round+4) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += k  (avx2.q:round+8) */
-	vpxor %ymm6, %ymm5, %ymm8                   /* choice = state[5] ^ state[6]  (avx2.q:round+9) */
-	vpand %ymm4, %ymm8, %ymm8                   /* choice &= state[4]  (avx2.q:round+10) */
-	vpxor %ymm6, %ymm8, %ymm8                   /* choice ^= state[6]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += choice  (avx2.q:round+12) */
+	vpbroadcastd 0(%r8), %ymm8                  /* 8x k = mem32[next_constant + 0]  (avx2.q:round+5) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += k  (avx2.q:round+9) */
+	vpxor %ymm6, %ymm5, %ymm8                   /* choice = state[5] ^ state[6]  (avx2.q:round+10) */
+	vpand %ymm4, %ymm8, %ymm8                   /* choice &= state[4]  (avx2.q:round+11) */
+	vpxor %ymm6, %ymm8, %ymm8                   /* choice ^= state[6]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm4, %ymm8                     /* 8x sigma = state[4] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm4, %ymm9                    /* 8x part = state[4] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1182,11 +1258,11 @@ qk_sha256_hash64_avx2:
 	vpslld $7, %ymm4, %ymm9                     /* 8x part = state[4] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x state[3] += state[7]  (avx2.q:round+14) */
-	vpxor %ymm1, %ymm0, %ymm11                  /* difference[0] = state[0] ^ state[1]  (avx2.q:round+15) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpxor %ymm1, %ymm10, %ymm10                 /* difference[1] ^= state[1]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x state[7] += difference[1]  (avx2.q:round+18) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x state[3] += state[7]  (avx2.q:round+15) */
+	vpxor %ymm1, %ymm0, %ymm11                  /* difference[0] = state[0] ^ state[1]  (avx2.q:round+16) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpxor %ymm1, %ymm10, %ymm10                 /* difference[1] ^= state[1]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x state[7] += difference[1]  (avx2.q:round+19) */
 	vpsrld $2, %ymm0, %ymm8                     /* 8x sigma = state[0] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1199,12 +1275,14 @@ qk_sha256_hash64_avx2:
 	vpslld $10, %ymm0, %ymm9                    /* 8x part = state[0] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x state[7] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + 4]  (avx2.q:round+4) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += k  (avx2.q:round+8) */
-	vpxor %ymm5, %ymm4, %ymm8                   /* choice = state[4] ^ state[5]  (avx2.q:round+9) */
-	vpand %ymm3, %ymm8, %ymm8                   /* choice &= state[3]  (avx2.q:round+10) */
-	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= state[5]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += choice  (avx2.q:round+12) */
+
+/* The padding block / Round 1 of a turn */
+	vpbroadcastd 4(%r8), %ymm8                  /* 8x k = mem32[next_constant + 4]  (avx2.q:round+5) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += k  (avx2.q:round+9) */
+	vpxor %ymm5, %ymm4, %ymm8                   /* choice = state[4] ^ state[5]  (avx2.q:round+10) */
+	vpand %ymm3, %ymm8, %ymm8                   /* choice &= state[3]  (avx2.q:round+11) */
+	vpxor %ymm5, %ymm8, %ymm8                   /* choice ^= state[5]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm3, %ymm8                     /* 8x sigma = state[3] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1217,11 +1295,11 @@ qk_sha256_hash64_avx2:
 	vpslld $7, %ymm3, %ymm9                     /* 8x part = state[3] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x state[2] += state[6]  (avx2.q:round+14) */
-	vpxor %ymm0, %ymm7, %ymm10                  /* difference[1] = state[7] ^ state[0]  (avx2.q:round+15) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* difference[0] ^= state[0]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += difference[0]  (avx2.q:round+18) */
+	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x state[2] += state[6]  (avx2.q:round+15) */
+	vpxor %ymm0, %ymm7, %ymm10                  /* difference[1] = state[7] ^ state[0]  (avx2.q:round+16) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* difference[0] ^= state[0]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm6, %ymm6                 /* 8x state[6] += difference[0]  (avx2.q:round+19) */
 	vpsrld $2, %ymm7, %ymm2                     /* 8x sigma = state[7] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1234,12 +1312,14 @@ qk_sha256_hash64_avx2:
 	vpslld $10, %ymm7, %ymm9                    /* 8x part = state[7] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x state[6] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 8(%r8), %ymm2                  /* 8x k = mem32[next_constant + 8]  (avx2.q:round+4) */
-	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += k  (avx2.q:round+8) */
-	vpxor %ymm4, %ymm3, %ymm2                   /* choice = state[3] ^ state[4]  (avx2.q:round+9) */
-	vpand %ymm8, %ymm2, %ymm2                   /* choice &= state[2]  (avx2.q:round+10) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* choice ^= state[4]  (avx2.q:round+11) */
-	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += choice  (avx2.q:round+12) */
+
+/* The padding block / Round 2 of a turn */
+	vpbroadcastd 8(%r8), %ymm2                  /* 8x k = mem32[next_constant + 8]  (avx2.q:round+5) */
+	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += k  (avx2.q:round+9) */
+	vpxor %ymm4, %ymm3, %ymm2                   /* choice = state[3] ^ state[4]  (avx2.q:round+10) */
+	vpand %ymm8, %ymm2, %ymm2                   /* choice &= state[2]  (avx2.q:round+11) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* choice ^= state[4]  (avx2.q:round+12) */
+	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm8, %ymm2                     /* 8x sigma = state[2] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm8, %ymm9                    /* 8x part = state[2] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1252,11 +1332,11 @@ qk_sha256_hash64_avx2:
 	vpslld $7, %ymm8, %ymm9                     /* 8x part = state[2] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x state[1] += state[5]  (avx2.q:round+14) */
-	vpxor %ymm7, %ymm6, %ymm11                  /* difference[0] = state[6] ^ state[7]  (avx2.q:round+15) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpxor %ymm7, %ymm10, %ymm10                 /* difference[1] ^= state[7]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += difference[1]  (avx2.q:round+18) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x state[1] += state[5]  (avx2.q:round+15) */
+	vpxor %ymm7, %ymm6, %ymm11                  /* difference[0] = state[6] ^ state[7]  (avx2.q:round+16) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpxor %ymm7, %ymm10, %ymm10                 /* difference[1] ^= state[7]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm5, %ymm5                 /* 8x state[5] += difference[1]  (avx2.q:round+19) */
 	vpsrld $2, %ymm6, %ymm2                     /* 8x sigma = state[6] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1269,12 +1349,14 @@ qk_sha256_hash64_avx2:
 	vpslld $10, %ymm6, %ymm9                    /* 8x part = state[6] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x state[5] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 12(%r8), %ymm2                 /* 8x k = mem32[next_constant + 12]  (avx2.q:round+4) */
-	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += k  (avx2.q:round+8) */
-	vpxor %ymm3, %ymm8, %ymm2                   /* choice = state[2] ^ state[3]  (avx2.q:round+9) */
-	vpand %ymm1, %ymm2, %ymm2                   /* choice &= state[1]  (avx2.q:round+10) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* choice ^= state[3]  (avx2.q:round+11) */
-	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += choice  (avx2.q:round+12) */
+
+/* The padding block / Round 3 of a turn */
+	vpbroadcastd 12(%r8), %ymm2                 /* 8x k = mem32[next_constant + 12]  (avx2.q:round+5) */
+	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += k  (avx2.q:round+9) */
+	vpxor %ymm3, %ymm8, %ymm2                   /* choice = state[2] ^ state[3]  (avx2.q:round+10) */
+	vpand %ymm1, %ymm2, %ymm2                   /* choice &= state[1]  (avx2.q:round+11) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* choice ^= state[3]  (avx2.q:round+12) */
+	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm1, %ymm2                     /* 8x sigma = state[1] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm1, %ymm9                    /* 8x part = state[1] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1287,11 +1369,11 @@ qk_sha256_hash64_avx2:
 	vpslld $7, %ymm1, %ymm9                     /* 8x part = state[1] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x state[0] += state[4]  (avx2.q:round+14) */
-	vpxor %ymm6, %ymm5, %ymm10                  /* difference[1] = state[5] ^ state[6]  (avx2.q:round+15) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpxor %ymm6, %ymm11, %ymm11                 /* difference[0] ^= state[6]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += difference[0]  (avx2.q:round+18) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x state[0] += state[4]  (avx2.q:round+15) */
+	vpxor %ymm6, %ymm5, %ymm10                  /* difference[1] = state[5] ^ state[6]  (avx2.q:round+16) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpxor %ymm6, %ymm11, %ymm11                 /* difference[0] ^= state[6]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x state[4] += difference[0]  (avx2.q:round+19) */
 	vpsrld $2, %ymm5, %ymm2                     /* 8x sigma = state[5] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1304,12 +1386,14 @@ qk_sha256_hash64_avx2:
 	vpslld $10, %ymm5, %ymm9                    /* 8x part = state[5] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x state[4] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 16(%r8), %ymm2                 /* 8x k = mem32[next_constant + 16]  (avx2.q:round+4) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += k  (avx2.q:round+8) */
-	vpxor %ymm8, %ymm1, %ymm2                   /* choice = state[1] ^ state[2]  (avx2.q:round+9) */
-	vpand %ymm0, %ymm2, %ymm2                   /* choice &= state[0]  (avx2.q:round+10) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* choice ^= state[2]  (avx2.q:round+11) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += choice  (avx2.q:round+12) */
+
+/* The padding block / Round 4 of a turn */
+	vpbroadcastd 16(%r8), %ymm2                 /* 8x k = mem32[next_constant + 16]  (avx2.q:round+5) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += k  (avx2.q:round+9) */
+	vpxor %ymm8, %ymm1, %ymm2                   /* choice = state[1] ^ state[2]  (avx2.q:round+10) */
+	vpand %ymm0, %ymm2, %ymm2                   /* choice &= state[0]  (avx2.q:round+11) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* choice ^= state[2]  (avx2.q:round+12) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm0, %ymm2                     /* 8x sigma = state[0] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm0, %ymm9                    /* 8x part = state[0] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1322,11 +1406,11 @@ qk_sha256_hash64_avx2:
 	vpslld $7, %ymm0, %ymm9                     /* 8x part = state[0] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x state[7] += state[3]  (avx2.q:round+14) */
-	vpxor %ymm5, %ymm4, %ymm11                  /* difference[0] = state[4] ^ state[5]  (avx2.q:round+15) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpxor %ymm5, %ymm10, %ymm10                 /* difference[1] ^= state[5]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += difference[1]  (avx2.q:round+18) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x state[7] += state[3]  (avx2.q:round+15) */
+	vpxor %ymm5, %ymm4, %ymm11                  /* difference[0] = state[4] ^ state[5]  (avx2.q:round+16) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpxor %ymm5, %ymm10, %ymm10                 /* difference[1] ^= state[5]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x state[3] += difference[1]  (avx2.q:round+19) */
 	vpsrld $2, %ymm4, %ymm2                     /* 8x sigma = state[4] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm4, %ymm9                    /* 8x part = state[4] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1339,12 +1423,14 @@ qk_sha256_hash64_avx2:
 	vpslld $10, %ymm4, %ymm9                    /* 8x part = state[4] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x state[3] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 20(%r8), %ymm2                 /* 8x k = mem32[next_constant + 20]  (avx2.q:round+4) */
-	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x state[2] += k  (avx2.q:round+8) */
-	vpxor %ymm1, %ymm0, %ymm2                   /* choice = state[0] ^ state[1]  (avx2.q:round+9) */
-	vpand %ymm7, %ymm2, %ymm2                   /* choice &= state[7]  (avx2.q:round+10) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* choice ^= state[1]  (avx2.q:round+11) */
-	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x state[2] += choice  (avx2.q:round+12) */
+
+/* The padding block / Round 5 of a turn */
+	vpbroadcastd 20(%r8), %ymm2                 /* 8x k = mem32[next_constant + 20]  (avx2.q:round+5) */
+	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x state[2] += k  (avx2.q:round+9) */
+	vpxor %ymm1, %ymm0, %ymm2                   /* choice = state[0] ^ state[1]  (avx2.q:round+10) */
+	vpand %ymm7, %ymm2, %ymm2                   /* choice &= state[7]  (avx2.q:round+11) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* choice ^= state[1]  (avx2.q:round+12) */
+	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x state[2] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm7, %ymm2                     /* 8x sigma = state[7] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm7, %ymm9                    /* 8x part = state[7] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1357,11 +1443,11 @@ qk_sha256_hash64_avx2:
 	vpslld $7, %ymm7, %ymm9                     /* 8x part = state[7] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm2, %ymm8, %ymm8                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += state[2]  (avx2.q:round+14) */
-	vpxor %ymm4, %ymm3, %ymm10                  /* difference[1] = state[3] ^ state[4]  (avx2.q:round+15) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpxor %ymm4, %ymm11, %ymm11                 /* difference[0] ^= state[4]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm8, %ymm8                 /* 8x state[2] += difference[0]  (avx2.q:round+18) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x state[6] += state[2]  (avx2.q:round+15) */
+	vpxor %ymm4, %ymm3, %ymm10                  /* difference[1] = state[3] ^ state[4]  (avx2.q:round+16) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpxor %ymm4, %ymm11, %ymm11                 /* difference[0] ^= state[4]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm8, %ymm8                 /* 8x state[2] += difference[0]  (avx2.q:round+19) */
 	vpsrld $2, %ymm3, %ymm2                     /* 8x sigma = state[3] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm3, %ymm9                    /* 8x part = state[3] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1374,12 +1460,14 @@ qk_sha256_hash64_avx2:
 	vpslld $10, %ymm3, %ymm9                    /* 8x part = state[3] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm2, %ymm8, %ymm2                  /* 8x state[2] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + 24]  (avx2.q:round+4) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += k  (avx2.q:round+8) */
-	vpxor %ymm0, %ymm7, %ymm8                   /* choice = state[7] ^ state[0]  (avx2.q:round+9) */
-	vpand %ymm6, %ymm8, %ymm8                   /* choice &= state[6]  (avx2.q:round+10) */
-	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= state[0]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += choice  (avx2.q:round+12) */
+
+/* The padding block / Round 6 of a turn */
+	vpbroadcastd 24(%r8), %ymm8                 /* 8x k = mem32[next_constant + 24]  (avx2.q:round+5) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += k  (avx2.q:round+9) */
+	vpxor %ymm0, %ymm7, %ymm8                   /* choice = state[7] ^ state[0]  (avx2.q:round+10) */
+	vpand %ymm6, %ymm8, %ymm8                   /* choice &= state[6]  (avx2.q:round+11) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* choice ^= state[0]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm6, %ymm8                     /* 8x sigma = state[6] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm6, %ymm9                    /* 8x part = state[6] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1392,11 +1480,11 @@ qk_sha256_hash64_avx2:
 	vpslld $7, %ymm6, %ymm9                     /* 8x part = state[6] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x state[5] += state[1]  (avx2.q:round+14) */
-	vpxor %ymm3, %ymm2, %ymm11                  /* difference[0] = state[2] ^ state[3]  (avx2.q:round+15) */
-	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+16) */
-	vpxor %ymm3, %ymm10, %ymm10                 /* difference[1] ^= state[3]  (avx2.q:round+17) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += difference[1]  (avx2.q:round+18) */
+	vpaddd %ymm1, %ymm5, %ymm5                  /* 8x state[5] += state[1]  (avx2.q:round+15) */
+	vpxor %ymm3, %ymm2, %ymm11                  /* difference[0] = state[2] ^ state[3]  (avx2.q:round+16) */
+	vpand %ymm11, %ymm10, %ymm10                /* difference[1] &= difference[0]  (avx2.q:round+17) */
+	vpxor %ymm3, %ymm10, %ymm10                 /* difference[1] ^= state[3]  (avx2.q:round+18) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x state[1] += difference[1]  (avx2.q:round+19) */
 	vpsrld $2, %ymm2, %ymm8                     /* 8x sigma = state[2] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm2, %ymm9                    /* 8x part = state[2] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1409,12 +1497,14 @@ qk_sha256_hash64_avx2:
 	vpslld $10, %ymm2, %ymm9                    /* 8x part = state[2] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x state[1] += sigma  (avx2.q:add_sigma+11) */
-	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + 28]  (avx2.q:round+4) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += k  (avx2.q:round+8) */
-	vpxor %ymm7, %ymm6, %ymm8                   /* choice = state[6] ^ state[7]  (avx2.q:round+9) */
-	vpand %ymm5, %ymm8, %ymm8                   /* choice &= state[5]  (avx2.q:round+10) */
-	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= state[7]  (avx2.q:round+11) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += choice  (avx2.q:round+12) */
+
+/* The padding block / Round 7 of a turn */
+	vpbroadcastd 28(%r8), %ymm8                 /* 8x k = mem32[next_constant + 28]  (avx2.q:round+5) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += k  (avx2.q:round+9) */
+	vpxor %ymm7, %ymm6, %ymm8                   /* choice = state[6] ^ state[7]  (avx2.q:round+10) */
+	vpand %ymm5, %ymm8, %ymm8                   /* choice &= state[5]  (avx2.q:round+11) */
+	vpxor %ymm7, %ymm8, %ymm8                   /* choice ^= state[7]  (avx2.q:round+12) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += choice  (avx2.q:round+13) */
 	vpsrld $6, %ymm5, %ymm8                     /* 8x sigma = state[5] unsigned>> 6  (avx2.q:add_sigma+2) */
 	vpsrld $11, %ymm5, %ymm9                    /* 8x part = state[5] unsigned>> 11  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1427,11 +1517,11 @@ qk_sha256_hash64_avx2:
 	vpslld $7, %ymm5, %ymm9                     /* 8x part = state[5] << 7  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
-	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x state[4] += state[0]  (avx2.q:round+14) */
-	vpxor %ymm2, %ymm1, %ymm10                  /* difference[1] = state[1] ^ state[2]  (avx2.q:round+15) */
-	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+16) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* difference[0] ^= state[2]  (avx2.q:round+17) */
-	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += difference[0]  (avx2.q:round+18) */
+	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x state[4] += state[0]  (avx2.q:round+15) */
+	vpxor %ymm2, %ymm1, %ymm10                  /* difference[1] = state[1] ^ state[2]  (avx2.q:round+16) */
+	vpand %ymm10, %ymm11, %ymm11                /* difference[0] &= difference[1]  (avx2.q:round+17) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* difference[0] ^= state[2]  (avx2.q:round+18) */
+	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x state[0] += difference[0]  (avx2.q:round+19) */
 	vpsrld $2, %ymm1, %ymm8                     /* 8x sigma = state[1] unsigned>> 2  (avx2.q:add_sigma+2) */
 	vpsrld $13, %ymm1, %ymm9                    /* 8x part = state[1] unsigned>> 13  (avx2.q:add_sigma+4) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+5) */
@@ -1444,17 +1534,23 @@ qk_sha256_hash64_avx2:
 	vpslld $10, %ymm1, %ymm9                    /* 8x part = state[1] << 10  (avx2.q:add_sigma+8) */
 	vpxor %ymm9, %ymm8, %ymm8                   /* sigma ^= part  (avx2.q:add_sigma+9) */
 	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x state[0] += sigma  (avx2.q:add_sigma+11) */
+
+/* The padding block */
 	add $32, %r8                                /* next_constant += 32  (avx2.q:rounds+17) */
 	cmp %rax, %r8                               /* =? next_constant - last  (avx2.q:rounds+18) */
 	jne .Lagain_5                               /* goto again_5 if !=  (avx2.q:rounds+19) */
-	vpaddd 0(%rsp), %ymm0, %ymm0                /* 8x state[0] += saved[0]  (avx2.q:end_block+2) */
-	vpaddd 32(%rsp), %ymm1, %ymm1               /* 8x state[1] += saved[1]  (avx2.q:end_block+2) */
-	vpaddd 64(%rsp), %ymm2, %ymm8               /* 8x state[2] += saved[2]  (avx2.q:end_block+2) */
-	vpaddd 96(%rsp), %ymm3, %ymm3               /* 8x state[3] += saved[3]  (avx2.q:end_block+2) */
-	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x state[4] += saved[4]  (avx2.q:end_block+2) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x state[5] += saved[5]  (avx2.q:end_block+2) */
-	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x state[6] += saved[6]  (avx2.q:end_block+2) */
-	vpaddd 224(%rsp), %ymm7, %ymm7              /* 8x state[7] += saved[7]  (avx2.q:end_block+2) */
+
+/* The padding block / Add the saved state */
+	vpaddd 0(%rsp), %ymm0, %ymm0                /* 8x state[0] += saved[0]  (avx2.q:end_block+3) */
+	vpaddd 32(%rsp), %ymm1, %ymm1               /* 8x state[1] += saved[1]  (avx2.q:end_block+3) */
+	vpaddd 64(%rsp), %ymm2, %ymm8               /* 8x state[2] += saved[2]  (avx2.q:end_block+3) */
+	vpaddd 96(%rsp), %ymm3, %ymm3               /* 8x state[3] += saved[3]  (avx2.q:end_block+3) */
+	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x state[4] += saved[4]  (avx2.q:end_block+3) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x state[5] += saved[5]  (avx2.q:end_block+3) */
+	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x state[6] += saved[6]  (avx2.q:end_block+3) */
+	vpaddd 224(%rsp), %ymm7, %ymm7              /* 8x state[7] += saved[7]  (avx2.q:end_block+3) */
+
+/* Store the states */
 	vpunpckldq %ymm1, %ymm0, %ymm2              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
 	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
 	vpunpckldq %ymm3, %ymm8, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
@@ -1495,6 +1591,7 @@ qk_sha256_hash64_avx2:
 	vpshufb .Lbyte_swap(%rip), %ymm7, %ymm7     /* shuffle bytes of state[7] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
 	vmovdqu %xmm7, 112(%rdi)                    /* mem128[digests + 112] = state[7][0]  (avx2.q:store_columns+4) */
 	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[digests + 240] = state[7][1]  (avx2.q:store_columns+5) */
+
 	add $512, %rsi                              /* m += 512  (avx2.q:hash_each+12) */
 	add $256, %rdi                              /* digests += 256  (avx2.q:hash_each+13) */
 	sub $8, %rdx                                /* =? count -= 8  (avx2.q:hash_each+14) */
@@ -1551,6 +1648,8 @@ qk_sha256_compress_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_sha256_compress_avx2+0) */
 	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_compress_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
+
+/* Load the blocks */
 .Lagain_6:
 	vmovdqu 0(%rsi), %xmm0                      /* v[0] = mem128[blocks + 0],0  (avx2.q:load_columns+2) */
 	vinserti128 $1, 256(%rsi), %ymm0, %ymm0     /* v[0][1] = mem128[blocks + 256]  (avx2.q:load_columns+3) */
@@ -1632,6 +1731,8 @@ qk_sha256_compress_avx2:
 	vmovdqu %ymm2, 704(%rsp)                    /* mem256[&words + 416] = v[1]  (avx2.q:put_words+2) */
 	vmovdqu %ymm3, 736(%rsp)                    /* mem256[&words + 448] = v[2]  (avx2.q:put_words+2) */
 	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + 480] = v[3]  (avx2.q:put_words+2) */
+
+/* Load the states */
 	vmovdqu 0(%rdi), %xmm8                      /* state[0] = mem128[states + 0],0  (avx2.q:load_columns+2) */
 	vinserti128 $1, 128(%rdi), %ymm8, %ymm8     /* state[0][1] = mem128[states + 128]  (avx2.q:load_columns+3) */
 	vmovdqu 32(%rdi), %xmm1                     /* state[1] = mem128[states + 32],0  (avx2.q:load_columns+2) */
@@ -1664,7 +1765,10 @@ qk_sha256_compress_avx2:
 	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* state[5] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
 	vpunpcklqdq %ymm7, %ymm9, %ymm6             /* state[6] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
 	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* state[7] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+
 	call .Lcompress                             /* call compress  (avx2.q:qk_sha256_compress_avx2+8) */
+
+/* Store the states */
 	vpunpckldq %ymm1, %ymm0, %ymm8              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
 	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
 	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
@@ -1697,6 +1801,7 @@ qk_sha256_compress_avx2:
 	vextracti128 $1, %ymm6, 208(%rdi)           /* mem128[states + 208] = state[6][1]  (avx2.q:store_columns+5) */
 	vmovdqu %xmm7, 112(%rdi)                    /* mem128[states + 112] = state[7][0]  (avx2.q:store_columns+4) */
 	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[states + 240] = state[7][1]  (avx2.q:store_columns+5) */
+
 	add $512, %rsi                              /* blocks += 512  (avx2.q:qk_sha256_compress_avx2+10) */
 	add $256, %rdi                              /* states += 256  (avx2.q:qk_sha256_compress_avx2+11) */
 	sub $8, %rdx                                /* =? count -= 8  (avx2.q:qk_sha256_compress_avx2+12) */
@@ -1753,6 +1858,8 @@ qk_sha256_abreast_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_sha256_abreast_avx2+0) */
 	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_abreast_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
+
+/* Load the states */
 	vmovdqu 0(%rdi), %xmm3                      /* state[0] = mem128[states + 0],0  (avx2.q:load_columns+2) */
 	vinserti128 $1, 128(%rdi), %ymm3, %ymm3     /* state[0][1] = mem128[states + 128]  (avx2.q:load_columns+3) */
 	vmovdqu 32(%rdi), %xmm1                     /* state[1] = mem128[states + 32],0  (avx2.q:load_columns+2) */
@@ -1785,28 +1892,30 @@ qk_sha256_abreast_avx2:
 	vpunpckhqdq %ymm5, %ymm8, %ymm5             /* state[5] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
 	vpunpcklqdq %ymm7, %ymm9, %ymm6             /* state[6] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
 	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* state[7] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
+
+/* Load words 0 to 3 */
 .Lagain_7:
-	lea 0(%rsi), %r8                            /* low = m + 0  (avx2.q:qk_sha256_abreast_avx2+10) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm8                        /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	lea 0(%rsi), %r8                            /* low = m + 0  (avx2.q:qk_sha256_abreast_avx2+11) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm8                        /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm9                        /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm9, %ymm9         /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm9                        /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm9, %ymm9         /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm9, %ymm9     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm10                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm10, %ymm10       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm10                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm10, %ymm10       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm10, %ymm10   /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm11                       /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm11                       /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
 	vpunpckldq %ymm9, %ymm8, %ymm12             /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
 	vpunpckhdq %ymm9, %ymm8, %ymm8              /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
 	vpunpckldq %ymm11, %ymm10, %ymm9            /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
@@ -1819,27 +1928,29 @@ qk_sha256_abreast_avx2:
 	vmovdqu %ymm9, 320(%rsp)                    /* mem256[&words + 32] = v[1]  (avx2.q:put_words+2) */
 	vmovdqu %ymm12, 352(%rsp)                   /* mem256[&words + 64] = v[2]  (avx2.q:put_words+2) */
 	vmovdqu %ymm8, 384(%rsp)                    /* mem256[&words + 96] = v[3]  (avx2.q:put_words+2) */
-	lea 16(%rsi), %r8                           /* low = m + 16  (avx2.q:qk_sha256_abreast_avx2+10) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm11                       /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+
+/* Load words 4 to 7 */
+	lea 16(%rsi), %r8                           /* low = m + 16  (avx2.q:qk_sha256_abreast_avx2+11) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm11                       /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm9                        /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm9, %ymm9         /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm9                        /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm9, %ymm9         /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm9, %ymm9     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm12                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm12, %ymm12       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm12                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm12, %ymm12       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm12, %ymm12   /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm8                        /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm8                        /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
 	vpunpckldq %ymm9, %ymm11, %ymm10            /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
 	vpunpckhdq %ymm9, %ymm11, %ymm9             /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
 	vpunpckldq %ymm8, %ymm12, %ymm11            /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
@@ -1852,27 +1963,29 @@ qk_sha256_abreast_avx2:
 	vmovdqu %ymm10, 448(%rsp)                   /* mem256[&words + 160] = v[1]  (avx2.q:put_words+2) */
 	vmovdqu %ymm11, 480(%rsp)                   /* mem256[&words + 192] = v[2]  (avx2.q:put_words+2) */
 	vmovdqu %ymm8, 512(%rsp)                    /* mem256[&words + 224] = v[3]  (avx2.q:put_words+2) */
-	lea 32(%rsi), %r8                           /* low = m + 32  (avx2.q:qk_sha256_abreast_avx2+10) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm12                       /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm12, %ymm12       /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+
+/* Load words 8 to 11 */
+	lea 32(%rsi), %r8                           /* low = m + 32  (avx2.q:qk_sha256_abreast_avx2+11) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm12                       /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm12, %ymm12       /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm12, %ymm12   /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm10                       /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm10, %ymm10       /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm10                       /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm10, %ymm10       /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm10, %ymm10   /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm11                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm11                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm8                        /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm8                        /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
 	vpunpckldq %ymm10, %ymm12, %ymm9            /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
 	vpunpckhdq %ymm10, %ymm12, %ymm10           /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
 	vpunpckldq %ymm8, %ymm11, %ymm12            /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
@@ -1885,27 +1998,29 @@ qk_sha256_abreast_avx2:
 	vmovdqu %ymm9, 576(%rsp)                    /* mem256[&words + 288] = v[1]  (avx2.q:put_words+2) */
 	vmovdqu %ymm12, 608(%rsp)                   /* mem256[&words + 320] = v[2]  (avx2.q:put_words+2) */
 	vmovdqu %ymm8, 640(%rsp)                    /* mem256[&words + 352] = v[3]  (avx2.q:put_words+2) */
-	lea 48(%rsi), %r8                           /* low = m + 48  (avx2.q:qk_sha256_abreast_avx2+10) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm11                       /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+
+/* Load words 12 to 15 */
+	lea 48(%rsi), %r8                           /* low = m + 48  (avx2.q:qk_sha256_abreast_avx2+11) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm11                       /* v[0] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm11, %ymm11       /* v[0][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm11, %ymm11   /* shuffle bytes of v[0] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm9                        /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm9, %ymm9         /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm9                        /* v[1] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm9, %ymm9         /* v[1][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm9, %ymm9     /* shuffle bytes of v[1] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm12                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm12, %ymm12       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm12                       /* v[2] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm12, %ymm12       /* v[2][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm12, %ymm12   /* shuffle bytes of v[2] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
-	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+12) */
-	vmovdqu (%r8), %xmm8                        /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+13) */
-	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+14) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
+	lea (%r8,%rdx,4), %r9                       /* high = low + stride * 4  (avx2.q:qk_sha256_abreast_avx2+13) */
+	vmovdqu (%r8), %xmm8                        /* v[3] = mem128[low],0  (avx2.q:qk_sha256_abreast_avx2+14) */
+	vinserti128 $1, (%r9), %ymm8, %ymm8         /* v[3][1] = mem128[high]  (avx2.q:qk_sha256_abreast_avx2+15) */
 	vpshufb .Lbyte_swap(%rip), %ymm8, %ymm8     /* shuffle bytes of v[3] by mem256[byte_swap]  (avx2.q:swap_bytes+2) */
-	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+16) */
+	add %rdx, %r8                               /* low += stride  (avx2.q:qk_sha256_abreast_avx2+17) */
 	vpunpckldq %ymm9, %ymm11, %ymm10            /* pairs[0] = unpack low dwords of v[0] and v[1]  (avx2.q:transpose+3) */
 	vpunpckhdq %ymm9, %ymm11, %ymm9             /* pairs[1] = unpack high dwords of v[0] and v[1]  (avx2.q:transpose+4) */
 	vpunpckldq %ymm8, %ymm12, %ymm11            /* pairs[2] = unpack low dwords of v[2] and v[3]  (avx2.q:transpose+3) */
@@ -1918,10 +2033,13 @@ qk_sha256_abreast_avx2:
 	vmovdqu %ymm10, 704(%rsp)                   /* mem256[&words + 416] = v[1]  (avx2.q:put_words+2) */
 	vmovdqu %ymm11, 736(%rsp)                   /* mem256[&words + 448] = v[2]  (avx2.q:put_words+2) */
 	vmovdqu %ymm8, 768(%rsp)                    /* mem256[&words + 480] = v[3]  (avx2.q:put_words+2) */
-	call .Lcompress                             /* call compress  (avx2.q:qk_sha256_abreast_avx2+21) */
-	add $64, %rsi                               /* m += 64  (avx2.q:qk_sha256_abreast_avx2+22) */
-	sub $1, %rcx                                /* =? blocks -= 1  (avx2.q:qk_sha256_abreast_avx2+23) */
-	jne .Lagain_7                               /* goto again_7 if !=  (avx2.q:qk_sha256_abreast_avx2+24) */
+
+	call .Lcompress                             /* call compress  (avx2.q:qk_sha256_abreast_avx2+22) */
+	add $64, %rsi                               /* m += 64  (avx2.q:qk_sha256_abreast_avx2+23) */
+	sub $1, %rcx                                /* =? blocks -= 1  (avx2.q:qk_sha256_abreast_avx2+24) */
+	jne .Lagain_7                               /* goto again_7 if !=  (avx2.q:qk_sha256_abreast_avx2+25) */
+
+/* Store the states */
 	vpunpckldq %ymm1, %ymm0, %ymm8              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
 	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
 	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
@@ -1955,41 +2073,41 @@ qk_sha256_abreast_avx2:
 	vmovdqu %xmm7, 112(%rdi)                    /* mem128[states + 112] = state[7][0]  (avx2.q:store_columns+4) */
 	vextracti128 $1, %ymm7, 240(%rdi)           /* mem128[states + 240] = state[7][1]  (avx2.q:store_columns+5) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 0(%rsp)                      /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 32(%rsp)                     /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	movq $-2048, %rcx                           /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 0(%rsp)                      /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 32(%rsp)                     /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	movq $-2048, %rcx                           /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
 1:
-	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	subq $-128, %rcx                            /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	jne 1b                                      /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	movq 2336(%rsp), %rsp                       /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	vmovups %ymm0, 2432(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	subq $-128, %rcx                            /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	jne 1b                                      /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	movq 2336(%rsp), %rsp                       /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
-	ret                                         /* return  (avx2.q:qk_sha256_abreast_avx2+26) */
+	vzeroupper                                  /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
+	ret                                         /* return  (avx2.q:qk_sha256_abreast_avx2+27) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_abreast_avx2, . - qk_sha256_abreast_avx2
@@ -2007,18 +2125,22 @@ qk_sha256_chains_avx2:
 	movq %r11, 2336(%rsp)                       /* entry  (avx2.q:qk_sha256_chains_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x12, 0x06, 0x23, 0x08
 	movl %ecx, %ecx                             /* entry  (avx2.q:qk_sha256_chains_avx2+0) */
-	vpbroadcastd .Llisted_2+0(%rip), %ymm0      /* 8x x = mem32[listed + 0]  (avx2.q:put_constants+4) */
+
+/* The constant words */
+	vpbroadcastd .Llisted_2+0(%rip), %ymm0      /* 8x x = mem32[listed + 0]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&words + 320] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted_2+4(%rip), %ymm0      /* 8x x = mem32[listed + 4]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted_2+4(%rip), %ymm0      /* 8x x = mem32[listed + 4]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&words + 352] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted_2+8(%rip), %ymm0      /* 8x x = mem32[listed + 8]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted_2+8(%rip), %ymm0      /* 8x x = mem32[listed + 8]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&words + 384] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted_2+12(%rip), %ymm0     /* 8x x = mem32[listed + 12]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted_2+12(%rip), %ymm0     /* 8x x = mem32[listed + 12]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&words + 416] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted_2+16(%rip), %ymm0     /* 8x x = mem32[listed + 16]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted_2+16(%rip), %ymm0     /* 8x x = mem32[listed + 16]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&words + 448] = x  (avx2.q:put_words+2) */
-	vpbroadcastd .Llisted_2+20(%rip), %ymm0     /* 8x x = mem32[listed + 20]  (avx2.q:put_constants+4) */
+	vpbroadcastd .Llisted_2+20(%rip), %ymm0     /* 8x x = mem32[listed + 20]  (avx2.q:put_constants+5) */
 	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&words + 480] = x  (avx2.q:put_words+2) */
+
+/* Load eight chains */
 .Leight_chains:
 	vmovdqu 0(%rdi), %xmm0                      /* v[0] = mem128[chains + 0],0  (avx2.q:load_columns+2) */
 	vinserti128 $1, 192(%rdi), %ymm0, %ymm0     /* v[0][1] = mem128[chains + 192]  (avx2.q:load_columns+3) */
@@ -2057,7 +2179,7 @@ qk_sha256_chains_avx2:
 	vpunpcklqdq %ymm0, %ymm1, %ymm3             /* v[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
 	vpunpckhqdq %ymm0, %ymm1, %ymm0             /* v[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
 	vmovdqu %ymm4, 416(%rsp)                    /* mem256[&words + 128] = v[0]  (avx2.q:put_words+2) */
-	vmovdqa %ymm2, %ymm4                        /* counter = v[1]  (avx2.q:qk_sha256_chains_avx2+15) */
+	vmovdqa %ymm2, %ymm4                        /* counter = v[1]  (avx2.q:qk_sha256_chains_avx2+16) */
 	vmovdqu 32(%rdi), %xmm3                     /* state[0] = mem128[chains + 32],0  (avx2.q:load_columns+2) */
 	vinserti128 $1, 224(%rdi), %ymm3, %ymm3     /* state[0][1] = mem128[chains + 224]  (avx2.q:load_columns+3) */
 	vmovdqu 80(%rdi), %xmm1                     /* state[1] = mem128[chains + 80],0  (avx2.q:load_columns+2) */
@@ -2074,41 +2196,49 @@ qk_sha256_chains_avx2:
 	vpunpckhqdq %ymm1, %ymm2, %ymm1             /* state[1] = unpack high qwords of pairs[0] and pairs[2]  (avx2.q:transpose+8) */
 	vpunpcklqdq %ymm5, %ymm3, %ymm2             /* state[2] = unpack low qwords of pairs[1] and pairs[3]  (avx2.q:transpose+7) */
 	vpunpckhqdq %ymm5, %ymm3, %ymm3             /* state[3] = unpack high qwords of pairs[1] and pairs[3]  (avx2.q:transpose+8) */
-	mov %rcx, %r10                              /* left = steps  (avx2.q:qk_sha256_chains_avx2+17) */
+	mov %rcx, %r10                              /* left = steps  (avx2.q:qk_sha256_chains_avx2+18) */
+
+/* One step */
 .Lstep:
-	vmovdqa %ymm4, 256(%rsp)                    /* kept_counter = counter  (avx2.q:qk_sha256_chains_avx2+19) */
-	vpsrld $16, %ymm0, %ymm5                    /* 8x part = state[0] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+20) */
-	vpblendw $85, %ymm5, %ymm4, %ymm4           /* w[0] = blend words of counter part by 0x55  (avx2.q:qk_sha256_chains_avx2+21) */
-	vpslld $16, %ymm0, %ymm0                    /* 8x w[1] = state[0] << 16  (avx2.q:qk_sha256_chains_avx2+23) */
-	vpsrld $16, %ymm1, %ymm5                    /* 8x part = state[1] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+25) */
-	vpor %ymm5, %ymm0, %ymm0                    /* w[1] |= part  (avx2.q:qk_sha256_chains_avx2+29) */
-	vpslld $16, %ymm1, %ymm1                    /* 8x w[2] = state[1] << 16  (avx2.q:qk_sha256_chains_avx2+23) */
-	vpsrld $16, %ymm2, %ymm5                    /* 8x part = state[2] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+25) */
-	vpor %ymm5, %ymm1, %ymm1                    /* w[2] |= part  (avx2.q:qk_sha256_chains_avx2+29) */
-	vpslld $16, %ymm2, %ymm2                    /* 8x w[3] = state[2] << 16  (avx2.q:qk_sha256_chains_avx2+23) */
-	vpsrld $16, %ymm3, %ymm5                    /* 8x part = state[3] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+25) */
-	vpor %ymm5, %ymm2, %ymm2                    /* w[3] |= part  (avx2.q:qk_sha256_chains_avx2+29) */
-	vpslld $16, %ymm3, %ymm3                    /* 8x w[4] = state[3] << 16  (avx2.q:qk_sha256_chains_avx2+23) */
-	vpbroadcastd .Lhalves(%rip), %ymm5          /* 8x part = mem32[halves]  (avx2.q:qk_sha256_chains_avx2+27) */
-	vpor %ymm5, %ymm3, %ymm3                    /* w[4] |= part  (avx2.q:qk_sha256_chains_avx2+29) */
+	vmovdqa %ymm4, 256(%rsp)                    /* kept_counter = counter  (avx2.q:qk_sha256_chains_avx2+21) */
+	vpsrld $16, %ymm0, %ymm5                    /* 8x part = state[0] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+22) */
+	vpblendw $85, %ymm5, %ymm4, %ymm4           /* w[0] = blend words of counter part by 0x55  (avx2.q:qk_sha256_chains_avx2+23) */
+	vpslld $16, %ymm0, %ymm0                    /* 8x w[1] = state[0] << 16  (avx2.q:qk_sha256_chains_avx2+25) */
+	vpsrld $16, %ymm1, %ymm5                    /* 8x part = state[1] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+27) */
+	vpor %ymm5, %ymm0, %ymm0                    /* w[1] |= part  (avx2.q:qk_sha256_chains_avx2+31) */
+	vpslld $16, %ymm1, %ymm1                    /* 8x w[2] = state[1] << 16  (avx2.q:qk_sha256_chains_avx2+25) */
+	vpsrld $16, %ymm2, %ymm5                    /* 8x part = state[2] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+27) */
+	vpor %ymm5, %ymm1, %ymm1                    /* w[2] |= part  (avx2.q:qk_sha256_chains_avx2+31) */
+	vpslld $16, %ymm2, %ymm2                    /* 8x w[3] = state[2] << 16  (avx2.q:qk_sha256_chains_avx2+25) */
+	vpsrld $16, %ymm3, %ymm5                    /* 8x part = state[3] unsigned>> 16  (avx2.q:qk_sha256_chains_avx2+27) */
+	vpor %ymm5, %ymm2, %ymm2                    /* w[3] |= part  (avx2.q:qk_sha256_chains_avx2+31) */
+	vpslld $16, %ymm3, %ymm3                    /* 8x w[4] = state[3] << 16  (avx2.q:qk_sha256_chains_avx2+25) */
+	vpbroadcastd .Lhalves(%rip), %ymm5          /* 8x part = mem32[halves]  (avx2.q:qk_sha256_chains_avx2+29) */
+	vpor %ymm5, %ymm3, %ymm3                    /* w[4] |= part  (avx2.q:qk_sha256_chains_avx2+31) */
 	vmovdqu %ymm4, 448(%rsp)                    /* mem256[&words + 160] = w[0]  (avx2.q:put_words+2) */
 	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&words + 192] = w[1]  (avx2.q:put_words+2) */
 	vmovdqu %ymm1, 512(%rsp)                    /* mem256[&words + 224] = w[2]  (avx2.q:put_words+2) */
 	vmovdqu %ymm2, 544(%rsp)                    /* mem256[&words + 256] = w[3]  (avx2.q:put_words+2) */
 	vmovdqu %ymm3, 576(%rsp)                    /* mem256[&words + 288] = w[4]  (avx2.q:put_words+2) */
-	vpbroadcastd 0(%rdx), %ymm0                 /* 8x state[0] = mem32[start + 0]  (avx2.q:same_state+2) */
-	vpbroadcastd 4(%rdx), %ymm1                 /* 8x state[1] = mem32[start + 4]  (avx2.q:same_state+2) */
-	vpbroadcastd 8(%rdx), %ymm2                 /* 8x state[2] = mem32[start + 8]  (avx2.q:same_state+2) */
-	vpbroadcastd 12(%rdx), %ymm3                /* 8x state[3] = mem32[start + 12]  (avx2.q:same_state+2) */
-	vpbroadcastd 16(%rdx), %ymm4                /* 8x state[4] = mem32[start + 16]  (avx2.q:same_state+2) */
-	vpbroadcastd 20(%rdx), %ymm5                /* 8x state[5] = mem32[start + 20]  (avx2.q:same_state+2) */
-	vpbroadcastd 24(%rdx), %ymm6                /* 8x state[6] = mem32[start + 24]  (avx2.q:same_state+2) */
-	vpbroadcastd 28(%rdx), %ymm7                /* 8x state[7] = mem32[start + 28]  (avx2.q:same_state+2) */
-	call .Lcompress                             /* call compress  (avx2.q:qk_sha256_chains_avx2+33) */
-	vpbroadcastd .Lhalves+4(%rip), %ymm4        /* 8x counter = mem32[halves + 4]  (avx2.q:qk_sha256_chains_avx2+34) */
-	vpaddd 256(%rsp), %ymm4, %ymm4              /* 8x counter += kept_counter  (avx2.q:qk_sha256_chains_avx2+35) */
-	sub $1, %r10                                /* =? left -= 1  (avx2.q:qk_sha256_chains_avx2+36) */
-	jne .Lstep                                  /* goto step if !=  (avx2.q:qk_sha256_chains_avx2+37) */
+
+/* One step / Start every lane from one state */
+	vpbroadcastd 0(%rdx), %ymm0                 /* 8x state[0] = mem32[start + 0]  (avx2.q:same_state+3) */
+	vpbroadcastd 4(%rdx), %ymm1                 /* 8x state[1] = mem32[start + 4]  (avx2.q:same_state+3) */
+	vpbroadcastd 8(%rdx), %ymm2                 /* 8x state[2] = mem32[start + 8]  (avx2.q:same_state+3) */
+	vpbroadcastd 12(%rdx), %ymm3                /* 8x state[3] = mem32[start + 12]  (avx2.q:same_state+3) */
+	vpbroadcastd 16(%rdx), %ymm4                /* 8x state[4] = mem32[start + 16]  (avx2.q:same_state+3) */
+	vpbroadcastd 20(%rdx), %ymm5                /* 8x state[5] = mem32[start + 20]  (avx2.q:same_state+3) */
+	vpbroadcastd 24(%rdx), %ymm6                /* 8x state[6] = mem32[start + 24]  (avx2.q:same_state+3) */
+	vpbroadcastd 28(%rdx), %ymm7                /* 8x state[7] = mem32[start + 28]  (avx2.q:same_state+3) */
+
+/* One step */
+	call .Lcompress                             /* call compress  (avx2.q:qk_sha256_chains_avx2+35) */
+	vpbroadcastd .Lhalves+4(%rip), %ymm4        /* 8x counter = mem32[halves + 4]  (avx2.q:qk_sha256_chains_avx2+36) */
+	vpaddd 256(%rsp), %ymm4, %ymm4              /* 8x counter += kept_counter  (avx2.q:qk_sha256_chains_avx2+37) */
+	sub $1, %r10                                /* =? left -= 1  (avx2.q:qk_sha256_chains_avx2+38) */
+	jne .Lstep                                  /* goto step if !=  (avx2.q:qk_sha256_chains_avx2+39) */
+
+/* Store the chains */
 	vpunpckldq %ymm1, %ymm0, %ymm5              /* pairs[0] = unpack low dwords of state[0] and state[1]  (avx2.q:transpose+3) */
 	vpunpckhdq %ymm1, %ymm0, %ymm0              /* pairs[1] = unpack high dwords of state[0] and state[1]  (avx2.q:transpose+4) */
 	vpunpckldq %ymm3, %ymm2, %ymm1              /* pairs[2] = unpack low dwords of state[2] and state[3]  (avx2.q:transpose+3) */
@@ -2157,38 +2287,38 @@ qk_sha256_chains_avx2:
 	vextracti128 $1, %ymm0, 304(%rdi)           /* mem128[chains + 304] = v[2][1]  (avx2.q:store_columns+5) */
 	vmovdqu %xmm1, 160(%rdi)                    /* mem128[chains + 160] = v[3][0]  (avx2.q:store_columns+4) */
 	vextracti128 $1, %ymm1, 352(%rdi)           /* mem128[chains + 352] = v[3][1]  (avx2.q:store_columns+5) */
-	add $384, %rdi                              /* chains += 384  (avx2.q:qk_sha256_chains_avx2+41) */
-	sub $8, %rsi                                /* =? count -= 8  (avx2.q:qk_sha256_chains_avx2+42) */
-	jne .Leight_chains                          /* goto eight_chains if !=  (avx2.q:qk_sha256_chains_avx2+43) */
+	add $384, %rdi                              /* chains += 384  (avx2.q:qk_sha256_chains_avx2+44) */
+	sub $8, %rsi                                /* =? count -= 8  (avx2.q:qk_sha256_chains_avx2+45) */
+	jne .Leight_chains                          /* goto eight_chains if !=  (avx2.q:qk_sha256_chains_avx2+46) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	movq $-2304, %rcx                           /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	movq $-2304, %rcx                           /* return  (avx2.q:qk_sha256_chains_avx2+47) */
 1:
-	vmovups %ymm0, 2304(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	subq $-128, %rcx                            /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	jne 1b                                      /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	vmovups %ymm0, 2304(%rsp)                   /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	movq 2336(%rsp), %rsp                       /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vmovups %ymm0, 2304(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vmovups %ymm0, 2400(%rsp,%rcx)              /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	subq $-128, %rcx                            /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	jne 1b                                      /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	vmovups %ymm0, 2304(%rsp)                   /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	movq 2336(%rsp), %rsp                       /* return  (avx2.q:qk_sha256_chains_avx2+47) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx2.q:qk_sha256_chains_avx2+44) */
-	ret                                         /* return  (avx2.q:qk_sha256_chains_avx2+44) */
+	vzeroupper                                  /* return  (avx2.q:qk_sha256_chains_avx2+47) */
+	ret                                         /* return  (avx2.q:qk_sha256_chains_avx2+47) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_chains_avx2, . - qk_sha256_chains_avx2

@@ -76,38 +76,51 @@
 qk_sha256_blocks_shani:
 	.cfi_startproc
 	endbr64
-	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[state + 0]  (shani.q:load_state+2) */
-	vmovdqu 16(%rdi), %xmm1                     /* efgh = mem128[state + 16]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm1, %xmm2            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm1, %xmm1           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
+
+/* Load a state */
+	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[state + 0]  (shani.q:load_state+3) */
+	vmovdqu 16(%rdi), %xmm1                     /* efgh = mem128[state + 16]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm1, %xmm2            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm1, %xmm1           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+
 	.p2align 5
 .Lagain:
 	vmovdqa %xmm2, %xmm3                        /* before[0] = abef  (shani.q:qk_sha256_blocks_shani+9) */
 	vmovdqa %xmm1, %xmm4                        /* before[1] = cdgh  (shani.q:qk_sha256_blocks_shani+10) */
-	vmovdqu 0(%rsi), %xmm0                      /* w[0] = mem128[m + 0]  (shani.q:qk_sha256_blocks_shani+13) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm5     /* shuffle bytes of w[0] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+14) */
+
+/* Rounds 0 to 3 */
+	vmovdqu 0(%rsi), %xmm0                      /* w[0] = mem128[m + 0]  (shani.q:qk_sha256_blocks_shani+14) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm5     /* shuffle bytes of w[0] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+15) */
 	vpaddd .Lconstants+0(%rip), %xmm5, %xmm0    /* 4x sums = w[0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
-	vmovdqu 16(%rsi), %xmm0                     /* w[1] = mem128[m + 16]  (shani.q:qk_sha256_blocks_shani+13) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm6     /* shuffle bytes of w[1] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+14) */
+
+/* Rounds 4 to 7 */
+	vmovdqu 16(%rsi), %xmm0                     /* w[1] = mem128[m + 16]  (shani.q:qk_sha256_blocks_shani+14) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm6     /* shuffle bytes of w[1] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+15) */
 	vpaddd .Lconstants+16(%rip), %xmm6, %xmm0   /* 4x sums = w[1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
-	vmovdqu 32(%rsi), %xmm0                     /* w[2] = mem128[m + 32]  (shani.q:qk_sha256_blocks_shani+13) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm7     /* shuffle bytes of w[2] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+14) */
+
+/* Rounds 8 to 11 */
+	vmovdqu 32(%rsi), %xmm0                     /* w[2] = mem128[m + 32]  (shani.q:qk_sha256_blocks_shani+14) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm7     /* shuffle bytes of w[2] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+15) */
 	vpaddd .Lconstants+32(%rip), %xmm7, %xmm0   /* 4x sums = w[2] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
-	vmovdqu 48(%rsi), %xmm0                     /* w[3] = mem128[m + 48]  (shani.q:qk_sha256_blocks_shani+13) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm8     /* shuffle bytes of w[3] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+14) */
+
+/* Rounds 12 to 15 */
+	vmovdqu 48(%rsi), %xmm0                     /* w[3] = mem128[m + 48]  (shani.q:qk_sha256_blocks_shani+14) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm8     /* shuffle bytes of w[3] by mem128[byte_swap]  (shani.q:qk_sha256_blocks_shani+15) */
 	vpaddd .Lconstants+48(%rip), %xmm8, %xmm0   /* 4x sums = w[3] + mem128[constants + 48]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 16 to 19 */
 	sha256msg1 %xmm6, %xmm5                     /* w[0] = sha256_message1(w[0], w[1])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm7, %xmm8, %xmm0            /* w7 = (w[3] w[2]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm5, %xmm5                  /* 4x w[0] += w7  (shani.q:next_group+4) */
@@ -116,6 +129,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 20 to 23 */
 	sha256msg1 %xmm7, %xmm6                     /* w[1] = sha256_message1(w[1], w[2])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm8, %xmm5, %xmm0            /* w7 = (w[0] w[3]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm6, %xmm6                  /* 4x w[1] += w7  (shani.q:next_group+4) */
@@ -124,6 +139,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 24 to 27 */
 	sha256msg1 %xmm8, %xmm7                     /* w[2] = sha256_message1(w[2], w[3])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm5, %xmm6, %xmm0            /* w7 = (w[1] w[0]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm7, %xmm7                  /* 4x w[2] += w7  (shani.q:next_group+4) */
@@ -132,6 +149,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 28 to 31 */
 	sha256msg1 %xmm5, %xmm8                     /* w[3] = sha256_message1(w[3], w[0])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm6, %xmm7, %xmm0            /* w7 = (w[2] w[1]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm8, %xmm8                  /* 4x w[3] += w7  (shani.q:next_group+4) */
@@ -140,6 +159,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 32 to 35 */
 	sha256msg1 %xmm6, %xmm5                     /* w[0] = sha256_message1(w[0], w[1])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm7, %xmm8, %xmm0            /* w7 = (w[3] w[2]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm5, %xmm5                  /* 4x w[0] += w7  (shani.q:next_group+4) */
@@ -148,6 +169,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 36 to 39 */
 	sha256msg1 %xmm7, %xmm6                     /* w[1] = sha256_message1(w[1], w[2])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm8, %xmm5, %xmm0            /* w7 = (w[0] w[3]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm6, %xmm6                  /* 4x w[1] += w7  (shani.q:next_group+4) */
@@ -156,6 +179,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 40 to 43 */
 	sha256msg1 %xmm8, %xmm7                     /* w[2] = sha256_message1(w[2], w[3])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm5, %xmm6, %xmm0            /* w7 = (w[1] w[0]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm7, %xmm7                  /* 4x w[2] += w7  (shani.q:next_group+4) */
@@ -164,6 +189,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 44 to 47 */
 	sha256msg1 %xmm5, %xmm8                     /* w[3] = sha256_message1(w[3], w[0])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm6, %xmm7, %xmm0            /* w7 = (w[2] w[1]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm8, %xmm8                  /* 4x w[3] += w7  (shani.q:next_group+4) */
@@ -172,6 +199,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 48 to 51 */
 	sha256msg1 %xmm6, %xmm5                     /* w[0] = sha256_message1(w[0], w[1])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm7, %xmm8, %xmm0            /* w7 = (w[3] w[2]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm5, %xmm5                  /* 4x w[0] += w7  (shani.q:next_group+4) */
@@ -180,6 +209,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 52 to 55 */
 	sha256msg1 %xmm7, %xmm6                     /* w[1] = sha256_message1(w[1], w[2])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm8, %xmm5, %xmm0            /* w7 = (w[0] w[3]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm6, %xmm6                  /* 4x w[1] += w7  (shani.q:next_group+4) */
@@ -188,6 +219,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 56 to 59 */
 	sha256msg1 %xmm8, %xmm7                     /* w[2] = sha256_message1(w[2], w[3])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm5, %xmm6, %xmm0            /* w7 = (w[1] w[0]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm7, %xmm7                  /* 4x w[2] += w7  (shani.q:next_group+4) */
@@ -196,6 +229,8 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
+
+/* Rounds 60 to 63 */
 	sha256msg1 %xmm5, %xmm8                     /* w[3] = sha256_message1(w[3], w[0])  (shani.q:next_group+2) */
 	vpalignr $4, %xmm6, %xmm7, %xmm0            /* w7 = (w[2] w[1]) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm0, %xmm8, %xmm8                  /* 4x w[3] += w7  (shani.q:next_group+4) */
@@ -204,25 +239,29 @@ qk_sha256_blocks_shani:
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:four_rounds+5) */
-	vpaddd %xmm3, %xmm2, %xmm2                  /* 4x abef += before[0]  (shani.q:qk_sha256_blocks_shani+20) */
-	vpaddd %xmm4, %xmm1, %xmm1                  /* 4x cdgh += before[1]  (shani.q:qk_sha256_blocks_shani+21) */
-	add $64, %rsi                               /* m += 64  (shani.q:qk_sha256_blocks_shani+22) */
-	sub $1, %rdx                                /* =? blocks -= 1  (shani.q:qk_sha256_blocks_shani+23) */
-	jne .Lagain                                 /* goto again if !=  (shani.q:qk_sha256_blocks_shani+24) */
-	vshufps $187, %xmm1, %xmm2, %xmm0           /* 4x half = abef[3,2]cdgh[3,2]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[state + 0] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm1, %xmm2, %xmm0            /* 4x half = abef[1,0]cdgh[1,0]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[state + 16] = half  (shani.q:store_state+7) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_blocks_shani+26) */
-	ret                                         /* return  (shani.q:qk_sha256_blocks_shani+26) */
+
+/* Add to the state */
+	vpaddd %xmm3, %xmm2, %xmm2                  /* 4x abef += before[0]  (shani.q:qk_sha256_blocks_shani+22) */
+	vpaddd %xmm4, %xmm1, %xmm1                  /* 4x cdgh += before[1]  (shani.q:qk_sha256_blocks_shani+23) */
+	add $64, %rsi                               /* m += 64  (shani.q:qk_sha256_blocks_shani+24) */
+	sub $1, %rdx                                /* =? blocks -= 1  (shani.q:qk_sha256_blocks_shani+25) */
+	jne .Lagain                                 /* goto again if !=  (shani.q:qk_sha256_blocks_shani+26) */
+
+/* Add to the state / Store a state */
+	vshufps $187, %xmm1, %xmm2, %xmm0           /* 4x half = abef[3,2]cdgh[3,2]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[state + 0] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm1, %xmm2, %xmm0            /* 4x half = abef[1,0]cdgh[1,0]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[state + 16] = half  (shani.q:store_state+8) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_blocks_shani+28) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_blocks_shani+28) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_blocks_shani+28) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_blocks_shani+28) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_blocks_shani+28) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_blocks_shani+28) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_blocks_shani+28) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_blocks_shani+28) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_blocks_shani+28) */
+	ret                                         /* return  (shani.q:qk_sha256_blocks_shani+28) */
 	.cfi_endproc
 	.size qk_sha256_blocks_shani, . - qk_sha256_blocks_shani
 
@@ -243,62 +282,79 @@ qk_sha256_hash32_shani:
 	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[2] = mem128[initial + 16]  (shani.q:hash_each+4) */
 	vmovdqu .Linitial(%rip), %xmm7              /* abef[3] = mem128[initial]  (shani.q:hash_each+3) */
 	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[3] = mem128[initial + 16]  (shani.q:hash_each+4) */
-	vmovdqu 0(%rsi), %xmm0                      /* newest[0][0] = mem128[m + 0]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 0, group 0 */
+	vmovdqu 0(%rsi), %xmm0                      /* newest[0][0] = mem128[m + 0]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 0(%rsp)                      /* ring[0][0] = newest[0][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = newest[0][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 32(%rsi), %xmm0                     /* newest[1][0] = mem128[m + 32]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 0 */
+	vmovdqu 32(%rsi), %xmm0                     /* newest[1][0] = mem128[m + 32]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 16(%rsp)                     /* ring[1][0] = newest[1][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = newest[1][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 64(%rsi), %xmm0                     /* newest[2][0] = mem128[m + 64]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 0 */
+	vmovdqu 64(%rsi), %xmm0                     /* newest[2][0] = mem128[m + 64]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 32(%rsp)                     /* ring[2][0] = newest[2][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = newest[2][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 96(%rsi), %xmm0                     /* newest[3][0] = mem128[m + 96]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 0 */
+	vmovdqu 96(%rsi), %xmm0                     /* newest[3][0] = mem128[m + 96]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 48(%rsp)                     /* ring[3][0] = newest[3][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = newest[3][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 16(%rsi), %xmm0                     /* newest[0][1] = mem128[m + 16]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 0, group 1 */
+	vmovdqu 16(%rsi), %xmm0                     /* newest[0][1] = mem128[m + 16]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 64(%rsp)                     /* ring[0][1] = newest[0][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[0][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 48(%rsi), %xmm0                     /* newest[1][1] = mem128[m + 48]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 1 */
+	vmovdqu 48(%rsi), %xmm0                     /* newest[1][1] = mem128[m + 48]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 80(%rsp)                     /* ring[1][1] = newest[1][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[1][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 80(%rsi), %xmm0                     /* newest[2][1] = mem128[m + 80]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 1 */
+	vmovdqu 80(%rsi), %xmm0                     /* newest[2][1] = mem128[m + 80]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 96(%rsp)                     /* ring[2][1] = newest[2][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[2][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 112(%rsi), %xmm0                    /* newest[3][1] = mem128[m + 112]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 1 */
+	vmovdqu 112(%rsi), %xmm0                    /* newest[3][1] = mem128[m + 112]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 112(%rsp)                    /* ring[3][1] = newest[3][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[3][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
+
 	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[0][0] = mem128[padding_of_32 + 0]  (shani.q:hash_each+11) */
 	vmovdqa %xmm0, 128(%rsp)                    /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
@@ -340,74 +396,79 @@ qk_sha256_hash32_shani:
 	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[2] += mem128[initial + 16]  (shani.q:hash_each+19) */
 	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[3] += mem128[initial]  (shani.q:hash_each+18) */
 	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[3] += mem128[initial + 16]  (shani.q:hash_each+19) */
-	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[digests + 0] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[digests + 16] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[digests + 32] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[digests + 48] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[digests + 64] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[digests + 80] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[digests + 96] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[digests + 112] = half  (shani.q:store_state+7) */
+
+/* Store a state */
+	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[digests + 0] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[digests + 16] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[digests + 32] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[digests + 48] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[digests + 64] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[digests + 80] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[digests + 96] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[digests + 112] = half  (shani.q:store_state+8) */
+
 	add $128, %rsi                              /* m += 128  (shani.q:hash_each+27) */
 	add $128, %rdi                              /* digests += 128  (shani.q:hash_each+28) */
 	sub $4, %rdx                                /* =? count -= 4  (shani.q:hash_each+29) */
 	jne .Lagain_2                               /* goto again_2 if !=  (shani.q:hash_each+30) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+8) */
-	addq $472, %rsp                             /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:qk_sha256_hash32_shani+7) */
+	addq $472, %rsp                             /* return  (shani.q:qk_sha256_hash32_shani+7) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:qk_sha256_hash32_shani+8) */
+	ret                                         /* return  (shani.q:qk_sha256_hash32_shani+7) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lrounds_12_to_63:
 	.cfi_startproc
+
+/* Rounds 12 to 15 */
 	vpaddd .Lconstants+48(%rip), %xmm9, %xmm0   /* 4x sums = newest[0][1] + mem128[constants + 48]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -452,6 +513,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm12, %xmm11                   /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
 	vmovdqa %xmm11, 56(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:make_group+7) */
+
+/* Rounds 16 to 19 */
 	vpaddd .Lconstants+64(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 64]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -496,6 +559,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm11, %xmm10                   /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
 	vmovdqa %xmm10, 120(%rsp)                   /* ring[3][1] = newest[3][1]  (shani.q:make_group+7) */
+
+/* Rounds 20 to 23 */
 	vpaddd .Lconstants+80(%rip), %xmm12, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 80]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -540,6 +605,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm10, %xmm9                    /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
 	vmovdqa %xmm9, 184(%rsp)                    /* ring[3][2] = newest[3][0]  (shani.q:make_group+7) */
+
+/* Rounds 24 to 27 */
 	vpaddd .Lconstants+96(%rip), %xmm11, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 96]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -584,6 +651,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm9, %xmm13                    /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
 	vmovdqa %xmm13, 248(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:make_group+7) */
+
+/* Rounds 28 to 31 */
 	vpaddd .Lconstants+112(%rip), %xmm10, %xmm0 /* 4x sums = newest[0][1] + mem128[constants + 112]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -628,6 +697,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm13, %xmm12                   /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
 	vmovdqa %xmm12, 56(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:make_group+7) */
+
+/* Rounds 32 to 35 */
 	vpaddd .Lconstants+128(%rip), %xmm9, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 128]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -672,6 +743,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm12, %xmm11                   /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
 	vmovdqa %xmm11, 120(%rsp)                   /* ring[3][1] = newest[3][1]  (shani.q:make_group+7) */
+
+/* Rounds 36 to 39 */
 	vpaddd .Lconstants+144(%rip), %xmm13, %xmm0 /* 4x sums = newest[0][1] + mem128[constants + 144]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -716,6 +789,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm11, %xmm10                   /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
 	vmovdqa %xmm10, 184(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:make_group+7) */
+
+/* Rounds 40 to 43 */
 	vpaddd .Lconstants+160(%rip), %xmm12, %xmm0 /* 4x sums = newest[0][0] + mem128[constants + 160]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -760,6 +835,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm10, %xmm9                    /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
 	vmovdqa %xmm9, 248(%rsp)                    /* ring[3][3] = newest[3][1]  (shani.q:make_group+7) */
+
+/* Rounds 44 to 47 */
 	vpaddd .Lconstants+176(%rip), %xmm11, %xmm0 /* 4x sums = newest[0][1] + mem128[constants + 176]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -804,6 +881,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm13, %xmm0, %xmm13                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm9, %xmm13                    /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
 	vmovdqa %xmm13, 56(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:make_group+7) */
+
+/* Rounds 48 to 51 */
 	vpaddd .Lconstants+192(%rip), %xmm10, %xmm0 /* 4x sums = newest[0][0] + mem128[constants + 192]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -848,6 +927,8 @@ qk_sha256_hash32_shani:
 	vpaddd %xmm12, %xmm0, %xmm12                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm13, %xmm12                   /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
 	vmovdqa %xmm12, 120(%rsp)                   /* ring[3][1] = newest[3][1]  (shani.q:make_group+7) */
+
+/* Rounds 52 to 55 */
 	vpaddd .Lconstants+208(%rip), %xmm9, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 208]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -888,6 +969,8 @@ qk_sha256_hash32_shani:
 	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (newest[3][1] w8) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm11, %xmm0, %xmm11                /* 4x newest[3][0] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm12, %xmm11                   /* newest[3][0] = sha256_message2(newest[3][0], newest[3][1])  (shani.q:next_group+5) */
+
+/* Rounds 56 to 59 */
 	vpaddd .Lconstants+224(%rip), %xmm13, %xmm0 /* 4x sums = newest[0][0] + mem128[constants + 224]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -928,6 +1011,8 @@ qk_sha256_hash32_shani:
 	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (newest[3][0] w8) >> 32  (shani.q:next_group+3) */
 	vpaddd %xmm10, %xmm0, %xmm10                /* 4x newest[3][1] += w7  (shani.q:next_group+4) */
 	sha256msg2 %xmm11, %xmm10                   /* newest[3][1] = sha256_message2(newest[3][1], newest[3][0])  (shani.q:next_group+5) */
+
+/* Rounds 60 to 63 */
 	vpaddd .Lconstants+240(%rip), %xmm12, %xmm0 /* 4x sums = newest[0][1] + mem128[constants + 240]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
@@ -965,102 +1050,135 @@ qk_sha256_hash64_shani:
 	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[2] = mem128[initial + 16]  (shani.q:hash_each+4) */
 	vmovdqu .Linitial(%rip), %xmm7              /* abef[3] = mem128[initial]  (shani.q:hash_each+3) */
 	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[3] = mem128[initial + 16]  (shani.q:hash_each+4) */
-	vmovdqu 0(%rsi), %xmm13                     /* newest[0][0] = mem128[m + 0]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 0, group 0 */
+	vmovdqu 0(%rsi), %xmm13                     /* newest[0][0] = mem128[m + 0]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm13, 0(%rsp)                     /* ring[0][0] = newest[0][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = newest[0][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 64(%rsi), %xmm9                     /* newest[1][0] = mem128[m + 64]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 0 */
+	vmovdqu 64(%rsi), %xmm9                     /* newest[1][0] = mem128[m + 64]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm9, 16(%rsp)                     /* ring[1][0] = newest[1][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = newest[1][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 128(%rsi), %xmm10                   /* newest[2][0] = mem128[m + 128]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 0 */
+	vmovdqu 128(%rsi), %xmm10                   /* newest[2][0] = mem128[m + 128]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm10, 32(%rsp)                    /* ring[2][0] = newest[2][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = newest[2][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 192(%rsi), %xmm11                   /* newest[3][0] = mem128[m + 192]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 0 */
+	vmovdqu 192(%rsi), %xmm11                   /* newest[3][0] = mem128[m + 192]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm11, 48(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = newest[3][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 16(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 16]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 0, group 1 */
+	vmovdqu 16(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 16]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm12, 64(%rsp)                    /* ring[0][1] = newest[0][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 80(%rsi), %xmm13                    /* newest[1][1] = mem128[m + 80]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 1 */
+	vmovdqu 80(%rsi), %xmm13                    /* newest[1][1] = mem128[m + 80]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm13, 80(%rsp)                    /* ring[1][1] = newest[1][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = newest[1][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 144(%rsi), %xmm9                    /* newest[2][1] = mem128[m + 144]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 1 */
+	vmovdqu 144(%rsi), %xmm9                    /* newest[2][1] = mem128[m + 144]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm9, 96(%rsp)                     /* ring[2][1] = newest[2][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm9, %xmm0   /* 4x sums = newest[2][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 208(%rsi), %xmm10                   /* newest[3][1] = mem128[m + 208]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 1 */
+	vmovdqu 208(%rsi), %xmm10                   /* newest[3][1] = mem128[m + 208]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm10, 112(%rsp)                   /* ring[3][1] = newest[3][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm10, %xmm0  /* 4x sums = newest[3][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 32(%rsi), %xmm13                    /* newest[0][0] = mem128[m + 32]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 0, group 2 */
+	vmovdqu 32(%rsi), %xmm13                    /* newest[0][0] = mem128[m + 32]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm13, 128(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 96(%rsi), %xmm9                     /* newest[1][0] = mem128[m + 96]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 2 */
+	vmovdqu 96(%rsi), %xmm9                     /* newest[1][0] = mem128[m + 96]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm9, 144(%rsp)                    /* ring[1][2] = newest[1][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 160(%rsi), %xmm10                   /* newest[2][0] = mem128[m + 160]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 2 */
+	vmovdqu 160(%rsi), %xmm10                   /* newest[2][0] = mem128[m + 160]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm10, 160(%rsp)                   /* ring[2][2] = newest[2][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 224(%rsi), %xmm11                   /* newest[3][0] = mem128[m + 224]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 2 */
+	vmovdqu 224(%rsi), %xmm11                   /* newest[3][0] = mem128[m + 224]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm11, 176(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = newest[3][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 48(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 48]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 0, group 3 */
+	vmovdqu 48(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 48]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm9, 192(%rsp)                    /* ring[0][3] = newest[0][1]  (shani.q:take_group+1) */
-	vmovdqu 112(%rsi), %xmm13                   /* newest[1][1] = mem128[m + 112]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 3 */
+	vmovdqu 112(%rsi), %xmm13                   /* newest[1][1] = mem128[m + 112]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm10, 208(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:take_group+1) */
-	vmovdqu 176(%rsi), %xmm0                    /* newest[2][1] = mem128[m + 176]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 3 */
+	vmovdqu 176(%rsi), %xmm0                    /* newest[2][1] = mem128[m + 176]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm11, 224(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:take_group+1) */
-	vmovdqu 240(%rsi), %xmm0                    /* newest[3][1] = mem128[m + 240]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 3 */
+	vmovdqu 240(%rsi), %xmm0                    /* newest[3][1] = mem128[m + 240]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm12, 240(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:take_group+1) */
+
 	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:hash_each+16) */
 	vpaddd .Linitial(%rip), %xmm1, %xmm1        /* 4x abef[0] += mem128[initial]  (shani.q:hash_each+18) */
 	vpaddd .Linitial+16(%rip), %xmm2, %xmm2     /* 4x cdgh[0] += mem128[initial + 16]  (shani.q:hash_each+19) */
@@ -1070,206 +1188,215 @@ qk_sha256_hash64_shani:
 	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[2] += mem128[initial + 16]  (shani.q:hash_each+19) */
 	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[3] += mem128[initial]  (shani.q:hash_each+18) */
 	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[3] += mem128[initial + 16]  (shani.q:hash_each+19) */
-	vmovdqa %xmm1, 0(%rsp)                      /* saved[0][0] = abef[0]  (shani.q:save_states+2) */
-	vmovdqa %xmm2, 16(%rsp)                     /* saved[0][1] = cdgh[0]  (shani.q:save_states+3) */
-	vmovdqa %xmm3, 32(%rsp)                     /* saved[1][0] = abef[1]  (shani.q:save_states+2) */
-	vmovdqa %xmm4, 48(%rsp)                     /* saved[1][1] = cdgh[1]  (shani.q:save_states+3) */
-	vmovdqa %xmm5, 64(%rsp)                     /* saved[2][0] = abef[2]  (shani.q:save_states+2) */
-	vmovdqa %xmm6, 80(%rsp)                     /* saved[2][1] = cdgh[2]  (shani.q:save_states+3) */
-	vmovdqa %xmm7, 96(%rsp)                     /* saved[3][0] = abef[3]  (shani.q:save_states+2) */
-	vmovdqa %xmm8, 112(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+3) */
-	vmovq .Lsums+0(%rip), %xmm0                 /* pair = mem64[sums + 0]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+8(%rip), %xmm0                 /* pair = mem64[sums + 8]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+16(%rip), %xmm0                /* pair = mem64[sums + 16]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+24(%rip), %xmm0                /* pair = mem64[sums + 24]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+32(%rip), %xmm0                /* pair = mem64[sums + 32]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+40(%rip), %xmm0                /* pair = mem64[sums + 40]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+48(%rip), %xmm0                /* pair = mem64[sums + 48]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+56(%rip), %xmm0                /* pair = mem64[sums + 56]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+64(%rip), %xmm0                /* pair = mem64[sums + 64]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+72(%rip), %xmm0                /* pair = mem64[sums + 72]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+80(%rip), %xmm0                /* pair = mem64[sums + 80]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+88(%rip), %xmm0                /* pair = mem64[sums + 88]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+96(%rip), %xmm0                /* pair = mem64[sums + 96]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+104(%rip), %xmm0               /* pair = mem64[sums + 104]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+112(%rip), %xmm0               /* pair = mem64[sums + 112]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+120(%rip), %xmm0               /* pair = mem64[sums + 120]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+128(%rip), %xmm0               /* pair = mem64[sums + 128]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+136(%rip), %xmm0               /* pair = mem64[sums + 136]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+144(%rip), %xmm0               /* pair = mem64[sums + 144]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+152(%rip), %xmm0               /* pair = mem64[sums + 152]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+160(%rip), %xmm0               /* pair = mem64[sums + 160]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+168(%rip), %xmm0               /* pair = mem64[sums + 168]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+176(%rip), %xmm0               /* pair = mem64[sums + 176]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+184(%rip), %xmm0               /* pair = mem64[sums + 184]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+192(%rip), %xmm0               /* pair = mem64[sums + 192]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+200(%rip), %xmm0               /* pair = mem64[sums + 200]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+208(%rip), %xmm0               /* pair = mem64[sums + 208]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+216(%rip), %xmm0               /* pair = mem64[sums + 216]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+224(%rip), %xmm0               /* pair = mem64[sums + 224]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+232(%rip), %xmm0               /* pair = mem64[sums + 232]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+240(%rip), %xmm0               /* pair = mem64[sums + 240]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+8) */
-	vmovq .Lsums+248(%rip), %xmm0               /* pair = mem64[sums + 248]  (shani.q:padding_block+6) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+8) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+8) */
-	vpaddd 0(%rsp), %xmm1, %xmm1                /* 4x abef[0] += saved[0][0]  (shani.q:add_saved_states+2) */
-	vpaddd 16(%rsp), %xmm2, %xmm2               /* 4x cdgh[0] += saved[0][1]  (shani.q:add_saved_states+3) */
-	vpaddd 32(%rsp), %xmm3, %xmm3               /* 4x abef[1] += saved[1][0]  (shani.q:add_saved_states+2) */
-	vpaddd 48(%rsp), %xmm4, %xmm4               /* 4x cdgh[1] += saved[1][1]  (shani.q:add_saved_states+3) */
-	vpaddd 64(%rsp), %xmm5, %xmm5               /* 4x abef[2] += saved[2][0]  (shani.q:add_saved_states+2) */
-	vpaddd 80(%rsp), %xmm6, %xmm6               /* 4x cdgh[2] += saved[2][1]  (shani.q:add_saved_states+3) */
-	vpaddd 96(%rsp), %xmm7, %xmm7               /* 4x abef[3] += saved[3][0]  (shani.q:add_saved_states+2) */
-	vpaddd 112(%rsp), %xmm8, %xmm8              /* 4x cdgh[3] += saved[3][1]  (shani.q:add_saved_states+3) */
-	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[digests + 0] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[digests + 16] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[digests + 32] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[digests + 48] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[digests + 64] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[digests + 80] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[digests + 96] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+3) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+5) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[digests + 112] = half  (shani.q:store_state+7) */
+
+/* The padding block / Save the states */
+	vmovdqa %xmm1, 0(%rsp)                      /* saved[0][0] = abef[0]  (shani.q:save_states+3) */
+	vmovdqa %xmm2, 16(%rsp)                     /* saved[0][1] = cdgh[0]  (shani.q:save_states+4) */
+	vmovdqa %xmm3, 32(%rsp)                     /* saved[1][0] = abef[1]  (shani.q:save_states+3) */
+	vmovdqa %xmm4, 48(%rsp)                     /* saved[1][1] = cdgh[1]  (shani.q:save_states+4) */
+	vmovdqa %xmm5, 64(%rsp)                     /* saved[2][0] = abef[2]  (shani.q:save_states+3) */
+	vmovdqa %xmm6, 80(%rsp)                     /* saved[2][1] = cdgh[2]  (shani.q:save_states+4) */
+	vmovdqa %xmm7, 96(%rsp)                     /* saved[3][0] = abef[3]  (shani.q:save_states+3) */
+	vmovdqa %xmm8, 112(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+4) */
+
+/* The padding block */
+	vmovq .Lsums+0(%rip), %xmm0                 /* pair = mem64[sums + 0]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+8(%rip), %xmm0                 /* pair = mem64[sums + 8]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+16(%rip), %xmm0                /* pair = mem64[sums + 16]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+24(%rip), %xmm0                /* pair = mem64[sums + 24]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+32(%rip), %xmm0                /* pair = mem64[sums + 32]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+40(%rip), %xmm0                /* pair = mem64[sums + 40]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+48(%rip), %xmm0                /* pair = mem64[sums + 48]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+56(%rip), %xmm0                /* pair = mem64[sums + 56]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+64(%rip), %xmm0                /* pair = mem64[sums + 64]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+72(%rip), %xmm0                /* pair = mem64[sums + 72]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+80(%rip), %xmm0                /* pair = mem64[sums + 80]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+88(%rip), %xmm0                /* pair = mem64[sums + 88]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+96(%rip), %xmm0                /* pair = mem64[sums + 96]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+104(%rip), %xmm0               /* pair = mem64[sums + 104]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+112(%rip), %xmm0               /* pair = mem64[sums + 112]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+120(%rip), %xmm0               /* pair = mem64[sums + 120]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+128(%rip), %xmm0               /* pair = mem64[sums + 128]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+136(%rip), %xmm0               /* pair = mem64[sums + 136]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+144(%rip), %xmm0               /* pair = mem64[sums + 144]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+152(%rip), %xmm0               /* pair = mem64[sums + 152]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+160(%rip), %xmm0               /* pair = mem64[sums + 160]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+168(%rip), %xmm0               /* pair = mem64[sums + 168]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+176(%rip), %xmm0               /* pair = mem64[sums + 176]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+184(%rip), %xmm0               /* pair = mem64[sums + 184]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+192(%rip), %xmm0               /* pair = mem64[sums + 192]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+200(%rip), %xmm0               /* pair = mem64[sums + 200]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+208(%rip), %xmm0               /* pair = mem64[sums + 208]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+216(%rip), %xmm0               /* pair = mem64[sums + 216]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+224(%rip), %xmm0               /* pair = mem64[sums + 224]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+232(%rip), %xmm0               /* pair = mem64[sums + 232]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+240(%rip), %xmm0               /* pair = mem64[sums + 240]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], pair)  (shani.q:padding_block+9) */
+	vmovq .Lsums+248(%rip), %xmm0               /* pair = mem64[sums + 248]  (shani.q:padding_block+7) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], pair)  (shani.q:padding_block+9) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], pair)  (shani.q:padding_block+9) */
+
+/* The padding block / Add the saved states */
+	vpaddd 0(%rsp), %xmm1, %xmm1                /* 4x abef[0] += saved[0][0]  (shani.q:add_saved_states+3) */
+	vpaddd 16(%rsp), %xmm2, %xmm2               /* 4x cdgh[0] += saved[0][1]  (shani.q:add_saved_states+4) */
+	vpaddd 32(%rsp), %xmm3, %xmm3               /* 4x abef[1] += saved[1][0]  (shani.q:add_saved_states+3) */
+	vpaddd 48(%rsp), %xmm4, %xmm4               /* 4x cdgh[1] += saved[1][1]  (shani.q:add_saved_states+4) */
+	vpaddd 64(%rsp), %xmm5, %xmm5               /* 4x abef[2] += saved[2][0]  (shani.q:add_saved_states+3) */
+	vpaddd 80(%rsp), %xmm6, %xmm6               /* 4x cdgh[2] += saved[2][1]  (shani.q:add_saved_states+4) */
+	vpaddd 96(%rsp), %xmm7, %xmm7               /* 4x abef[3] += saved[3][0]  (shani.q:add_saved_states+3) */
+	vpaddd 112(%rsp), %xmm8, %xmm8              /* 4x cdgh[3] += saved[3][1]  (shani.q:add_saved_states+4) */
+
+/* Store a state */
+	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[digests + 0] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[digests + 16] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[digests + 32] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[digests + 48] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[digests + 64] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[digests + 80] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[digests + 96] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+4) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:store_state+6) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[digests + 112] = half  (shani.q:store_state+8) */
+
 	add $256, %rsi                              /* m += 256  (shani.q:hash_each+27) */
 	add $128, %rdi                              /* digests += 128  (shani.q:hash_each+28) */
 	sub $4, %rdx                                /* =? count -= 4  (shani.q:hash_each+29) */
@@ -1320,136 +1447,178 @@ qk_sha256_compress_shani:
 	endbr64
 	subq $472, %rsp                             /* entry  (shani.q:qk_sha256_compress_shani+0) */
 	.cfi_def_cfa_offset 480
+
+/* Load a state */
 .Lagain_4:
-	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[states + 0]  (shani.q:load_state+2) */
-	vmovdqu 16(%rdi), %xmm2                     /* efgh = mem128[states + 16]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm2, %xmm1            /* 4x abef[0] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm2, %xmm2           /* 4x cdgh[0] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 32(%rdi), %xmm0                     /* abcd = mem128[states + 32]  (shani.q:load_state+2) */
-	vmovdqu 48(%rdi), %xmm4                     /* efgh = mem128[states + 48]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm4, %xmm3            /* 4x abef[1] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm4, %xmm4           /* 4x cdgh[1] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 64(%rdi), %xmm0                     /* abcd = mem128[states + 64]  (shani.q:load_state+2) */
-	vmovdqu 80(%rdi), %xmm6                     /* efgh = mem128[states + 80]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm6, %xmm5            /* 4x abef[2] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm6, %xmm6           /* 4x cdgh[2] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 96(%rdi), %xmm0                     /* abcd = mem128[states + 96]  (shani.q:load_state+2) */
-	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[states + 112]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef[3] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh[3] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqa %xmm1, 256(%rsp)                    /* saved[0][0] = abef[0]  (shani.q:save_states+2) */
-	vmovdqa %xmm2, 272(%rsp)                    /* saved[0][1] = cdgh[0]  (shani.q:save_states+3) */
-	vmovdqa %xmm3, 288(%rsp)                    /* saved[1][0] = abef[1]  (shani.q:save_states+2) */
-	vmovdqa %xmm4, 304(%rsp)                    /* saved[1][1] = cdgh[1]  (shani.q:save_states+3) */
-	vmovdqa %xmm5, 320(%rsp)                    /* saved[2][0] = abef[2]  (shani.q:save_states+2) */
-	vmovdqa %xmm6, 336(%rsp)                    /* saved[2][1] = cdgh[2]  (shani.q:save_states+3) */
-	vmovdqa %xmm7, 352(%rsp)                    /* saved[3][0] = abef[3]  (shani.q:save_states+2) */
-	vmovdqa %xmm8, 368(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+3) */
-	vmovdqu 0(%rsi), %xmm13                     /* newest[0][0] = mem128[blocks + 0]  (shani.q:load_group+1) */
+	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[states + 0]  (shani.q:load_state+3) */
+	vmovdqu 16(%rdi), %xmm2                     /* efgh = mem128[states + 16]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm2, %xmm1            /* 4x abef[0] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm2, %xmm2           /* 4x cdgh[0] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+	vmovdqu 32(%rdi), %xmm0                     /* abcd = mem128[states + 32]  (shani.q:load_state+3) */
+	vmovdqu 48(%rdi), %xmm4                     /* efgh = mem128[states + 48]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm4, %xmm3            /* 4x abef[1] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm4, %xmm4           /* 4x cdgh[1] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+	vmovdqu 64(%rdi), %xmm0                     /* abcd = mem128[states + 64]  (shani.q:load_state+3) */
+	vmovdqu 80(%rdi), %xmm6                     /* efgh = mem128[states + 80]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm6, %xmm5            /* 4x abef[2] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm6, %xmm6           /* 4x cdgh[2] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+	vmovdqu 96(%rdi), %xmm0                     /* abcd = mem128[states + 96]  (shani.q:load_state+3) */
+	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[states + 112]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef[3] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh[3] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+
+/* Save the states */
+	vmovdqa %xmm1, 256(%rsp)                    /* saved[0][0] = abef[0]  (shani.q:save_states+3) */
+	vmovdqa %xmm2, 272(%rsp)                    /* saved[0][1] = cdgh[0]  (shani.q:save_states+4) */
+	vmovdqa %xmm3, 288(%rsp)                    /* saved[1][0] = abef[1]  (shani.q:save_states+3) */
+	vmovdqa %xmm4, 304(%rsp)                    /* saved[1][1] = cdgh[1]  (shani.q:save_states+4) */
+	vmovdqa %xmm5, 320(%rsp)                    /* saved[2][0] = abef[2]  (shani.q:save_states+3) */
+	vmovdqa %xmm6, 336(%rsp)                    /* saved[2][1] = cdgh[2]  (shani.q:save_states+4) */
+	vmovdqa %xmm7, 352(%rsp)                    /* saved[3][0] = abef[3]  (shani.q:save_states+3) */
+	vmovdqa %xmm8, 368(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+4) */
+
+/* Stream 0, group 0 */
+	vmovdqu 0(%rsi), %xmm13                     /* newest[0][0] = mem128[blocks + 0]  (shani.q:load_group+2) */
 	vmovdqa %xmm13, 0(%rsp)                     /* ring[0][0] = newest[0][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = newest[0][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 64(%rsi), %xmm9                     /* newest[1][0] = mem128[blocks + 64]  (shani.q:load_group+1) */
+
+/* Stream 1, group 0 */
+	vmovdqu 64(%rsi), %xmm9                     /* newest[1][0] = mem128[blocks + 64]  (shani.q:load_group+2) */
 	vmovdqa %xmm9, 16(%rsp)                     /* ring[1][0] = newest[1][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = newest[1][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 128(%rsi), %xmm10                   /* newest[2][0] = mem128[blocks + 128]  (shani.q:load_group+1) */
+
+/* Stream 2, group 0 */
+	vmovdqu 128(%rsi), %xmm10                   /* newest[2][0] = mem128[blocks + 128]  (shani.q:load_group+2) */
 	vmovdqa %xmm10, 32(%rsp)                    /* ring[2][0] = newest[2][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = newest[2][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 192(%rsi), %xmm11                   /* newest[3][0] = mem128[blocks + 192]  (shani.q:load_group+1) */
+
+/* Stream 3, group 0 */
+	vmovdqu 192(%rsi), %xmm11                   /* newest[3][0] = mem128[blocks + 192]  (shani.q:load_group+2) */
 	vmovdqa %xmm11, 48(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = newest[3][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 16(%rsi), %xmm12                    /* newest[0][1] = mem128[blocks + 16]  (shani.q:load_group+1) */
+
+/* Stream 0, group 1 */
+	vmovdqu 16(%rsi), %xmm12                    /* newest[0][1] = mem128[blocks + 16]  (shani.q:load_group+2) */
 	vmovdqa %xmm12, 64(%rsp)                    /* ring[0][1] = newest[0][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 80(%rsi), %xmm13                    /* newest[1][1] = mem128[blocks + 80]  (shani.q:load_group+1) */
+
+/* Stream 1, group 1 */
+	vmovdqu 80(%rsi), %xmm13                    /* newest[1][1] = mem128[blocks + 80]  (shani.q:load_group+2) */
 	vmovdqa %xmm13, 80(%rsp)                    /* ring[1][1] = newest[1][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = newest[1][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 144(%rsi), %xmm0                    /* newest[2][1] = mem128[blocks + 144]  (shani.q:load_group+1) */
+
+/* Stream 2, group 1 */
+	vmovdqu 144(%rsi), %xmm0                    /* newest[2][1] = mem128[blocks + 144]  (shani.q:load_group+2) */
 	vmovdqa %xmm0, 96(%rsp)                     /* ring[2][1] = newest[2][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[2][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 208(%rsi), %xmm0                    /* newest[3][1] = mem128[blocks + 208]  (shani.q:load_group+1) */
+
+/* Stream 3, group 1 */
+	vmovdqu 208(%rsi), %xmm0                    /* newest[3][1] = mem128[blocks + 208]  (shani.q:load_group+2) */
 	vmovdqa %xmm0, 112(%rsp)                    /* ring[3][1] = newest[3][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[3][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 32(%rsi), %xmm13                    /* newest[0][0] = mem128[blocks + 32]  (shani.q:load_group+1) */
+
+/* Stream 0, group 2 */
+	vmovdqu 32(%rsi), %xmm13                    /* newest[0][0] = mem128[blocks + 32]  (shani.q:load_group+2) */
 	vmovdqa %xmm13, 128(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 96(%rsi), %xmm9                     /* newest[1][0] = mem128[blocks + 96]  (shani.q:load_group+1) */
+
+/* Stream 1, group 2 */
+	vmovdqu 96(%rsi), %xmm9                     /* newest[1][0] = mem128[blocks + 96]  (shani.q:load_group+2) */
 	vmovdqa %xmm9, 144(%rsp)                    /* ring[1][2] = newest[1][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 160(%rsi), %xmm10                   /* newest[2][0] = mem128[blocks + 160]  (shani.q:load_group+1) */
+
+/* Stream 2, group 2 */
+	vmovdqu 160(%rsi), %xmm10                   /* newest[2][0] = mem128[blocks + 160]  (shani.q:load_group+2) */
 	vmovdqa %xmm10, 160(%rsp)                   /* ring[2][2] = newest[2][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 224(%rsi), %xmm11                   /* newest[3][0] = mem128[blocks + 224]  (shani.q:load_group+1) */
+
+/* Stream 3, group 2 */
+	vmovdqu 224(%rsi), %xmm11                   /* newest[3][0] = mem128[blocks + 224]  (shani.q:load_group+2) */
 	vmovdqa %xmm11, 176(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = newest[3][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 48(%rsi), %xmm9                     /* newest[0][1] = mem128[blocks + 48]  (shani.q:load_group+1) */
+
+/* Stream 0, group 3 */
+	vmovdqu 48(%rsi), %xmm9                     /* newest[0][1] = mem128[blocks + 48]  (shani.q:load_group+2) */
 	vmovdqa %xmm9, 192(%rsp)                    /* ring[0][3] = newest[0][1]  (shani.q:take_group+1) */
-	vmovdqu 112(%rsi), %xmm10                   /* newest[1][1] = mem128[blocks + 112]  (shani.q:load_group+1) */
+
+/* Stream 1, group 3 */
+	vmovdqu 112(%rsi), %xmm10                   /* newest[1][1] = mem128[blocks + 112]  (shani.q:load_group+2) */
 	vmovdqa %xmm10, 208(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:take_group+1) */
-	vmovdqu 176(%rsi), %xmm11                   /* newest[2][1] = mem128[blocks + 176]  (shani.q:load_group+1) */
+
+/* Stream 2, group 3 */
+	vmovdqu 176(%rsi), %xmm11                   /* newest[2][1] = mem128[blocks + 176]  (shani.q:load_group+2) */
 	vmovdqa %xmm11, 224(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:take_group+1) */
-	vmovdqu 240(%rsi), %xmm12                   /* newest[3][1] = mem128[blocks + 240]  (shani.q:load_group+1) */
+
+/* Stream 3, group 3 */
+	vmovdqu 240(%rsi), %xmm12                   /* newest[3][1] = mem128[blocks + 240]  (shani.q:load_group+2) */
 	vmovdqa %xmm12, 240(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:take_group+1) */
+
 	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:compress+10) */
-	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[0] += saved[0][0]  (shani.q:add_saved_states+2) */
-	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[0] += saved[0][1]  (shani.q:add_saved_states+3) */
-	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[1] += saved[1][0]  (shani.q:add_saved_states+2) */
-	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[1] += saved[1][1]  (shani.q:add_saved_states+3) */
-	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[2] += saved[2][0]  (shani.q:add_saved_states+2) */
-	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[2] += saved[2][1]  (shani.q:add_saved_states+3) */
-	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[3] += saved[3][0]  (shani.q:add_saved_states+2) */
-	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[3] += saved[3][1]  (shani.q:add_saved_states+3) */
-	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[states + 0] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[states + 16] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[states + 32] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[states + 48] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[states + 64] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[states + 80] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[states + 96] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[states + 112] = half  (shani.q:store_state+7) */
+
+/* Add the saved states */
+	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[0] += saved[0][0]  (shani.q:add_saved_states+3) */
+	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[0] += saved[0][1]  (shani.q:add_saved_states+4) */
+	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[1] += saved[1][0]  (shani.q:add_saved_states+3) */
+	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[1] += saved[1][1]  (shani.q:add_saved_states+4) */
+	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[2] += saved[2][0]  (shani.q:add_saved_states+3) */
+	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[2] += saved[2][1]  (shani.q:add_saved_states+4) */
+	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[3] += saved[3][0]  (shani.q:add_saved_states+3) */
+	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[3] += saved[3][1]  (shani.q:add_saved_states+4) */
+
+/* Store a state */
+	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[states + 0] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[states + 16] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[states + 32] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[states + 48] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[states + 64] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[states + 80] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[states + 96] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[states + 112] = half  (shani.q:store_state+8) */
+
 	add $256, %rsi                              /* blocks += 256  (shani.q:qk_sha256_compress_shani+7) */
 	add $128, %rdi                              /* states += 128  (shani.q:qk_sha256_compress_shani+8) */
 	sub $4, %rdx                                /* =? count -= 4  (shani.q:qk_sha256_compress_shani+9) */
@@ -1512,151 +1681,193 @@ qk_sha256_abreast_shani:
 	lea (%rsi,%rdx), %r8                        /* second = m + stride  (shani.q:qk_sha256_abreast_shani+7) */
 	lea (%r8,%rdx), %r9                         /* third = second + stride  (shani.q:qk_sha256_abreast_shani+8) */
 	lea (%r9,%rdx), %rax                        /* fourth = third + stride  (shani.q:qk_sha256_abreast_shani+9) */
-	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[states + 0]  (shani.q:load_state+2) */
-	vmovdqu 16(%rdi), %xmm2                     /* efgh = mem128[states + 16]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm2, %xmm1            /* 4x abef[0] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm2, %xmm2           /* 4x cdgh[0] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 32(%rdi), %xmm0                     /* abcd = mem128[states + 32]  (shani.q:load_state+2) */
-	vmovdqu 48(%rdi), %xmm4                     /* efgh = mem128[states + 48]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm4, %xmm3            /* 4x abef[1] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm4, %xmm4           /* 4x cdgh[1] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 64(%rdi), %xmm0                     /* abcd = mem128[states + 64]  (shani.q:load_state+2) */
-	vmovdqu 80(%rdi), %xmm6                     /* efgh = mem128[states + 80]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm6, %xmm5            /* 4x abef[2] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm6, %xmm6           /* 4x cdgh[2] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 96(%rdi), %xmm0                     /* abcd = mem128[states + 96]  (shani.q:load_state+2) */
-	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[states + 112]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef[3] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh[3] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqa %xmm1, 256(%rsp)                    /* saved[0][0] = abef[0]  (shani.q:save_states+2) */
-	vmovdqa %xmm2, 272(%rsp)                    /* saved[0][1] = cdgh[0]  (shani.q:save_states+3) */
-	vmovdqa %xmm3, 288(%rsp)                    /* saved[1][0] = abef[1]  (shani.q:save_states+2) */
-	vmovdqa %xmm4, 304(%rsp)                    /* saved[1][1] = cdgh[1]  (shani.q:save_states+3) */
-	vmovdqa %xmm5, 320(%rsp)                    /* saved[2][0] = abef[2]  (shani.q:save_states+2) */
-	vmovdqa %xmm6, 336(%rsp)                    /* saved[2][1] = cdgh[2]  (shani.q:save_states+3) */
-	vmovdqa %xmm7, 352(%rsp)                    /* saved[3][0] = abef[3]  (shani.q:save_states+2) */
-	vmovdqa %xmm8, 368(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+3) */
-	vmovdqu 0(%rsi), %xmm13                     /* newest[0][0] = mem128[m + 0]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Load a state */
+	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[states + 0]  (shani.q:load_state+3) */
+	vmovdqu 16(%rdi), %xmm2                     /* efgh = mem128[states + 16]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm2, %xmm1            /* 4x abef[0] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm2, %xmm2           /* 4x cdgh[0] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+	vmovdqu 32(%rdi), %xmm0                     /* abcd = mem128[states + 32]  (shani.q:load_state+3) */
+	vmovdqu 48(%rdi), %xmm4                     /* efgh = mem128[states + 48]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm4, %xmm3            /* 4x abef[1] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm4, %xmm4           /* 4x cdgh[1] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+	vmovdqu 64(%rdi), %xmm0                     /* abcd = mem128[states + 64]  (shani.q:load_state+3) */
+	vmovdqu 80(%rdi), %xmm6                     /* efgh = mem128[states + 80]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm6, %xmm5            /* 4x abef[2] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm6, %xmm6           /* 4x cdgh[2] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+	vmovdqu 96(%rdi), %xmm0                     /* abcd = mem128[states + 96]  (shani.q:load_state+3) */
+	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[states + 112]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef[3] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh[3] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+
+/* Save the states */
+	vmovdqa %xmm1, 256(%rsp)                    /* saved[0][0] = abef[0]  (shani.q:save_states+3) */
+	vmovdqa %xmm2, 272(%rsp)                    /* saved[0][1] = cdgh[0]  (shani.q:save_states+4) */
+	vmovdqa %xmm3, 288(%rsp)                    /* saved[1][0] = abef[1]  (shani.q:save_states+3) */
+	vmovdqa %xmm4, 304(%rsp)                    /* saved[1][1] = cdgh[1]  (shani.q:save_states+4) */
+	vmovdqa %xmm5, 320(%rsp)                    /* saved[2][0] = abef[2]  (shani.q:save_states+3) */
+	vmovdqa %xmm6, 336(%rsp)                    /* saved[2][1] = cdgh[2]  (shani.q:save_states+4) */
+	vmovdqa %xmm7, 352(%rsp)                    /* saved[3][0] = abef[3]  (shani.q:save_states+3) */
+	vmovdqa %xmm8, 368(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+4) */
+
+/* Stream 0, group 0 */
+	vmovdqu 0(%rsi), %xmm13                     /* newest[0][0] = mem128[m + 0]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm13, 0(%rsp)                     /* ring[0][0] = newest[0][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = newest[0][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 0(%r8), %xmm9                       /* newest[1][0] = mem128[second + 0]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 0 */
+	vmovdqu 0(%r8), %xmm9                       /* newest[1][0] = mem128[second + 0]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm9, 16(%rsp)                     /* ring[1][0] = newest[1][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = newest[1][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 0(%r9), %xmm10                      /* newest[2][0] = mem128[third + 0]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 0 */
+	vmovdqu 0(%r9), %xmm10                      /* newest[2][0] = mem128[third + 0]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm10, 32(%rsp)                    /* ring[2][0] = newest[2][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = newest[2][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 0(%rax), %xmm11                     /* newest[3][0] = mem128[fourth + 0]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 0 */
+	vmovdqu 0(%rax), %xmm11                     /* newest[3][0] = mem128[fourth + 0]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm11, 48(%rsp)                    /* ring[3][0] = newest[3][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = newest[3][0] + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 16(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 16]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 0, group 1 */
+	vmovdqu 16(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 16]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm12, 64(%rsp)                    /* ring[0][1] = newest[0][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = newest[0][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 16(%r8), %xmm13                     /* newest[1][1] = mem128[second + 16]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 1 */
+	vmovdqu 16(%r8), %xmm13                     /* newest[1][1] = mem128[second + 16]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm13, 80(%rsp)                    /* ring[1][1] = newest[1][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = newest[1][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 16(%r9), %xmm0                      /* newest[2][1] = mem128[third + 16]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 1 */
+	vmovdqu 16(%r9), %xmm0                      /* newest[2][1] = mem128[third + 16]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 96(%rsp)                     /* ring[2][1] = newest[2][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[2][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 16(%rax), %xmm0                     /* newest[3][1] = mem128[fourth + 16]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 1 */
+	vmovdqu 16(%rax), %xmm0                     /* newest[3][1] = mem128[fourth + 16]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm0, 112(%rsp)                    /* ring[3][1] = newest[3][1]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = newest[3][1] + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 32(%rsi), %xmm13                    /* newest[0][0] = mem128[m + 32]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 0, group 2 */
+	vmovdqu 32(%rsi), %xmm13                    /* newest[0][0] = mem128[m + 32]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[0][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm13, 128(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 32(%r8), %xmm9                      /* newest[1][0] = mem128[second + 32]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 2 */
+	vmovdqu 32(%r8), %xmm9                      /* newest[1][0] = mem128[second + 32]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[1][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm9, 144(%rsp)                    /* ring[1][2] = newest[1][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 32(%r9), %xmm10                     /* newest[2][0] = mem128[third + 32]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 2 */
+	vmovdqu 32(%r9), %xmm10                     /* newest[2][0] = mem128[third + 32]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[2][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm10, 160(%rsp)                   /* ring[2][2] = newest[2][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 32(%rax), %xmm11                    /* newest[3][0] = mem128[fourth + 32]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 2 */
+	vmovdqu 32(%rax), %xmm11                    /* newest[3][0] = mem128[fourth + 32]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[3][0] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm11, 176(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = newest[3][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 48(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 48]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 0, group 3 */
+	vmovdqu 48(%rsi), %xmm12                    /* newest[0][1] = mem128[m + 48]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[0][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm9, 192(%rsp)                    /* ring[0][3] = newest[0][1]  (shani.q:take_group+1) */
-	vmovdqu 48(%r8), %xmm13                     /* newest[1][1] = mem128[second + 48]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 1, group 3 */
+	vmovdqu 48(%r8), %xmm13                     /* newest[1][1] = mem128[second + 48]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[1][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm10, 208(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:take_group+1) */
-	vmovdqu 48(%r9), %xmm0                      /* newest[2][1] = mem128[third + 48]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 2, group 3 */
+	vmovdqu 48(%r9), %xmm0                      /* newest[2][1] = mem128[third + 48]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[2][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm11, 224(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:take_group+1) */
-	vmovdqu 48(%rax), %xmm0                     /* newest[3][1] = mem128[fourth + 48]  (shani.q:load_group+1) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+3) */
+
+/* Stream 3, group 3 */
+	vmovdqu 48(%rax), %xmm0                     /* newest[3][1] = mem128[fourth + 48]  (shani.q:load_group+2) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[3][1] by mem128[byte_swap]  (shani.q:load_group+4) */
 	vmovdqa %xmm12, 240(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:take_group+1) */
+
 	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:compress+10) */
-	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[0] += saved[0][0]  (shani.q:add_saved_states+2) */
-	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[0] += saved[0][1]  (shani.q:add_saved_states+3) */
-	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[1] += saved[1][0]  (shani.q:add_saved_states+2) */
-	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[1] += saved[1][1]  (shani.q:add_saved_states+3) */
-	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[2] += saved[2][0]  (shani.q:add_saved_states+2) */
-	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[2] += saved[2][1]  (shani.q:add_saved_states+3) */
-	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[3] += saved[3][0]  (shani.q:add_saved_states+2) */
-	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[3] += saved[3][1]  (shani.q:add_saved_states+3) */
-	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 0(%rdi)                      /* mem128[states + 0] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[states + 16] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[states + 32] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[states + 48] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[states + 64] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[states + 80] = half  (shani.q:store_state+7) */
-	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[states + 96] = half  (shani.q:store_state+7) */
-	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+3) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[states + 112] = half  (shani.q:store_state+7) */
+
+/* Add the saved states */
+	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[0] += saved[0][0]  (shani.q:add_saved_states+3) */
+	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[0] += saved[0][1]  (shani.q:add_saved_states+4) */
+	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[1] += saved[1][0]  (shani.q:add_saved_states+3) */
+	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[1] += saved[1][1]  (shani.q:add_saved_states+4) */
+	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[2] += saved[2][0]  (shani.q:add_saved_states+3) */
+	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[2] += saved[2][1]  (shani.q:add_saved_states+4) */
+	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[3] += saved[3][0]  (shani.q:add_saved_states+3) */
+	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[3] += saved[3][1]  (shani.q:add_saved_states+4) */
+
+/* Store a state */
+	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[0][3,2]cdgh[0][3,2]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 0(%rdi)                      /* mem128[states + 0] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[0][1,0]cdgh[0][1,0]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[states + 16] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm4, %xmm3, %xmm0           /* 4x half = abef[1][3,2]cdgh[1][3,2]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[states + 32] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm4, %xmm3, %xmm0            /* 4x half = abef[1][1,0]cdgh[1][1,0]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[states + 48] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm6, %xmm5, %xmm0           /* 4x half = abef[2][3,2]cdgh[2][3,2]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[states + 64] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm6, %xmm5, %xmm0            /* 4x half = abef[2][1,0]cdgh[2][1,0]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[states + 80] = half  (shani.q:store_state+8) */
+	vshufps $187, %xmm8, %xmm7, %xmm0           /* 4x half = abef[3][3,2]cdgh[3][3,2]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[states + 96] = half  (shani.q:store_state+8) */
+	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[3][1,0]cdgh[3][1,0]  (shani.q:store_state+4) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[states + 112] = half  (shani.q:store_state+8) */
+
 	add $64, %rsi                               /* m += 64  (shani.q:qk_sha256_abreast_shani+11) */
 	sub $1, %rcx                                /* =? blocks -= 1  (shani.q:qk_sha256_abreast_shani+12) */
 	jne .Lagain_5                               /* goto again_5 if !=  (shani.q:qk_sha256_abreast_shani+13) */
@@ -1717,245 +1928,269 @@ qk_sha256_chains_shani:
 	movl %ecx, %ecx                             /* entry  (shani.q:qk_sha256_chains_shani+0) */
 	vpshufd $27, (%rdx), %xmm0                  /* 4x x = mem128[start][3,2,1,0]  (shani.q:qk_sha256_chains_shani+12) */
 	vmovdqa %xmm0, 256(%rsp)                    /* start_dcba = x  (shani.q:qk_sha256_chains_shani+13) */
+
+/* Load four chains, and run their first rounds / Load a state */
 .Lfour_chains:
-	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+2) */
-	vmovdqu 16(%rdx), %xmm1                     /* efgh = mem128[start + 16]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm1, %xmm2            /* 4x abef[0] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm1, %xmm1           /* 4x cdgh[0] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + 0]  (shani.q:qk_sha256_chains_shani+17) */
+	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+3) */
+	vmovdqu 16(%rdx), %xmm1                     /* efgh = mem128[start + 16]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm1, %xmm2            /* 4x abef[0] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm1, %xmm1           /* 4x cdgh[0] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+
+/* Load four chains, and run their first rounds */
+	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + 0]  (shani.q:qk_sha256_chains_shani+18) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = x + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 16(%rdi), %xmm0                     /* x = mem128[chains + 16]  (shani.q:qk_sha256_chains_shani+19) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+20) */
-	vmovdqa %xmm0, 272(%rsp)                    /* address[0] = x  (shani.q:qk_sha256_chains_shani+21) */
-	vpshufd $27, 32(%rdi), %xmm9                /* 4x value[0] = mem128[chains + 32][3,2,1,0]  (shani.q:qk_sha256_chains_shani+22) */
-	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+2) */
-	vmovdqu 16(%rdx), %xmm3                     /* efgh = mem128[start + 16]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm3, %xmm4            /* 4x abef[1] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm3, %xmm3           /* 4x cdgh[1] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + 48]  (shani.q:qk_sha256_chains_shani+17) */
+	vmovdqu 16(%rdi), %xmm0                     /* x = mem128[chains + 16]  (shani.q:qk_sha256_chains_shani+20) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+21) */
+	vmovdqa %xmm0, 272(%rsp)                    /* address[0] = x  (shani.q:qk_sha256_chains_shani+22) */
+	vpshufd $27, 32(%rdi), %xmm9                /* 4x value[0] = mem128[chains + 32][3,2,1,0]  (shani.q:qk_sha256_chains_shani+23) */
+
+/* Load four chains, and run their first rounds / Load a state */
+	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+3) */
+	vmovdqu 16(%rdx), %xmm3                     /* efgh = mem128[start + 16]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm3, %xmm4            /* 4x abef[1] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm3, %xmm3           /* 4x cdgh[1] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+
+/* Load four chains, and run their first rounds */
+	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + 48]  (shani.q:qk_sha256_chains_shani+18) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = x + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 64(%rdi), %xmm0                     /* x = mem128[chains + 64]  (shani.q:qk_sha256_chains_shani+19) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+20) */
-	vmovdqa %xmm0, 288(%rsp)                    /* address[1] = x  (shani.q:qk_sha256_chains_shani+21) */
-	vpshufd $27, 80(%rdi), %xmm10               /* 4x value[1] = mem128[chains + 80][3,2,1,0]  (shani.q:qk_sha256_chains_shani+22) */
-	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+2) */
-	vmovdqu 16(%rdx), %xmm5                     /* efgh = mem128[start + 16]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm5, %xmm6            /* 4x abef[2] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm5, %xmm5           /* 4x cdgh[2] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + 96]  (shani.q:qk_sha256_chains_shani+17) */
+	vmovdqu 64(%rdi), %xmm0                     /* x = mem128[chains + 64]  (shani.q:qk_sha256_chains_shani+20) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+21) */
+	vmovdqa %xmm0, 288(%rsp)                    /* address[1] = x  (shani.q:qk_sha256_chains_shani+22) */
+	vpshufd $27, 80(%rdi), %xmm10               /* 4x value[1] = mem128[chains + 80][3,2,1,0]  (shani.q:qk_sha256_chains_shani+23) */
+
+/* Load four chains, and run their first rounds / Load a state */
+	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+3) */
+	vmovdqu 16(%rdx), %xmm5                     /* efgh = mem128[start + 16]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm5, %xmm6            /* 4x abef[2] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm5, %xmm5           /* 4x cdgh[2] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+
+/* Load four chains, and run their first rounds */
+	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + 96]  (shani.q:qk_sha256_chains_shani+18) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = x + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 112(%rdi), %xmm0                    /* x = mem128[chains + 112]  (shani.q:qk_sha256_chains_shani+19) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+20) */
-	vmovdqa %xmm0, 304(%rsp)                    /* address[2] = x  (shani.q:qk_sha256_chains_shani+21) */
-	vpshufd $27, 128(%rdi), %xmm11              /* 4x value[2] = mem128[chains + 128][3,2,1,0]  (shani.q:qk_sha256_chains_shani+22) */
-	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+2) */
-	vmovdqu 16(%rdx), %xmm7                     /* efgh = mem128[start + 16]  (shani.q:load_state+3) */
-	vshufps $17, %xmm0, %xmm7, %xmm8            /* 4x abef[3] = efgh[1,0]abcd[1,0]  (shani.q:load_state+4) */
-	vshufps $187, %xmm0, %xmm7, %xmm7           /* 4x cdgh[3] = efgh[3,2]abcd[3,2]  (shani.q:load_state+5) */
-	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + 144]  (shani.q:qk_sha256_chains_shani+17) */
+	vmovdqu 112(%rdi), %xmm0                    /* x = mem128[chains + 112]  (shani.q:qk_sha256_chains_shani+20) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+21) */
+	vmovdqa %xmm0, 304(%rsp)                    /* address[2] = x  (shani.q:qk_sha256_chains_shani+22) */
+	vpshufd $27, 128(%rdi), %xmm11              /* 4x value[2] = mem128[chains + 128][3,2,1,0]  (shani.q:qk_sha256_chains_shani+23) */
+
+/* Load four chains, and run their first rounds / Load a state */
+	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[start + 0]  (shani.q:load_state+3) */
+	vmovdqu 16(%rdx), %xmm7                     /* efgh = mem128[start + 16]  (shani.q:load_state+4) */
+	vshufps $17, %xmm0, %xmm7, %xmm8            /* 4x abef[3] = efgh[1,0]abcd[1,0]  (shani.q:load_state+5) */
+	vshufps $187, %xmm0, %xmm7, %xmm7           /* 4x cdgh[3] = efgh[3,2]abcd[3,2]  (shani.q:load_state+6) */
+
+/* Load four chains, and run their first rounds */
+	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + 144]  (shani.q:qk_sha256_chains_shani+18) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = x + mem128[constants + 0]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu 160(%rdi), %xmm0                    /* x = mem128[chains + 160]  (shani.q:qk_sha256_chains_shani+19) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+20) */
-	vmovdqa %xmm0, 320(%rsp)                    /* address[3] = x  (shani.q:qk_sha256_chains_shani+21) */
-	vpshufd $27, 176(%rdi), %xmm12              /* 4x value[3] = mem128[chains + 176][3,2,1,0]  (shani.q:qk_sha256_chains_shani+22) */
-	vmovdqa %xmm2, 336(%rsp)                    /* saved[0][0] = abef[0]  (shani.q:save_states+2) */
-	vmovdqa %xmm1, 352(%rsp)                    /* saved[0][1] = cdgh[0]  (shani.q:save_states+3) */
-	vmovdqa %xmm4, 368(%rsp)                    /* saved[1][0] = abef[1]  (shani.q:save_states+2) */
-	vmovdqa %xmm3, 384(%rsp)                    /* saved[1][1] = cdgh[1]  (shani.q:save_states+3) */
-	vmovdqa %xmm6, 400(%rsp)                    /* saved[2][0] = abef[2]  (shani.q:save_states+2) */
-	vmovdqa %xmm5, 416(%rsp)                    /* saved[2][1] = cdgh[2]  (shani.q:save_states+3) */
-	vmovdqa %xmm8, 432(%rsp)                    /* saved[3][0] = abef[3]  (shani.q:save_states+2) */
-	vmovdqa %xmm7, 448(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+3) */
-	mov %rcx, %r8                               /* left = steps  (shani.q:qk_sha256_chains_shani+25) */
+	vmovdqu 160(%rdi), %xmm0                    /* x = mem128[chains + 160]  (shani.q:qk_sha256_chains_shani+20) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:qk_sha256_chains_shani+21) */
+	vmovdqa %xmm0, 320(%rsp)                    /* address[3] = x  (shani.q:qk_sha256_chains_shani+22) */
+	vpshufd $27, 176(%rdi), %xmm12              /* 4x value[3] = mem128[chains + 176][3,2,1,0]  (shani.q:qk_sha256_chains_shani+23) */
+
+/* Load four chains, and run their first rounds / Save the states */
+	vmovdqa %xmm2, 336(%rsp)                    /* saved[0][0] = abef[0]  (shani.q:save_states+3) */
+	vmovdqa %xmm1, 352(%rsp)                    /* saved[0][1] = cdgh[0]  (shani.q:save_states+4) */
+	vmovdqa %xmm4, 368(%rsp)                    /* saved[1][0] = abef[1]  (shani.q:save_states+3) */
+	vmovdqa %xmm3, 384(%rsp)                    /* saved[1][1] = cdgh[1]  (shani.q:save_states+4) */
+	vmovdqa %xmm6, 400(%rsp)                    /* saved[2][0] = abef[2]  (shani.q:save_states+3) */
+	vmovdqa %xmm5, 416(%rsp)                    /* saved[2][1] = cdgh[2]  (shani.q:save_states+4) */
+	vmovdqa %xmm8, 432(%rsp)                    /* saved[3][0] = abef[3]  (shani.q:save_states+3) */
+	vmovdqa %xmm7, 448(%rsp)                    /* saved[3][1] = cdgh[3]  (shani.q:save_states+4) */
+
+/* Load four chains, and run their first rounds */
+	mov %rcx, %r8                               /* left = steps  (shani.q:qk_sha256_chains_shani+26) */
+
+/* One step */
 .Lstep:
-	vmovdqa 336(%rsp), %xmm1                    /* abef[0] = saved[0][0]  (shani.q:qk_sha256_chains_shani+28) */
-	vmovdqa 352(%rsp), %xmm2                    /* cdgh[0] = saved[0][1]  (shani.q:qk_sha256_chains_shani+29) */
-	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + 0]  (shani.q:qk_sha256_chains_shani+30) */
-	vmovdqa %xmm0, 0(%rsp)                      /* ring[0][0] = x  (shani.q:qk_sha256_chains_shani+31) */
-	vpshufb .Lparts(%rip), %xmm9, %xmm0         /* x = shuffle bytes of value[0] by mem128[parts]  (shani.q:qk_sha256_chains_shani+32) */
-	vpor 272(%rsp), %xmm0, %xmm0                /* x |= address[0]  (shani.q:qk_sha256_chains_shani+33) */
-	vmovdqa %xmm0, 64(%rsp)                     /* ring[0][1] = x  (shani.q:qk_sha256_chains_shani+34) */
+	vmovdqa 336(%rsp), %xmm1                    /* abef[0] = saved[0][0]  (shani.q:qk_sha256_chains_shani+30) */
+	vmovdqa 352(%rsp), %xmm2                    /* cdgh[0] = saved[0][1]  (shani.q:qk_sha256_chains_shani+31) */
+	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + 0]  (shani.q:qk_sha256_chains_shani+32) */
+	vmovdqa %xmm0, 0(%rsp)                      /* ring[0][0] = x  (shani.q:qk_sha256_chains_shani+33) */
+	vpshufb .Lparts(%rip), %xmm9, %xmm0         /* x = shuffle bytes of value[0] by mem128[parts]  (shani.q:qk_sha256_chains_shani+34) */
+	vpor 272(%rsp), %xmm0, %xmm0                /* x |= address[0]  (shani.q:qk_sha256_chains_shani+35) */
+	vmovdqa %xmm0, 64(%rsp)                     /* ring[0][1] = x  (shani.q:qk_sha256_chains_shani+36) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = x + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vmovdqa 272(%rsp), %xmm0                    /* x = address[0]  (shani.q:qk_sha256_chains_shani+36) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+37) */
-	vmovdqa %xmm0, 272(%rsp)                    /* address[0] = x  (shani.q:qk_sha256_chains_shani+38) */
-	vmovdqa 368(%rsp), %xmm3                    /* abef[1] = saved[1][0]  (shani.q:qk_sha256_chains_shani+28) */
-	vmovdqa 384(%rsp), %xmm4                    /* cdgh[1] = saved[1][1]  (shani.q:qk_sha256_chains_shani+29) */
-	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + 48]  (shani.q:qk_sha256_chains_shani+30) */
-	vmovdqa %xmm0, 16(%rsp)                     /* ring[1][0] = x  (shani.q:qk_sha256_chains_shani+31) */
-	vpshufb .Lparts(%rip), %xmm10, %xmm0        /* x = shuffle bytes of value[1] by mem128[parts]  (shani.q:qk_sha256_chains_shani+32) */
-	vpor 288(%rsp), %xmm0, %xmm0                /* x |= address[1]  (shani.q:qk_sha256_chains_shani+33) */
-	vmovdqa %xmm0, 80(%rsp)                     /* ring[1][1] = x  (shani.q:qk_sha256_chains_shani+34) */
+	vmovdqa 272(%rsp), %xmm0                    /* x = address[0]  (shani.q:qk_sha256_chains_shani+38) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+39) */
+	vmovdqa %xmm0, 272(%rsp)                    /* address[0] = x  (shani.q:qk_sha256_chains_shani+40) */
+	vmovdqa 368(%rsp), %xmm3                    /* abef[1] = saved[1][0]  (shani.q:qk_sha256_chains_shani+30) */
+	vmovdqa 384(%rsp), %xmm4                    /* cdgh[1] = saved[1][1]  (shani.q:qk_sha256_chains_shani+31) */
+	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + 48]  (shani.q:qk_sha256_chains_shani+32) */
+	vmovdqa %xmm0, 16(%rsp)                     /* ring[1][0] = x  (shani.q:qk_sha256_chains_shani+33) */
+	vpshufb .Lparts(%rip), %xmm10, %xmm0        /* x = shuffle bytes of value[1] by mem128[parts]  (shani.q:qk_sha256_chains_shani+34) */
+	vpor 288(%rsp), %xmm0, %xmm0                /* x |= address[1]  (shani.q:qk_sha256_chains_shani+35) */
+	vmovdqa %xmm0, 80(%rsp)                     /* ring[1][1] = x  (shani.q:qk_sha256_chains_shani+36) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = x + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vmovdqa 288(%rsp), %xmm0                    /* x = address[1]  (shani.q:qk_sha256_chains_shani+36) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+37) */
-	vmovdqa %xmm0, 288(%rsp)                    /* address[1] = x  (shani.q:qk_sha256_chains_shani+38) */
-	vmovdqa 400(%rsp), %xmm5                    /* abef[2] = saved[2][0]  (shani.q:qk_sha256_chains_shani+28) */
-	vmovdqa 416(%rsp), %xmm6                    /* cdgh[2] = saved[2][1]  (shani.q:qk_sha256_chains_shani+29) */
-	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + 96]  (shani.q:qk_sha256_chains_shani+30) */
-	vmovdqa %xmm0, 32(%rsp)                     /* ring[2][0] = x  (shani.q:qk_sha256_chains_shani+31) */
-	vpshufb .Lparts(%rip), %xmm11, %xmm0        /* x = shuffle bytes of value[2] by mem128[parts]  (shani.q:qk_sha256_chains_shani+32) */
-	vpor 304(%rsp), %xmm0, %xmm0                /* x |= address[2]  (shani.q:qk_sha256_chains_shani+33) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[2][1] = x  (shani.q:qk_sha256_chains_shani+34) */
+	vmovdqa 288(%rsp), %xmm0                    /* x = address[1]  (shani.q:qk_sha256_chains_shani+38) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+39) */
+	vmovdqa %xmm0, 288(%rsp)                    /* address[1] = x  (shani.q:qk_sha256_chains_shani+40) */
+	vmovdqa 400(%rsp), %xmm5                    /* abef[2] = saved[2][0]  (shani.q:qk_sha256_chains_shani+30) */
+	vmovdqa 416(%rsp), %xmm6                    /* cdgh[2] = saved[2][1]  (shani.q:qk_sha256_chains_shani+31) */
+	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + 96]  (shani.q:qk_sha256_chains_shani+32) */
+	vmovdqa %xmm0, 32(%rsp)                     /* ring[2][0] = x  (shani.q:qk_sha256_chains_shani+33) */
+	vpshufb .Lparts(%rip), %xmm11, %xmm0        /* x = shuffle bytes of value[2] by mem128[parts]  (shani.q:qk_sha256_chains_shani+34) */
+	vpor 304(%rsp), %xmm0, %xmm0                /* x |= address[2]  (shani.q:qk_sha256_chains_shani+35) */
+	vmovdqa %xmm0, 96(%rsp)                     /* ring[2][1] = x  (shani.q:qk_sha256_chains_shani+36) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = x + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vmovdqa 304(%rsp), %xmm0                    /* x = address[2]  (shani.q:qk_sha256_chains_shani+36) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+37) */
-	vmovdqa %xmm0, 304(%rsp)                    /* address[2] = x  (shani.q:qk_sha256_chains_shani+38) */
-	vmovdqa 432(%rsp), %xmm7                    /* abef[3] = saved[3][0]  (shani.q:qk_sha256_chains_shani+28) */
-	vmovdqa 448(%rsp), %xmm8                    /* cdgh[3] = saved[3][1]  (shani.q:qk_sha256_chains_shani+29) */
-	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + 144]  (shani.q:qk_sha256_chains_shani+30) */
-	vmovdqa %xmm0, 48(%rsp)                     /* ring[3][0] = x  (shani.q:qk_sha256_chains_shani+31) */
-	vpshufb .Lparts(%rip), %xmm12, %xmm0        /* x = shuffle bytes of value[3] by mem128[parts]  (shani.q:qk_sha256_chains_shani+32) */
-	vpor 320(%rsp), %xmm0, %xmm0                /* x |= address[3]  (shani.q:qk_sha256_chains_shani+33) */
-	vmovdqa %xmm0, 112(%rsp)                    /* ring[3][1] = x  (shani.q:qk_sha256_chains_shani+34) */
+	vmovdqa 304(%rsp), %xmm0                    /* x = address[2]  (shani.q:qk_sha256_chains_shani+38) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+39) */
+	vmovdqa %xmm0, 304(%rsp)                    /* address[2] = x  (shani.q:qk_sha256_chains_shani+40) */
+	vmovdqa 432(%rsp), %xmm7                    /* abef[3] = saved[3][0]  (shani.q:qk_sha256_chains_shani+30) */
+	vmovdqa 448(%rsp), %xmm8                    /* cdgh[3] = saved[3][1]  (shani.q:qk_sha256_chains_shani+31) */
+	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + 144]  (shani.q:qk_sha256_chains_shani+32) */
+	vmovdqa %xmm0, 48(%rsp)                     /* ring[3][0] = x  (shani.q:qk_sha256_chains_shani+33) */
+	vpshufb .Lparts(%rip), %xmm12, %xmm0        /* x = shuffle bytes of value[3] by mem128[parts]  (shani.q:qk_sha256_chains_shani+34) */
+	vpor 320(%rsp), %xmm0, %xmm0                /* x |= address[3]  (shani.q:qk_sha256_chains_shani+35) */
+	vmovdqa %xmm0, 112(%rsp)                    /* ring[3][1] = x  (shani.q:qk_sha256_chains_shani+36) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = x + mem128[constants + 16]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqa 320(%rsp), %xmm0                    /* x = address[3]  (shani.q:qk_sha256_chains_shani+36) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+37) */
-	vmovdqa %xmm0, 320(%rsp)                    /* address[3] = x  (shani.q:qk_sha256_chains_shani+38) */
-	vpshufb .Lparts+16(%rip), %xmm9, %xmm13     /* newest[0][0] = shuffle bytes of value[0] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+41) */
-	vpor .Lpadding(%rip), %xmm13, %xmm13        /* newest[0][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+42) */
+	vmovdqa 320(%rsp), %xmm0                    /* x = address[3]  (shani.q:qk_sha256_chains_shani+38) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:qk_sha256_chains_shani+39) */
+	vmovdqa %xmm0, 320(%rsp)                    /* address[3] = x  (shani.q:qk_sha256_chains_shani+40) */
+	vpshufb .Lparts+16(%rip), %xmm9, %xmm13     /* newest[0][0] = shuffle bytes of value[0] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+43) */
+	vpor .Lpadding(%rip), %xmm13, %xmm13        /* newest[0][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+44) */
 	vmovdqa %xmm13, 128(%rsp)                   /* ring[0][2] = newest[0][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = newest[0][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh[0] = sha256_rounds(cdgh[0], abef[0], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef[0] = sha256_rounds(abef[0], cdgh[0], sums)  (shani.q:four_rounds+5) */
-	vpshufb .Lparts+16(%rip), %xmm10, %xmm9     /* newest[1][0] = shuffle bytes of value[1] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+41) */
-	vpor .Lpadding(%rip), %xmm9, %xmm9          /* newest[1][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+42) */
+	vpshufb .Lparts+16(%rip), %xmm10, %xmm9     /* newest[1][0] = shuffle bytes of value[1] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+43) */
+	vpor .Lpadding(%rip), %xmm9, %xmm9          /* newest[1][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+44) */
 	vmovdqa %xmm9, 144(%rsp)                    /* ring[1][2] = newest[1][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = newest[1][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh[1] = sha256_rounds(cdgh[1], abef[1], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef[1] = sha256_rounds(abef[1], cdgh[1], sums)  (shani.q:four_rounds+5) */
-	vpshufb .Lparts+16(%rip), %xmm11, %xmm10    /* newest[2][0] = shuffle bytes of value[2] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+41) */
-	vpor .Lpadding(%rip), %xmm10, %xmm10        /* newest[2][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+42) */
+	vpshufb .Lparts+16(%rip), %xmm11, %xmm10    /* newest[2][0] = shuffle bytes of value[2] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+43) */
+	vpor .Lpadding(%rip), %xmm10, %xmm10        /* newest[2][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+44) */
 	vmovdqa %xmm10, 160(%rsp)                   /* ring[2][2] = newest[2][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = newest[2][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh[2] = sha256_rounds(cdgh[2], abef[2], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef[2] = sha256_rounds(abef[2], cdgh[2], sums)  (shani.q:four_rounds+5) */
-	vpshufb .Lparts+16(%rip), %xmm12, %xmm11    /* newest[3][0] = shuffle bytes of value[3] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+41) */
-	vpor .Lpadding(%rip), %xmm11, %xmm11        /* newest[3][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+42) */
+	vpshufb .Lparts+16(%rip), %xmm12, %xmm11    /* newest[3][0] = shuffle bytes of value[3] by mem128[parts + 16]  (shani.q:qk_sha256_chains_shani+43) */
+	vpor .Lpadding(%rip), %xmm11, %xmm11        /* newest[3][0] |= mem128[padding]  (shani.q:qk_sha256_chains_shani+44) */
 	vmovdqa %xmm11, 176(%rsp)                   /* ring[3][2] = newest[3][0]  (shani.q:take_group+1) */
 	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = newest[3][0] + mem128[constants + 32]  (shani.q:four_rounds+2) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh[3] = sha256_rounds(cdgh[3], abef[3], sums)  (shani.q:four_rounds+3) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:four_rounds+4) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
-	vmovdqu .Lpadding+16(%rip), %xmm9           /* newest[0][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+46) */
+	vmovdqu .Lpadding+16(%rip), %xmm9           /* newest[0][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+48) */
 	vmovdqa %xmm9, 192(%rsp)                    /* ring[0][3] = newest[0][1]  (shani.q:take_group+1) */
-	vmovdqu .Lpadding+16(%rip), %xmm10          /* newest[1][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+46) */
+	vmovdqu .Lpadding+16(%rip), %xmm10          /* newest[1][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+48) */
 	vmovdqa %xmm10, 208(%rsp)                   /* ring[1][3] = newest[1][1]  (shani.q:take_group+1) */
-	vmovdqu .Lpadding+16(%rip), %xmm11          /* newest[2][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+46) */
+	vmovdqu .Lpadding+16(%rip), %xmm11          /* newest[2][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+48) */
 	vmovdqa %xmm11, 224(%rsp)                   /* ring[2][3] = newest[2][1]  (shani.q:take_group+1) */
-	vmovdqu .Lpadding+16(%rip), %xmm12          /* newest[3][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+46) */
+	vmovdqu .Lpadding+16(%rip), %xmm12          /* newest[3][1] = mem128[padding + 16]  (shani.q:qk_sha256_chains_shani+48) */
 	vmovdqa %xmm12, 240(%rsp)                   /* ring[3][3] = newest[3][1]  (shani.q:take_group+1) */
-	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:qk_sha256_chains_shani+49) */
-	vpunpckhqdq %xmm1, %xmm2, %xmm9             /* value[0] = cdgh[0][1]abef[0][1]  (shani.q:qk_sha256_chains_shani+51) */
-	vpaddd 256(%rsp), %xmm9, %xmm9              /* 4x value[0] += start_dcba  (shani.q:qk_sha256_chains_shani+52) */
-	vpunpckhqdq %xmm3, %xmm4, %xmm10            /* value[1] = cdgh[1][1]abef[1][1]  (shani.q:qk_sha256_chains_shani+51) */
-	vpaddd 256(%rsp), %xmm10, %xmm10            /* 4x value[1] += start_dcba  (shani.q:qk_sha256_chains_shani+52) */
-	vpunpckhqdq %xmm5, %xmm6, %xmm11            /* value[2] = cdgh[2][1]abef[2][1]  (shani.q:qk_sha256_chains_shani+51) */
-	vpaddd 256(%rsp), %xmm11, %xmm11            /* 4x value[2] += start_dcba  (shani.q:qk_sha256_chains_shani+52) */
-	vpunpckhqdq %xmm7, %xmm8, %xmm12            /* value[3] = cdgh[3][1]abef[3][1]  (shani.q:qk_sha256_chains_shani+51) */
-	vpaddd 256(%rsp), %xmm12, %xmm12            /* 4x value[3] += start_dcba  (shani.q:qk_sha256_chains_shani+52) */
-	sub $1, %r8                                 /* =? left -= 1  (shani.q:qk_sha256_chains_shani+54) */
-	jne .Lstep                                  /* goto step if !=  (shani.q:qk_sha256_chains_shani+55) */
-	mov %rcx, %r8                               /* left = steps  (shani.q:qk_sha256_chains_shani+56) */
-	shl $16, %r8                                /* left <<= 16  (shani.q:qk_sha256_chains_shani+57) */
-	vpshufd $27, %xmm9, %xmm0                   /* x = value[0][3,2,1,0]  (shani.q:qk_sha256_chains_shani+60) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[chains + 32] = x  (shani.q:qk_sha256_chains_shani+61) */
-	movl 20(%rdi), %r9d                         /* counter = mem32[chains + 20]  (shani.q:qk_sha256_chains_shani+62) */
-	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+63) */
-	movl %r9d, 20(%rdi)                         /* mem32[chains + 20] = counter  (shani.q:qk_sha256_chains_shani+64) */
-	vpshufd $27, %xmm10, %xmm0                  /* x = value[1][3,2,1,0]  (shani.q:qk_sha256_chains_shani+60) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[chains + 80] = x  (shani.q:qk_sha256_chains_shani+61) */
-	movl 68(%rdi), %r9d                         /* counter = mem32[chains + 68]  (shani.q:qk_sha256_chains_shani+62) */
-	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+63) */
-	movl %r9d, 68(%rdi)                         /* mem32[chains + 68] = counter  (shani.q:qk_sha256_chains_shani+64) */
-	vpshufd $27, %xmm11, %xmm0                  /* x = value[2][3,2,1,0]  (shani.q:qk_sha256_chains_shani+60) */
-	vmovdqu %xmm0, 128(%rdi)                    /* mem128[chains + 128] = x  (shani.q:qk_sha256_chains_shani+61) */
-	movl 116(%rdi), %r9d                        /* counter = mem32[chains + 116]  (shani.q:qk_sha256_chains_shani+62) */
-	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+63) */
-	movl %r9d, 116(%rdi)                        /* mem32[chains + 116] = counter  (shani.q:qk_sha256_chains_shani+64) */
-	vpshufd $27, %xmm12, %xmm0                  /* x = value[3][3,2,1,0]  (shani.q:qk_sha256_chains_shani+60) */
-	vmovdqu %xmm0, 176(%rdi)                    /* mem128[chains + 176] = x  (shani.q:qk_sha256_chains_shani+61) */
-	movl 164(%rdi), %r9d                        /* counter = mem32[chains + 164]  (shani.q:qk_sha256_chains_shani+62) */
-	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+63) */
-	movl %r9d, 164(%rdi)                        /* mem32[chains + 164] = counter  (shani.q:qk_sha256_chains_shani+64) */
-	add $192, %rdi                              /* chains += 192  (shani.q:qk_sha256_chains_shani+66) */
-	sub $4, %rsi                                /* =? count -= 4  (shani.q:qk_sha256_chains_shani+67) */
-	jne .Lfour_chains                           /* goto four_chains if !=  (shani.q:qk_sha256_chains_shani+68) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:qk_sha256_chains_shani+51) */
+	vpunpckhqdq %xmm1, %xmm2, %xmm9             /* value[0] = cdgh[0][1]abef[0][1]  (shani.q:qk_sha256_chains_shani+53) */
+	vpaddd 256(%rsp), %xmm9, %xmm9              /* 4x value[0] += start_dcba  (shani.q:qk_sha256_chains_shani+54) */
+	vpunpckhqdq %xmm3, %xmm4, %xmm10            /* value[1] = cdgh[1][1]abef[1][1]  (shani.q:qk_sha256_chains_shani+53) */
+	vpaddd 256(%rsp), %xmm10, %xmm10            /* 4x value[1] += start_dcba  (shani.q:qk_sha256_chains_shani+54) */
+	vpunpckhqdq %xmm5, %xmm6, %xmm11            /* value[2] = cdgh[2][1]abef[2][1]  (shani.q:qk_sha256_chains_shani+53) */
+	vpaddd 256(%rsp), %xmm11, %xmm11            /* 4x value[2] += start_dcba  (shani.q:qk_sha256_chains_shani+54) */
+	vpunpckhqdq %xmm7, %xmm8, %xmm12            /* value[3] = cdgh[3][1]abef[3][1]  (shani.q:qk_sha256_chains_shani+53) */
+	vpaddd 256(%rsp), %xmm12, %xmm12            /* 4x value[3] += start_dcba  (shani.q:qk_sha256_chains_shani+54) */
+	sub $1, %r8                                 /* =? left -= 1  (shani.q:qk_sha256_chains_shani+56) */
+	jne .Lstep                                  /* goto step if !=  (shani.q:qk_sha256_chains_shani+57) */
+
+/* Store the chains */
+	mov %rcx, %r8                               /* left = steps  (shani.q:qk_sha256_chains_shani+59) */
+	shl $16, %r8                                /* left <<= 16  (shani.q:qk_sha256_chains_shani+60) */
+	vpshufd $27, %xmm9, %xmm0                   /* x = value[0][3,2,1,0]  (shani.q:qk_sha256_chains_shani+63) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[chains + 32] = x  (shani.q:qk_sha256_chains_shani+64) */
+	movl 20(%rdi), %r9d                         /* counter = mem32[chains + 20]  (shani.q:qk_sha256_chains_shani+65) */
+	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+66) */
+	movl %r9d, 20(%rdi)                         /* mem32[chains + 20] = counter  (shani.q:qk_sha256_chains_shani+67) */
+	vpshufd $27, %xmm10, %xmm0                  /* x = value[1][3,2,1,0]  (shani.q:qk_sha256_chains_shani+63) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[chains + 80] = x  (shani.q:qk_sha256_chains_shani+64) */
+	movl 68(%rdi), %r9d                         /* counter = mem32[chains + 68]  (shani.q:qk_sha256_chains_shani+65) */
+	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+66) */
+	movl %r9d, 68(%rdi)                         /* mem32[chains + 68] = counter  (shani.q:qk_sha256_chains_shani+67) */
+	vpshufd $27, %xmm11, %xmm0                  /* x = value[2][3,2,1,0]  (shani.q:qk_sha256_chains_shani+63) */
+	vmovdqu %xmm0, 128(%rdi)                    /* mem128[chains + 128] = x  (shani.q:qk_sha256_chains_shani+64) */
+	movl 116(%rdi), %r9d                        /* counter = mem32[chains + 116]  (shani.q:qk_sha256_chains_shani+65) */
+	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+66) */
+	movl %r9d, 116(%rdi)                        /* mem32[chains + 116] = counter  (shani.q:qk_sha256_chains_shani+67) */
+	vpshufd $27, %xmm12, %xmm0                  /* x = value[3][3,2,1,0]  (shani.q:qk_sha256_chains_shani+63) */
+	vmovdqu %xmm0, 176(%rdi)                    /* mem128[chains + 176] = x  (shani.q:qk_sha256_chains_shani+64) */
+	movl 164(%rdi), %r9d                        /* counter = mem32[chains + 164]  (shani.q:qk_sha256_chains_shani+65) */
+	add %r8, %r9                                /* counter += left  (shani.q:qk_sha256_chains_shani+66) */
+	movl %r9d, 164(%rdi)                        /* mem32[chains + 164] = counter  (shani.q:qk_sha256_chains_shani+67) */
+	add $192, %rdi                              /* chains += 192  (shani.q:qk_sha256_chains_shani+69) */
+	sub $4, %rsi                                /* =? count -= 4  (shani.q:qk_sha256_chains_shani+70) */
+	jne .Lfour_chains                           /* goto four_chains if !=  (shani.q:qk_sha256_chains_shani+71) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:qk_sha256_chains_shani+69) */
-	xorl %r9d, %r9d                             /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 384(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 400(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 416(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 432(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	vmovups %xmm0, 448(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+69) */
-	addq $472, %rsp                             /* return  (shani.q:qk_sha256_chains_shani+69) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:qk_sha256_chains_shani+72) */
+	xorl %r9d, %r9d                             /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 384(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 400(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 416(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 432(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	vmovups %xmm0, 448(%rsp)                    /* return  (shani.q:qk_sha256_chains_shani+72) */
+	addq $472, %rsp                             /* return  (shani.q:qk_sha256_chains_shani+72) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:qk_sha256_chains_shani+69) */
+	ret                                         /* return  (shani.q:qk_sha256_chains_shani+72) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_chains_shani, . - qk_sha256_chains_shani

@@ -68,1118 +68,1164 @@ qk_aes128_xor_neon:
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	ldr r4, [r12, #104]                         /* entry  (neon.q:qk_aes128_xor_neon+0) */
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_aes128_xor_neon+0) */
-	cmp r2, #0                                  /* =? len - 0  (neon.q:qk_aes128_xor_neon+8) */
-	beq .Ldone                                  /* goto done if =  (neon.q:qk_aes128_xor_neon+9) */
-	mov r1, r1                                  /* source = in  (neon.q:qk_aes128_xor_neon+10) */
-	vld1.8 {d0, d1}, [r4]                       /* mask = mem128[tweak]  (neon.q:prepare+3) */
-	vld1.8 {d2, d3}, [r12]                      /* block = mem128[counter]  (neon.q:prepare+4) */
-	ldr r12, [r12, #12]                         /* base = mem32[counter + 12]  (neon.q:prepare+5) */
-	mov r4, #0                                  /* zero = 0  (neon.q:prepare+6) */
-	vmov.32 d3[1], r4                           /* block[3] = zero  (neon.q:prepare+7) */
-	vld1.8 {d4, d5}, [r3]!                      /* key = mem128[schedule]; schedule += 16  (neon.q:prepare+8) */
-	veor q2, q2, q0                             /* key ^= mask  (neon.q:prepare+9) */
-	veor q1, q1, q2                             /* block ^= key  (neon.q:prepare+10) */
-	vtrn.32 d2, d3                              /* block = block[0,2,1,3]  (neon.q:prepare+11) */
-	add r5, sp, #0                              /* at = &whitened  (neon.q:prepare+12) */
-	vst1.8 {d2, d3}, [r5:128]                   /* mem128[at] aligned= block  (neon.q:prepare+13) */
-	vld1.8 {d4, d5}, [r3]!                      /* key = mem128[schedule]; schedule += 16  (neon.q:prepare+14) */
-	veor q2, q2, q0                             /* key ^= mask  (neon.q:prepare+15) */
-	add r5, sp, #16                             /* at = &last_key  (neon.q:prepare+16) */
-	vst1.8 {d4, d5}, [r5:128]                   /* mem128[at] aligned= key  (neon.q:prepare+17) */
-	rev r12, r12                                /* base = base[3]base[2]base[1]base[0]  (neon.q:prepare+18) */
-	and r5, r12, #7                             /* s = base & 7  (neon.q:prepare+19) */
-	bic r12, r12, #7                            /* base &= ~7  (neon.q:prepare+20) */
-	movw r6, #0xaaaa                            /* bits = 0xaaaa  (neon.q:prepare+22) */
-	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+23) */
-	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+24) */
-	str r4, [sp, #208]                          /* mem32[&patterns + 0] = zero  (neon.q:prepare+29) */
-	str r6, [sp, #212]                          /* mem32[&patterns + 4] = bits  (neon.q:prepare+30) */
-	movw r6, #0xcccc                            /* bits = 0xcccc  (neon.q:prepare+22) */
-	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+23) */
-	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+24) */
-	str r4, [sp, #216]                          /* mem32[&patterns + 8] = zero  (neon.q:prepare+29) */
-	str r6, [sp, #220]                          /* mem32[&patterns + 12] = bits  (neon.q:prepare+30) */
-	movw r6, #0xf0f0                            /* bits = 0xf0f0  (neon.q:prepare+22) */
-	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+23) */
-	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+24) */
-	str r4, [sp, #224]                          /* mem32[&patterns + 16] = zero  (neon.q:prepare+29) */
-	str r6, [sp, #228]                          /* mem32[&patterns + 20] = bits  (neon.q:prepare+30) */
-	mov r6, #0xff00                             /* bits = 0xff00  (neon.q:prepare+22) */
-	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+23) */
-	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+24) */
-	orr r6, r6, r6, lsr #8                      /* bits |= (bits unsigned>> 8)  (neon.q:prepare+26) */
-	orr r6, r6, r6, lsr #16                     /* bits |= (bits unsigned>> 16)  (neon.q:prepare+27) */
-	str r4, [sp, #232]                          /* mem32[&patterns + 24] = zero  (neon.q:prepare+29) */
-	str r6, [sp, #236]                          /* mem32[&patterns + 28] = bits  (neon.q:prepare+30) */
+	cmp r2, #0                                  /* =? len - 0  (neon.q:qk_aes128_xor_neon+7) */
+	beq .Ldone                                  /* goto done if =  (neon.q:qk_aes128_xor_neon+8) */
+	mov r1, r1                                  /* source = in  (neon.q:qk_aes128_xor_neon+9) */
+
+/* Tweak the keys, and find the counters' patterns */
+	vld1.8 {d0, d1}, [r4]                       /* mask = mem128[tweak]  (neon.q:prepare+4) */
+	vld1.8 {d2, d3}, [r12]                      /* block = mem128[counter]  (neon.q:prepare+5) */
+	ldr r12, [r12, #12]                         /* base = mem32[counter + 12]  (neon.q:prepare+6) */
+	mov r4, #0                                  /* zero = 0  (neon.q:prepare+7) */
+	vmov.32 d3[1], r4                           /* block[3] = zero  (neon.q:prepare+8) */
+	vld1.8 {d4, d5}, [r3]!                      /* key = mem128[schedule]; schedule += 16  (neon.q:prepare+9) */
+	veor q2, q2, q0                             /* key ^= mask  (neon.q:prepare+10) */
+	veor q1, q1, q2                             /* block ^= key  (neon.q:prepare+11) */
+	vtrn.32 d2, d3                              /* block = block[0,2,1,3]  (neon.q:prepare+12) */
+	add r5, sp, #0                              /* at = &whitened  (neon.q:prepare+13) */
+	vst1.8 {d2, d3}, [r5:128]                   /* mem128[at] aligned= block  (neon.q:prepare+14) */
+	vld1.8 {d4, d5}, [r3]!                      /* key = mem128[schedule]; schedule += 16  (neon.q:prepare+15) */
+	veor q2, q2, q0                             /* key ^= mask  (neon.q:prepare+16) */
+	add r5, sp, #16                             /* at = &last_key  (neon.q:prepare+17) */
+	vst1.8 {d4, d5}, [r5:128]                   /* mem128[at] aligned= key  (neon.q:prepare+18) */
+	rev r12, r12                                /* base = base[3]base[2]base[1]base[0]  (neon.q:prepare+19) */
+	and r5, r12, #7                             /* s = base & 7  (neon.q:prepare+20) */
+	bic r12, r12, #7                            /* base &= ~7  (neon.q:prepare+21) */
+	movw r6, #0xaaaa                            /* bits = 0xaaaa  (neon.q:prepare+23) */
+	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+24) */
+	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+25) */
+	str r4, [sp, #208]                          /* mem32[&patterns + 0] = zero  (neon.q:prepare+30) */
+	str r6, [sp, #212]                          /* mem32[&patterns + 4] = bits  (neon.q:prepare+31) */
+	movw r6, #0xcccc                            /* bits = 0xcccc  (neon.q:prepare+23) */
+	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+24) */
+	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+25) */
+	str r4, [sp, #216]                          /* mem32[&patterns + 8] = zero  (neon.q:prepare+30) */
+	str r6, [sp, #220]                          /* mem32[&patterns + 12] = bits  (neon.q:prepare+31) */
+	movw r6, #0xf0f0                            /* bits = 0xf0f0  (neon.q:prepare+23) */
+	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+24) */
+	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+25) */
+	str r4, [sp, #224]                          /* mem32[&patterns + 16] = zero  (neon.q:prepare+30) */
+	str r6, [sp, #228]                          /* mem32[&patterns + 20] = bits  (neon.q:prepare+31) */
+	mov r6, #0xff00                             /* bits = 0xff00  (neon.q:prepare+23) */
+	lsr r6, r6, r5                              /* bits unsigned>>= s  (neon.q:prepare+24) */
+	lsl r6, r6, #24                             /* bits <<= 24  (neon.q:prepare+25) */
+	orr r6, r6, r6, lsr #8                      /* bits |= (bits unsigned>> 8)  (neon.q:prepare+27) */
+	orr r6, r6, r6, lsr #16                     /* bits |= (bits unsigned>> 16)  (neon.q:prepare+28) */
+	str r4, [sp, #232]                          /* mem32[&patterns + 24] = zero  (neon.q:prepare+30) */
+	str r6, [sp, #236]                          /* mem32[&patterns + 28] = bits  (neon.q:prepare+31) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Slice the counters */
+/*   [2] the rest */
 .Lbatch:
-	vmov.i8 q0, #2                              /* 16x bit = 2  (neon.q:slice_counters+23) */
-	vmov.i8 q1, #8                              /* 16x bit = 8  (neon.q:slice_counters+23) */
-	add r4, r12, #8                             /* base += 8  (neon.q:slice_counters+15) */
-	rev r5, r4                                  /* word = base[3]base[2]base[1]base[0]  (neon.q:slice_counters+12) */
-	vdup.32 d4, r5                              /* 2x counts.hi = word  (neon.q:slice_counters+13) */
-	vmov.i8 q3, #1                              /* 16x bit = 1  (neon.q:slice_counters+23) */
-	rev r5, r12                                 /* word = base[3]base[2]base[1]base[0]  (neon.q:slice_counters+12) */
-	vdup.32 d5, r5                              /* 2x counts.lo = word  (neon.q:slice_counters+13) */
-	vmov.i8 q8, #32                             /* 16x bit = 32  (neon.q:slice_counters+23) */
-	movw r5, #:lower16:(.Lrow_below - (. + 16)) /* order_at = &row_below  (neon.q:qk_aes128_xor_neon+16) */
-	movt r5, #:upper16:(.Lrow_below - (. + 12)) /* order_at = &row_below  (neon.q:qk_aes128_xor_neon+16) */
-	add r5, pc, r5                              /* order_at = &row_below  (neon.q:qk_aes128_xor_neon+16) */
-	vshl.i64 d4, d4, #32                        /* 1x counts.hi <<= 32  (neon.q:slice_counters+14) */
-	add r12, sp, #0                             /* at = &whitened  (neon.q:slice_counters+4) */
-	vld1.8 {d18, d19}, [r12:128]                /* early aligned= mem128[at]  (neon.q:slice_counters+5) */
-	vshl.i64 d5, d5, #32                        /* 1x counts.lo <<= 32  (neon.q:slice_counters+14) */
-	mov r6, #4                                  /* turns = 4  (neon.q:qk_aes128_xor_neon+17) */
-	mov r7, r3                                  /* round_key = schedule  (neon.q:qk_aes128_xor_neon+15) */
-	vmov.i8 q10, #16                            /* 16x bit = 16  (neon.q:slice_counters+23) */
-	vmov.i8 q11, #128                           /* 16x bit = 128  (neon.q:slice_counters+23) */
-	veor d4, d19, d4                            /* late = early.hi ^ counts.hi  (neon.q:slice_counters+18) */
-	add r8, sp, #208                            /* at = &patterns  (neon.q:slice_counters+6) */
-	vld1.8 {d24}, [r8:64]!                      /* low_bits[0] aligned= mem64[at]; at += 8  (neon.q:slice_counters+8) */
-	add r4, r4, #8                              /* base += 8  (neon.q:slice_counters+15) */
-	sub r12, r4, #8                             /* base -= 8  (neon.q:slice_counters+17) */
-	veor d19, d19, d5                           /* early.hi ^= counts.lo  (neon.q:slice_counters+19) */
-	vld1.8 {d5}, [r8:64]!                       /* low_bits[1] aligned= mem64[at]; at += 8  (neon.q:slice_counters+8) */
-	vmov.i8 q13, #4                             /* 16x bit = 4  (neon.q:slice_counters+23) */
-	vtst.8 q14, q9, q3                          /* 16x state[0] = (early & bit != 0)  (neon.q:slice_counters+24) */
-	vmov.i8 q15, #64                            /* 16x bit = 64  (neon.q:slice_counters+23) */
-	vtst.8 q4, q9, q8                           /* 16x state[5] = (early & bit != 0)  (neon.q:slice_counters+24) */
-	vtst.8 d7, d4, d2                           /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
-	vtst.8 d17, d4, d26                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
-	vld1.8 {d25}, [r8:64]!                      /* low_bits[2] aligned= mem64[at]; at += 8  (neon.q:slice_counters+8) */
-	vtst.8 q5, q9, q15                          /* 16x state[6] = (early & bit != 0)  (neon.q:slice_counters+24) */
-	vtst.8 d30, d4, d30                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
-	vtst.8 q13, q9, q13                         /* 16x state[2] = (early & bit != 0)  (neon.q:slice_counters+24) */
-	vtst.8 d31, d4, d20                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
-	vtst.8 d16, d4, d16                         /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
-	vtst.8 q6, q9, q0                           /* 16x state[1] = (early & bit != 0)  (neon.q:slice_counters+24) */
-	vtst.8 d0, d4, d0                           /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
-	vtst.8 q10, q9, q10                         /* 16x state[4] = (early & bit != 0)  (neon.q:slice_counters+24) */
-	vld1.8 {d1}, [r8:64]                        /* is_late aligned= mem64[at]  (neon.q:slice_counters+10) */
-	vtst.8 d6, d4, d6                           /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
-	vbit d27, d17, d1                           /* state[2].hi = (is_late & late_plane) | (~is_late & state[2].hi)  (neon.q:slice_counters+26) */
-	vbit d21, d31, d1                           /* state[4].hi = (is_late & late_plane) | (~is_late & state[4].hi)  (neon.q:slice_counters+26) */
-	vtst.8 q1, q9, q1                           /* 16x state[3] = (early & bit != 0)  (neon.q:slice_counters+24) */
-	vbit d13, d0, d1                            /* state[1].hi = (is_late & late_plane) | (~is_late & state[1].hi)  (neon.q:slice_counters+26) */
-	vtst.8 q9, q9, q11                          /* 16x state[7] = (early & bit != 0)  (neon.q:slice_counters+24) */
-	vtst.8 d0, d4, d22                          /* 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+25) */
-	vbit d29, d6, d1                            /* state[0].hi = (is_late & late_plane) | (~is_late & state[0].hi)  (neon.q:slice_counters+26) */
-	veor d27, d27, d25                          /* state[2].hi ^= low_bits[2]  (neon.q:slice_counters+28) */
-	veor d13, d13, d5                           /* state[1].hi ^= low_bits[1]  (neon.q:slice_counters+28) */
-	vbit d3, d7, d1                             /* state[3].hi = (is_late & late_plane) | (~is_late & state[3].hi)  (neon.q:slice_counters+26) */
-	vbit d11, d30, d1                           /* state[6].hi = (is_late & late_plane) | (~is_late & state[6].hi)  (neon.q:slice_counters+26) */
-	veor d29, d29, d24                          /* state[0].hi ^= low_bits[0]  (neon.q:slice_counters+28) */
-	vbit d19, d0, d1                            /* state[7].hi = (is_late & late_plane) | (~is_late & state[7].hi)  (neon.q:slice_counters+26) */
-	vbit d9, d16, d1                            /* state[5].hi = (is_late & late_plane) | (~is_late & state[5].hi)  (neon.q:slice_counters+26) */
+	vmov.i8 q0, #2                              /* [1] 16x bit = 2  (neon.q:slice_counters+24) */
+	vmov.i8 q1, #8                              /* [1] 16x bit = 8  (neon.q:slice_counters+24) */
+	add r4, r12, #8                             /* [1] base += 8  (neon.q:slice_counters+16) */
+	rev r5, r4                                  /* [1] word = base[3]base[2]base[1]base[0]  (neon.q:slice_counters+13) */
+	vdup.32 d4, r5                              /* [1] 2x counts.hi = word  (neon.q:slice_counters+14) */
+	vmov.i8 q3, #1                              /* [1] 16x bit = 1  (neon.q:slice_counters+24) */
+	rev r5, r12                                 /* [1] word = base[3]base[2]base[1]base[0]  (neon.q:slice_counters+13) */
+	vdup.32 d5, r5                              /* [1] 2x counts.lo = word  (neon.q:slice_counters+14) */
+	vmov.i8 q8, #32                             /* [1] 16x bit = 32  (neon.q:slice_counters+24) */
+	movw r5, #:lower16:(.Lrow_below - (. + 16)) /* [2] order_at = &row_below  (neon.q:qk_aes128_xor_neon+15) */
+	movt r5, #:upper16:(.Lrow_below - (. + 12)) /* [2] order_at = &row_below  (neon.q:qk_aes128_xor_neon+15) */
+	add r5, pc, r5                              /* [2] order_at = &row_below  (neon.q:qk_aes128_xor_neon+15) */
+	vshl.i64 d4, d4, #32                        /* [1] 1x counts.hi <<= 32  (neon.q:slice_counters+15) */
+	add r12, sp, #0                             /* [1] at = &whitened  (neon.q:slice_counters+5) */
+	vld1.8 {d18, d19}, [r12:128]                /* [1] early aligned= mem128[at]  (neon.q:slice_counters+6) */
+	vshl.i64 d5, d5, #32                        /* [1] 1x counts.lo <<= 32  (neon.q:slice_counters+15) */
+	mov r6, #4                                  /* [2] turns = 4  (neon.q:qk_aes128_xor_neon+16) */
+	mov r7, r3                                  /* [2] round_key = schedule  (neon.q:qk_aes128_xor_neon+14) */
+	vmov.i8 q10, #16                            /* [1] 16x bit = 16  (neon.q:slice_counters+24) */
+	vmov.i8 q11, #128                           /* [1] 16x bit = 128  (neon.q:slice_counters+24) */
+	veor d4, d19, d4                            /* [1] late = early.hi ^ counts.hi  (neon.q:slice_counters+19) */
+	add r8, sp, #208                            /* [1] at = &patterns  (neon.q:slice_counters+7) */
+	vld1.8 {d24}, [r8:64]!                      /* [1] low_bits[0] aligned= mem64[at]; at += 8  (neon.q:slice_counters+9) */
+	add r4, r4, #8                              /* [1] base += 8  (neon.q:slice_counters+16) */
+	sub r12, r4, #8                             /* [1] base -= 8  (neon.q:slice_counters+18) */
+	veor d19, d19, d5                           /* [1] early.hi ^= counts.lo  (neon.q:slice_counters+20) */
+	vld1.8 {d5}, [r8:64]!                       /* [1] low_bits[1] aligned= mem64[at]; at += 8  (neon.q:slice_counters+9) */
+	vmov.i8 q13, #4                             /* [1] 16x bit = 4  (neon.q:slice_counters+24) */
+	vtst.8 q14, q9, q3                          /* [1] 16x state[0] = (early & bit != 0)  (neon.q:slice_counters+25) */
+	vmov.i8 q15, #64                            /* [1] 16x bit = 64  (neon.q:slice_counters+24) */
+	vtst.8 q4, q9, q8                           /* [1] 16x state[5] = (early & bit != 0)  (neon.q:slice_counters+25) */
+	vtst.8 d7, d4, d2                           /* [1] 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+26) */
+	vtst.8 d17, d4, d26                         /* [1] 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+26) */
+	vld1.8 {d25}, [r8:64]!                      /* [1] low_bits[2] aligned= mem64[at]; at += 8  (neon.q:slice_counters+9) */
+	vtst.8 q5, q9, q15                          /* [1] 16x state[6] = (early & bit != 0)  (neon.q:slice_counters+25) */
+	vtst.8 d30, d4, d30                         /* [1] 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+26) */
+	vtst.8 q13, q9, q13                         /* [1] 16x state[2] = (early & bit != 0)  (neon.q:slice_counters+25) */
+	vtst.8 d31, d4, d20                         /* [1] 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+26) */
+	vtst.8 d16, d4, d16                         /* [1] 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+26) */
+	vtst.8 q6, q9, q0                           /* [1] 16x state[1] = (early & bit != 0)  (neon.q:slice_counters+25) */
+	vtst.8 d0, d4, d0                           /* [1] 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+26) */
+	vtst.8 q10, q9, q10                         /* [1] 16x state[4] = (early & bit != 0)  (neon.q:slice_counters+25) */
+	vld1.8 {d1}, [r8:64]                        /* [1] is_late aligned= mem64[at]  (neon.q:slice_counters+11) */
+	vtst.8 d6, d4, d6                           /* [1] 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+26) */
+	vbit d27, d17, d1                           /* [1] state[2].hi = (is_late & late_plane) | (~is_late & state[2].hi)  (neon.q:slice_counters+27) */
+	vbit d21, d31, d1                           /* [1] state[4].hi = (is_late & late_plane) | (~is_late & state[4].hi)  (neon.q:slice_counters+27) */
+	vtst.8 q1, q9, q1                           /* [1] 16x state[3] = (early & bit != 0)  (neon.q:slice_counters+25) */
+	vbit d13, d0, d1                            /* [1] state[1].hi = (is_late & late_plane) | (~is_late & state[1].hi)  (neon.q:slice_counters+27) */
+	vtst.8 q9, q9, q11                          /* [1] 16x state[7] = (early & bit != 0)  (neon.q:slice_counters+25) */
+	vtst.8 d0, d4, d22                          /* [1] 8x late_plane = (late & bit.lo != 0)  (neon.q:slice_counters+26) */
+	vbit d29, d6, d1                            /* [1] state[0].hi = (is_late & late_plane) | (~is_late & state[0].hi)  (neon.q:slice_counters+27) */
+	veor d27, d27, d25                          /* [1] state[2].hi ^= low_bits[2]  (neon.q:slice_counters+29) */
+	veor d13, d13, d5                           /* [1] state[1].hi ^= low_bits[1]  (neon.q:slice_counters+29) */
+	vbit d3, d7, d1                             /* [1] state[3].hi = (is_late & late_plane) | (~is_late & state[3].hi)  (neon.q:slice_counters+27) */
+	vbit d11, d30, d1                           /* [1] state[6].hi = (is_late & late_plane) | (~is_late & state[6].hi)  (neon.q:slice_counters+27) */
+	veor d29, d29, d24                          /* [1] state[0].hi ^= low_bits[0]  (neon.q:slice_counters+29) */
+	vbit d19, d0, d1                            /* [1] state[7].hi = (is_late & late_plane) | (~is_late & state[7].hi)  (neon.q:slice_counters+27) */
+	vbit d9, d16, d1                            /* [1] state[5].hi = (is_late & late_plane) | (~is_late & state[5].hi)  (neon.q:slice_counters+27) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Round 1 of a turn / SubBytes */
+/*   [2] Round 1 of a turn / SubBytes / The norm */
+/*   [3] Round 1 of a turn / SubBytes / Its inverse */
+/*   [4] Round 1 of a turn / SubBytes / The products */
+/*   [5] Round 1 of a turn / MixColumns and AddRoundKey */
+/*   [6] Round 2 of a turn / SubBytes */
+/*   [7] Round 2 of a turn / SubBytes / The norm */
+/*   [8] Round 2 of a turn / SubBytes / Its inverse */
+/*   [9] Round 2 of a turn / MixColumns and AddRoundKey */
+/*   [10] Round 2 of a turn / SubBytes / The products */
 .Ltwo_rounds:
-	add r4, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+7) */
-	add r8, sp, #48                             /* at = &parking[6]  (neon.q:sub_bytes+7) */
-	veor q0, q13, q1                            /* x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+7) */
-	veor q1, q10, q13                           /* b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+4) */
-	veor q2, q9, q10                            /* b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+3) */
-	veor q3, q0, q6                             /* x123 = x23 ^ state[1]  (neon-sbox.qi:norm+8) */
-	add r9, sp, #64                             /* at = &parking[7]  (neon.q:sub_bytes+7) */
-	add r10, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+7) */
-	veor q8, q9, q6                             /* b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+2) */
-	veor q11, q5, q3                            /* sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+12) */
-	veor q12, q4, q3                            /* sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+11) */
-	vst1.8 {d16, d17}, [r9:128]                 /* mem128[at] aligned= b[3]  (neon.q:sub_bytes+8) */
-	add r9, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+7) */
-	add r11, sp, #112                           /* at = &parking[9]  (neon.q:sub_bytes+7) */
-	veor q15, q8, q1                            /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
-	vand q4, q11, q2                            /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
-	vst1.8 {d24, d25}, [r4:128]                 /* mem128[at] aligned= sums[2]  (neon.q:sub_bytes+8) */
-	veor q0, q15, q0                            /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
-	veor q3, q4, q3                             /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
-	vst1.8 {d4, d5}, [r9:128]                   /* mem128[at] aligned= b[6]  (neon.q:sub_bytes+8) */
-	vst1.8 {d2, d3}, [r11:128]                  /* mem128[at] aligned= b[7]  (neon.q:sub_bytes+8) */
-	veor q2, q0, q12                            /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
-	veor q13, q9, q13                           /* b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+5) */
-	vst1.8 {d30, d31}, [r8:128]                 /* mem128[at] aligned= b[0]  (neon.q:sub_bytes+8) */
-	vorr q1, q2, q1                             /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
-	vand q8, q12, q8                            /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
-	vorr q12, q0, q15                           /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
-	add r11, sp, #128                           /* at = &parking[0]  (neon.q:sub_bytes+7) */
-	add r4, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+7) */
-	add r8, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+7) */
-	veor q15, q0, q14                           /* sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+10) */
-	veor q3, q3, q1                             /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
-	veor q1, q11, q2                            /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
-	vst1.8 {d22, d23}, [r4:128]                 /* mem128[at] aligned= sums[5]  (neon.q:sub_bytes+8) */
-	veor q5, q12, q3                            /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
-	vst1.8 {d0, d1}, [r11:128]                  /* mem128[at] aligned= sums[0]  (neon.q:sub_bytes+8) */
-	add r4, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+12) */
-	veor q0, q12, q6                            /* n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+32) */
-	vst1.8 {d4, d5}, [r8:128]                   /* mem128[at] aligned= sums[6]  (neon.q:sub_bytes+8) */
-	add r8, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+7) */
-	add r9, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+7) */
-	vst1.8 {d26, d27}, [r8:128]                 /* mem128[at] aligned= b[8]  (neon.q:sub_bytes+8) */
-	add r8, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+12) */
-	veor q2, q15, q1                            /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
-	vand q12, q1, q13                           /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
-	veor q9, q2, q9                             /* b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+19) */
-	veor q10, q2, q10                           /* b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+17) */
-	veor q3, q8, q3                             /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
-	vst1.8 {d2, d3}, [r9:128]                   /* mem128[at] aligned= sums[7]  (neon.q:sub_bytes+8) */
-	veor q1, q14, q11                           /* sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
-	vorr q11, q14, q10                          /* p[2] = state[0] | b[2]  (neon-sbox.qi:norm+25) */
-	veor q6, q2, q6                             /* b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+18) */
-	vst1.8 {d28, d29}, [r10:128]                /* mem128[at] aligned= state[0]  (neon.q:sub_bytes+8) */
-	veor q12, q4, q12                           /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
-	vorr q14, q2, q6                            /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
-	vorr q4, q1, q9                             /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
-	veor q0, q0, q12                            /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
-	veor q8, q8, q12                            /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
-	veor q3, q3, q14                            /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
-	veor q8, q8, q4                             /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
-	veor q12, q6, q13                           /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
-	veor q0, q0, q11                            /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
-	add r9, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+12) */
-	veor q11, q3, q8                            /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
-	vorr q13, q15, q12                          /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
-	vand q14, q0, q11                           /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
-	veor q5, q5, q13                            /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
-	vbic q13, q3, q14                           /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
-	vand q3, q5, q3                             /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
-	vbic q4, q5, q14                            /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
-	vand q11, q5, q11                           /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
-	veor q5, q8, q3                             /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
-	vorr q3, q8, q3                             /* s = n[3] | both  (neon-sbox.qi:invert+6) */
-	veor q13, q13, q5                           /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
-	vand q8, q0, q8                             /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
-	add r10, sp, #64                            /* at = &parking[7]  (neon.q:sub_bytes+12) */
-	add r11, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+12) */
-	vbic q0, q0, q5                             /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
-	vand q12, q12, q13                          /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
-	veor q3, q3, q14                            /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
-	veor q8, q8, q4                             /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
-	veor q0, q11, q0                            /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
-	veor q11, q13, q3                           /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
-	vand q9, q9, q0                             /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
-	veor q14, q8, q0                            /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
-	vand q10, q10, q3                           /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
-	vld1.8 {d8, d9}, [r10:128]                  /* b[3] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q4, q4, q8                             /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
-	veor q5, q13, q14                           /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
-	add r10, sp, #128                           /* at = &parking[0]  (neon.q:sub_bytes+12) */
-	vand q1, q1, q0                             /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
-	add r14, sp, #192                           /* at = &parking[4]  (neon.q:sub_bytes+12) */
-	vand q6, q6, q14                            /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
-	vand q2, q2, q14                            /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
-	veor q0, q3, q0                             /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
-	vand q13, q15, q13                          /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d28, d29}, [r10:128]                /* sums[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q14, q14, q11                          /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d30, d31}, [r11:128]                /* state[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q3, q15, q3                            /* ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
-	add r10, r7, #32                            /* at = round_key + 32  (neon.q:mix_columns_and_add_key+13) */
-	vld1.8 {d30, d31}, [r4:128]                 /* sums[2] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q15, q15, q8                           /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
-	veor q13, q14, q13                          /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
-	veor q1, q15, q1                            /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
-	veor q8, q11, q8                            /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
-	veor q2, q15, q2                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
-	vld1.8 {d30, d31}, [r14:128]                /* sums[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	veor q3, q14, q3                            /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
-	add r14, sp, #144                           /* at = &parking[2]  (neon.q:sub_bytes+12) */
-	add r4, sp, #112                            /* at = &parking[9]  (neon.q:sub_bytes+12) */
-	vld1.8 {d28, d29}, [r9:128]                 /* sums[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	add r9, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+12) */
-	vand q15, q15, q5                           /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
-	vand q14, q14, q8                           /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
-	veor q13, q13, q2                           /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
-	veor q1, q1, q3                             /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
-	veor q2, q14, q2                            /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
-	veor q3, q4, q3                             /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
-	vld1.8 {d28, d29}, [r4:128]                 /* b[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q8, q14, q8                            /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
-	vld1.8 {d28, d29}, [r9:128]                 /* b[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	add r9, sp, #48                             /* at = &parking[6]  (neon.q:sub_bytes+12) */
-	vand q14, q14, q0                           /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
-	veor q3, q3, q15                            /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
-	veor q8, q14, q8                            /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
-	vld1.8 {d30, d31}, [r8:128]                 /* b[8] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q15, q15, q5                           /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
-	veor q5, q6, q8                             /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
-	veor q8, q12, q8                            /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
-	veor q5, q5, q1                             /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
-	vld1.8 {d24, d25}, [r14:128]                /* sums[5] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q0, q12, q0                            /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d24, d25}, [r10]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q4, q5, q4                             /* state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
-	add r4, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+7) */
-	vld1.8 {d12, d13}, [r9:128]                 /* b[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q11, q6, q11                           /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
-	vld1.8 {d12, d13}, [r5:128]!                /* order aligned= mem128[order_at]; order_at += 16  (neon.q:mix_columns_and_add_key+3) */
-	veor q0, q0, q2                             /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
-	veor q3, q3, q2                             /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
-	add r10, r7, #0                             /* at = round_key + 0  (neon.q:mix_columns_and_add_key+13) */
-	vtbl.8 d5, {d8, d9}, d13                    /* 8x below.hi = state[0][order.hi]  (neon.q:permute+2) */
-	veor q10, q10, q8                           /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
-	veor q5, q5, q3                             /* state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
-	vtbl.8 d4, {d8, d9}, d12                    /* 8x below.lo = state[0][order.lo]  (neon.q:permute+1) */
-	add r8, r7, #64                             /* at = round_key + 64  (neon.q:mix_columns_and_add_key+13) */
-	veor q8, q11, q8                            /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
-	veor q11, q14, q15                          /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
-	vtbl.8 d29, {d10, d11}, d13                 /* 8x below.hi = state[1][order.hi]  (neon.q:permute+2) */
-	veor q3, q9, q3                             /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
-	veor q11, q11, q0                           /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
-	vtbl.8 d28, {d10, d11}, d12                 /* 8x below.lo = state[1][order.lo]  (neon.q:permute+1) */
-	add r9, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+7) */
-	add r11, r7, #96                            /* at = round_key + 96  (neon.q:mix_columns_and_add_key+13) */
-	add r14, r7, #16                            /* at = round_key + 16  (neon.q:mix_columns_and_add_key+13) */
-	veor q9, q3, q10                            /* state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
-	veor q10, q8, q13                           /* state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
-	vld1.8 {d26, d27}, [r14]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q15, q5, q14                           /* t[1] = state[1] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vtbl.8 d11, {d20, d21}, d13                 /* 8x below.hi = state[4][order.hi]  (neon.q:permute+2) */
-	veor q8, q8, q0                             /* state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
-	veor q13, q14, q13                          /* state[1] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vtbl.8 d28, {d18, d19}, d12                 /* 8x below.lo = state[2][order.lo]  (neon.q:permute+1) */
-	add r14, sp, #96                            /* at = &parking[8]  (neon.q:sub_bytes+7) */
-	veor q0, q10, q0                            /* state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
-	veor q3, q3, q11                            /* state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
-	vtbl.8 d29, {d18, d19}, d13                 /* 8x below.hi = state[2][order.hi]  (neon.q:permute+2) */
-	veor q9, q9, q14                            /* t[2] = state[2] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vtbl.8 d22, {d0, d1}, d12                   /* 8x below.lo = state[6][order.lo]  (neon.q:permute+1) */
-	veor q4, q4, q2                             /* t[0] = state[0] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vrev64.16 q7, q15                           /* 8x across = reverse64(t[1])  (neon.q:mix_columns_and_add_key+9) */
-	veor q12, q14, q12                          /* state[2] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vrev64.16 q14, q9                           /* 8x across = reverse64(t[2])  (neon.q:mix_columns_and_add_key+9) */
-	veor q13, q13, q7                           /* state[1] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d10, {d20, d21}, d12                 /* 8x below.lo = state[4][order.lo]  (neon.q:permute+1) */
-	veor q1, q10, q1                            /* state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
-	veor q12, q12, q14                          /* state[2] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vld1.8 {d28, d29}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q14, q5, q14                           /* state[4] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vtbl.8 d15, {d6, d7}, d13                   /* 8x below.hi = state[5][order.hi]  (neon.q:permute+2) */
-	veor q10, q10, q5                           /* t[4] = state[4] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	veor q12, q12, q15                          /* state[2] ^= t[1]  (neon.q:mix_columns_and_add_key+20) */
-	vrev64.16 q15, q4                           /* 8x across = reverse64(t[0])  (neon.q:mix_columns_and_add_key+9) */
-	vld1.8 {d10, d11}, [r10]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q13, q13, q4                           /* state[1] ^= t[0]  (neon.q:mix_columns_and_add_key+20) */
-	vrev64.16 q4, q10                           /* 8x across = reverse64(t[4])  (neon.q:mix_columns_and_add_key+9) */
-	veor q14, q14, q4                           /* state[4] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d8, {d2, d3}, d12                    /* 8x below.lo = state[3][order.lo]  (neon.q:permute+1) */
-	veor q2, q2, q5                             /* state[0] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vtbl.8 d23, {d0, d1}, d13                   /* 8x below.hi = state[6][order.hi]  (neon.q:permute+2) */
-	veor q2, q2, q15                            /* state[0] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d9, {d2, d3}, d13                    /* 8x below.hi = state[3][order.hi]  (neon.q:permute+2) */
-	add r8, r7, #48                             /* at = round_key + 48  (neon.q:mix_columns_and_add_key+13) */
-	veor q1, q1, q4                             /* t[3] = state[3] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vtbl.8 d14, {d6, d7}, d12                   /* 8x below.lo = state[5][order.lo]  (neon.q:permute+1) */
-	veor q3, q3, q7                             /* t[5] = state[5] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vld1.8 {d30, d31}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q0, q0, q11                            /* t[6] = state[6] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	veor q15, q4, q15                           /* state[3] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vld1.8 {d8, d9}, [r11]                      /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q11, q11, q4                           /* state[6] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	add r8, sp, #112                            /* at = &parking[9]  (neon.q:sub_bytes+7) */
-	add r10, sp, #160                           /* at = &parking[3]  (neon.q:sub_bytes+7) */
-	vrev64.16 q4, q0                            /* 8x across = reverse64(t[6])  (neon.q:mix_columns_and_add_key+9) */
-	veor q11, q11, q4                           /* state[6] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vrev64.16 q4, q1                            /* 8x across = reverse64(t[3])  (neon.q:mix_columns_and_add_key+9) */
-	veor q15, q15, q4                           /* state[3] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d9, {d16, d17}, d13                  /* 8x below.hi = state[7][order.hi]  (neon.q:permute+2) */
-	veor q14, q14, q1                           /* state[4] ^= t[3]  (neon.q:mix_columns_and_add_key+20) */
-	veor q15, q15, q9                           /* state[3] ^= t[2]  (neon.q:mix_columns_and_add_key+20) */
-	vtbl.8 d8, {d16, d17}, d12                  /* 8x below.lo = state[7][order.lo]  (neon.q:permute+1) */
-	add r11, r7, #112                           /* at = round_key + 112  (neon.q:mix_columns_and_add_key+13) */
-	veor q11, q11, q3                           /* state[6] ^= t[5]  (neon.q:mix_columns_and_add_key+20) */
-	veor q1, q8, q4                             /* t[7] = state[7] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vld1.8 {d16, d17}, [r11]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q8, q4, q8                             /* state[7] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	veor q15, q15, q1                           /* state[3] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
-	veor q13, q13, q1                           /* state[1] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
-	add r11, r7, #80                            /* at = round_key + 80  (neon.q:mix_columns_and_add_key+13) */
-	veor q9, q12, q15                           /* x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+7) */
-	vld1.8 {d30, d31}, [r11]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q14, q14, q1                           /* state[4] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
-	vrev64.16 q4, q1                            /* 8x across = reverse64(t[7])  (neon.q:mix_columns_and_add_key+9) */
-	veor q5, q9, q13                            /* x123 = x23 ^ state[1]  (neon-sbox.qi:norm+8) */
-	veor q15, q7, q15                           /* state[5] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vrev64.16 q3, q3                            /* 8x across = reverse64(t[5])  (neon.q:mix_columns_and_add_key+9) */
-	veor q11, q11, q5                           /* sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+12) */
-	veor q8, q8, q4                             /* state[7] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	veor q15, q15, q3                           /* state[5] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	veor q8, q8, q0                             /* state[7] ^= t[6]  (neon.q:mix_columns_and_add_key+20) */
-	veor q0, q14, q12                           /* b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+4) */
-	veor q3, q8, q13                            /* b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+2) */
-	veor q15, q15, q10                          /* state[5] ^= t[4]  (neon.q:mix_columns_and_add_key+20) */
-	veor q10, q8, q14                           /* b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+3) */
-	vst1.8 {d0, d1}, [r8:128]                   /* mem128[at] aligned= b[7]  (neon.q:sub_bytes+8) */
-	veor q4, q3, q0                             /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
-	add r8, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+7) */
-	veor q2, q2, q1                             /* state[0] ^= t[7]  (neon.q:mix_columns_and_add_key+20) */
-	vst1.8 {d20, d21}, [r14:128]                /* mem128[at] aligned= b[6]  (neon.q:sub_bytes+8) */
-	veor q1, q4, q9                             /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
-	add r11, sp, #48                            /* at = &parking[6]  (neon.q:sub_bytes+7) */
-	add r14, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+7) */
-	veor q9, q15, q5                            /* sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+11) */
-	vst1.8 {d8, d9}, [r11:128]                  /* mem128[at] aligned= b[0]  (neon.q:sub_bytes+8) */
-	vand q10, q11, q10                          /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
-	add r11, sp, #64                            /* at = &parking[7]  (neon.q:sub_bytes+7) */
-	vst1.8 {d4, d5}, [r14:128]                  /* mem128[at] aligned= state[0]  (neon.q:sub_bytes+8) */
-	add r14, r7, #128                           /* round_key += 128  (neon.q:mix_columns_and_add_key+18) */
-	veor q15, q1, q9                            /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
-	vorr q4, q1, q4                             /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
-	vorr q0, q15, q0                            /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
-	vst1.8 {d2, d3}, [r4:128]                   /* mem128[at] aligned= sums[0]  (neon.q:sub_bytes+8) */
-	vst1.8 {d18, d19}, [r8:128]                 /* mem128[at] aligned= sums[2]  (neon.q:sub_bytes+8) */
-	veor q6, q11, q15                           /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
-	veor q5, q10, q5                            /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
-	add r4, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+7) */
-	add r7, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+7) */
-	veor q12, q8, q12                           /* b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+5) */
-	veor q5, q5, q0                             /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
-	vst1.8 {d30, d31}, [r10:128]                /* mem128[at] aligned= sums[6]  (neon.q:sub_bytes+8) */
-	vst1.8 {d12, d13}, [r9:128]                 /* mem128[at] aligned= sums[7]  (neon.q:sub_bytes+8) */
-	veor q0, q4, q13                            /* n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+32) */
-	vand q9, q9, q3                             /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
-	veor q1, q1, q2                             /* sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+10) */
-	vand q15, q6, q12                           /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
-	vst1.8 {d6, d7}, [r11:128]                  /* mem128[at] aligned= b[3]  (neon.q:sub_bytes+8) */
-	veor q3, q1, q6                             /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
-	veor q10, q10, q15                          /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
-	vst1.8 {d24, d25}, [r7:128]                 /* mem128[at] aligned= b[8]  (neon.q:sub_bytes+8) */
-	veor q8, q3, q8                             /* b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+19) */
-	add r7, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+12) */
-	add r8, sp, #48                             /* at = &parking[6]  (neon.q:sub_bytes+12) */
-	vst1.8 {d22, d23}, [r4:128]                 /* mem128[at] aligned= sums[5]  (neon.q:sub_bytes+8) */
-	veor q11, q2, q11                           /* sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
-	veor q14, q3, q14                           /* b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+17) */
-	veor q13, q3, q13                           /* b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+18) */
-	veor q15, q4, q5                            /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
-	vorr q4, q3, q13                            /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
-	vorr q6, q11, q8                            /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
-	veor q5, q9, q5                             /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
-	veor q12, q13, q12                          /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
-	veor q9, q9, q10                            /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
-	vorr q2, q2, q14                            /* p[2] = state[0] | b[2]  (neon-sbox.qi:norm+25) */
-	add r4, sp, #80                             /* at = &parking[5]  (neon.q:sub_bytes+12) */
-	veor q9, q9, q6                             /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
-	veor q0, q0, q10                            /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
-	vorr q10, q1, q12                           /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
-	veor q5, q5, q4                             /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
-	veor q0, q0, q2                             /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
-	veor q15, q15, q10                          /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
-	veor q2, q5, q9                             /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
-	vand q10, q15, q5                           /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
-	vand q4, q0, q2                             /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
-	vand q2, q15, q2                            /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
-	vorr q6, q9, q10                            /* s = n[3] | both  (neon-sbox.qi:invert+6) */
-	add r9, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+12) */
-	veor q10, q9, q10                           /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
-	add r10, r14, #0                            /* at = round_key + 0  (neon.q:mix_columns_and_add_key+13) */
-	vbic q15, q15, q4                           /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
-	vand q9, q0, q9                             /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
-	vbic q0, q0, q10                            /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
-	veor q9, q9, q15                            /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
-	add r11, sp, #32                            /* at = &parking[1]  (neon.q:sub_bytes+12) */
-	vld1.8 {d30, d31}, [r11:128]                /* sums[2] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	veor q0, q2, q0                             /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
-	add r11, sp, #64                            /* at = &parking[7]  (neon.q:sub_bytes+12) */
-	vbic q2, q5, q4                             /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
-	veor q5, q9, q0                             /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
-	veor q2, q2, q10                            /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
-	vand q10, q13, q5                           /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
-	vand q13, q15, q9                           /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d30, d31}, [r9:128]                 /* sums[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q12, q12, q2                           /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
-	vand q3, q3, q5                             /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
-	veor q4, q6, q4                             /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
-	veor q3, q13, q3                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
-	veor q5, q2, q5                             /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
-	vld1.8 {d12, d13}, [r4:128]                 /* state[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	add r4, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+12) */
-	vand q6, q6, q4                             /* ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
-	vand q1, q1, q2                             /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
-	veor q2, q2, q4                             /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
-	add r9, sp, #112                            /* at = &parking[9]  (neon.q:sub_bytes+12) */
-	vand q11, q11, q0                           /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
-	vand q14, q14, q4                           /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
-	vand q15, q15, q2                           /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
-	veor q11, q13, q11                          /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
-	vand q8, q8, q0                             /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
-	veor q13, q15, q6                           /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
-	vld1.8 {d12, d13}, [r7:128]                 /* sums[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	veor q1, q15, q1                            /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
-	vld1.8 {d30, d31}, [r8:128]                 /* b[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	veor q0, q4, q0                             /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
-	add r7, r14, #48                            /* at = round_key + 48  (neon.q:mix_columns_and_add_key+13) */
-	veor q4, q2, q9                             /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
-	add r8, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+12) */
-	vand q2, q15, q2                            /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
-	vand q15, q6, q4                            /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d12, d13}, [r9:128]                 /* b[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q4, q6, q4                             /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
-	vld1.8 {d12, d13}, [r11:128]                /* b[3] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q9, q6, q9                             /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
-	add r9, r14, #64                            /* at = round_key + 64  (neon.q:mix_columns_and_add_key+13) */
-	vld1.8 {d12, d13}, [r4:128]                 /* b[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	add r4, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+12) */
-	vand q6, q6, q0                             /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
-	veor q15, q15, q3                           /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
-	veor q4, q6, q4                             /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
-	veor q11, q11, q13                          /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
-	add r11, r14, #32                           /* at = round_key + 32  (neon.q:mix_columns_and_add_key+13) */
-	veor q12, q12, q4                           /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
-	veor q10, q10, q4                           /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
-	veor q13, q9, q13                           /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
-	vld1.8 {d8, d9}, [r5:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:mix_columns_and_add_key+3) */
-	veor q1, q1, q3                             /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
-	vld1.8 {d6, d7}, [r4:128]                   /* sums[5] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q0, q3, q0                             /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d6, d7}, [r8:128]                   /* sums[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	veor q10, q10, q11                          /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
-	vand q3, q3, q5                             /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
-	veor q9, q10, q9                            /* state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
-	veor q13, q13, q3                           /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
-	add r4, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+12) */
-	vld1.8 {d6, d7}, [r4:128]                   /* b[8] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q3, q3, q5                             /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
-	vtbl.8 d10, {d18, d19}, d8                  /* 8x below.lo = state[0][order.lo]  (neon.q:permute+1) */
-	veor q2, q2, q12                            /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
-	veor q13, q13, q15                          /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
-	vtbl.8 d11, {d18, d19}, d9                  /* 8x below.hi = state[0][order.hi]  (neon.q:permute+2) */
-	veor q0, q0, q15                            /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
-	veor q1, q2, q1                             /* state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
-	vld1.8 {d30, d31}, [r10]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q3, q6, q3                             /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
-	veor q12, q14, q12                          /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
-	vld1.8 {d28, d29}, [r9]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q8, q8, q13                            /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
-	veor q3, q3, q0                             /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
-	vtbl.8 d12, {d2, d3}, d8                    /* 8x below.lo = state[4][order.lo]  (neon.q:permute+1) */
-	veor q11, q1, q11                           /* state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
-	veor q12, q8, q12                           /* state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
-	vtbl.8 d13, {d2, d3}, d9                    /* 8x below.hi = state[4][order.hi]  (neon.q:permute+2) */
-	veor q13, q10, q13                          /* state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
-	veor q10, q6, q14                           /* state[4] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vtbl.8 d29, {d22, d23}, d9                  /* 8x below.hi = state[3][order.hi]  (neon.q:permute+2) */
-	add r4, r14, #80                            /* at = round_key + 80  (neon.q:mix_columns_and_add_key+13) */
-	veor q7, q1, q6                             /* t[4] = state[4] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	veor q3, q8, q3                             /* state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
-	vtbl.8 d28, {d22, d23}, d8                  /* 8x below.lo = state[3][order.lo]  (neon.q:permute+1) */
-	veor q8, q2, q0                             /* state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
-	veor q0, q1, q0                             /* state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
-	vrev32.16 q1, q7                            /* 8x across = reverse32(t[4])  (neon.q:mix_columns_and_add_key+11) */
-	veor q10, q10, q1                           /* state[4] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d5, {d16, d17}, d9                   /* 8x below.hi = state[7][order.hi]  (neon.q:permute+2) */
-	veor q1, q11, q14                           /* t[3] = state[3] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	add r8, r14, #16                            /* at = round_key + 16  (neon.q:mix_columns_and_add_key+13) */
-	vtbl.8 d22, {d26, d27}, d8                  /* 8x below.lo = state[1][order.lo]  (neon.q:permute+1) */
-	vld1.8 {d12, d13}, [r7]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q14, q14, q6                           /* state[3] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	veor q10, q10, q1                           /* state[4] ^= t[3]  (neon.q:mix_columns_and_add_key+20) */
-	add r9, r14, #96                            /* at = round_key + 96  (neon.q:mix_columns_and_add_key+13) */
-	vrev32.16 q1, q1                            /* 8x across = reverse32(t[3])  (neon.q:mix_columns_and_add_key+11) */
-	veor q14, q14, q1                           /* state[3] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d23, {d26, d27}, d9                  /* 8x below.hi = state[1][order.hi]  (neon.q:permute+2) */
-	veor q1, q5, q15                            /* state[0] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vtbl.8 d4, {d16, d17}, d8                   /* 8x below.lo = state[7][order.lo]  (neon.q:permute+1) */
-	veor q8, q8, q2                             /* t[7] = state[7] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vld1.8 {d30, d31}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q15, q11, q15                          /* state[1] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	veor q9, q9, q5                             /* t[0] = state[0] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vtbl.8 d10, {d24, d25}, d8                  /* 8x below.lo = state[2][order.lo]  (neon.q:permute+1) */
-	add r7, r14, #128                           /* round_key += 128  (neon.q:mix_columns_and_add_key+18) */
-	veor q11, q13, q11                          /* t[1] = state[1] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vtbl.8 d11, {d24, d25}, d9                  /* 8x below.hi = state[2][order.hi]  (neon.q:permute+2) */
-	veor q12, q12, q5                           /* t[2] = state[2] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vld1.8 {d26, d27}, [r11]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	add r8, r14, #112                           /* at = round_key + 112  (neon.q:mix_columns_and_add_key+13) */
-	veor q13, q5, q13                           /* state[2] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	veor q5, q14, q12                           /* state[3] ^= t[2]  (neon.q:mix_columns_and_add_key+20) */
-	vrev32.16 q14, q9                           /* 8x across = reverse32(t[0])  (neon.q:mix_columns_and_add_key+11) */
-	veor q1, q1, q14                            /* state[0] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vrev32.16 q12, q12                          /* 8x across = reverse32(t[2])  (neon.q:mix_columns_and_add_key+11) */
-	veor q13, q13, q12                          /* state[2] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vrev32.16 q12, q11                          /* 8x across = reverse32(t[1])  (neon.q:mix_columns_and_add_key+11) */
-	veor q15, q15, q12                          /* state[1] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d25, {d6, d7}, d9                    /* 8x below.hi = state[5][order.hi]  (neon.q:permute+2) */
-	veor q10, q10, q8                           /* state[4] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
-	veor q14, q1, q8                            /* state[0] ^= t[7]  (neon.q:mix_columns_and_add_key+20) */
-	vtbl.8 d24, {d6, d7}, d8                    /* 8x below.lo = state[5][order.lo]  (neon.q:permute+1) */
-	veor q1, q5, q8                             /* state[3] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
-	veor q3, q3, q12                            /* t[5] = state[5] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vld1.8 {d10, d11}, [r4]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q12, q12, q5                           /* state[5] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	veor q15, q15, q9                           /* state[1] ^= t[0]  (neon.q:mix_columns_and_add_key+20) */
-	vld1.8 {d18, d19}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q2, q2, q9                             /* state[7] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vrev32.16 q9, q3                            /* 8x across = reverse32(t[5])  (neon.q:mix_columns_and_add_key+11) */
-	veor q12, q12, q9                           /* state[5] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d19, {d0, d1}, d9                    /* 8x below.hi = state[6][order.hi]  (neon.q:permute+2) */
-	veor q13, q13, q11                          /* state[2] ^= t[1]  (neon.q:mix_columns_and_add_key+20) */
-	vtbl.8 d18, {d0, d1}, d8                    /* 8x below.lo = state[6][order.lo]  (neon.q:permute+1) */
-	veor q6, q15, q8                            /* state[1] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
-	veor q0, q0, q9                             /* t[6] = state[6] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vrev32.16 q8, q8                            /* 8x across = reverse32(t[7])  (neon.q:mix_columns_and_add_key+11) */
-	veor q4, q12, q7                            /* state[5] ^= t[4]  (neon.q:mix_columns_and_add_key+20) */
-	vld1.8 {d22, d23}, [r9]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q9, q9, q11                            /* state[6] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	veor q2, q2, q8                             /* state[7] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vrev32.16 q8, q0                            /* 8x across = reverse32(t[6])  (neon.q:mix_columns_and_add_key+11) */
-	veor q8, q9, q8                             /* state[6] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	veor q9, q2, q0                             /* state[7] ^= t[6]  (neon.q:mix_columns_and_add_key+20) */
-	veor q5, q8, q3                             /* state[6] ^= t[5]  (neon.q:mix_columns_and_add_key+20) */
+	add r4, sp, #32                             /* [1] at = &parking[1]  (neon.q:sub_bytes+8) */
+	add r8, sp, #48                             /* [1] at = &parking[6]  (neon.q:sub_bytes+8) */
+	veor q0, q13, q1                            /* [2] x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+8) */
+	veor q1, q10, q13                           /* [2] b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+5) */
+	veor q2, q9, q10                            /* [2] b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+4) */
+	veor q3, q0, q6                             /* [2] x123 = x23 ^ state[1]  (neon-sbox.qi:norm+9) */
+	add r9, sp, #64                             /* [1] at = &parking[7]  (neon.q:sub_bytes+8) */
+	add r10, sp, #80                            /* [1] at = &parking[5]  (neon.q:sub_bytes+8) */
+	veor q8, q9, q6                             /* [2] b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+3) */
+	veor q11, q5, q3                            /* [2] sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+13) */
+	veor q12, q4, q3                            /* [2] sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+12) */
+	vst1.8 {d16, d17}, [r9:128]                 /* [1] mem128[at] aligned= b[3]  (neon.q:sub_bytes+9) */
+	add r9, sp, #96                             /* [1] at = &parking[8]  (neon.q:sub_bytes+8) */
+	add r11, sp, #112                           /* [1] at = &parking[9]  (neon.q:sub_bytes+8) */
+	veor q15, q8, q1                            /* [2] b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+7) */
+	vand q4, q11, q2                            /* [2] p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+24) */
+	vst1.8 {d24, d25}, [r4:128]                 /* [1] mem128[at] aligned= sums[2]  (neon.q:sub_bytes+9) */
+	veor q0, q15, q0                            /* [2] sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+10) */
+	veor q3, q4, q3                             /* [2] shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+29) */
+	vst1.8 {d4, d5}, [r9:128]                   /* [1] mem128[at] aligned= b[6]  (neon.q:sub_bytes+9) */
+	vst1.8 {d2, d3}, [r11:128]                  /* [1] mem128[at] aligned= b[7]  (neon.q:sub_bytes+9) */
+	veor q2, q0, q12                            /* [2] sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+14) */
+	veor q13, q9, q13                           /* [2] b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+6) */
+	vst1.8 {d30, d31}, [r8:128]                 /* [1] mem128[at] aligned= b[0]  (neon.q:sub_bytes+9) */
+	vorr q1, q2, q1                             /* [2] p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+26) */
+	vand q8, q12, q8                            /* [2] p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+24) */
+	vorr q12, q0, q15                           /* [2] p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+26) */
+	add r11, sp, #128                           /* [1] at = &parking[0]  (neon.q:sub_bytes+8) */
+	add r4, sp, #144                            /* [1] at = &parking[2]  (neon.q:sub_bytes+8) */
+	add r8, sp, #160                            /* [1] at = &parking[3]  (neon.q:sub_bytes+8) */
+	veor q15, q0, q14                           /* [2] sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+11) */
+	veor q3, q3, q1                             /* [2] shared[0] ^= p[7]  (neon-sbox.qi:norm+30) */
+	veor q1, q11, q2                            /* [2] sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+15) */
+	vst1.8 {d22, d23}, [r4:128]                 /* [1] mem128[at] aligned= sums[5]  (neon.q:sub_bytes+9) */
+	veor q5, q12, q3                            /* [2] n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+32) */
+	vst1.8 {d0, d1}, [r11:128]                  /* [1] mem128[at] aligned= sums[0]  (neon.q:sub_bytes+9) */
+	add r4, sp, #32                             /* [1] at = &parking[1]  (neon.q:sub_bytes+13) */
+	veor q0, q12, q6                            /* [2] n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+33) */
+	vst1.8 {d4, d5}, [r8:128]                   /* [1] mem128[at] aligned= sums[6]  (neon.q:sub_bytes+9) */
+	add r8, sp, #176                            /* [1] at = &parking[10]  (neon.q:sub_bytes+8) */
+	add r9, sp, #192                            /* [1] at = &parking[4]  (neon.q:sub_bytes+8) */
+	vst1.8 {d26, d27}, [r8:128]                 /* [1] mem128[at] aligned= b[8]  (neon.q:sub_bytes+9) */
+	add r8, sp, #176                            /* [1] at = &parking[10]  (neon.q:sub_bytes+13) */
+	veor q2, q15, q1                            /* [2] sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+16) */
+	vand q12, q1, q13                           /* [2] p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+24) */
+	veor q9, q2, q9                             /* [2] b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+20) */
+	veor q10, q2, q10                           /* [2] b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+18) */
+	veor q3, q8, q3                             /* [2] n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+35) */
+	vst1.8 {d2, d3}, [r9:128]                   /* [1] mem128[at] aligned= sums[7]  (neon.q:sub_bytes+9) */
+	veor q1, q14, q11                           /* [2] sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+17) */
+	vorr q11, q14, q10                          /* [2] p[2] = state[0] | b[2]  (neon-sbox.qi:norm+26) */
+	veor q6, q2, q6                             /* [2] b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+19) */
+	vst1.8 {d28, d29}, [r10:128]                /* [1] mem128[at] aligned= state[0]  (neon.q:sub_bytes+9) */
+	veor q12, q4, q12                           /* [2] shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+31) */
+	vorr q14, q2, q6                            /* [2] p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+26) */
+	vorr q4, q1, q9                             /* [2] p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+26) */
+	veor q0, q0, q12                            /* [2] n[1] ^= shared[1]  (neon-sbox.qi:norm+34) */
+	veor q8, q8, q12                            /* [2] n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+36) */
+	veor q3, q3, q14                            /* [2] n[2] ^= p[4]  (neon-sbox.qi:norm+39) */
+	veor q8, q8, q4                             /* [2] n[3] ^= p[5]  (neon-sbox.qi:norm+40) */
+	veor q12, q6, q13                           /* [2] b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+21) */
+	veor q0, q0, q11                            /* [2] n[1] ^= p[2]  (neon-sbox.qi:norm+38) */
+	add r9, sp, #160                            /* [1] at = &parking[3]  (neon.q:sub_bytes+13) */
+	veor q11, q3, q8                            /* [3] sum = n[2] ^ n[3]  (neon-sbox.qi:invert+4) */
+	vorr q13, q15, q12                          /* [2] p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+26) */
+	vand q14, q0, q11                           /* [3] g = n[1] & sum  (neon-sbox.qi:invert+6) */
+	veor q5, q5, q13                            /* [2] n[0] ^= p[1]  (neon-sbox.qi:norm+37) */
+	vbic q13, q3, q14                           /* [3] s = n[2] & ~g  (neon-sbox.qi:invert+9) */
+	vand q3, q5, q3                             /* [3] both = n[0] & n[2]  (neon-sbox.qi:invert+3) */
+	vbic q4, q5, q14                            /* [3] t = n[0] & ~g  (neon-sbox.qi:invert+15) */
+	vand q11, q5, q11                           /* [3] s = n[0] & sum  (neon-sbox.qi:invert+11) */
+	veor q5, q8, q3                             /* [3] f = n[3] ^ both  (neon-sbox.qi:invert+5) */
+	vorr q3, q8, q3                             /* [3] s = n[3] | both  (neon-sbox.qi:invert+7) */
+	veor q13, q13, q5                           /* [3] e[1] = s ^ f  (neon-sbox.qi:invert+10) */
+	vand q8, q0, q8                             /* [3] s = n[1] & n[3]  (neon-sbox.qi:invert+14) */
+	add r10, sp, #64                            /* [1] at = &parking[7]  (neon.q:sub_bytes+13) */
+	add r11, sp, #80                            /* [1] at = &parking[5]  (neon.q:sub_bytes+13) */
+	vbic q0, q0, q5                             /* [3] t = n[1] & ~f  (neon-sbox.qi:invert+12) */
+	vand q12, q12, q13                          /* [4] be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+5) */
+	veor q3, q3, q14                            /* [3] e[2] = s ^ g  (neon-sbox.qi:invert+8) */
+	veor q8, q8, q4                             /* [3] e[3] = s ^ t  (neon-sbox.qi:invert+16) */
+	veor q0, q11, q0                            /* [3] e[5] = s ^ t  (neon-sbox.qi:invert+13) */
+	veor q11, q13, q3                           /* [3] e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+17) */
+	vand q9, q9, q0                             /* [4] be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+5) */
+	veor q14, q8, q0                            /* [3] e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+18) */
+	vand q10, q10, q3                           /* [4] be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+5) */
+	vld1.8 {d8, d9}, [r10:128]                  /* [1] b[3] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q4, q4, q8                             /* [4] be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+5) */
+	veor q5, q13, q14                           /* [3] e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+21) */
+	add r10, sp, #128                           /* [1] at = &parking[0]  (neon.q:sub_bytes+13) */
+	vand q1, q1, q0                             /* [4] ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	add r14, sp, #192                           /* [1] at = &parking[4]  (neon.q:sub_bytes+13) */
+	vand q6, q6, q14                            /* [4] be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+5) */
+	vand q2, q2, q14                            /* [4] ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	veor q0, q3, q0                             /* [3] e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+19) */
+	vand q13, q15, q13                          /* [4] ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d28, d29}, [r10:128]                /* [1] sums[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q14, q14, q11                          /* [4] ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d30, d31}, [r11:128]                /* [1] state[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q3, q15, q3                            /* [4] ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	add r10, r7, #32                            /* [5] at = round_key + 32  (neon.q:mix_columns_and_add_key+14) */
+	vld1.8 {d30, d31}, [r4:128]                 /* [1] sums[2] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q15, q15, q8                           /* [4] ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	veor q13, q14, q13                          /* [4] t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+22) */
+	veor q1, q15, q1                            /* [4] t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+17) */
+	veor q8, q11, q8                            /* [3] e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+20) */
+	veor q2, q15, q2                            /* [4] t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+11) */
+	vld1.8 {d30, d31}, [r14:128]                /* [1] sums[7] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	veor q3, q14, q3                            /* [4] t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+10) */
+	add r14, sp, #144                           /* [1] at = &parking[2]  (neon.q:sub_bytes+13) */
+	add r4, sp, #112                            /* [1] at = &parking[9]  (neon.q:sub_bytes+13) */
+	vld1.8 {d28, d29}, [r9:128]                 /* [1] sums[6] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	add r9, sp, #96                             /* [1] at = &parking[8]  (neon.q:sub_bytes+13) */
+	vand q15, q15, q5                           /* [4] ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	vand q14, q14, q8                           /* [4] ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	veor q13, q13, q2                           /* [4] t[11] ^= t[4]  (neon-sbox.qi:multiply_out+23) */
+	veor q1, q1, q3                             /* [4] t[8] ^= t[3]  (neon-sbox.qi:multiply_out+18) */
+	veor q2, q14, q2                            /* [4] t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+12) */
+	veor q3, q4, q3                             /* [4] t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+14) */
+	vld1.8 {d28, d29}, [r4:128]                 /* [1] b[7] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q8, q14, q8                            /* [4] be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+5) */
+	vld1.8 {d28, d29}, [r9:128]                 /* [1] b[6] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	add r9, sp, #48                             /* [1] at = &parking[6]  (neon.q:sub_bytes+13) */
+	vand q14, q14, q0                           /* [4] be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+5) */
+	veor q3, q3, q15                            /* [4] t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+15) */
+	veor q8, q14, q8                            /* [4] t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+7) */
+	vld1.8 {d30, d31}, [r8:128]                 /* [1] b[8] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q15, q15, q5                           /* [4] be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+5) */
+	veor q5, q6, q8                             /* [4] t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+19) */
+	veor q8, q12, q8                            /* [4] t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+8) */
+	veor q5, q5, q1                             /* [4] t[9] ^= t[8]  (neon-sbox.qi:multiply_out+20) */
+	vld1.8 {d24, d25}, [r14:128]                /* [1] sums[5] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q0, q12, q0                            /* [4] ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d24, d25}, [r10]                    /* [5] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q4, q5, q4                             /* [4] state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+27) */
+	add r4, sp, #128                            /* [6] at = &parking[0]  (neon.q:sub_bytes+8) */
+	vld1.8 {d12, d13}, [r9:128]                 /* [1] b[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q11, q6, q11                           /* [4] be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+5) */
+	vld1.8 {d12, d13}, [r5:128]!                /* [5] order aligned= mem128[order_at]; order_at += 16  (neon.q:mix_columns_and_add_key+4) */
+	veor q0, q0, q2                             /* [4] t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+13) */
+	veor q3, q3, q2                             /* [4] t[7] ^= t[5]  (neon-sbox.qi:multiply_out+16) */
+	add r10, r7, #0                             /* [5] at = round_key + 0  (neon.q:mix_columns_and_add_key+14) */
+	vtbl.8 d5, {d8, d9}, d13                    /* [5] 8x below.hi = state[0][order.hi]  (neon.q:permute+2) */
+	veor q10, q10, q8                           /* [4] t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+26) */
+	veor q5, q5, q3                             /* [4] state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+28) */
+	vtbl.8 d4, {d8, d9}, d12                    /* [5] 8x below.lo = state[0][order.lo]  (neon.q:permute+1) */
+	add r8, r7, #64                             /* [5] at = round_key + 64  (neon.q:mix_columns_and_add_key+14) */
+	veor q8, q11, q8                            /* [4] t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+9) */
+	veor q11, q14, q15                          /* [4] t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+24) */
+	vtbl.8 d29, {d10, d11}, d13                 /* [5] 8x below.hi = state[1][order.hi]  (neon.q:permute+2) */
+	veor q3, q9, q3                             /* [4] t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+21) */
+	veor q11, q11, q0                           /* [4] t[12] ^= t[6]  (neon-sbox.qi:multiply_out+25) */
+	vtbl.8 d28, {d10, d11}, d12                 /* [5] 8x below.lo = state[1][order.lo]  (neon.q:permute+1) */
+	add r9, sp, #192                            /* [6] at = &parking[4]  (neon.q:sub_bytes+8) */
+	add r11, r7, #96                            /* [5] at = round_key + 96  (neon.q:mix_columns_and_add_key+14) */
+	add r14, r7, #16                            /* [5] at = round_key + 16  (neon.q:mix_columns_and_add_key+14) */
+	veor q9, q3, q10                            /* [4] state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+29) */
+	veor q10, q8, q13                           /* [4] state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+30) */
+	vld1.8 {d26, d27}, [r14]                    /* [5] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q15, q5, q14                           /* [5] t[1] = state[1] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vtbl.8 d11, {d20, d21}, d13                 /* [5] 8x below.hi = state[4][order.hi]  (neon.q:permute+2) */
+	veor q8, q8, q0                             /* [4] state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+34) */
+	veor q13, q14, q13                          /* [5] state[1] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d28, {d18, d19}, d12                 /* [5] 8x below.lo = state[2][order.lo]  (neon.q:permute+1) */
+	add r14, sp, #96                            /* [6] at = &parking[8]  (neon.q:sub_bytes+8) */
+	veor q0, q10, q0                            /* [4] state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	veor q3, q3, q11                            /* [4] state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+32) */
+	vtbl.8 d29, {d18, d19}, d13                 /* [5] 8x below.hi = state[2][order.hi]  (neon.q:permute+2) */
+	veor q9, q9, q14                            /* [5] t[2] = state[2] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vtbl.8 d22, {d0, d1}, d12                   /* [5] 8x below.lo = state[6][order.lo]  (neon.q:permute+1) */
+	veor q4, q4, q2                             /* [5] t[0] = state[0] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vrev64.16 q7, q15                           /* [5] 8x across = reverse64(t[1])  (neon.q:mix_columns_and_add_key+10) */
+	veor q12, q14, q12                          /* [5] state[2] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vrev64.16 q14, q9                           /* [5] 8x across = reverse64(t[2])  (neon.q:mix_columns_and_add_key+10) */
+	veor q13, q13, q7                           /* [5] state[1] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d10, {d20, d21}, d12                 /* [5] 8x below.lo = state[4][order.lo]  (neon.q:permute+1) */
+	veor q1, q10, q1                            /* [4] state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+31) */
+	veor q12, q12, q14                          /* [5] state[2] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vld1.8 {d28, d29}, [r8]                     /* [5] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q14, q5, q14                           /* [5] state[4] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d15, {d6, d7}, d13                   /* [5] 8x below.hi = state[5][order.hi]  (neon.q:permute+2) */
+	veor q10, q10, q5                           /* [5] t[4] = state[4] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	veor q12, q12, q15                          /* [5] state[2] ^= t[1]  (neon.q:mix_columns_and_add_key+21) */
+	vrev64.16 q15, q4                           /* [5] 8x across = reverse64(t[0])  (neon.q:mix_columns_and_add_key+10) */
+	vld1.8 {d10, d11}, [r10]                    /* [5] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q13, q13, q4                           /* [5] state[1] ^= t[0]  (neon.q:mix_columns_and_add_key+21) */
+	vrev64.16 q4, q10                           /* [5] 8x across = reverse64(t[4])  (neon.q:mix_columns_and_add_key+10) */
+	veor q14, q14, q4                           /* [5] state[4] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d8, {d2, d3}, d12                    /* [5] 8x below.lo = state[3][order.lo]  (neon.q:permute+1) */
+	veor q2, q2, q5                             /* [5] state[0] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d23, {d0, d1}, d13                   /* [5] 8x below.hi = state[6][order.hi]  (neon.q:permute+2) */
+	veor q2, q2, q15                            /* [5] state[0] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d9, {d2, d3}, d13                    /* [5] 8x below.hi = state[3][order.hi]  (neon.q:permute+2) */
+	add r8, r7, #48                             /* [5] at = round_key + 48  (neon.q:mix_columns_and_add_key+14) */
+	veor q1, q1, q4                             /* [5] t[3] = state[3] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vtbl.8 d14, {d6, d7}, d12                   /* [5] 8x below.lo = state[5][order.lo]  (neon.q:permute+1) */
+	veor q3, q3, q7                             /* [5] t[5] = state[5] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vld1.8 {d30, d31}, [r8]                     /* [5] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q0, q0, q11                            /* [5] t[6] = state[6] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	veor q15, q4, q15                           /* [5] state[3] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vld1.8 {d8, d9}, [r11]                      /* [5] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q11, q11, q4                           /* [5] state[6] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	add r8, sp, #112                            /* [6] at = &parking[9]  (neon.q:sub_bytes+8) */
+	add r10, sp, #160                           /* [6] at = &parking[3]  (neon.q:sub_bytes+8) */
+	vrev64.16 q4, q0                            /* [5] 8x across = reverse64(t[6])  (neon.q:mix_columns_and_add_key+10) */
+	veor q11, q11, q4                           /* [5] state[6] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vrev64.16 q4, q1                            /* [5] 8x across = reverse64(t[3])  (neon.q:mix_columns_and_add_key+10) */
+	veor q15, q15, q4                           /* [5] state[3] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d9, {d16, d17}, d13                  /* [5] 8x below.hi = state[7][order.hi]  (neon.q:permute+2) */
+	veor q14, q14, q1                           /* [5] state[4] ^= t[3]  (neon.q:mix_columns_and_add_key+21) */
+	veor q15, q15, q9                           /* [5] state[3] ^= t[2]  (neon.q:mix_columns_and_add_key+21) */
+	vtbl.8 d8, {d16, d17}, d12                  /* [5] 8x below.lo = state[7][order.lo]  (neon.q:permute+1) */
+	add r11, r7, #112                           /* [5] at = round_key + 112  (neon.q:mix_columns_and_add_key+14) */
+	veor q11, q11, q3                           /* [5] state[6] ^= t[5]  (neon.q:mix_columns_and_add_key+21) */
+	veor q1, q8, q4                             /* [5] t[7] = state[7] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vld1.8 {d16, d17}, [r11]                    /* [5] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q8, q4, q8                             /* [5] state[7] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	veor q15, q15, q1                           /* [5] state[3] ^= t[7]  (neon.q:mix_columns_and_add_key+23) */
+	veor q13, q13, q1                           /* [5] state[1] ^= t[7]  (neon.q:mix_columns_and_add_key+23) */
+	add r11, r7, #80                            /* [5] at = round_key + 80  (neon.q:mix_columns_and_add_key+14) */
+	veor q9, q12, q15                           /* [7] x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+8) */
+	vld1.8 {d30, d31}, [r11]                    /* [5] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q14, q14, q1                           /* [5] state[4] ^= t[7]  (neon.q:mix_columns_and_add_key+23) */
+	vrev64.16 q4, q1                            /* [5] 8x across = reverse64(t[7])  (neon.q:mix_columns_and_add_key+10) */
+	veor q5, q9, q13                            /* [7] x123 = x23 ^ state[1]  (neon-sbox.qi:norm+9) */
+	veor q15, q7, q15                           /* [5] state[5] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vrev64.16 q3, q3                            /* [5] 8x across = reverse64(t[5])  (neon.q:mix_columns_and_add_key+10) */
+	veor q11, q11, q5                           /* [7] sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+13) */
+	veor q8, q8, q4                             /* [5] state[7] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	veor q15, q15, q3                           /* [5] state[5] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	veor q8, q8, q0                             /* [5] state[7] ^= t[6]  (neon.q:mix_columns_and_add_key+21) */
+	veor q0, q14, q12                           /* [7] b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+5) */
+	veor q3, q8, q13                            /* [7] b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+3) */
+	veor q15, q15, q10                          /* [5] state[5] ^= t[4]  (neon.q:mix_columns_and_add_key+21) */
+	veor q10, q8, q14                           /* [7] b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+4) */
+	vst1.8 {d0, d1}, [r8:128]                   /* [6] mem128[at] aligned= b[7]  (neon.q:sub_bytes+9) */
+	veor q4, q3, q0                             /* [7] b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+7) */
+	add r8, sp, #32                             /* [6] at = &parking[1]  (neon.q:sub_bytes+8) */
+	veor q2, q2, q1                             /* [5] state[0] ^= t[7]  (neon.q:mix_columns_and_add_key+21) */
+	vst1.8 {d20, d21}, [r14:128]                /* [6] mem128[at] aligned= b[6]  (neon.q:sub_bytes+9) */
+	veor q1, q4, q9                             /* [7] sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+10) */
+	add r11, sp, #48                            /* [6] at = &parking[6]  (neon.q:sub_bytes+8) */
+	add r14, sp, #80                            /* [6] at = &parking[5]  (neon.q:sub_bytes+8) */
+	veor q9, q15, q5                            /* [7] sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+12) */
+	vst1.8 {d8, d9}, [r11:128]                  /* [6] mem128[at] aligned= b[0]  (neon.q:sub_bytes+9) */
+	vand q10, q11, q10                          /* [7] p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+24) */
+	add r11, sp, #64                            /* [6] at = &parking[7]  (neon.q:sub_bytes+8) */
+	vst1.8 {d4, d5}, [r14:128]                  /* [6] mem128[at] aligned= state[0]  (neon.q:sub_bytes+9) */
+	add r14, r7, #128                           /* [5] round_key += 128  (neon.q:mix_columns_and_add_key+19) */
+	veor q15, q1, q9                            /* [7] sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+14) */
+	vorr q4, q1, q4                             /* [7] p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+26) */
+	vorr q0, q15, q0                            /* [7] p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+26) */
+	vst1.8 {d2, d3}, [r4:128]                   /* [6] mem128[at] aligned= sums[0]  (neon.q:sub_bytes+9) */
+	vst1.8 {d18, d19}, [r8:128]                 /* [6] mem128[at] aligned= sums[2]  (neon.q:sub_bytes+9) */
+	veor q6, q11, q15                           /* [7] sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+15) */
+	veor q5, q10, q5                            /* [7] shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+29) */
+	add r4, sp, #144                            /* [6] at = &parking[2]  (neon.q:sub_bytes+8) */
+	add r7, sp, #176                            /* [6] at = &parking[10]  (neon.q:sub_bytes+8) */
+	veor q12, q8, q12                           /* [7] b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+6) */
+	veor q5, q5, q0                             /* [7] shared[0] ^= p[7]  (neon-sbox.qi:norm+30) */
+	vst1.8 {d30, d31}, [r10:128]                /* [6] mem128[at] aligned= sums[6]  (neon.q:sub_bytes+9) */
+	vst1.8 {d12, d13}, [r9:128]                 /* [6] mem128[at] aligned= sums[7]  (neon.q:sub_bytes+9) */
+	veor q0, q4, q13                            /* [7] n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+33) */
+	vand q9, q9, q3                             /* [7] p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+24) */
+	veor q1, q1, q2                             /* [7] sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+11) */
+	vand q15, q6, q12                           /* [7] p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+24) */
+	vst1.8 {d6, d7}, [r11:128]                  /* [6] mem128[at] aligned= b[3]  (neon.q:sub_bytes+9) */
+	veor q3, q1, q6                             /* [7] sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+16) */
+	veor q10, q10, q15                          /* [7] shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+31) */
+	vst1.8 {d24, d25}, [r7:128]                 /* [6] mem128[at] aligned= b[8]  (neon.q:sub_bytes+9) */
+	veor q8, q3, q8                             /* [7] b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+20) */
+	add r7, sp, #160                            /* [6] at = &parking[3]  (neon.q:sub_bytes+13) */
+	add r8, sp, #48                             /* [6] at = &parking[6]  (neon.q:sub_bytes+13) */
+	vst1.8 {d22, d23}, [r4:128]                 /* [6] mem128[at] aligned= sums[5]  (neon.q:sub_bytes+9) */
+	veor q11, q2, q11                           /* [7] sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+17) */
+	veor q14, q3, q14                           /* [7] b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+18) */
+	veor q13, q3, q13                           /* [7] b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+19) */
+	veor q15, q4, q5                            /* [7] n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+32) */
+	vorr q4, q3, q13                            /* [7] p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+26) */
+	vorr q6, q11, q8                            /* [7] p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+26) */
+	veor q5, q9, q5                             /* [7] n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+35) */
+	veor q12, q13, q12                          /* [7] b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+21) */
+	veor q9, q9, q10                            /* [7] n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+36) */
+	vorr q2, q2, q14                            /* [7] p[2] = state[0] | b[2]  (neon-sbox.qi:norm+26) */
+	add r4, sp, #80                             /* [6] at = &parking[5]  (neon.q:sub_bytes+13) */
+	veor q9, q9, q6                             /* [7] n[3] ^= p[5]  (neon-sbox.qi:norm+40) */
+	veor q0, q0, q10                            /* [7] n[1] ^= shared[1]  (neon-sbox.qi:norm+34) */
+	vorr q10, q1, q12                           /* [7] p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+26) */
+	veor q5, q5, q4                             /* [7] n[2] ^= p[4]  (neon-sbox.qi:norm+39) */
+	veor q0, q0, q2                             /* [7] n[1] ^= p[2]  (neon-sbox.qi:norm+38) */
+	veor q15, q15, q10                          /* [7] n[0] ^= p[1]  (neon-sbox.qi:norm+37) */
+	veor q2, q5, q9                             /* [8] sum = n[2] ^ n[3]  (neon-sbox.qi:invert+4) */
+	vand q10, q15, q5                           /* [8] both = n[0] & n[2]  (neon-sbox.qi:invert+3) */
+	vand q4, q0, q2                             /* [8] g = n[1] & sum  (neon-sbox.qi:invert+6) */
+	vand q2, q15, q2                            /* [8] s = n[0] & sum  (neon-sbox.qi:invert+11) */
+	vorr q6, q9, q10                            /* [8] s = n[3] | both  (neon-sbox.qi:invert+7) */
+	add r9, sp, #128                            /* [6] at = &parking[0]  (neon.q:sub_bytes+13) */
+	veor q10, q9, q10                           /* [8] f = n[3] ^ both  (neon-sbox.qi:invert+5) */
+	add r10, r14, #0                            /* [9] at = round_key + 0  (neon.q:mix_columns_and_add_key+14) */
+	vbic q15, q15, q4                           /* [8] t = n[0] & ~g  (neon-sbox.qi:invert+15) */
+	vand q9, q0, q9                             /* [8] s = n[1] & n[3]  (neon-sbox.qi:invert+14) */
+	vbic q0, q0, q10                            /* [8] t = n[1] & ~f  (neon-sbox.qi:invert+12) */
+	veor q9, q9, q15                            /* [8] e[3] = s ^ t  (neon-sbox.qi:invert+16) */
+	add r11, sp, #32                            /* [6] at = &parking[1]  (neon.q:sub_bytes+13) */
+	vld1.8 {d30, d31}, [r11:128]                /* [6] sums[2] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	veor q0, q2, q0                             /* [8] e[5] = s ^ t  (neon-sbox.qi:invert+13) */
+	add r11, sp, #64                            /* [6] at = &parking[7]  (neon.q:sub_bytes+13) */
+	vbic q2, q5, q4                             /* [8] s = n[2] & ~g  (neon-sbox.qi:invert+9) */
+	veor q5, q9, q0                             /* [8] e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+18) */
+	veor q2, q2, q10                            /* [8] e[1] = s ^ f  (neon-sbox.qi:invert+10) */
+	vand q10, q13, q5                           /* [10] be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+5) */
+	vand q13, q15, q9                           /* [10] ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d30, d31}, [r9:128]                 /* [6] sums[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q12, q12, q2                           /* [10] be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+5) */
+	vand q3, q3, q5                             /* [10] ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	veor q4, q6, q4                             /* [8] e[2] = s ^ g  (neon-sbox.qi:invert+8) */
+	veor q3, q13, q3                            /* [10] t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+11) */
+	veor q5, q2, q5                             /* [8] e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+21) */
+	vld1.8 {d12, d13}, [r4:128]                 /* [6] state[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	add r4, sp, #96                             /* [6] at = &parking[8]  (neon.q:sub_bytes+13) */
+	vand q6, q6, q4                             /* [10] ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	vand q1, q1, q2                             /* [10] ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	veor q2, q2, q4                             /* [8] e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+17) */
+	add r9, sp, #112                            /* [6] at = &parking[9]  (neon.q:sub_bytes+13) */
+	vand q11, q11, q0                           /* [10] ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	vand q14, q14, q4                           /* [10] be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+5) */
+	vand q15, q15, q2                           /* [10] ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	veor q11, q13, q11                          /* [10] t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+17) */
+	vand q8, q8, q0                             /* [10] be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+5) */
+	veor q13, q15, q6                           /* [10] t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+10) */
+	vld1.8 {d12, d13}, [r7:128]                 /* [6] sums[6] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	veor q1, q15, q1                            /* [10] t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+22) */
+	vld1.8 {d30, d31}, [r8:128]                 /* [6] b[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	veor q0, q4, q0                             /* [8] e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+19) */
+	add r7, r14, #48                            /* [9] at = round_key + 48  (neon.q:mix_columns_and_add_key+14) */
+	veor q4, q2, q9                             /* [8] e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+20) */
+	add r8, sp, #192                            /* [6] at = &parking[4]  (neon.q:sub_bytes+13) */
+	vand q2, q15, q2                            /* [10] be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+5) */
+	vand q15, q6, q4                            /* [10] ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d12, d13}, [r9:128]                 /* [6] b[7] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q4, q6, q4                             /* [10] be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+5) */
+	vld1.8 {d12, d13}, [r11:128]                /* [6] b[3] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q9, q6, q9                             /* [10] be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+5) */
+	add r9, r14, #64                            /* [9] at = round_key + 64  (neon.q:mix_columns_and_add_key+14) */
+	vld1.8 {d12, d13}, [r4:128]                 /* [6] b[6] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	add r4, sp, #144                            /* [6] at = &parking[2]  (neon.q:sub_bytes+13) */
+	vand q6, q6, q0                             /* [10] be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+5) */
+	veor q15, q15, q3                           /* [10] t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+12) */
+	veor q4, q6, q4                             /* [10] t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+7) */
+	veor q11, q11, q13                          /* [10] t[8] ^= t[3]  (neon-sbox.qi:multiply_out+18) */
+	add r11, r14, #32                           /* [9] at = round_key + 32  (neon.q:mix_columns_and_add_key+14) */
+	veor q12, q12, q4                           /* [10] t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+8) */
+	veor q10, q10, q4                           /* [10] t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+19) */
+	veor q13, q9, q13                           /* [10] t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+14) */
+	vld1.8 {d8, d9}, [r5:128]!                  /* [9] order aligned= mem128[order_at]; order_at += 16  (neon.q:mix_columns_and_add_key+4) */
+	veor q1, q1, q3                             /* [10] t[11] ^= t[4]  (neon-sbox.qi:multiply_out+23) */
+	vld1.8 {d6, d7}, [r4:128]                   /* [6] sums[5] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q0, q3, q0                             /* [10] ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d6, d7}, [r8:128]                   /* [6] sums[7] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	veor q10, q10, q11                          /* [10] t[9] ^= t[8]  (neon-sbox.qi:multiply_out+20) */
+	vand q3, q3, q5                             /* [10] ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	veor q9, q10, q9                            /* [10] state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+27) */
+	veor q13, q13, q3                           /* [10] t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+15) */
+	add r4, sp, #176                            /* [6] at = &parking[10]  (neon.q:sub_bytes+13) */
+	vld1.8 {d6, d7}, [r4:128]                   /* [6] b[8] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q3, q3, q5                             /* [10] be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+5) */
+	vtbl.8 d10, {d18, d19}, d8                  /* [9] 8x below.lo = state[0][order.lo]  (neon.q:permute+1) */
+	veor q2, q2, q12                            /* [10] t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+9) */
+	veor q13, q13, q15                          /* [10] t[7] ^= t[5]  (neon-sbox.qi:multiply_out+16) */
+	vtbl.8 d11, {d18, d19}, d9                  /* [9] 8x below.hi = state[0][order.hi]  (neon.q:permute+2) */
+	veor q0, q0, q15                            /* [10] t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+13) */
+	veor q1, q2, q1                             /* [10] state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+30) */
+	vld1.8 {d30, d31}, [r10]                    /* [9] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q3, q6, q3                             /* [10] t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+24) */
+	veor q12, q14, q12                          /* [10] t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+26) */
+	vld1.8 {d28, d29}, [r9]                     /* [9] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q8, q8, q13                            /* [10] t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+21) */
+	veor q3, q3, q0                             /* [10] t[12] ^= t[6]  (neon-sbox.qi:multiply_out+25) */
+	vtbl.8 d12, {d2, d3}, d8                    /* [9] 8x below.lo = state[4][order.lo]  (neon.q:permute+1) */
+	veor q11, q1, q11                           /* [10] state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+31) */
+	veor q12, q8, q12                           /* [10] state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+29) */
+	vtbl.8 d13, {d2, d3}, d9                    /* [9] 8x below.hi = state[4][order.hi]  (neon.q:permute+2) */
+	veor q13, q10, q13                          /* [10] state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+28) */
+	veor q10, q6, q14                           /* [9] state[4] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d29, {d22, d23}, d9                  /* [9] 8x below.hi = state[3][order.hi]  (neon.q:permute+2) */
+	add r4, r14, #80                            /* [9] at = round_key + 80  (neon.q:mix_columns_and_add_key+14) */
+	veor q7, q1, q6                             /* [9] t[4] = state[4] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	veor q3, q8, q3                             /* [10] state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+32) */
+	vtbl.8 d28, {d22, d23}, d8                  /* [9] 8x below.lo = state[3][order.lo]  (neon.q:permute+1) */
+	veor q8, q2, q0                             /* [10] state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+34) */
+	veor q0, q1, q0                             /* [10] state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	vrev32.16 q1, q7                            /* [9] 8x across = reverse32(t[4])  (neon.q:mix_columns_and_add_key+12) */
+	veor q10, q10, q1                           /* [9] state[4] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d5, {d16, d17}, d9                   /* [9] 8x below.hi = state[7][order.hi]  (neon.q:permute+2) */
+	veor q1, q11, q14                           /* [9] t[3] = state[3] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	add r8, r14, #16                            /* [9] at = round_key + 16  (neon.q:mix_columns_and_add_key+14) */
+	vtbl.8 d22, {d26, d27}, d8                  /* [9] 8x below.lo = state[1][order.lo]  (neon.q:permute+1) */
+	vld1.8 {d12, d13}, [r7]                     /* [9] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q14, q14, q6                           /* [9] state[3] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	veor q10, q10, q1                           /* [9] state[4] ^= t[3]  (neon.q:mix_columns_and_add_key+21) */
+	add r9, r14, #96                            /* [9] at = round_key + 96  (neon.q:mix_columns_and_add_key+14) */
+	vrev32.16 q1, q1                            /* [9] 8x across = reverse32(t[3])  (neon.q:mix_columns_and_add_key+12) */
+	veor q14, q14, q1                           /* [9] state[3] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d23, {d26, d27}, d9                  /* [9] 8x below.hi = state[1][order.hi]  (neon.q:permute+2) */
+	veor q1, q5, q15                            /* [9] state[0] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d4, {d16, d17}, d8                   /* [9] 8x below.lo = state[7][order.lo]  (neon.q:permute+1) */
+	veor q8, q8, q2                             /* [9] t[7] = state[7] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vld1.8 {d30, d31}, [r8]                     /* [9] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q15, q11, q15                          /* [9] state[1] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	veor q9, q9, q5                             /* [9] t[0] = state[0] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vtbl.8 d10, {d24, d25}, d8                  /* [9] 8x below.lo = state[2][order.lo]  (neon.q:permute+1) */
+	add r7, r14, #128                           /* [9] round_key += 128  (neon.q:mix_columns_and_add_key+19) */
+	veor q11, q13, q11                          /* [9] t[1] = state[1] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vtbl.8 d11, {d24, d25}, d9                  /* [9] 8x below.hi = state[2][order.hi]  (neon.q:permute+2) */
+	veor q12, q12, q5                           /* [9] t[2] = state[2] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vld1.8 {d26, d27}, [r11]                    /* [9] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	add r8, r14, #112                           /* [9] at = round_key + 112  (neon.q:mix_columns_and_add_key+14) */
+	veor q13, q5, q13                           /* [9] state[2] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	veor q5, q14, q12                           /* [9] state[3] ^= t[2]  (neon.q:mix_columns_and_add_key+21) */
+	vrev32.16 q14, q9                           /* [9] 8x across = reverse32(t[0])  (neon.q:mix_columns_and_add_key+12) */
+	veor q1, q1, q14                            /* [9] state[0] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vrev32.16 q12, q12                          /* [9] 8x across = reverse32(t[2])  (neon.q:mix_columns_and_add_key+12) */
+	veor q13, q13, q12                          /* [9] state[2] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vrev32.16 q12, q11                          /* [9] 8x across = reverse32(t[1])  (neon.q:mix_columns_and_add_key+12) */
+	veor q15, q15, q12                          /* [9] state[1] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d25, {d6, d7}, d9                    /* [9] 8x below.hi = state[5][order.hi]  (neon.q:permute+2) */
+	veor q10, q10, q8                           /* [9] state[4] ^= t[7]  (neon.q:mix_columns_and_add_key+23) */
+	veor q14, q1, q8                            /* [9] state[0] ^= t[7]  (neon.q:mix_columns_and_add_key+21) */
+	vtbl.8 d24, {d6, d7}, d8                    /* [9] 8x below.lo = state[5][order.lo]  (neon.q:permute+1) */
+	veor q1, q5, q8                             /* [9] state[3] ^= t[7]  (neon.q:mix_columns_and_add_key+23) */
+	veor q3, q3, q12                            /* [9] t[5] = state[5] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vld1.8 {d10, d11}, [r4]                     /* [9] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q12, q12, q5                           /* [9] state[5] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	veor q15, q15, q9                           /* [9] state[1] ^= t[0]  (neon.q:mix_columns_and_add_key+21) */
+	vld1.8 {d18, d19}, [r8]                     /* [9] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q2, q2, q9                             /* [9] state[7] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vrev32.16 q9, q3                            /* [9] 8x across = reverse32(t[5])  (neon.q:mix_columns_and_add_key+12) */
+	veor q12, q12, q9                           /* [9] state[5] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d19, {d0, d1}, d9                    /* [9] 8x below.hi = state[6][order.hi]  (neon.q:permute+2) */
+	veor q13, q13, q11                          /* [9] state[2] ^= t[1]  (neon.q:mix_columns_and_add_key+21) */
+	vtbl.8 d18, {d0, d1}, d8                    /* [9] 8x below.lo = state[6][order.lo]  (neon.q:permute+1) */
+	veor q6, q15, q8                            /* [9] state[1] ^= t[7]  (neon.q:mix_columns_and_add_key+23) */
+	veor q0, q0, q9                             /* [9] t[6] = state[6] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vrev32.16 q8, q8                            /* [9] 8x across = reverse32(t[7])  (neon.q:mix_columns_and_add_key+12) */
+	veor q4, q12, q7                            /* [9] state[5] ^= t[4]  (neon.q:mix_columns_and_add_key+21) */
+	vld1.8 {d22, d23}, [r9]                     /* [9] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q9, q9, q11                            /* [9] state[6] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	veor q2, q2, q8                             /* [9] state[7] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vrev32.16 q8, q0                            /* [9] 8x across = reverse32(t[6])  (neon.q:mix_columns_and_add_key+12) */
+	veor q8, q9, q8                             /* [9] state[6] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	veor q9, q2, q0                             /* [9] state[7] ^= t[6]  (neon.q:mix_columns_and_add_key+21) */
+	veor q5, q8, q3                             /* [9] state[6] ^= t[5]  (neon.q:mix_columns_and_add_key+21) */
+
 	subs r6, r6, #1                             /* =? turns -= 1  (neon.q:qk_aes128_xor_neon+26) */
 	bne .Ltwo_rounds                            /* goto two_rounds if !=  (neon.q:qk_aes128_xor_neon+27) */
-	veor q0, q10, q13                           /* b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+4) */
-	add r4, sp, #64                             /* at = &parking[7]  (neon.q:sub_bytes+7) */
-	add r6, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+7) */
-	add r8, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+7) */
-	veor q2, q9, q6                             /* b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+2) */
-	add r9, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+12) */
-	veor q1, q13, q1                            /* x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+7) */
-	veor q3, q2, q0                             /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
-	add r10, sp, #48                            /* at = &parking[6]  (neon.q:sub_bytes+7) */
-	vst1.8 {d4, d5}, [r4:128]                   /* mem128[at] aligned= b[3]  (neon.q:sub_bytes+8) */
-	veor q8, q1, q6                             /* x123 = x23 ^ state[1]  (neon-sbox.qi:norm+8) */
-	veor q1, q3, q1                             /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
-	veor q11, q5, q8                            /* sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+12) */
-	vorr q12, q1, q3                            /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
-	veor q15, q4, q8                            /* sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+11) */
-	add r4, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+7) */
-	veor q4, q9, q10                            /* b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+3) */
-	vst1.8 {d6, d7}, [r10:128]                  /* mem128[at] aligned= b[0]  (neon.q:sub_bytes+8) */
-	add r10, sp, #32                            /* at = &parking[1]  (neon.q:sub_bytes+7) */
-	add r14, r7, #128                           /* round_key += 128  (neon.q:mix_columns_and_add_key+18) */
-	add r11, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+7) */
-	veor q3, q1, q15                            /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
-	vst1.8 {d2, d3}, [r4:128]                   /* mem128[at] aligned= sums[0]  (neon.q:sub_bytes+8) */
-	vst1.8 {d28, d29}, [r11:128]                /* mem128[at] aligned= state[0]  (neon.q:sub_bytes+8) */
-	vand q2, q15, q2                            /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
-	veor q13, q9, q13                           /* b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+5) */
-	add r11, sp, #112                           /* at = &parking[9]  (neon.q:sub_bytes+12) */
-	veor q5, q11, q3                            /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
-	vst1.8 {d30, d31}, [r10:128]                /* mem128[at] aligned= sums[2]  (neon.q:sub_bytes+8) */
-	add r4, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+7) */
-	add r10, sp, #144                           /* at = &parking[2]  (neon.q:sub_bytes+7) */
-	vst1.8 {d22, d23}, [r10:128]                /* mem128[at] aligned= sums[5]  (neon.q:sub_bytes+8) */
-	vand q15, q11, q4                           /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
-	veor q11, q14, q11                          /* sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
-	vst1.8 {d8, d9}, [r4:128]                   /* mem128[at] aligned= b[6]  (neon.q:sub_bytes+8) */
-	veor q1, q1, q14                            /* sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+10) */
-	veor q8, q15, q8                            /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
-	add r10, sp, #112                           /* at = &parking[9]  (neon.q:sub_bytes+7) */
-	vst1.8 {d10, d11}, [r8:128]                 /* mem128[at] aligned= sums[7]  (neon.q:sub_bytes+8) */
-	vand q4, q5, q13                            /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
-	veor q5, q1, q5                             /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
-	vst1.8 {d0, d1}, [r10:128]                  /* mem128[at] aligned= b[7]  (neon.q:sub_bytes+8) */
-	vst1.8 {d6, d7}, [r6:128]                   /* mem128[at] aligned= sums[6]  (neon.q:sub_bytes+8) */
-	add r10, sp, #80                            /* at = &parking[5]  (neon.q:sub_bytes+12) */
-	vorr q0, q3, q0                             /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
-	veor q3, q12, q6                            /* n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+32) */
-	veor q6, q5, q6                             /* b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+18) */
-	veor q8, q8, q0                             /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
-	veor q0, q5, q9                             /* b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+19) */
-	veor q9, q15, q4                            /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
-	vorr q15, q11, q0                           /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
-	veor q12, q12, q8                           /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
-	veor q4, q6, q13                            /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
-	veor q10, q5, q10                           /* b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+17) */
-	veor q3, q3, q9                             /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
-	veor q9, q2, q9                             /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
-	add r4, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+7) */
-	veor q2, q2, q8                             /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
-	veor q9, q9, q15                            /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
-	vorr q8, q5, q6                             /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
-	add r6, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+12) */
-	vorr q15, q1, q4                            /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
-	veor q2, q2, q8                             /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
-	veor q12, q12, q15                          /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
-	veor q8, q2, q9                             /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
-	vand q15, q12, q2                           /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
-	vst1.8 {d26, d27}, [r4:128]                 /* mem128[at] aligned= b[8]  (neon.q:sub_bytes+8) */
-	vorr q13, q14, q10                          /* p[2] = state[0] | b[2]  (neon-sbox.qi:norm+25) */
-	vorr q14, q9, q15                           /* s = n[3] | both  (neon-sbox.qi:invert+6) */
-	veor q3, q3, q13                            /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
-	veor q13, q9, q15                           /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
-	vand q9, q3, q9                             /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
-	add r4, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+12) */
-	vand q15, q3, q8                            /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
-	vbic q3, q3, q13                            /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
-	vand q8, q12, q8                            /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
-	vbic q2, q2, q15                            /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
-	veor q3, q8, q3                             /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
-	add r8, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+12) */
-	vld1.8 {d16, d17}, [r8:128]                 /* sums[2] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	veor q14, q14, q15                          /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
-	vbic q12, q12, q15                          /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
-	veor q2, q2, q13                            /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
-	vand q0, q0, q3                             /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
-	veor q9, q9, q12                            /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
-	vand q11, q11, q3                           /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
-	add r8, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+12) */
-	vand q10, q10, q14                          /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
-	vld1.8 {d24, d25}, [r4:128]                 /* sums[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	veor q13, q14, q3                           /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
-	vand q8, q8, q9                             /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
-	veor q3, q9, q3                             /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
-	vand q1, q1, q2                             /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d30, d31}, [r11:128]                /* b[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	add r4, sp, #64                             /* at = &parking[7]  (neon.q:sub_bytes+12) */
-	add r11, sp, #48                            /* at = &parking[6]  (neon.q:sub_bytes+12) */
-	add r14, r7, #16                            /* at = round_key + 16  (neon.q:mix_columns_and_add_key+13) */
-	vand q5, q5, q3                             /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
-	vand q6, q6, q3                             /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
-	veor q11, q8, q11                           /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
-	veor q8, q8, q5                             /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
-	veor q3, q2, q3                             /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
-	vld1.8 {d10, d11}, [r10:128]                /* state[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q4, q4, q2                             /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
-	veor q2, q2, q14                            /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
-	vand q14, q5, q14                           /* ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
-	vand q12, q12, q2                           /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d10, d11}, [r11:128]                /* b[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q5, q5, q2                             /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
-	veor q2, q2, q9                             /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
-	add r11, sp, #192                           /* at = &parking[4]  (neon.q:sub_bytes+12) */
-	veor q1, q12, q1                            /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
-	add r10, r7, #0                             /* at = round_key + 0  (neon.q:mix_columns_and_add_key+13) */
-	veor q12, q12, q14                          /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
-	vld1.8 {d28, d29}, [r8:128]                 /* sums[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q15, q15, q2                           /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
-	veor q11, q11, q12                          /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
-	vand q2, q14, q2                            /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d28, d29}, [r9:128]                 /* b[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q14, q14, q13                          /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
-	veor q1, q1, q8                             /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
-	veor q15, q14, q15                          /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
-	veor q2, q2, q8                             /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
-	vld1.8 {d16, d17}, [r4:128]                 /* b[3] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q8, q8, q9                             /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
-	vld1.8 {d18, d19}, [r6:128]                 /* sums[5] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q9, q9, q13                            /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d26, d27}, [r11:128]                /* sums[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	add r11, sp, #176                           /* at = &parking[10]  (neon.q:sub_bytes+12) */
-	veor q6, q6, q15                            /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
-	veor q15, q4, q15                           /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
-	veor q12, q8, q12                           /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
-	vand q13, q13, q3                           /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d8, d9}, [r5:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:mix_columns_and_add_key+3) */
-	add r4, sp, #80                             /* at = &parking[5]  (neon.q:sub_bytes+7) */
-	add r5, r7, #48                             /* at = round_key + 48  (neon.q:mix_columns_and_add_key+13) */
-	add r6, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+7) */
-	veor q6, q6, q11                            /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
-	veor q12, q12, q13                          /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
-	add r8, r7, #112                            /* at = round_key + 112  (neon.q:mix_columns_and_add_key+13) */
-	veor q13, q5, q15                           /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
-	vld1.8 {d10, d11}, [r5]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q12, q12, q2                           /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
-	add r5, r7, #32                             /* at = round_key + 32  (neon.q:mix_columns_and_add_key+13) */
-	veor q10, q10, q15                          /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
-	veor q15, q6, q12                           /* state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
-	veor q0, q0, q12                            /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
-	vld1.8 {d24, d25}, [r11:128]                /* b[8] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	veor q8, q6, q8                             /* state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
-	vtbl.8 d12, {d30, d31}, d8                  /* 8x below.lo = state[1][order.lo]  (neon.q:permute+1) */
-	veor q2, q9, q2                             /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
-	veor q9, q0, q10                            /* state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
-	vtbl.8 d21, {d16, d17}, d9                  /* 8x below.hi = state[0][order.hi]  (neon.q:permute+2) */
-	vld1.8 {d14, d15}, [r14]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	vand q3, q12, q3                            /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
-	veor q1, q13, q1                            /* state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
-	vtbl.8 d13, {d30, d31}, d9                  /* 8x below.hi = state[1][order.hi]  (neon.q:permute+2) */
-	veor q3, q14, q3                            /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
-	veor q11, q1, q11                           /* state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
-	vtbl.8 d24, {d18, d19}, d8                  /* 8x below.lo = state[2][order.lo]  (neon.q:permute+1) */
-	add r9, r7, #96                             /* at = round_key + 96  (neon.q:mix_columns_and_add_key+13) */
-	veor q3, q3, q2                             /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
-	veor q14, q6, q7                            /* state[1] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vtbl.8 d15, {d22, d23}, d9                  /* 8x below.hi = state[3][order.hi]  (neon.q:permute+2) */
-	veor q0, q0, q3                             /* state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
-	vtbl.8 d25, {d18, d19}, d9                  /* 8x below.hi = state[2][order.hi]  (neon.q:permute+2) */
-	veor q3, q13, q2                            /* state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
-	veor q13, q15, q6                           /* t[1] = state[1] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	add r11, r7, #64                            /* at = round_key + 64  (neon.q:mix_columns_and_add_key+13) */
-	vtbl.8 d14, {d22, d23}, d8                  /* 8x below.lo = state[3][order.lo]  (neon.q:permute+1) */
-	veor q15, q7, q5                            /* state[3] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	add r14, sp, #112                           /* at = &parking[9]  (neon.q:sub_bytes+7) */
-	add r7, r7, #80                             /* at = round_key + 80  (neon.q:mix_columns_and_add_key+13) */
-	vld1.8 {d10, d11}, [r5]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q9, q9, q12                            /* t[2] = state[2] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vtbl.8 d20, {d16, d17}, d8                  /* 8x below.lo = state[0][order.lo]  (neon.q:permute+1) */
-	veor q12, q12, q5                           /* state[2] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	veor q11, q11, q7                           /* t[3] = state[3] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vtbl.8 d10, {d2, d3}, d8                    /* 8x below.lo = state[4][order.lo]  (neon.q:permute+1) */
-	veor q8, q8, q10                            /* t[0] = state[0] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vtbl.8 d11, {d2, d3}, d9                    /* 8x below.hi = state[4][order.hi]  (neon.q:permute+2) */
-	veor q2, q1, q2                             /* state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
-	vrev64.16 q6, q13                           /* 8x across = reverse64(t[1])  (neon.q:mix_columns_and_add_key+9) */
-	add r5, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+7) */
-	veor q1, q1, q5                             /* t[4] = state[4] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	veor q14, q14, q6                           /* state[1] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vrev64.16 q6, q9                            /* 8x across = reverse64(t[2])  (neon.q:mix_columns_and_add_key+9) */
-	veor q12, q12, q6                           /* state[2] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vld1.8 {d12, d13}, [r10]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q14, q14, q8                           /* state[1] ^= t[0]  (neon.q:mix_columns_and_add_key+20) */
-	veor q10, q10, q6                           /* state[0] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vrev64.16 q6, q11                           /* 8x across = reverse64(t[3])  (neon.q:mix_columns_and_add_key+9) */
-	add r10, sp, #48                            /* at = &parking[6]  (neon.q:sub_bytes+12) */
-	veor q15, q15, q6                           /* state[3] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d12, {d6, d7}, d8                    /* 8x below.lo = state[7][order.lo]  (neon.q:permute+1) */
-	veor q15, q15, q9                           /* state[3] ^= t[2]  (neon.q:mix_columns_and_add_key+20) */
-	vtbl.8 d13, {d6, d7}, d9                    /* 8x below.hi = state[7][order.hi]  (neon.q:permute+2) */
-	veor q12, q12, q13                          /* state[2] ^= t[1]  (neon.q:mix_columns_and_add_key+20) */
-	veor q3, q3, q6                             /* t[7] = state[7] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vld1.8 {d18, d19}, [r11]                    /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q9, q5, q9                             /* state[4] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vrev64.16 q13, q1                           /* 8x across = reverse64(t[4])  (neon.q:mix_columns_and_add_key+9) */
-	vrev64.16 q8, q8                            /* 8x across = reverse64(t[0])  (neon.q:mix_columns_and_add_key+9) */
-	veor q10, q10, q8                           /* state[0] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vtbl.8 d16, {d4, d5}, d8                    /* 8x below.lo = state[6][order.lo]  (neon.q:permute+1) */
-	veor q9, q9, q13                            /* state[4] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	veor q14, q14, q3                           /* state[1] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
-	vrev64.16 q13, q3                           /* 8x across = reverse64(t[7])  (neon.q:mix_columns_and_add_key+9) */
-	veor q9, q9, q11                            /* state[4] ^= t[3]  (neon.q:mix_columns_and_add_key+20) */
-	vtbl.8 d22, {d0, d1}, d8                    /* 8x below.lo = state[5][order.lo]  (neon.q:permute+1) */
-	add r11, sp, #64                            /* at = &parking[7]  (neon.q:sub_bytes+7) */
-	veor q15, q15, q3                           /* state[3] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
-	veor q10, q10, q3                           /* state[0] ^= t[7]  (neon.q:mix_columns_and_add_key+20) */
-	vtbl.8 d23, {d0, d1}, d9                    /* 8x below.hi = state[5][order.hi]  (neon.q:permute+2) */
-	veor q9, q9, q3                             /* state[4] ^= t[7]  (neon.q:mix_columns_and_add_key+22) */
-	veor q0, q0, q11                            /* t[5] = state[5] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vtbl.8 d17, {d4, d5}, d9                    /* 8x below.hi = state[6][order.hi]  (neon.q:permute+2) */
-	veor q3, q12, q15                           /* x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+7) */
-	veor q2, q2, q8                             /* t[6] = state[6] ^ below  (neon.q:mix_columns_and_add_key+7) */
-	vld1.8 {d30, d31}, [r8]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q15, q6, q15                           /* state[7] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	veor q4, q9, q12                            /* b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+4) */
-	vld1.8 {d10, d11}, [r7]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q15, q15, q13                          /* state[7] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	veor q11, q11, q5                           /* state[5] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vld1.8 {d26, d27}, [r9]                     /* key = mem128[at]  (neon.q:mix_columns_and_add_key+14) */
-	veor q15, q15, q2                           /* state[7] ^= t[6]  (neon.q:mix_columns_and_add_key+20) */
-	add r7, sp, #160                            /* at = &parking[3]  (neon.q:sub_bytes+12) */
-	veor q8, q8, q13                            /* state[6] = below ^ key  (neon.q:mix_columns_and_add_key+15) */
-	vrev64.16 q2, q2                            /* 8x across = reverse64(t[6])  (neon.q:mix_columns_and_add_key+9) */
-	veor q13, q15, q14                          /* b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+2) */
-	veor q5, q3, q14                            /* x123 = x23 ^ state[1]  (neon-sbox.qi:norm+8) */
-	veor q8, q8, q2                             /* state[6] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	vrev64.16 q2, q0                            /* 8x across = reverse64(t[5])  (neon.q:mix_columns_and_add_key+9) */
-	veor q12, q15, q12                          /* b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+5) */
-	vst1.8 {d8, d9}, [r14:128]                  /* mem128[at] aligned= b[7]  (neon.q:sub_bytes+8) */
-	veor q6, q13, q4                            /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
-	veor q11, q11, q2                           /* state[5] ^= across  (neon.q:mix_columns_and_add_key+16) */
-	veor q2, q6, q3                             /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
-	veor q11, q11, q1                           /* state[5] ^= t[4]  (neon.q:mix_columns_and_add_key+20) */
-	add r8, sp, #96                             /* at = &parking[8]  (neon.q:sub_bytes+7) */
-	add r9, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+7) */
-	veor q1, q15, q9                            /* b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+3) */
-	vst1.8 {d4, d5}, [r6:128]                   /* mem128[at] aligned= sums[0]  (neon.q:sub_bytes+8) */
-	veor q8, q8, q0                             /* state[6] ^= t[5]  (neon.q:mix_columns_and_add_key+20) */
-	vst1.8 {d26, d27}, [r11:128]                /* mem128[at] aligned= b[3]  (neon.q:sub_bytes+8) */
-	vorr q0, q2, q6                             /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
-	veor q3, q11, q5                            /* sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+11) */
-	veor q8, q8, q5                             /* sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+12) */
-	add r6, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+7) */
-	vst1.8 {d2, d3}, [r8:128]                   /* mem128[at] aligned= b[6]  (neon.q:sub_bytes+8) */
-	add r8, sp, #192                            /* at = &parking[4]  (neon.q:sub_bytes+7) */
-	vand q11, q3, q13                           /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
-	add r11, sp, #192                           /* at = &parking[4]  (neon.q:sub_bytes+12) */
-	vst1.8 {d6, d7}, [r6:128]                   /* mem128[at] aligned= sums[2]  (neon.q:sub_bytes+8) */
-	veor q3, q2, q3                             /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
-	vand q1, q8, q1                             /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
-	add r6, sp, #48                             /* at = &parking[6]  (neon.q:sub_bytes+7) */
-	veor q2, q2, q10                            /* sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+10) */
-	add r14, sp, #176                           /* at = &parking[10]  (neon.q:sub_bytes+7) */
-	veor q13, q1, q5                            /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
-	vst1.8 {d24, d25}, [r14:128]                /* mem128[at] aligned= b[8]  (neon.q:sub_bytes+8) */
-	veor q5, q8, q3                             /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
-	vst1.8 {d6, d7}, [r5:128]                   /* mem128[at] aligned= sums[6]  (neon.q:sub_bytes+8) */
-	vorr q3, q3, q4                             /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
-	veor q4, q2, q5                             /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
-	veor q13, q13, q3                           /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
-	add r14, sp, #96                            /* at = &parking[8]  (neon.q:sub_bytes+12) */
-	veor q3, q4, q14                            /* b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+18) */
-	vst1.8 {d12, d13}, [r6:128]                 /* mem128[at] aligned= b[0]  (neon.q:sub_bytes+8) */
-	vand q6, q5, q12                            /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
-	veor q14, q0, q14                           /* n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+32) */
-	vst1.8 {d16, d17}, [r9:128]                 /* mem128[at] aligned= sums[5]  (neon.q:sub_bytes+8) */
-	veor q0, q0, q13                            /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
-	veor q1, q1, q6                             /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
-	vst1.8 {d10, d11}, [r8:128]                 /* mem128[at] aligned= sums[7]  (neon.q:sub_bytes+8) */
-	veor q9, q4, q9                             /* b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+17) */
-	veor q12, q3, q12                           /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
-	add r5, sp, #64                             /* at = &parking[7]  (neon.q:sub_bytes+12) */
-	vst1.8 {d20, d21}, [r4:128]                 /* mem128[at] aligned= state[0]  (neon.q:sub_bytes+8) */
-	vorr q5, q4, q3                             /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
-	veor q15, q4, q15                           /* b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+19) */
-	vorr q6, q2, q12                            /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
-	veor q13, q11, q13                          /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
-	veor q8, q10, q8                            /* sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
-	veor q14, q14, q1                           /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
-	vorr q10, q10, q9                           /* p[2] = state[0] | b[2]  (neon-sbox.qi:norm+25) */
-	veor q13, q13, q5                           /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
-	add r4, sp, #128                            /* at = &parking[0]  (neon.q:sub_bytes+12) */
-	veor q0, q0, q6                             /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
-	vorr q5, q8, q15                            /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
-	veor q1, q11, q1                            /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
-	veor q14, q14, q10                          /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
-	veor q1, q1, q5                             /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
-	vand q10, q0, q13                           /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
-	add r6, sp, #32                             /* at = &parking[1]  (neon.q:sub_bytes+12) */
-	veor q11, q13, q1                           /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
-	veor q5, q1, q10                            /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
-	vand q6, q0, q11                            /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
-	vand q11, q14, q11                          /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
-	vorr q10, q1, q10                           /* s = n[3] | both  (neon-sbox.qi:invert+6) */
-	vand q1, q14, q1                            /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
-	vbic q13, q13, q11                          /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
-	vbic q0, q0, q11                            /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
-	vbic q14, q14, q5                           /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
-	veor q0, q1, q0                             /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
-	veor q1, q13, q5                            /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
-	vld1.8 {d26, d27}, [r6:128]                 /* sums[2] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q13, q13, q0                           /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
-	veor q14, q6, q14                           /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
-	veor q10, q10, q11                          /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
-	veor q11, q0, q14                           /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
-	vand q9, q9, q10                            /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
-	vand q3, q3, q11                            /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
-	veor q5, q1, q10                            /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
-	vand q4, q4, q11                            /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d12, d13}, [r4:128]                 /* sums[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q12, q12, q1                           /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
-	veor q4, q13, q4                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
-	add r6, sp, #112                            /* at = &parking[9]  (neon.q:sub_bytes+12) */
-	veor q11, q1, q11                           /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
-	vand q15, q15, q14                          /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
-	vand q6, q6, q5                             /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
-	vand q8, q8, q14                            /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
-	vand q1, q2, q1                             /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
-	veor q2, q10, q14                           /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
-	veor q1, q6, q1                             /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
-	movw r4, #:lower16:(.Loutput_order - (. + 16)) /* at = &output_order  (neon.q:finish_blocks+4) */
-	movt r4, #:upper16:(.Loutput_order - (. + 12)) /* at = &output_order  (neon.q:finish_blocks+4) */
-	add r4, pc, r4                              /* at = &output_order  (neon.q:finish_blocks+4) */
-	veor q8, q13, q8                            /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
-	veor q13, q5, q0                            /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
-	add r8, sp, #80                             /* at = &parking[5]  (neon.q:sub_bytes+12) */
-	vld1.8 {d28, d29}, [r8:128]                 /* state[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q10, q14, q10                          /* ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
-	vld1.8 {d28, d29}, [r6:128]                 /* b[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	veor q1, q1, q4                             /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
-	veor q10, q6, q10                           /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
-	vld1.8 {d12, d13}, [r7:128]                 /* sums[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q6, q6, q13                            /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
-	vand q13, q14, q13                          /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
-	add r8, sp, #176                            /* at = &parking[10]  (neon.q:sub_bytes+12) */
-	vld1.8 {d28, d29}, [r14:128]                /* b[6] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q14, q14, q2                           /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
-	veor q4, q6, q4                             /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
-	veor q13, q14, q13                          /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
-	veor q8, q8, q10                            /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
-	veor q3, q3, q13                            /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
-	veor q12, q12, q13                          /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
-	veor q3, q3, q8                             /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
-	vld1.8 {d26, d27}, [r5:128]                 /* b[3] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q0, q13, q0                            /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
-	vld1.8 {d26, d27}, [r11:128]                /* sums[7] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q13, q13, q11                          /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
-	veor q9, q9, q12                            /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
-	veor q6, q3, q0                             /* state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
-	veor q0, q0, q10                            /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
-	vld1.8 {d20, d21}, [r10:128]                /* b[0] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q10, q10, q5                           /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
-	veor q0, q0, q13                            /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
-	add r5, sp, #144                            /* at = &parking[2]  (neon.q:sub_bytes+12) */
-	vld1.8 {d26, d27}, [r8:128]                 /* b[8] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vld1.8 {d10, d11}, [r5:128]                 /* sums[5] aligned= mem128[at]  (neon.q:sub_bytes+13) */
-	vand q11, q13, q11                          /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
-	vshr.u64 q13, q6, #1                        /* 2x difference = state[0] unsigned>> 1  (neon.q:unslice+6) */
-	veor q0, q0, q4                             /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
-	veor q10, q10, q12                          /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
-	veor q12, q15, q0                           /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
-	vmov.i8 q15, #85                            /* 16x mask = 85  (neon.q:unslice+3) */
-	vand q2, q5, q2                             /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
-	veor q11, q14, q11                          /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
-	veor q2, q2, q4                             /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
-	veor q9, q12, q9                            /* state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
-	veor q1, q10, q1                            /* state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
-	veor q11, q11, q2                           /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
-	veor q14, q3, q0                            /* state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
-	veor q0, q1, q8                             /* state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
-	veor q13, q13, q14                          /* difference ^= state[1]  (neon.q:unslice+7) */
-	veor q8, q1, q2                             /* state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
-	vshr.u64 q3, q9, #1                         /* 2x difference = state[2] unsigned>> 1  (neon.q:unslice+6) */
-	veor q11, q12, q11                          /* state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
-	veor q2, q10, q2                            /* state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
-	vshr.u64 q10, q8, #1                        /* 2x difference = state[6] unsigned>> 1  (neon.q:unslice+6) */
-	vshr.u64 q12, q1, #1                        /* 2x difference = state[4] unsigned>> 1  (neon.q:unslice+6) */
-	veor q10, q10, q2                           /* difference ^= state[7]  (neon.q:unslice+7) */
-	veor q3, q3, q0                             /* difference ^= state[3]  (neon.q:unslice+7) */
-	vand q10, q10, q15                          /* difference &= mask  (neon.q:unslice+8) */
-	add r5, sp, #16                             /* at = &last_key  (neon.q:finish_blocks+6) */
-	vand q13, q13, q15                          /* difference &= mask  (neon.q:unslice+8) */
-	vand q3, q3, q15                            /* difference &= mask  (neon.q:unslice+8) */
-	veor q12, q12, q11                          /* difference ^= state[5]  (neon.q:unslice+7) */
-	veor q2, q2, q10                            /* state[7] ^= difference  (neon.q:unslice+9) */
-	veor q14, q14, q13                          /* state[1] ^= difference  (neon.q:unslice+9) */
-	vand q12, q12, q15                          /* difference &= mask  (neon.q:unslice+8) */
-	vshl.i64 q10, q10, #1                       /* 2x difference <<= 1  (neon.q:unslice+10) */
-	veor q11, q11, q12                          /* state[5] ^= difference  (neon.q:unslice+9) */
-	vshl.i64 q12, q12, #1                       /* 2x difference <<= 1  (neon.q:unslice+10) */
-	vshr.u64 q15, q14, #2                       /* 2x difference = state[1] unsigned>> 2  (neon.q:unslice+6) */
-	veor q0, q0, q3                             /* state[3] ^= difference  (neon.q:unslice+9) */
-	veor q8, q8, q10                            /* state[6] ^= difference  (neon.q:unslice+11) */
-	vshl.i64 q13, q13, #1                       /* 2x difference <<= 1  (neon.q:unslice+10) */
-	veor q15, q15, q0                           /* difference ^= state[3]  (neon.q:unslice+7) */
-	vshr.u64 q10, q11, #2                       /* 2x difference = state[5] unsigned>> 2  (neon.q:unslice+6) */
-	veor q1, q1, q12                            /* state[4] ^= difference  (neon.q:unslice+11) */
-	vld1.8 {d24, d25}, [r4:128]                 /* order aligned= mem128[at]  (neon.q:finish_blocks+5) */
-	vmov.i8 q4, #51                             /* 16x mask = 51  (neon.q:unslice+3) */
-	vshl.i64 q3, q3, #1                         /* 2x difference <<= 1  (neon.q:unslice+10) */
-	veor q10, q10, q2                           /* difference ^= state[7]  (neon.q:unslice+7) */
-	vand q15, q15, q4                           /* difference &= mask  (neon.q:unslice+8) */
-	vand q10, q10, q4                           /* difference &= mask  (neon.q:unslice+8) */
-	veor q9, q9, q3                             /* state[2] ^= difference  (neon.q:unslice+11) */
-	veor q0, q0, q15                            /* state[3] ^= difference  (neon.q:unslice+9) */
-	vshr.u64 q3, q1, #2                         /* 2x difference = state[4] unsigned>> 2  (neon.q:unslice+6) */
-	veor q2, q2, q10                            /* state[7] ^= difference  (neon.q:unslice+9) */
-	veor q6, q6, q13                            /* state[0] ^= difference  (neon.q:unslice+11) */
-	vshl.i64 q15, q15, #2                       /* 2x difference <<= 2  (neon.q:unslice+10) */
-	vshr.u64 q13, q0, #4                        /* 2x difference = state[3] unsigned>> 4  (neon.q:unslice+6) */
-	vshr.u64 q5, q6, #2                         /* 2x difference = state[0] unsigned>> 2  (neon.q:unslice+6) */
-	veor q3, q3, q8                             /* difference ^= state[6]  (neon.q:unslice+7) */
-	veor q13, q13, q2                           /* difference ^= state[7]  (neon.q:unslice+7) */
-	veor q5, q5, q9                             /* difference ^= state[2]  (neon.q:unslice+7) */
-	vand q3, q3, q4                             /* difference &= mask  (neon.q:unslice+8) */
-	vand q5, q5, q4                             /* difference &= mask  (neon.q:unslice+8) */
-	vmov.i8 q4, #15                             /* 16x mask = 15  (neon.q:unslice+3) */
-	veor q14, q14, q15                          /* state[1] ^= difference  (neon.q:unslice+11) */
-	veor q9, q9, q5                             /* state[2] ^= difference  (neon.q:unslice+9) */
-	vshl.i64 q5, q5, #2                         /* 2x difference <<= 2  (neon.q:unslice+10) */
-	vand q13, q13, q4                           /* difference &= mask  (neon.q:unslice+8) */
-	veor q6, q6, q5                             /* state[0] ^= difference  (neon.q:unslice+11) */
-	vshl.i64 q15, q3, #2                        /* 2x difference <<= 2  (neon.q:unslice+10) */
-	veor q2, q2, q13                            /* state[7] ^= difference  (neon.q:unslice+9) */
-	vld1.8 {d10, d11}, [r5:128]                 /* key aligned= mem128[at]  (neon.q:finish_blocks+7) */
-	veor q1, q1, q15                            /* state[4] ^= difference  (neon.q:unslice+11) */
-	vshr.u64 q15, q6, #4                        /* 2x difference = state[0] unsigned>> 4  (neon.q:unslice+6) */
-	veor q8, q8, q3                             /* state[6] ^= difference  (neon.q:unslice+9) */
-	veor q15, q15, q1                           /* difference ^= state[4]  (neon.q:unslice+7) */
-	vshl.i64 q13, q13, #4                       /* 2x difference <<= 4  (neon.q:unslice+10) */
-	vtbl.8 d7, {d4, d5}, d25                    /* 8x ordered.hi = state[7][order.hi]  (neon.q:permute+2) */
-	vand q15, q15, q4                           /* difference &= mask  (neon.q:unslice+8) */
-	veor q0, q0, q13                            /* state[3] ^= difference  (neon.q:unslice+11) */
-	vtbl.8 d6, {d4, d5}, d24                    /* 8x ordered.lo = state[7][order.lo]  (neon.q:permute+1) */
-	veor q1, q1, q15                            /* state[4] ^= difference  (neon.q:unslice+9) */
-	vshr.u64 q2, q9, #4                         /* 2x difference = state[2] unsigned>> 4  (neon.q:unslice+6) */
-	vtbl.8 d27, {d0, d1}, d25                   /* 8x ordered.hi = state[3][order.hi]  (neon.q:permute+2) */
-	vshl.i64 q15, q15, #4                       /* 2x difference <<= 4  (neon.q:unslice+10) */
-	vshl.i64 q10, q10, #2                       /* 2x difference <<= 2  (neon.q:unslice+10) */
-	vtbl.8 d26, {d0, d1}, d24                   /* 8x ordered.lo = state[3][order.lo]  (neon.q:permute+1) */
-	veor q6, q6, q15                            /* state[0] ^= difference  (neon.q:unslice+11) */
-	veor q2, q2, q8                             /* difference ^= state[6]  (neon.q:unslice+7) */
-	vtbl.8 d0, {d2, d3}, d24                    /* 8x ordered.lo = state[4][order.lo]  (neon.q:permute+1) */
-	vshr.u64 q15, q14, #4                       /* 2x difference = state[1] unsigned>> 4  (neon.q:unslice+6) */
-	vtbl.8 d1, {d2, d3}, d25                    /* 8x ordered.hi = state[4][order.hi]  (neon.q:permute+2) */
-	veor q11, q11, q10                          /* state[5] ^= difference  (neon.q:unslice+11) */
-	vand q2, q2, q4                             /* difference &= mask  (neon.q:unslice+8) */
-	vtbl.8 d2, {d12, d13}, d24                  /* 8x ordered.lo = state[0][order.lo]  (neon.q:permute+1) */
-	veor q10, q13, q5                           /* state[3] = ordered ^ key  (neon.q:finish_blocks+11) */
-	veor q8, q8, q2                             /* state[6] ^= difference  (neon.q:unslice+9) */
-	vtbl.8 d3, {d12, d13}, d25                  /* 8x ordered.hi = state[0][order.hi]  (neon.q:permute+2) */
-	veor q15, q15, q11                          /* difference ^= state[5]  (neon.q:unslice+7) */
-	vshl.i64 q2, q2, #4                         /* 2x difference <<= 4  (neon.q:unslice+10) */
-	vtbl.8 d27, {d16, d17}, d25                 /* 8x ordered.hi = state[6][order.hi]  (neon.q:permute+2) */
-	vand q15, q15, q4                           /* difference &= mask  (neon.q:unslice+8) */
-	veor q9, q9, q2                             /* state[2] ^= difference  (neon.q:unslice+11) */
-	vtbl.8 d26, {d16, d17}, d24                 /* 8x ordered.lo = state[6][order.lo]  (neon.q:permute+1) */
-	veor q6, q1, q5                             /* state[0] = ordered ^ key  (neon.q:finish_blocks+11) */
-	veor q11, q11, q15                          /* state[5] ^= difference  (neon.q:unslice+9) */
-	vtbl.8 d2, {d18, d19}, d24                  /* 8x ordered.lo = state[2][order.lo]  (neon.q:permute+1) */
-	vshl.i64 q15, q15, #4                       /* 2x difference <<= 4  (neon.q:unslice+10) */
-	vtbl.8 d4, {d22, d23}, d24                  /* 8x ordered.lo = state[5][order.lo]  (neon.q:permute+1) */
-	veor q14, q14, q15                          /* state[1] ^= difference  (neon.q:unslice+11) */
-	veor q0, q0, q5                             /* state[4] = ordered ^ key  (neon.q:finish_blocks+11) */
-	vtbl.8 d5, {d22, d23}, d25                  /* 8x ordered.hi = state[5][order.hi]  (neon.q:permute+2) */
-	veor q8, q13, q5                            /* state[6] = ordered ^ key  (neon.q:finish_blocks+11) */
-	veor q3, q3, q5                             /* state[7] = ordered ^ key  (neon.q:finish_blocks+11) */
-	vtbl.8 d3, {d18, d19}, d25                  /* 8x ordered.hi = state[2][order.hi]  (neon.q:permute+2) */
-	veor q9, q1, q5                             /* state[2] = ordered ^ key  (neon.q:finish_blocks+11) */
-	vtbl.8 d3, {d28, d29}, d25                  /* 8x ordered.hi = state[1][order.hi]  (neon.q:permute+2) */
-	veor q11, q2, q5                            /* state[5] = ordered ^ key  (neon.q:finish_blocks+11) */
-	vtbl.8 d2, {d28, d29}, d24                  /* 8x ordered.lo = state[1][order.lo]  (neon.q:permute+1) */
-	veor q14, q1, q5                            /* state[1] = ordered ^ key  (neon.q:finish_blocks+11) */
-	subs r2, r2, #128                           /* =? unsigned<? len -= 128  (neon.q:qk_aes128_xor_neon+34) */
-	blo .Lpartial                               /* goto partial if unsigned<  (neon.q:qk_aes128_xor_neon+35) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q6, q6, q1                             /* state[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q7, q14, q2                            /* state[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q9, q9, q1                             /* state[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q10, q10, q2                           /* state[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[out] = state[0] state[1]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q1                             /* state[4] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q1, q11, q2                            /* state[5] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[out] = state[2] state[3]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vld1.8 {d18, d19, d20, d21}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q8, q8, q9                             /* state[6] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q9, q3, q10                            /* state[7] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d0, d1, d2, d3}, [r0]!              /* mem256[out] = state[4] state[5]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d16, d17, d18, d19}, [r0]!          /* mem256[out] = state[6] state[7]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	bne .Lbatch                                 /* goto batch if !=  (neon.q:qk_aes128_xor_neon+37) */
-	b .Ldone                                    /* goto done  (neon.q:qk_aes128_xor_neon+38) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Round 9 / SubBytes / The norm */
+/*   [2] Round 9 / SubBytes */
+/*   [3] Round 9 / MixColumns and AddRoundKey */
+/*   [4] Round 9 / SubBytes / Its inverse */
+/*   [5] Round 9 / SubBytes / The products */
+/*   [6] Round 10 / SubBytes */
+/*   [7] Round 10 / SubBytes / The norm */
+/*   [8] Round 10 / SubBytes / Its inverse */
+/*   [9] Round 10 / SubBytes / The products */
+/*   [10] Round 10 / Output */
+/*   [11] Round 10 / Output / From planes to blocks */
+	veor q0, q10, q13                           /* [1] b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+5) */
+	add r4, sp, #64                             /* [2] at = &parking[7]  (neon.q:sub_bytes+8) */
+	add r6, sp, #160                            /* [2] at = &parking[3]  (neon.q:sub_bytes+8) */
+	add r8, sp, #192                            /* [2] at = &parking[4]  (neon.q:sub_bytes+8) */
+	veor q2, q9, q6                             /* [1] b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+3) */
+	add r9, sp, #96                             /* [2] at = &parking[8]  (neon.q:sub_bytes+13) */
+	veor q1, q13, q1                            /* [1] x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+8) */
+	veor q3, q2, q0                             /* [1] b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+7) */
+	add r10, sp, #48                            /* [2] at = &parking[6]  (neon.q:sub_bytes+8) */
+	vst1.8 {d4, d5}, [r4:128]                   /* [2] mem128[at] aligned= b[3]  (neon.q:sub_bytes+9) */
+	veor q8, q1, q6                             /* [1] x123 = x23 ^ state[1]  (neon-sbox.qi:norm+9) */
+	veor q1, q3, q1                             /* [1] sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+10) */
+	veor q11, q5, q8                            /* [1] sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+13) */
+	vorr q12, q1, q3                            /* [1] p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+26) */
+	veor q15, q4, q8                            /* [1] sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+12) */
+	add r4, sp, #128                            /* [2] at = &parking[0]  (neon.q:sub_bytes+8) */
+	veor q4, q9, q10                            /* [1] b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+4) */
+	vst1.8 {d6, d7}, [r10:128]                  /* [2] mem128[at] aligned= b[0]  (neon.q:sub_bytes+9) */
+	add r10, sp, #32                            /* [2] at = &parking[1]  (neon.q:sub_bytes+8) */
+	add r14, r7, #128                           /* [3] round_key += 128  (neon.q:mix_columns_and_add_key+19) */
+	add r11, sp, #80                            /* [2] at = &parking[5]  (neon.q:sub_bytes+8) */
+	veor q3, q1, q15                            /* [1] sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+14) */
+	vst1.8 {d2, d3}, [r4:128]                   /* [2] mem128[at] aligned= sums[0]  (neon.q:sub_bytes+9) */
+	vst1.8 {d28, d29}, [r11:128]                /* [2] mem128[at] aligned= state[0]  (neon.q:sub_bytes+9) */
+	vand q2, q15, q2                            /* [1] p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+24) */
+	veor q13, q9, q13                           /* [1] b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+6) */
+	add r11, sp, #112                           /* [2] at = &parking[9]  (neon.q:sub_bytes+13) */
+	veor q5, q11, q3                            /* [1] sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+15) */
+	vst1.8 {d30, d31}, [r10:128]                /* [2] mem128[at] aligned= sums[2]  (neon.q:sub_bytes+9) */
+	add r4, sp, #96                             /* [2] at = &parking[8]  (neon.q:sub_bytes+8) */
+	add r10, sp, #144                           /* [2] at = &parking[2]  (neon.q:sub_bytes+8) */
+	vst1.8 {d22, d23}, [r10:128]                /* [2] mem128[at] aligned= sums[5]  (neon.q:sub_bytes+9) */
+	vand q15, q11, q4                           /* [1] p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+24) */
+	veor q11, q14, q11                          /* [1] sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+17) */
+	vst1.8 {d8, d9}, [r4:128]                   /* [2] mem128[at] aligned= b[6]  (neon.q:sub_bytes+9) */
+	veor q1, q1, q14                            /* [1] sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+11) */
+	veor q8, q15, q8                            /* [1] shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+29) */
+	add r10, sp, #112                           /* [2] at = &parking[9]  (neon.q:sub_bytes+8) */
+	vst1.8 {d10, d11}, [r8:128]                 /* [2] mem128[at] aligned= sums[7]  (neon.q:sub_bytes+9) */
+	vand q4, q5, q13                            /* [1] p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+24) */
+	veor q5, q1, q5                             /* [1] sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+16) */
+	vst1.8 {d0, d1}, [r10:128]                  /* [2] mem128[at] aligned= b[7]  (neon.q:sub_bytes+9) */
+	vst1.8 {d6, d7}, [r6:128]                   /* [2] mem128[at] aligned= sums[6]  (neon.q:sub_bytes+9) */
+	add r10, sp, #80                            /* [2] at = &parking[5]  (neon.q:sub_bytes+13) */
+	vorr q0, q3, q0                             /* [1] p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+26) */
+	veor q3, q12, q6                            /* [1] n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+33) */
+	veor q6, q5, q6                             /* [1] b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+19) */
+	veor q8, q8, q0                             /* [1] shared[0] ^= p[7]  (neon-sbox.qi:norm+30) */
+	veor q0, q5, q9                             /* [1] b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+20) */
+	veor q9, q15, q4                            /* [1] shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+31) */
+	vorr q15, q11, q0                           /* [1] p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+26) */
+	veor q12, q12, q8                           /* [1] n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+32) */
+	veor q4, q6, q13                            /* [1] b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+21) */
+	veor q10, q5, q10                           /* [1] b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+18) */
+	veor q3, q3, q9                             /* [1] n[1] ^= shared[1]  (neon-sbox.qi:norm+34) */
+	veor q9, q2, q9                             /* [1] n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+36) */
+	add r4, sp, #176                            /* [2] at = &parking[10]  (neon.q:sub_bytes+8) */
+	veor q2, q2, q8                             /* [1] n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+35) */
+	veor q9, q9, q15                            /* [1] n[3] ^= p[5]  (neon-sbox.qi:norm+40) */
+	vorr q8, q5, q6                             /* [1] p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+26) */
+	add r6, sp, #144                            /* [2] at = &parking[2]  (neon.q:sub_bytes+13) */
+	vorr q15, q1, q4                            /* [1] p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+26) */
+	veor q2, q2, q8                             /* [1] n[2] ^= p[4]  (neon-sbox.qi:norm+39) */
+	veor q12, q12, q15                          /* [1] n[0] ^= p[1]  (neon-sbox.qi:norm+37) */
+	veor q8, q2, q9                             /* [4] sum = n[2] ^ n[3]  (neon-sbox.qi:invert+4) */
+	vand q15, q12, q2                           /* [4] both = n[0] & n[2]  (neon-sbox.qi:invert+3) */
+	vst1.8 {d26, d27}, [r4:128]                 /* [2] mem128[at] aligned= b[8]  (neon.q:sub_bytes+9) */
+	vorr q13, q14, q10                          /* [1] p[2] = state[0] | b[2]  (neon-sbox.qi:norm+26) */
+	vorr q14, q9, q15                           /* [4] s = n[3] | both  (neon-sbox.qi:invert+7) */
+	veor q3, q3, q13                            /* [1] n[1] ^= p[2]  (neon-sbox.qi:norm+38) */
+	veor q13, q9, q15                           /* [4] f = n[3] ^ both  (neon-sbox.qi:invert+5) */
+	vand q9, q3, q9                             /* [4] s = n[1] & n[3]  (neon-sbox.qi:invert+14) */
+	add r4, sp, #128                            /* [2] at = &parking[0]  (neon.q:sub_bytes+13) */
+	vand q15, q3, q8                            /* [4] g = n[1] & sum  (neon-sbox.qi:invert+6) */
+	vbic q3, q3, q13                            /* [4] t = n[1] & ~f  (neon-sbox.qi:invert+12) */
+	vand q8, q12, q8                            /* [4] s = n[0] & sum  (neon-sbox.qi:invert+11) */
+	vbic q2, q2, q15                            /* [4] s = n[2] & ~g  (neon-sbox.qi:invert+9) */
+	veor q3, q8, q3                             /* [4] e[5] = s ^ t  (neon-sbox.qi:invert+13) */
+	add r8, sp, #32                             /* [2] at = &parking[1]  (neon.q:sub_bytes+13) */
+	vld1.8 {d16, d17}, [r8:128]                 /* [2] sums[2] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	veor q14, q14, q15                          /* [4] e[2] = s ^ g  (neon-sbox.qi:invert+8) */
+	vbic q12, q12, q15                          /* [4] t = n[0] & ~g  (neon-sbox.qi:invert+15) */
+	veor q2, q2, q13                            /* [4] e[1] = s ^ f  (neon-sbox.qi:invert+10) */
+	vand q0, q0, q3                             /* [5] be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+5) */
+	veor q9, q9, q12                            /* [4] e[3] = s ^ t  (neon-sbox.qi:invert+16) */
+	vand q11, q11, q3                           /* [5] ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	add r8, sp, #160                            /* [2] at = &parking[3]  (neon.q:sub_bytes+13) */
+	vand q10, q10, q14                          /* [5] be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+5) */
+	vld1.8 {d24, d25}, [r4:128]                 /* [2] sums[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	veor q13, q14, q3                           /* [4] e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+19) */
+	vand q8, q8, q9                             /* [5] ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	veor q3, q9, q3                             /* [4] e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+18) */
+	vand q1, q1, q2                             /* [5] ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d30, d31}, [r11:128]                /* [2] b[7] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	add r4, sp, #64                             /* [2] at = &parking[7]  (neon.q:sub_bytes+13) */
+	add r11, sp, #48                            /* [2] at = &parking[6]  (neon.q:sub_bytes+13) */
+	add r14, r7, #16                            /* [3] at = round_key + 16  (neon.q:mix_columns_and_add_key+14) */
+	vand q5, q5, q3                             /* [5] ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	vand q6, q6, q3                             /* [5] be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+5) */
+	veor q11, q8, q11                           /* [5] t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+17) */
+	veor q8, q8, q5                             /* [5] t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+11) */
+	veor q3, q2, q3                             /* [4] e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+21) */
+	vld1.8 {d10, d11}, [r10:128]                /* [2] state[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q4, q4, q2                             /* [5] be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+5) */
+	veor q2, q2, q14                            /* [4] e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+17) */
+	vand q14, q5, q14                           /* [5] ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	vand q12, q12, q2                           /* [5] ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d10, d11}, [r11:128]                /* [2] b[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q5, q5, q2                             /* [5] be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+5) */
+	veor q2, q2, q9                             /* [4] e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+20) */
+	add r11, sp, #192                           /* [2] at = &parking[4]  (neon.q:sub_bytes+13) */
+	veor q1, q12, q1                            /* [5] t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+22) */
+	add r10, r7, #0                             /* [3] at = round_key + 0  (neon.q:mix_columns_and_add_key+14) */
+	veor q12, q12, q14                          /* [5] t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+10) */
+	vld1.8 {d28, d29}, [r8:128]                 /* [2] sums[6] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q15, q15, q2                           /* [5] be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+5) */
+	veor q11, q11, q12                          /* [5] t[8] ^= t[3]  (neon-sbox.qi:multiply_out+18) */
+	vand q2, q14, q2                            /* [5] ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d28, d29}, [r9:128]                 /* [2] b[6] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q14, q14, q13                          /* [5] be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+5) */
+	veor q1, q1, q8                             /* [5] t[11] ^= t[4]  (neon-sbox.qi:multiply_out+23) */
+	veor q15, q14, q15                          /* [5] t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+7) */
+	veor q2, q2, q8                             /* [5] t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+12) */
+	vld1.8 {d16, d17}, [r4:128]                 /* [2] b[3] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q8, q8, q9                             /* [5] be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+5) */
+	vld1.8 {d18, d19}, [r6:128]                 /* [2] sums[5] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q9, q9, q13                            /* [5] ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d26, d27}, [r11:128]                /* [2] sums[7] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	add r11, sp, #176                           /* [2] at = &parking[10]  (neon.q:sub_bytes+13) */
+	veor q6, q6, q15                            /* [5] t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+19) */
+	veor q15, q4, q15                           /* [5] t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+8) */
+	veor q12, q8, q12                           /* [5] t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+14) */
+	vand q13, q13, q3                           /* [5] ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d8, d9}, [r5:128]!                  /* [3] order aligned= mem128[order_at]; order_at += 16  (neon.q:mix_columns_and_add_key+4) */
+	add r4, sp, #80                             /* [6] at = &parking[5]  (neon.q:sub_bytes+8) */
+	add r5, r7, #48                             /* [3] at = round_key + 48  (neon.q:mix_columns_and_add_key+14) */
+	add r6, sp, #128                            /* [6] at = &parking[0]  (neon.q:sub_bytes+8) */
+	veor q6, q6, q11                            /* [5] t[9] ^= t[8]  (neon-sbox.qi:multiply_out+20) */
+	veor q12, q12, q13                          /* [5] t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+15) */
+	add r8, r7, #112                            /* [3] at = round_key + 112  (neon.q:mix_columns_and_add_key+14) */
+	veor q13, q5, q15                           /* [5] t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+9) */
+	vld1.8 {d10, d11}, [r5]                     /* [3] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q12, q12, q2                           /* [5] t[7] ^= t[5]  (neon-sbox.qi:multiply_out+16) */
+	add r5, r7, #32                             /* [3] at = round_key + 32  (neon.q:mix_columns_and_add_key+14) */
+	veor q10, q10, q15                          /* [5] t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+26) */
+	veor q15, q6, q12                           /* [5] state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+28) */
+	veor q0, q0, q12                            /* [5] t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+21) */
+	vld1.8 {d24, d25}, [r11:128]                /* [2] b[8] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	veor q8, q6, q8                             /* [5] state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+27) */
+	vtbl.8 d12, {d30, d31}, d8                  /* [3] 8x below.lo = state[1][order.lo]  (neon.q:permute+1) */
+	veor q2, q9, q2                             /* [5] t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+13) */
+	veor q9, q0, q10                            /* [5] state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+29) */
+	vtbl.8 d21, {d16, d17}, d9                  /* [3] 8x below.hi = state[0][order.hi]  (neon.q:permute+2) */
+	vld1.8 {d14, d15}, [r14]                    /* [3] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	vand q3, q12, q3                            /* [5] be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+5) */
+	veor q1, q13, q1                            /* [5] state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+30) */
+	vtbl.8 d13, {d30, d31}, d9                  /* [3] 8x below.hi = state[1][order.hi]  (neon.q:permute+2) */
+	veor q3, q14, q3                            /* [5] t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+24) */
+	veor q11, q1, q11                           /* [5] state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+31) */
+	vtbl.8 d24, {d18, d19}, d8                  /* [3] 8x below.lo = state[2][order.lo]  (neon.q:permute+1) */
+	add r9, r7, #96                             /* [3] at = round_key + 96  (neon.q:mix_columns_and_add_key+14) */
+	veor q3, q3, q2                             /* [5] t[12] ^= t[6]  (neon-sbox.qi:multiply_out+25) */
+	veor q14, q6, q7                            /* [3] state[1] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vtbl.8 d15, {d22, d23}, d9                  /* [3] 8x below.hi = state[3][order.hi]  (neon.q:permute+2) */
+	veor q0, q0, q3                             /* [5] state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+32) */
+	vtbl.8 d25, {d18, d19}, d9                  /* [3] 8x below.hi = state[2][order.hi]  (neon.q:permute+2) */
+	veor q3, q13, q2                            /* [5] state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+34) */
+	veor q13, q15, q6                           /* [3] t[1] = state[1] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	add r11, r7, #64                            /* [3] at = round_key + 64  (neon.q:mix_columns_and_add_key+14) */
+	vtbl.8 d14, {d22, d23}, d8                  /* [3] 8x below.lo = state[3][order.lo]  (neon.q:permute+1) */
+	veor q15, q7, q5                            /* [3] state[3] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	add r14, sp, #112                           /* [6] at = &parking[9]  (neon.q:sub_bytes+8) */
+	add r7, r7, #80                             /* [3] at = round_key + 80  (neon.q:mix_columns_and_add_key+14) */
+	vld1.8 {d10, d11}, [r5]                     /* [3] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q9, q9, q12                            /* [3] t[2] = state[2] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vtbl.8 d20, {d16, d17}, d8                  /* [3] 8x below.lo = state[0][order.lo]  (neon.q:permute+1) */
+	veor q12, q12, q5                           /* [3] state[2] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	veor q11, q11, q7                           /* [3] t[3] = state[3] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vtbl.8 d10, {d2, d3}, d8                    /* [3] 8x below.lo = state[4][order.lo]  (neon.q:permute+1) */
+	veor q8, q8, q10                            /* [3] t[0] = state[0] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vtbl.8 d11, {d2, d3}, d9                    /* [3] 8x below.hi = state[4][order.hi]  (neon.q:permute+2) */
+	veor q2, q1, q2                             /* [5] state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	vrev64.16 q6, q13                           /* [3] 8x across = reverse64(t[1])  (neon.q:mix_columns_and_add_key+10) */
+	add r5, sp, #160                            /* [6] at = &parking[3]  (neon.q:sub_bytes+8) */
+	veor q1, q1, q5                             /* [3] t[4] = state[4] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	veor q14, q14, q6                           /* [3] state[1] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vrev64.16 q6, q9                            /* [3] 8x across = reverse64(t[2])  (neon.q:mix_columns_and_add_key+10) */
+	veor q12, q12, q6                           /* [3] state[2] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vld1.8 {d12, d13}, [r10]                    /* [3] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q14, q14, q8                           /* [3] state[1] ^= t[0]  (neon.q:mix_columns_and_add_key+21) */
+	veor q10, q10, q6                           /* [3] state[0] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vrev64.16 q6, q11                           /* [3] 8x across = reverse64(t[3])  (neon.q:mix_columns_and_add_key+10) */
+	add r10, sp, #48                            /* [6] at = &parking[6]  (neon.q:sub_bytes+13) */
+	veor q15, q15, q6                           /* [3] state[3] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d12, {d6, d7}, d8                    /* [3] 8x below.lo = state[7][order.lo]  (neon.q:permute+1) */
+	veor q15, q15, q9                           /* [3] state[3] ^= t[2]  (neon.q:mix_columns_and_add_key+21) */
+	vtbl.8 d13, {d6, d7}, d9                    /* [3] 8x below.hi = state[7][order.hi]  (neon.q:permute+2) */
+	veor q12, q12, q13                          /* [3] state[2] ^= t[1]  (neon.q:mix_columns_and_add_key+21) */
+	veor q3, q3, q6                             /* [3] t[7] = state[7] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vld1.8 {d18, d19}, [r11]                    /* [3] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q9, q5, q9                             /* [3] state[4] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vrev64.16 q13, q1                           /* [3] 8x across = reverse64(t[4])  (neon.q:mix_columns_and_add_key+10) */
+	vrev64.16 q8, q8                            /* [3] 8x across = reverse64(t[0])  (neon.q:mix_columns_and_add_key+10) */
+	veor q10, q10, q8                           /* [3] state[0] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vtbl.8 d16, {d4, d5}, d8                    /* [3] 8x below.lo = state[6][order.lo]  (neon.q:permute+1) */
+	veor q9, q9, q13                            /* [3] state[4] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	veor q14, q14, q3                           /* [3] state[1] ^= t[7]  (neon.q:mix_columns_and_add_key+23) */
+	vrev64.16 q13, q3                           /* [3] 8x across = reverse64(t[7])  (neon.q:mix_columns_and_add_key+10) */
+	veor q9, q9, q11                            /* [3] state[4] ^= t[3]  (neon.q:mix_columns_and_add_key+21) */
+	vtbl.8 d22, {d0, d1}, d8                    /* [3] 8x below.lo = state[5][order.lo]  (neon.q:permute+1) */
+	add r11, sp, #64                            /* [6] at = &parking[7]  (neon.q:sub_bytes+8) */
+	veor q15, q15, q3                           /* [3] state[3] ^= t[7]  (neon.q:mix_columns_and_add_key+23) */
+	veor q10, q10, q3                           /* [3] state[0] ^= t[7]  (neon.q:mix_columns_and_add_key+21) */
+	vtbl.8 d23, {d0, d1}, d9                    /* [3] 8x below.hi = state[5][order.hi]  (neon.q:permute+2) */
+	veor q9, q9, q3                             /* [3] state[4] ^= t[7]  (neon.q:mix_columns_and_add_key+23) */
+	veor q0, q0, q11                            /* [3] t[5] = state[5] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vtbl.8 d17, {d4, d5}, d9                    /* [3] 8x below.hi = state[6][order.hi]  (neon.q:permute+2) */
+	veor q3, q12, q15                           /* [7] x23 = state[2] ^ state[3]  (neon-sbox.qi:norm+8) */
+	veor q2, q2, q8                             /* [3] t[6] = state[6] ^ below  (neon.q:mix_columns_and_add_key+8) */
+	vld1.8 {d30, d31}, [r8]                     /* [3] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q15, q6, q15                           /* [3] state[7] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	veor q4, q9, q12                            /* [7] b[7] = state[4] ^ state[2]  (neon-sbox.qi:norm+5) */
+	vld1.8 {d10, d11}, [r7]                     /* [3] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q15, q15, q13                          /* [3] state[7] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	veor q11, q11, q5                           /* [3] state[5] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vld1.8 {d26, d27}, [r9]                     /* [3] key = mem128[at]  (neon.q:mix_columns_and_add_key+15) */
+	veor q15, q15, q2                           /* [3] state[7] ^= t[6]  (neon.q:mix_columns_and_add_key+21) */
+	add r7, sp, #160                            /* [6] at = &parking[3]  (neon.q:sub_bytes+13) */
+	veor q8, q8, q13                            /* [3] state[6] = below ^ key  (neon.q:mix_columns_and_add_key+16) */
+	vrev64.16 q2, q2                            /* [3] 8x across = reverse64(t[6])  (neon.q:mix_columns_and_add_key+10) */
+	veor q13, q15, q14                          /* [7] b[3] = state[7] ^ state[1]  (neon-sbox.qi:norm+3) */
+	veor q5, q3, q14                            /* [7] x123 = x23 ^ state[1]  (neon-sbox.qi:norm+9) */
+	veor q8, q8, q2                             /* [3] state[6] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	vrev64.16 q2, q0                            /* [3] 8x across = reverse64(t[5])  (neon.q:mix_columns_and_add_key+10) */
+	veor q12, q15, q12                          /* [7] b[8] = state[7] ^ state[2]  (neon-sbox.qi:norm+6) */
+	vst1.8 {d8, d9}, [r14:128]                  /* [6] mem128[at] aligned= b[7]  (neon.q:sub_bytes+9) */
+	veor q6, q13, q4                            /* [7] b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+7) */
+	veor q11, q11, q2                           /* [3] state[5] ^= across  (neon.q:mix_columns_and_add_key+17) */
+	veor q2, q6, q3                             /* [7] sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+10) */
+	veor q11, q11, q1                           /* [3] state[5] ^= t[4]  (neon.q:mix_columns_and_add_key+21) */
+	add r8, sp, #96                             /* [6] at = &parking[8]  (neon.q:sub_bytes+8) */
+	add r9, sp, #144                            /* [6] at = &parking[2]  (neon.q:sub_bytes+8) */
+	veor q1, q15, q9                            /* [7] b[6] = state[7] ^ state[4]  (neon-sbox.qi:norm+4) */
+	vst1.8 {d4, d5}, [r6:128]                   /* [6] mem128[at] aligned= sums[0]  (neon.q:sub_bytes+9) */
+	veor q8, q8, q0                             /* [3] state[6] ^= t[5]  (neon.q:mix_columns_and_add_key+21) */
+	vst1.8 {d26, d27}, [r11:128]                /* [6] mem128[at] aligned= b[3]  (neon.q:sub_bytes+9) */
+	vorr q0, q2, q6                             /* [7] p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+26) */
+	veor q3, q11, q5                            /* [7] sums[2] = state[5] ^ x123  (neon-sbox.qi:norm+12) */
+	veor q8, q8, q5                             /* [7] sums[5] = state[6] ^ x123  (neon-sbox.qi:norm+13) */
+	add r6, sp, #32                             /* [6] at = &parking[1]  (neon.q:sub_bytes+8) */
+	vst1.8 {d2, d3}, [r8:128]                   /* [6] mem128[at] aligned= b[6]  (neon.q:sub_bytes+9) */
+	add r8, sp, #192                            /* [6] at = &parking[4]  (neon.q:sub_bytes+8) */
+	vand q11, q3, q13                           /* [7] p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+24) */
+	add r11, sp, #192                           /* [6] at = &parking[4]  (neon.q:sub_bytes+13) */
+	vst1.8 {d6, d7}, [r6:128]                   /* [6] mem128[at] aligned= sums[2]  (neon.q:sub_bytes+9) */
+	veor q3, q2, q3                             /* [7] sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+14) */
+	vand q1, q8, q1                             /* [7] p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+24) */
+	add r6, sp, #48                             /* [6] at = &parking[6]  (neon.q:sub_bytes+8) */
+	veor q2, q2, q10                            /* [7] sums[1] = sums[0] ^ state[0]  (neon-sbox.qi:norm+11) */
+	add r14, sp, #176                           /* [6] at = &parking[10]  (neon.q:sub_bytes+8) */
+	veor q13, q1, q5                            /* [7] shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+29) */
+	vst1.8 {d24, d25}, [r14:128]                /* [6] mem128[at] aligned= b[8]  (neon.q:sub_bytes+9) */
+	veor q5, q8, q3                             /* [7] sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+15) */
+	vst1.8 {d6, d7}, [r5:128]                   /* [6] mem128[at] aligned= sums[6]  (neon.q:sub_bytes+9) */
+	vorr q3, q3, q4                             /* [7] p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+26) */
+	veor q4, q2, q5                             /* [7] sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+16) */
+	veor q13, q13, q3                           /* [7] shared[0] ^= p[7]  (neon-sbox.qi:norm+30) */
+	add r14, sp, #96                            /* [6] at = &parking[8]  (neon.q:sub_bytes+13) */
+	veor q3, q4, q14                            /* [7] b[4] = sums[3] ^ state[1]  (neon-sbox.qi:norm+19) */
+	vst1.8 {d12, d13}, [r6:128]                 /* [6] mem128[at] aligned= b[0]  (neon.q:sub_bytes+9) */
+	vand q6, q5, q12                            /* [7] p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+24) */
+	veor q14, q0, q14                           /* [7] n[1] = p[0] ^ state[1]  (neon-sbox.qi:norm+33) */
+	vst1.8 {d16, d17}, [r9:128]                 /* [6] mem128[at] aligned= sums[5]  (neon.q:sub_bytes+9) */
+	veor q0, q0, q13                            /* [7] n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+32) */
+	veor q1, q1, q6                             /* [7] shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+31) */
+	vst1.8 {d10, d11}, [r8:128]                 /* [6] mem128[at] aligned= sums[7]  (neon.q:sub_bytes+9) */
+	veor q9, q4, q9                             /* [7] b[2] = sums[3] ^ state[4]  (neon-sbox.qi:norm+18) */
+	veor q12, q3, q12                           /* [7] b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+21) */
+	add r5, sp, #64                             /* [6] at = &parking[7]  (neon.q:sub_bytes+13) */
+	vst1.8 {d20, d21}, [r4:128]                 /* [6] mem128[at] aligned= state[0]  (neon.q:sub_bytes+9) */
+	vorr q5, q4, q3                             /* [7] p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+26) */
+	veor q15, q4, q15                           /* [7] b[5] = sums[3] ^ state[7]  (neon-sbox.qi:norm+20) */
+	vorr q6, q2, q12                            /* [7] p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+26) */
+	veor q13, q11, q13                          /* [7] n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+35) */
+	veor q8, q10, q8                            /* [7] sums[4] = state[0] ^ sums[5]  (neon-sbox.qi:norm+17) */
+	veor q14, q14, q1                           /* [7] n[1] ^= shared[1]  (neon-sbox.qi:norm+34) */
+	vorr q10, q10, q9                           /* [7] p[2] = state[0] | b[2]  (neon-sbox.qi:norm+26) */
+	veor q13, q13, q5                           /* [7] n[2] ^= p[4]  (neon-sbox.qi:norm+39) */
+	add r4, sp, #128                            /* [6] at = &parking[0]  (neon.q:sub_bytes+13) */
+	veor q0, q0, q6                             /* [7] n[0] ^= p[1]  (neon-sbox.qi:norm+37) */
+	vorr q5, q8, q15                            /* [7] p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+26) */
+	veor q1, q11, q1                            /* [7] n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+36) */
+	veor q14, q14, q10                          /* [7] n[1] ^= p[2]  (neon-sbox.qi:norm+38) */
+	veor q1, q1, q5                             /* [7] n[3] ^= p[5]  (neon-sbox.qi:norm+40) */
+	vand q10, q0, q13                           /* [8] both = n[0] & n[2]  (neon-sbox.qi:invert+3) */
+	add r6, sp, #32                             /* [6] at = &parking[1]  (neon.q:sub_bytes+13) */
+	veor q11, q13, q1                           /* [8] sum = n[2] ^ n[3]  (neon-sbox.qi:invert+4) */
+	veor q5, q1, q10                            /* [8] f = n[3] ^ both  (neon-sbox.qi:invert+5) */
+	vand q6, q0, q11                            /* [8] s = n[0] & sum  (neon-sbox.qi:invert+11) */
+	vand q11, q14, q11                          /* [8] g = n[1] & sum  (neon-sbox.qi:invert+6) */
+	vorr q10, q1, q10                           /* [8] s = n[3] | both  (neon-sbox.qi:invert+7) */
+	vand q1, q14, q1                            /* [8] s = n[1] & n[3]  (neon-sbox.qi:invert+14) */
+	vbic q13, q13, q11                          /* [8] s = n[2] & ~g  (neon-sbox.qi:invert+9) */
+	vbic q0, q0, q11                            /* [8] t = n[0] & ~g  (neon-sbox.qi:invert+15) */
+	vbic q14, q14, q5                           /* [8] t = n[1] & ~f  (neon-sbox.qi:invert+12) */
+	veor q0, q1, q0                             /* [8] e[3] = s ^ t  (neon-sbox.qi:invert+16) */
+	veor q1, q13, q5                            /* [8] e[1] = s ^ f  (neon-sbox.qi:invert+10) */
+	vld1.8 {d26, d27}, [r6:128]                 /* [6] sums[2] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q13, q13, q0                           /* [9] ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	veor q14, q6, q14                           /* [8] e[5] = s ^ t  (neon-sbox.qi:invert+13) */
+	veor q10, q10, q11                          /* [8] e[2] = s ^ g  (neon-sbox.qi:invert+8) */
+	veor q11, q0, q14                           /* [8] e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+18) */
+	vand q9, q9, q10                            /* [9] be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+5) */
+	vand q3, q3, q11                            /* [9] be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+5) */
+	veor q5, q1, q10                            /* [8] e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+17) */
+	vand q4, q4, q11                            /* [9] ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d12, d13}, [r4:128]                 /* [6] sums[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q12, q12, q1                           /* [9] be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+5) */
+	veor q4, q13, q4                            /* [9] t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+11) */
+	add r6, sp, #112                            /* [6] at = &parking[9]  (neon.q:sub_bytes+13) */
+	veor q11, q1, q11                           /* [8] e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+21) */
+	vand q15, q15, q14                          /* [9] be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+5) */
+	vand q6, q6, q5                             /* [9] ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	vand q8, q8, q14                            /* [9] ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	vand q1, q2, q1                             /* [9] ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	veor q2, q10, q14                           /* [8] e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+19) */
+	veor q1, q6, q1                             /* [9] t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+22) */
+	movw r4, #:lower16:(.Loutput_order - (. + 16)) /* [10] at = &output_order  (neon.q:finish_blocks+5) */
+	movt r4, #:upper16:(.Loutput_order - (. + 12)) /* [10] at = &output_order  (neon.q:finish_blocks+5) */
+	add r4, pc, r4                              /* [10] at = &output_order  (neon.q:finish_blocks+5) */
+	veor q8, q13, q8                            /* [9] t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+17) */
+	veor q13, q5, q0                            /* [8] e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+20) */
+	add r8, sp, #80                             /* [6] at = &parking[5]  (neon.q:sub_bytes+13) */
+	vld1.8 {d28, d29}, [r8:128]                 /* [6] state[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q10, q14, q10                          /* [9] ae[2] = state[0] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	vld1.8 {d28, d29}, [r6:128]                 /* [6] b[7] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	veor q1, q1, q4                             /* [9] t[11] ^= t[4]  (neon-sbox.qi:multiply_out+23) */
+	veor q10, q6, q10                           /* [9] t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+10) */
+	vld1.8 {d12, d13}, [r7:128]                 /* [6] sums[6] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q6, q6, q13                            /* [9] ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	vand q13, q14, q13                          /* [9] be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+5) */
+	add r8, sp, #176                            /* [6] at = &parking[10]  (neon.q:sub_bytes+13) */
+	vld1.8 {d28, d29}, [r14:128]                /* [6] b[6] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q14, q14, q2                           /* [9] be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+5) */
+	veor q4, q6, q4                             /* [9] t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+12) */
+	veor q13, q14, q13                          /* [9] t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+7) */
+	veor q8, q8, q10                            /* [9] t[8] ^= t[3]  (neon-sbox.qi:multiply_out+18) */
+	veor q3, q3, q13                            /* [9] t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+19) */
+	veor q12, q12, q13                          /* [9] t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+8) */
+	veor q3, q3, q8                             /* [9] t[9] ^= t[8]  (neon-sbox.qi:multiply_out+20) */
+	vld1.8 {d26, d27}, [r5:128]                 /* [6] b[3] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q0, q13, q0                            /* [9] be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+5) */
+	vld1.8 {d26, d27}, [r11:128]                /* [6] sums[7] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q13, q13, q11                          /* [9] ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	veor q9, q9, q12                            /* [9] t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+26) */
+	veor q6, q3, q0                             /* [9] state[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+27) */
+	veor q0, q0, q10                            /* [9] t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+14) */
+	vld1.8 {d20, d21}, [r10:128]                /* [6] b[0] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q10, q10, q5                           /* [9] be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+5) */
+	veor q0, q0, q13                            /* [9] t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+15) */
+	add r5, sp, #144                            /* [6] at = &parking[2]  (neon.q:sub_bytes+13) */
+	vld1.8 {d26, d27}, [r8:128]                 /* [6] b[8] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vld1.8 {d10, d11}, [r5:128]                 /* [6] sums[5] aligned= mem128[at]  (neon.q:sub_bytes+14) */
+	vand q11, q13, q11                          /* [9] be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+5) */
+	vshr.u64 q13, q6, #1                        /* [11] 2x difference = state[0] unsigned>> 1  (neon.q:unslice+7) */
+	veor q0, q0, q4                             /* [9] t[7] ^= t[5]  (neon-sbox.qi:multiply_out+16) */
+	veor q10, q10, q12                          /* [9] t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+9) */
+	veor q12, q15, q0                           /* [9] t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+21) */
+	vmov.i8 q15, #85                            /* [11] 16x mask = 85  (neon.q:unslice+4) */
+	vand q2, q5, q2                             /* [9] ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	veor q11, q14, q11                          /* [9] t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+24) */
+	veor q2, q2, q4                             /* [9] t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+13) */
+	veor q9, q12, q9                            /* [9] state[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+29) */
+	veor q1, q10, q1                            /* [9] state[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+30) */
+	veor q11, q11, q2                           /* [9] t[12] ^= t[6]  (neon-sbox.qi:multiply_out+25) */
+	veor q14, q3, q0                            /* [9] state[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+28) */
+	veor q0, q1, q8                             /* [9] state[3] = state[4] ^ t[8]  (neon-sbox.qi:multiply_out+31) */
+	veor q13, q13, q14                          /* [11] difference ^= state[1]  (neon.q:unslice+8) */
+	veor q8, q1, q2                             /* [9] state[6] = state[4] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	vshr.u64 q3, q9, #1                         /* [11] 2x difference = state[2] unsigned>> 1  (neon.q:unslice+7) */
+	veor q11, q12, q11                          /* [9] state[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+32) */
+	veor q2, q10, q2                            /* [9] state[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+34) */
+	vshr.u64 q10, q8, #1                        /* [11] 2x difference = state[6] unsigned>> 1  (neon.q:unslice+7) */
+	vshr.u64 q12, q1, #1                        /* [11] 2x difference = state[4] unsigned>> 1  (neon.q:unslice+7) */
+	veor q10, q10, q2                           /* [11] difference ^= state[7]  (neon.q:unslice+8) */
+	veor q3, q3, q0                             /* [11] difference ^= state[3]  (neon.q:unslice+8) */
+	vand q10, q10, q15                          /* [11] difference &= mask  (neon.q:unslice+9) */
+	add r5, sp, #16                             /* [10] at = &last_key  (neon.q:finish_blocks+7) */
+	vand q13, q13, q15                          /* [11] difference &= mask  (neon.q:unslice+9) */
+	vand q3, q3, q15                            /* [11] difference &= mask  (neon.q:unslice+9) */
+	veor q12, q12, q11                          /* [11] difference ^= state[5]  (neon.q:unslice+8) */
+	veor q2, q2, q10                            /* [11] state[7] ^= difference  (neon.q:unslice+10) */
+	veor q14, q14, q13                          /* [11] state[1] ^= difference  (neon.q:unslice+10) */
+	vand q12, q12, q15                          /* [11] difference &= mask  (neon.q:unslice+9) */
+	vshl.i64 q10, q10, #1                       /* [11] 2x difference <<= 1  (neon.q:unslice+11) */
+	veor q11, q11, q12                          /* [11] state[5] ^= difference  (neon.q:unslice+10) */
+	vshl.i64 q12, q12, #1                       /* [11] 2x difference <<= 1  (neon.q:unslice+11) */
+	vshr.u64 q15, q14, #2                       /* [11] 2x difference = state[1] unsigned>> 2  (neon.q:unslice+7) */
+	veor q0, q0, q3                             /* [11] state[3] ^= difference  (neon.q:unslice+10) */
+	veor q8, q8, q10                            /* [11] state[6] ^= difference  (neon.q:unslice+12) */
+	vshl.i64 q13, q13, #1                       /* [11] 2x difference <<= 1  (neon.q:unslice+11) */
+	veor q15, q15, q0                           /* [11] difference ^= state[3]  (neon.q:unslice+8) */
+	vshr.u64 q10, q11, #2                       /* [11] 2x difference = state[5] unsigned>> 2  (neon.q:unslice+7) */
+	veor q1, q1, q12                            /* [11] state[4] ^= difference  (neon.q:unslice+12) */
+	vld1.8 {d24, d25}, [r4:128]                 /* [10] order aligned= mem128[at]  (neon.q:finish_blocks+6) */
+	vmov.i8 q4, #51                             /* [11] 16x mask = 51  (neon.q:unslice+4) */
+	vshl.i64 q3, q3, #1                         /* [11] 2x difference <<= 1  (neon.q:unslice+11) */
+	veor q10, q10, q2                           /* [11] difference ^= state[7]  (neon.q:unslice+8) */
+	vand q15, q15, q4                           /* [11] difference &= mask  (neon.q:unslice+9) */
+	vand q10, q10, q4                           /* [11] difference &= mask  (neon.q:unslice+9) */
+	veor q9, q9, q3                             /* [11] state[2] ^= difference  (neon.q:unslice+12) */
+	veor q0, q0, q15                            /* [11] state[3] ^= difference  (neon.q:unslice+10) */
+	vshr.u64 q3, q1, #2                         /* [11] 2x difference = state[4] unsigned>> 2  (neon.q:unslice+7) */
+	veor q2, q2, q10                            /* [11] state[7] ^= difference  (neon.q:unslice+10) */
+	veor q6, q6, q13                            /* [11] state[0] ^= difference  (neon.q:unslice+12) */
+	vshl.i64 q15, q15, #2                       /* [11] 2x difference <<= 2  (neon.q:unslice+11) */
+	vshr.u64 q13, q0, #4                        /* [11] 2x difference = state[3] unsigned>> 4  (neon.q:unslice+7) */
+	vshr.u64 q5, q6, #2                         /* [11] 2x difference = state[0] unsigned>> 2  (neon.q:unslice+7) */
+	veor q3, q3, q8                             /* [11] difference ^= state[6]  (neon.q:unslice+8) */
+	veor q13, q13, q2                           /* [11] difference ^= state[7]  (neon.q:unslice+8) */
+	veor q5, q5, q9                             /* [11] difference ^= state[2]  (neon.q:unslice+8) */
+	vand q3, q3, q4                             /* [11] difference &= mask  (neon.q:unslice+9) */
+	vand q5, q5, q4                             /* [11] difference &= mask  (neon.q:unslice+9) */
+	vmov.i8 q4, #15                             /* [11] 16x mask = 15  (neon.q:unslice+4) */
+	veor q14, q14, q15                          /* [11] state[1] ^= difference  (neon.q:unslice+12) */
+	veor q9, q9, q5                             /* [11] state[2] ^= difference  (neon.q:unslice+10) */
+	vshl.i64 q5, q5, #2                         /* [11] 2x difference <<= 2  (neon.q:unslice+11) */
+	vand q13, q13, q4                           /* [11] difference &= mask  (neon.q:unslice+9) */
+	veor q6, q6, q5                             /* [11] state[0] ^= difference  (neon.q:unslice+12) */
+	vshl.i64 q15, q3, #2                        /* [11] 2x difference <<= 2  (neon.q:unslice+11) */
+	veor q2, q2, q13                            /* [11] state[7] ^= difference  (neon.q:unslice+10) */
+	vld1.8 {d10, d11}, [r5:128]                 /* [10] key aligned= mem128[at]  (neon.q:finish_blocks+8) */
+	veor q1, q1, q15                            /* [11] state[4] ^= difference  (neon.q:unslice+12) */
+	vshr.u64 q15, q6, #4                        /* [11] 2x difference = state[0] unsigned>> 4  (neon.q:unslice+7) */
+	veor q8, q8, q3                             /* [11] state[6] ^= difference  (neon.q:unslice+10) */
+	veor q15, q15, q1                           /* [11] difference ^= state[4]  (neon.q:unslice+8) */
+	vshl.i64 q13, q13, #4                       /* [11] 2x difference <<= 4  (neon.q:unslice+11) */
+	vtbl.8 d7, {d4, d5}, d25                    /* [10] 8x ordered.hi = state[7][order.hi]  (neon.q:permute+2) */
+	vand q15, q15, q4                           /* [11] difference &= mask  (neon.q:unslice+9) */
+	veor q0, q0, q13                            /* [11] state[3] ^= difference  (neon.q:unslice+12) */
+	vtbl.8 d6, {d4, d5}, d24                    /* [10] 8x ordered.lo = state[7][order.lo]  (neon.q:permute+1) */
+	veor q1, q1, q15                            /* [11] state[4] ^= difference  (neon.q:unslice+10) */
+	vshr.u64 q2, q9, #4                         /* [11] 2x difference = state[2] unsigned>> 4  (neon.q:unslice+7) */
+	vtbl.8 d27, {d0, d1}, d25                   /* [10] 8x ordered.hi = state[3][order.hi]  (neon.q:permute+2) */
+	vshl.i64 q15, q15, #4                       /* [11] 2x difference <<= 4  (neon.q:unslice+11) */
+	vshl.i64 q10, q10, #2                       /* [11] 2x difference <<= 2  (neon.q:unslice+11) */
+	vtbl.8 d26, {d0, d1}, d24                   /* [10] 8x ordered.lo = state[3][order.lo]  (neon.q:permute+1) */
+	veor q6, q6, q15                            /* [11] state[0] ^= difference  (neon.q:unslice+12) */
+	veor q2, q2, q8                             /* [11] difference ^= state[6]  (neon.q:unslice+8) */
+	vtbl.8 d0, {d2, d3}, d24                    /* [10] 8x ordered.lo = state[4][order.lo]  (neon.q:permute+1) */
+	vshr.u64 q15, q14, #4                       /* [11] 2x difference = state[1] unsigned>> 4  (neon.q:unslice+7) */
+	vtbl.8 d1, {d2, d3}, d25                    /* [10] 8x ordered.hi = state[4][order.hi]  (neon.q:permute+2) */
+	veor q11, q11, q10                          /* [11] state[5] ^= difference  (neon.q:unslice+12) */
+	vand q2, q2, q4                             /* [11] difference &= mask  (neon.q:unslice+9) */
+	vtbl.8 d2, {d12, d13}, d24                  /* [10] 8x ordered.lo = state[0][order.lo]  (neon.q:permute+1) */
+	veor q10, q13, q5                           /* [10] state[3] = ordered ^ key  (neon.q:finish_blocks+12) */
+	veor q8, q8, q2                             /* [11] state[6] ^= difference  (neon.q:unslice+10) */
+	vtbl.8 d3, {d12, d13}, d25                  /* [10] 8x ordered.hi = state[0][order.hi]  (neon.q:permute+2) */
+	veor q15, q15, q11                          /* [11] difference ^= state[5]  (neon.q:unslice+8) */
+	vshl.i64 q2, q2, #4                         /* [11] 2x difference <<= 4  (neon.q:unslice+11) */
+	vtbl.8 d27, {d16, d17}, d25                 /* [10] 8x ordered.hi = state[6][order.hi]  (neon.q:permute+2) */
+	vand q15, q15, q4                           /* [11] difference &= mask  (neon.q:unslice+9) */
+	veor q9, q9, q2                             /* [11] state[2] ^= difference  (neon.q:unslice+12) */
+	vtbl.8 d26, {d16, d17}, d24                 /* [10] 8x ordered.lo = state[6][order.lo]  (neon.q:permute+1) */
+	veor q6, q1, q5                             /* [10] state[0] = ordered ^ key  (neon.q:finish_blocks+12) */
+	veor q11, q11, q15                          /* [11] state[5] ^= difference  (neon.q:unslice+10) */
+	vtbl.8 d2, {d18, d19}, d24                  /* [10] 8x ordered.lo = state[2][order.lo]  (neon.q:permute+1) */
+	vshl.i64 q15, q15, #4                       /* [11] 2x difference <<= 4  (neon.q:unslice+11) */
+	vtbl.8 d4, {d22, d23}, d24                  /* [10] 8x ordered.lo = state[5][order.lo]  (neon.q:permute+1) */
+	veor q14, q14, q15                          /* [11] state[1] ^= difference  (neon.q:unslice+12) */
+	veor q0, q0, q5                             /* [10] state[4] = ordered ^ key  (neon.q:finish_blocks+12) */
+	vtbl.8 d5, {d22, d23}, d25                  /* [10] 8x ordered.hi = state[5][order.hi]  (neon.q:permute+2) */
+	veor q8, q13, q5                            /* [10] state[6] = ordered ^ key  (neon.q:finish_blocks+12) */
+	veor q3, q3, q5                             /* [10] state[7] = ordered ^ key  (neon.q:finish_blocks+12) */
+	vtbl.8 d3, {d18, d19}, d25                  /* [10] 8x ordered.hi = state[2][order.hi]  (neon.q:permute+2) */
+	veor q9, q1, q5                             /* [10] state[2] = ordered ^ key  (neon.q:finish_blocks+12) */
+	vtbl.8 d3, {d28, d29}, d25                  /* [10] 8x ordered.hi = state[1][order.hi]  (neon.q:permute+2) */
+	veor q11, q2, q5                            /* [10] state[5] = ordered ^ key  (neon.q:finish_blocks+12) */
+	vtbl.8 d2, {d28, d29}, d24                  /* [10] 8x ordered.lo = state[1][order.lo]  (neon.q:permute+1) */
+	veor q14, q1, q5                            /* [10] state[1] = ordered ^ key  (neon.q:finish_blocks+12) */
+
+	subs r2, r2, #128                           /* =? unsigned<? len -= 128  (neon.q:qk_aes128_xor_neon+36) */
+	blo .Lpartial                               /* goto partial if unsigned<  (neon.q:qk_aes128_xor_neon+37) */
+
+/* XOR 128 bytes */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q6, q6, q1                             /* state[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q7, q14, q2                            /* state[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q9, q9, q1                             /* state[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q10, q10, q2                           /* state[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[out] = state[0] state[1]; out += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q1                             /* state[4] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q1, q11, q2                            /* state[5] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[out] = state[2] state[3]; out += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vld1.8 {d18, d19, d20, d21}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q8, q8, q9                             /* state[6] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q9, q3, q10                            /* state[7] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d0, d1, d2, d3}, [r0]!              /* mem256[out] = state[4] state[5]; out += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d16, d17, d18, d19}, [r0]!          /* mem256[out] = state[6] state[7]; out += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
+	bne .Lbatch                                 /* goto batch if !=  (neon.q:qk_aes128_xor_neon+39) */
+	b .Ldone                                    /* goto done  (neon.q:qk_aes128_xor_neon+40) */
+
+/* The last bytes */
 .Lpartial:
-	tst r2, #64                                 /* =? len & 64  (neon.q:qk_aes128_xor_neon+40) */
-	beq .Llast_bytes                            /* goto last_bytes if =  (neon.q:qk_aes128_xor_neon+41) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q6, q6, q1                             /* state[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q7, q14, q2                            /* state[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q9, q9, q1                             /* state[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q10, q10, q2                           /* state[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[out] = state[0] state[1]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[out] = state[2] state[3]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vmov q6, q0                                 /* state[0] = state[4]  (neon.q:qk_aes128_xor_neon+44) */
-	vmov q14, q11                               /* state[1] = state[5]  (neon.q:qk_aes128_xor_neon+44) */
-	vmov q9, q8                                 /* state[2] = state[6]  (neon.q:qk_aes128_xor_neon+44) */
-	vmov q10, q3                                /* state[3] = state[7]  (neon.q:qk_aes128_xor_neon+44) */
+	tst r2, #64                                 /* =? len & 64  (neon.q:qk_aes128_xor_neon+43) */
+	beq .Llast_bytes                            /* goto last_bytes if =  (neon.q:qk_aes128_xor_neon+44) */
+
+/* The last bytes / XOR 64 bytes */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q6, q6, q1                             /* state[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q7, q14, q2                            /* state[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q9, q9, q1                             /* state[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q10, q10, q2                           /* state[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[out] = state[0] state[1]; out += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[out] = state[2] state[3]; out += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
+/* The last bytes */
+	vmov q6, q0                                 /* state[0] = state[4]  (neon.q:qk_aes128_xor_neon+47) */
+	vmov q14, q11                               /* state[1] = state[5]  (neon.q:qk_aes128_xor_neon+47) */
+	vmov q9, q8                                 /* state[2] = state[6]  (neon.q:qk_aes128_xor_neon+47) */
+	vmov q10, q3                                /* state[3] = state[7]  (neon.q:qk_aes128_xor_neon+47) */
 .Llast_bytes:
-	tst r2, #32                                 /* =? len & 32  (neon.q:qk_aes128_xor_neon+48) */
-	beq .Lnext                                  /* goto next if =  (neon.q:qk_aes128_xor_neon+49) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q6, q6, q0                             /* state[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q7, q14, q1                            /* state[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[out] = state[0] state[1]; out += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	tst r2, #32                                 /* =? len & 32  (neon.q:qk_aes128_xor_neon+51) */
+	beq .Lnext                                  /* goto next if =  (neon.q:qk_aes128_xor_neon+52) */
+
+/* The last bytes / XOR 32 bytes */
+	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q6, q6, q0                             /* state[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q7, q14, q1                            /* state[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d12, d13, d14, d15}, [r0]!          /* mem256[out] = state[0] state[1]; out += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
+/* The last bytes */
 	vmov q6, q9                                 /* state[0] = state[2]  (../stream/neon-xor.qi:xor_piece+4) */
 	vmov q14, q10                               /* state[1] = state[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext:
-	tst r2, #16                                 /* =? len & 16  (neon.q:qk_aes128_xor_neon+48) */
-	beq .Lnext_2                                /* goto next_2 if =  (neon.q:qk_aes128_xor_neon+49) */
+	tst r2, #16                                 /* =? len & 16  (neon.q:qk_aes128_xor_neon+51) */
+	beq .Lnext_2                                /* goto next_2 if =  (neon.q:qk_aes128_xor_neon+52) */
 	vld1.8 {d0, d1}, [r1]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
 	veor q0, q0, q6                             /* text ^= state[0]  (../stream/neon-xor.qi:xor_piece+8) */
 	vmov q6, q14                                /* state[0] = state[1]  (../stream/neon-xor.qi:xor_piece+9) */
 	vst1.8 {d0, d1}, [r0]!                      /* mem128[out] = text; out += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_2:
-	tst r2, #8                                  /* =? len & 8  (neon.q:qk_aes128_xor_neon+48) */
-	beq .Lnext_3                                /* goto next_3 if =  (neon.q:qk_aes128_xor_neon+49) */
+	tst r2, #8                                  /* =? len & 8  (neon.q:qk_aes128_xor_neon+51) */
+	beq .Lnext_3                                /* goto next_3 if =  (neon.q:qk_aes128_xor_neon+52) */
 	vld1.8 {d0}, [r1]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
 	veor d0, d0, d12                            /* text.lo ^= state[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
 	vmov d12, d13                               /* state[0].lo = state[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
 	vst1.8 {d0}, [r0]!                          /* mem64[out] = text.lo; out += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_3:
-	tst r2, #4                                  /* =? len & 4  (neon.q:qk_aes128_xor_neon+48) */
-	beq .Lnext_4                                /* goto next_4 if =  (neon.q:qk_aes128_xor_neon+49) */
+	tst r2, #4                                  /* =? len & 4  (neon.q:qk_aes128_xor_neon+51) */
+	beq .Lnext_4                                /* goto next_4 if =  (neon.q:qk_aes128_xor_neon+52) */
 	vld1.32 {d13[0]}, [r1]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d13, d13, d12                          /* text ^= state[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d12, d12, #32                      /* 1x state[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.32 {d13[0]}, [r0]!                     /* mem32[out] = text[0]; out += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_4:
-	tst r2, #2                                  /* =? len & 2  (neon.q:qk_aes128_xor_neon+48) */
-	beq .Lnext_5                                /* goto next_5 if =  (neon.q:qk_aes128_xor_neon+49) */
+	tst r2, #2                                  /* =? len & 2  (neon.q:qk_aes128_xor_neon+51) */
+	beq .Lnext_5                                /* goto next_5 if =  (neon.q:qk_aes128_xor_neon+52) */
 	vld1.16 {d13[0]}, [r1]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d13, d13, d12                          /* text ^= state[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d12, d12, #16                      /* 1x state[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.16 {d13[0]}, [r0]!                     /* mem16[out] = text[0]; out += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_5:
-	tst r2, #1                                  /* =? len & 1  (neon.q:qk_aes128_xor_neon+48) */
-	beq .Lnext_6                                /* goto next_6 if =  (neon.q:qk_aes128_xor_neon+49) */
+	tst r2, #1                                  /* =? len & 1  (neon.q:qk_aes128_xor_neon+51) */
+	beq .Lnext_6                                /* goto next_6 if =  (neon.q:qk_aes128_xor_neon+52) */
 	vld1.8 {d13[0]}, [r1]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d13, d13, d12                          /* text ^= state[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d12, d12, #8                       /* 1x state[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
@@ -1187,30 +1233,30 @@ qk_aes128_xor_neon:
 .Lnext_6:
 .Ldone:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q1, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q2, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q3, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q8, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q9, #0                             /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q10, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q11, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q13, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q14, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vmov.i32 q15, #0                            /* return  (neon.q:qk_aes128_xor_neon+54) */
-	mov r12, #0                                 /* return  (neon.q:qk_aes128_xor_neon+54) */
-	mov r12, sp                                 /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+54) */
-	ldr sp, [sp, #240]                          /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_aes128_xor_neon+57) */
+	mov r12, #0                                 /* return  (neon.q:qk_aes128_xor_neon+57) */
+	mov r12, sp                                 /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+57) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:qk_aes128_xor_neon+57) */
+	ldr sp, [sp, #240]                          /* return  (neon.q:qk_aes128_xor_neon+57) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:qk_aes128_xor_neon+54) */
+	vpop {d8-d15}                               /* return  (neon.q:qk_aes128_xor_neon+57) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1220,7 +1266,7 @@ qk_aes128_xor_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_aes128_xor_neon+54) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_aes128_xor_neon+57) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_aes128_xor_neon, . - qk_aes128_xor_neon
@@ -1249,186 +1295,198 @@ qk_aes128_expand_neon:
 	movt r3, #:upper16:(.Lkey_order - (. + 12)) /* order_at = &key_order  (neon.q:qk_aes128_expand_neon+8) */
 	add r3, pc, r3                              /* order_at = &key_order  (neon.q:qk_aes128_expand_neon+8) */
 	mov r12, #10                                /* rounds = 10  (neon.q:qk_aes128_expand_neon+9) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] The next round key */
+/*   [2] The next round key / SubWord */
+/*   [3] The next round key / SubWord / The norm */
+/*   [4] The next round key / SubWord / Its inverse */
+/*   [5] The next round key / SubWord / The products */
+/*   [6] the rest */
 .Lagain:
-	vdup.32 d2, d1[1]                           /* 2x word = current[3]  (neon.q:next_key+3) */
-	vext.8 d2, d2, d2, #1                       /* word = (word word) >> 8  (neon.q:next_key+4) */
-	vmov.i32 q2, #0                             /* zero = 0  (neon.q:next_key+6) */
-	vmov d3, d2                                 /* x[0] = word  (neon.q:sub_word+3) */
-	vshr.u8 d6, d2, #4                          /* 8x x[4] = word unsigned>> 4  (neon.q:sub_word+5) */
-	vshr.u8 d7, d2, #2                          /* 8x x[2] = word unsigned>> 2  (neon.q:sub_word+5) */
-	vshr.u8 d16, d2, #1                         /* 8x x[1] = word unsigned>> 1  (neon.q:sub_word+5) */
-	veor d17, d6, d7                            /* b[7] = x[4] ^ x[2]  (neon-sbox.qi:norm+4) */
-	vshr.u8 d18, d2, #6                         /* 8x x[6] = word unsigned>> 6  (neon.q:sub_word+5) */
-	vshr.u8 d19, d2, #7                         /* 8x x[7] = word unsigned>> 7  (neon.q:sub_word+5) */
-	vshr.u8 d20, d2, #3                         /* 8x x[3] = word unsigned>> 3  (neon.q:sub_word+5) */
-	veor d21, d19, d16                          /* b[3] = x[7] ^ x[1]  (neon-sbox.qi:norm+2) */
-	veor d20, d7, d20                           /* x23 = x[2] ^ x[3]  (neon-sbox.qi:norm+7) */
-	veor d22, d21, d17                          /* b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+6) */
-	vshr.u8 d2, d2, #5                          /* 8x x[5] = word unsigned>> 5  (neon.q:sub_word+5) */
-	veor d7, d19, d7                            /* b[8] = x[7] ^ x[2]  (neon-sbox.qi:norm+5) */
-	veor d23, d20, d16                          /* x123 = x23 ^ x[1]  (neon-sbox.qi:norm+8) */
-	veor d20, d22, d20                          /* sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+9) */
-	veor d2, d2, d23                            /* sums[2] = x[5] ^ x123  (neon-sbox.qi:norm+11) */
-	veor d18, d18, d23                          /* sums[5] = x[6] ^ x123  (neon-sbox.qi:norm+12) */
-	veor d24, d19, d6                           /* b[6] = x[7] ^ x[4]  (neon-sbox.qi:norm+3) */
-	veor d25, d20, d2                           /* sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+13) */
-	vorr d26, d20, d22                          /* p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+25) */
-	veor d27, d20, d3                           /* sums[1] = sums[0] ^ x[0]  (neon-sbox.qi:norm+10) */
-	veor d28, d18, d25                          /* sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+14) */
-	vand d29, d18, d24                          /* p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+23) */
-	vand d30, d28, d7                           /* p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+23) */
-	veor d31, d27, d28                          /* sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+15) */
-	veor d8, d3, d18                            /* sums[4] = x[0] ^ sums[5]  (neon-sbox.qi:norm+16) */
-	veor d9, d31, d16                           /* b[4] = sums[3] ^ x[1]  (neon-sbox.qi:norm+18) */
-	veor d16, d26, d16                          /* n[1] = p[0] ^ x[1]  (neon-sbox.qi:norm+32) */
-	veor d23, d29, d23                          /* shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+28) */
-	vorr d10, d25, d17                          /* p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+25) */
-	vorr d11, d31, d9                           /* p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+25) */
-	vand d12, d2, d21                           /* p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+23) */
-	veor d19, d31, d19                          /* b[5] = sums[3] ^ x[7]  (neon-sbox.qi:norm+19) */
-	veor d23, d23, d10                          /* shared[0] ^= p[7]  (neon-sbox.qi:norm+29) */
-	vorr d10, d8, d19                           /* p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+25) */
-	veor d26, d26, d23                          /* n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+31) */
-	veor d6, d31, d6                            /* b[2] = sums[3] ^ x[4]  (neon-sbox.qi:norm+17) */
-	veor d13, d9, d7                            /* b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+20) */
-	veor d29, d29, d30                          /* shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+30) */
-	veor d23, d12, d23                          /* n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+34) */
-	veor d30, d12, d29                          /* n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+35) */
-	veor d16, d16, d29                          /* n[1] ^= shared[1]  (neon-sbox.qi:norm+33) */
-	vorr d29, d27, d13                          /* p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+25) */
-	vorr d12, d3, d6                            /* p[2] = x[0] | b[2]  (neon-sbox.qi:norm+25) */
-	veor d26, d26, d29                          /* n[0] ^= p[1]  (neon-sbox.qi:norm+36) */
-	veor d23, d23, d11                          /* n[2] ^= p[4]  (neon-sbox.qi:norm+38) */
-	veor d30, d30, d10                          /* n[3] ^= p[5]  (neon-sbox.qi:norm+39) */
-	veor d16, d16, d12                          /* n[1] ^= p[2]  (neon-sbox.qi:norm+37) */
-	vand d29, d26, d23                          /* both = n[0] & n[2]  (neon-sbox.qi:invert+2) */
-	veor d12, d23, d30                          /* sum = n[2] ^ n[3]  (neon-sbox.qi:invert+3) */
-	vand d10, d16, d30                          /* s = n[1] & n[3]  (neon-sbox.qi:invert+13) */
-	vand d11, d16, d12                          /* g = n[1] & sum  (neon-sbox.qi:invert+5) */
-	vand d12, d26, d12                          /* s = n[0] & sum  (neon-sbox.qi:invert+10) */
-	vbic d23, d23, d11                          /* s = n[2] & ~g  (neon-sbox.qi:invert+8) */
-	vbic d26, d26, d11                          /* t = n[0] & ~g  (neon-sbox.qi:invert+14) */
-	vorr d14, d30, d29                          /* s = n[3] | both  (neon-sbox.qi:invert+6) */
-	veor d29, d30, d29                          /* f = n[3] ^ both  (neon-sbox.qi:invert+4) */
-	veor d30, d14, d11                          /* e[2] = s ^ g  (neon-sbox.qi:invert+7) */
-	vbic d16, d16, d29                          /* t = n[1] & ~f  (neon-sbox.qi:invert+11) */
-	veor d23, d23, d29                          /* e[1] = s ^ f  (neon-sbox.qi:invert+9) */
-	veor d16, d12, d16                          /* e[5] = s ^ t  (neon-sbox.qi:invert+12) */
-	veor d26, d10, d26                          /* e[3] = s ^ t  (neon-sbox.qi:invert+15) */
-	vand d27, d27, d23                          /* ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+3) */
-	vand d29, d8, d16                           /* ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+3) */
-	vand d3, d3, d30                            /* ae[2] = x[0] & e[2]  (neon-sbox.qi:multiply_out+3) */
-	veor d8, d23, d30                           /* e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+16) */
-	vand d2, d2, d26                            /* ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+3) */
-	veor d12, d26, d16                          /* e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+17) */
-	vand d20, d20, d8                           /* ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+3) */
-	vand d21, d21, d26                          /* be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+4) */
-	veor d10, d30, d16                          /* e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+18) */
-	vand d9, d9, d12                            /* be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+4) */
-	vand d16, d19, d16                          /* be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+4) */
-	veor d19, d23, d12                          /* e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+20) */
-	vand d24, d24, d10                          /* be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+4) */
-	veor d29, d2, d29                           /* t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+16) */
-	veor d26, d8, d26                           /* e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+19) */
-	vext.8 q2, q2, q0, #12                      /* shifted = (current zero) >> 96  (neon.q:next_key+7) */
-	vand d23, d13, d23                          /* be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
-	vand d28, d28, d19                          /* ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+3) */
-	veor d3, d20, d3                            /* t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+9) */
-	vand d31, d31, d12                          /* ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+3) */
-	vand d25, d25, d26                          /* ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+3) */
-	vand d17, d17, d26                          /* be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+4) */
-	veor d2, d2, d31                            /* t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+10) */
-	veor d26, d21, d3                           /* t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+13) */
-	veor d17, d24, d17                          /* t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+6) */
-	vand d22, d22, d8                           /* be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
-	veor d26, d26, d28                          /* t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+14) */
-	veor d25, d25, d2                           /* t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+11) */
-	vand d18, d18, d10                          /* ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+3) */
-	vand d6, d6, d30                            /* be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+4) */
-	veor d20, d20, d27                          /* t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+21) */
-	veor d23, d23, d17                          /* t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+7) */
-	veor d20, d20, d2                           /* t[11] ^= t[4]  (neon-sbox.qi:multiply_out+22) */
-	veor d29, d29, d3                           /* t[8] ^= t[3]  (neon-sbox.qi:multiply_out+17) */
-	veor d17, d9, d17                           /* t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+18) */
-	veor d26, d26, d25                          /* t[7] ^= t[5]  (neon-sbox.qi:multiply_out+15) */
-	veor d22, d22, d23                          /* t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+8) */
-	veor d16, d16, d26                          /* t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+20) */
-	veor d20, d22, d20                          /* x[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+29) */
-	veor d17, d17, d29                          /* t[9] ^= t[8]  (neon-sbox.qi:multiply_out+19) */
-	veor d18, d18, d25                          /* t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+12) */
-	vand d7, d7, d19                            /* be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+4) */
-	veor d6, d6, d23                            /* t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+25) */
-	veor d7, d24, d7                            /* t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+23) */
-	veor d19, d20, d29                          /* x[3] = x[4] ^ t[8]  (neon-sbox.qi:multiply_out+30) */
-	veor d6, d16, d6                            /* x[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+28) */
-	veor d7, d7, d18                            /* t[12] ^= t[6]  (neon-sbox.qi:multiply_out+24) */
-	veor d3, d17, d21                           /* x[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+26) */
-	veor d2, d17, d26                           /* x[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+27) */
-	veor d7, d16, d7                            /* x[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+31) */
-	vld1.32 {d16[], d17[]}, [r2:32]!            /* 4x added aligned= mem32[constant_at]; constant_at += 4  (neon.q:next_key+10) */
-	veor d21, d22, d18                          /* x[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
-	vsli.8 d3, d2, #1                           /* 8x x[0] insert= x[1] << 1  (neon.q:sub_word+12) */
-	veor d18, d20, d18                          /* x[6] = x[4] ^ t[6]  (neon-sbox.qi:multiply_out+32) */
-	vsli.8 d20, d7, #1                          /* 8x x[4] insert= x[5] << 1  (neon.q:sub_word+12) */
-	vsli.8 d6, d19, #1                          /* 8x x[2] insert= x[3] << 1  (neon.q:sub_word+12) */
-	vsli.8 d18, d21, #1                         /* 8x x[6] insert= x[7] << 1  (neon.q:sub_word+12) */
-	veor q0, q0, q2                             /* current ^= shifted  (neon.q:next_key+8) */
-	vsli.8 d3, d6, #2                           /* 8x x[0] insert= x[2] << 2  (neon.q:sub_word+12) */
-	vsli.8 d20, d18, #2                         /* 8x x[4] insert= x[6] << 2  (neon.q:sub_word+12) */
-	vmov.i8 q2, #99                             /* 16x folded = 0x63  (neon.q:qk_aes128_expand_neon+13) */
-	veor d1, d1, d0                             /* current.hi ^= current.lo  (neon.q:next_key+9) */
-	vsli.8 d3, d20, #4                          /* 8x x[0] insert= x[4] << 4  (neon.q:sub_word+12) */
-	veor q0, q0, q8                             /* current ^= added  (neon.q:next_key+11) */
-	vmov d2, d3                                 /* word = x[0]  (neon.q:sub_word+15) */
-	veor d1, d1, d2                             /* current.hi ^= word  (neon.q:next_key+13) */
-	veor d0, d0, d2                             /* current.lo ^= word  (neon.q:next_key+12) */
-	veor q2, q2, q0                             /* folded ^= current  (neon.q:qk_aes128_expand_neon+14) */
+	vdup.32 d2, d1[1]                           /* [1] 2x word = current[3]  (neon.q:next_key+4) */
+	vext.8 d2, d2, d2, #1                       /* [1] word = (word word) >> 8  (neon.q:next_key+5) */
+	vmov.i32 q2, #0                             /* [1] zero = 0  (neon.q:next_key+7) */
+	vmov d3, d2                                 /* [2] x[0] = word  (neon.q:sub_word+4) */
+	vshr.u8 d6, d2, #4                          /* [2] 8x x[4] = word unsigned>> 4  (neon.q:sub_word+6) */
+	vshr.u8 d7, d2, #2                          /* [2] 8x x[2] = word unsigned>> 2  (neon.q:sub_word+6) */
+	vshr.u8 d16, d2, #1                         /* [2] 8x x[1] = word unsigned>> 1  (neon.q:sub_word+6) */
+	veor d17, d6, d7                            /* [3] b[7] = x[4] ^ x[2]  (neon-sbox.qi:norm+5) */
+	vshr.u8 d18, d2, #6                         /* [2] 8x x[6] = word unsigned>> 6  (neon.q:sub_word+6) */
+	vshr.u8 d19, d2, #7                         /* [2] 8x x[7] = word unsigned>> 7  (neon.q:sub_word+6) */
+	vshr.u8 d20, d2, #3                         /* [2] 8x x[3] = word unsigned>> 3  (neon.q:sub_word+6) */
+	veor d21, d19, d16                          /* [3] b[3] = x[7] ^ x[1]  (neon-sbox.qi:norm+3) */
+	veor d20, d7, d20                           /* [3] x23 = x[2] ^ x[3]  (neon-sbox.qi:norm+8) */
+	veor d22, d21, d17                          /* [3] b[0] = b[3] ^ b[7]  (neon-sbox.qi:norm+7) */
+	vshr.u8 d2, d2, #5                          /* [2] 8x x[5] = word unsigned>> 5  (neon.q:sub_word+6) */
+	veor d7, d19, d7                            /* [3] b[8] = x[7] ^ x[2]  (neon-sbox.qi:norm+6) */
+	veor d23, d20, d16                          /* [3] x123 = x23 ^ x[1]  (neon-sbox.qi:norm+9) */
+	veor d20, d22, d20                          /* [3] sums[0] = b[0] ^ x23  (neon-sbox.qi:norm+10) */
+	veor d2, d2, d23                            /* [3] sums[2] = x[5] ^ x123  (neon-sbox.qi:norm+12) */
+	veor d18, d18, d23                          /* [3] sums[5] = x[6] ^ x123  (neon-sbox.qi:norm+13) */
+	veor d24, d19, d6                           /* [3] b[6] = x[7] ^ x[4]  (neon-sbox.qi:norm+4) */
+	veor d25, d20, d2                           /* [3] sums[6] = sums[0] ^ sums[2]  (neon-sbox.qi:norm+14) */
+	vorr d26, d20, d22                          /* [3] p[0] = sums[0] | b[0]  (neon-sbox.qi:norm+26) */
+	veor d27, d20, d3                           /* [3] sums[1] = sums[0] ^ x[0]  (neon-sbox.qi:norm+11) */
+	veor d28, d18, d25                          /* [3] sums[7] = sums[5] ^ sums[6]  (neon-sbox.qi:norm+15) */
+	vand d29, d18, d24                          /* [3] p[6] = sums[5] & b[6]  (neon-sbox.qi:norm+24) */
+	vand d30, d28, d7                           /* [3] p[8] = sums[7] & b[8]  (neon-sbox.qi:norm+24) */
+	veor d31, d27, d28                          /* [3] sums[3] = sums[1] ^ sums[7]  (neon-sbox.qi:norm+16) */
+	veor d8, d3, d18                            /* [3] sums[4] = x[0] ^ sums[5]  (neon-sbox.qi:norm+17) */
+	veor d9, d31, d16                           /* [3] b[4] = sums[3] ^ x[1]  (neon-sbox.qi:norm+19) */
+	veor d16, d26, d16                          /* [3] n[1] = p[0] ^ x[1]  (neon-sbox.qi:norm+33) */
+	veor d23, d29, d23                          /* [3] shared[0] = p[6] ^ x123  (neon-sbox.qi:norm+29) */
+	vorr d10, d25, d17                          /* [3] p[7] = sums[6] | b[7]  (neon-sbox.qi:norm+26) */
+	vorr d11, d31, d9                           /* [3] p[4] = sums[3] | b[4]  (neon-sbox.qi:norm+26) */
+	vand d12, d2, d21                           /* [3] p[3] = sums[2] & b[3]  (neon-sbox.qi:norm+24) */
+	veor d19, d31, d19                          /* [3] b[5] = sums[3] ^ x[7]  (neon-sbox.qi:norm+20) */
+	veor d23, d23, d10                          /* [3] shared[0] ^= p[7]  (neon-sbox.qi:norm+30) */
+	vorr d10, d8, d19                           /* [3] p[5] = sums[4] | b[5]  (neon-sbox.qi:norm+26) */
+	veor d26, d26, d23                          /* [3] n[0] = p[0] ^ shared[0]  (neon-sbox.qi:norm+32) */
+	veor d6, d31, d6                            /* [3] b[2] = sums[3] ^ x[4]  (neon-sbox.qi:norm+18) */
+	veor d13, d9, d7                            /* [3] b[1] = b[4] ^ b[8]  (neon-sbox.qi:norm+21) */
+	veor d29, d29, d30                          /* [3] shared[1] = p[6] ^ p[8]  (neon-sbox.qi:norm+31) */
+	veor d23, d12, d23                          /* [3] n[2] = p[3] ^ shared[0]  (neon-sbox.qi:norm+35) */
+	veor d30, d12, d29                          /* [3] n[3] = p[3] ^ shared[1]  (neon-sbox.qi:norm+36) */
+	veor d16, d16, d29                          /* [3] n[1] ^= shared[1]  (neon-sbox.qi:norm+34) */
+	vorr d29, d27, d13                          /* [3] p[1] = sums[1] | b[1]  (neon-sbox.qi:norm+26) */
+	vorr d12, d3, d6                            /* [3] p[2] = x[0] | b[2]  (neon-sbox.qi:norm+26) */
+	veor d26, d26, d29                          /* [3] n[0] ^= p[1]  (neon-sbox.qi:norm+37) */
+	veor d23, d23, d11                          /* [3] n[2] ^= p[4]  (neon-sbox.qi:norm+39) */
+	veor d30, d30, d10                          /* [3] n[3] ^= p[5]  (neon-sbox.qi:norm+40) */
+	veor d16, d16, d12                          /* [3] n[1] ^= p[2]  (neon-sbox.qi:norm+38) */
+	vand d29, d26, d23                          /* [4] both = n[0] & n[2]  (neon-sbox.qi:invert+3) */
+	veor d12, d23, d30                          /* [4] sum = n[2] ^ n[3]  (neon-sbox.qi:invert+4) */
+	vand d10, d16, d30                          /* [4] s = n[1] & n[3]  (neon-sbox.qi:invert+14) */
+	vand d11, d16, d12                          /* [4] g = n[1] & sum  (neon-sbox.qi:invert+6) */
+	vand d12, d26, d12                          /* [4] s = n[0] & sum  (neon-sbox.qi:invert+11) */
+	vbic d23, d23, d11                          /* [4] s = n[2] & ~g  (neon-sbox.qi:invert+9) */
+	vbic d26, d26, d11                          /* [4] t = n[0] & ~g  (neon-sbox.qi:invert+15) */
+	vorr d14, d30, d29                          /* [4] s = n[3] | both  (neon-sbox.qi:invert+7) */
+	veor d29, d30, d29                          /* [4] f = n[3] ^ both  (neon-sbox.qi:invert+5) */
+	veor d30, d14, d11                          /* [4] e[2] = s ^ g  (neon-sbox.qi:invert+8) */
+	vbic d16, d16, d29                          /* [4] t = n[1] & ~f  (neon-sbox.qi:invert+12) */
+	veor d23, d23, d29                          /* [4] e[1] = s ^ f  (neon-sbox.qi:invert+10) */
+	veor d16, d12, d16                          /* [4] e[5] = s ^ t  (neon-sbox.qi:invert+13) */
+	veor d26, d10, d26                          /* [4] e[3] = s ^ t  (neon-sbox.qi:invert+16) */
+	vand d27, d27, d23                          /* [5] ae[1] = sums[1] & e[1]  (neon-sbox.qi:multiply_out+4) */
+	vand d29, d8, d16                           /* [5] ae[5] = sums[4] & e[5]  (neon-sbox.qi:multiply_out+4) */
+	vand d3, d3, d30                            /* [5] ae[2] = x[0] & e[2]  (neon-sbox.qi:multiply_out+4) */
+	veor d8, d23, d30                           /* [4] e[0] = e[1] ^ e[2]  (neon-sbox.qi:invert+17) */
+	vand d2, d2, d26                            /* [5] ae[3] = sums[2] & e[3]  (neon-sbox.qi:multiply_out+4) */
+	veor d12, d26, d16                          /* [4] e[4] = e[3] ^ e[5]  (neon-sbox.qi:invert+18) */
+	vand d20, d20, d8                           /* [5] ae[0] = sums[0] & e[0]  (neon-sbox.qi:multiply_out+4) */
+	vand d21, d21, d26                          /* [5] be[3] = b[3] & e[3]  (neon-sbox.qi:multiply_out+5) */
+	veor d10, d30, d16                          /* [4] e[6] = e[2] ^ e[5]  (neon-sbox.qi:invert+19) */
+	vand d9, d9, d12                            /* [5] be[4] = b[4] & e[4]  (neon-sbox.qi:multiply_out+5) */
+	vand d16, d19, d16                          /* [5] be[5] = b[5] & e[5]  (neon-sbox.qi:multiply_out+5) */
+	veor d19, d23, d12                          /* [4] e[8] = e[1] ^ e[4]  (neon-sbox.qi:invert+21) */
+	vand d24, d24, d10                          /* [5] be[6] = b[6] & e[6]  (neon-sbox.qi:multiply_out+5) */
+	veor d29, d2, d29                           /* [5] t[8] = ae[3] ^ ae[5]  (neon-sbox.qi:multiply_out+17) */
+	veor d26, d8, d26                           /* [4] e[7] = e[0] ^ e[3]  (neon-sbox.qi:invert+20) */
+	vext.8 q2, q2, q0, #12                      /* [1] shifted = (current zero) >> 96  (neon.q:next_key+8) */
+	vand d23, d13, d23                          /* [5] be[1] = b[1] & e[1]  (neon-sbox.qi:multiply_out+5) */
+	vand d28, d28, d19                          /* [5] ae[8] = sums[7] & e[8]  (neon-sbox.qi:multiply_out+4) */
+	veor d3, d20, d3                            /* [5] t[3] = ae[0] ^ ae[2]  (neon-sbox.qi:multiply_out+10) */
+	vand d31, d31, d12                          /* [5] ae[4] = sums[3] & e[4]  (neon-sbox.qi:multiply_out+4) */
+	vand d25, d25, d26                          /* [5] ae[7] = sums[6] & e[7]  (neon-sbox.qi:multiply_out+4) */
+	vand d17, d17, d26                          /* [5] be[7] = b[7] & e[7]  (neon-sbox.qi:multiply_out+5) */
+	veor d2, d2, d31                            /* [5] t[4] = ae[3] ^ ae[4]  (neon-sbox.qi:multiply_out+11) */
+	veor d26, d21, d3                           /* [5] t[7] = be[3] ^ t[3]  (neon-sbox.qi:multiply_out+14) */
+	veor d17, d24, d17                          /* [5] t[0] = be[6] ^ be[7]  (neon-sbox.qi:multiply_out+7) */
+	vand d22, d22, d8                           /* [5] be[0] = b[0] & e[0]  (neon-sbox.qi:multiply_out+5) */
+	veor d26, d26, d28                          /* [5] t[7] ^= ae[8]  (neon-sbox.qi:multiply_out+15) */
+	veor d25, d25, d2                           /* [5] t[5] = ae[7] ^ t[4]  (neon-sbox.qi:multiply_out+12) */
+	vand d18, d18, d10                          /* [5] ae[6] = sums[5] & e[6]  (neon-sbox.qi:multiply_out+4) */
+	vand d6, d6, d30                            /* [5] be[2] = b[2] & e[2]  (neon-sbox.qi:multiply_out+5) */
+	veor d20, d20, d27                          /* [5] t[11] = ae[0] ^ ae[1]  (neon-sbox.qi:multiply_out+22) */
+	veor d23, d23, d17                          /* [5] t[1] = be[1] ^ t[0]  (neon-sbox.qi:multiply_out+8) */
+	veor d20, d20, d2                           /* [5] t[11] ^= t[4]  (neon-sbox.qi:multiply_out+23) */
+	veor d29, d29, d3                           /* [5] t[8] ^= t[3]  (neon-sbox.qi:multiply_out+18) */
+	veor d17, d9, d17                           /* [5] t[9] = be[4] ^ t[0]  (neon-sbox.qi:multiply_out+19) */
+	veor d26, d26, d25                          /* [5] t[7] ^= t[5]  (neon-sbox.qi:multiply_out+16) */
+	veor d22, d22, d23                          /* [5] t[2] = be[0] ^ t[1]  (neon-sbox.qi:multiply_out+9) */
+	veor d16, d16, d26                          /* [5] t[10] = be[5] ^ t[7]  (neon-sbox.qi:multiply_out+21) */
+	veor d20, d22, d20                          /* [5] x[4] = t[2] ^ t[11]  (neon-sbox.qi:multiply_out+30) */
+	veor d17, d17, d29                          /* [5] t[9] ^= t[8]  (neon-sbox.qi:multiply_out+20) */
+	veor d18, d18, d25                          /* [5] t[6] = ae[6] ^ t[5]  (neon-sbox.qi:multiply_out+13) */
+	vand d7, d7, d19                            /* [5] be[8] = b[8] & e[8]  (neon-sbox.qi:multiply_out+5) */
+	veor d6, d6, d23                            /* [5] t[13] = be[2] ^ t[1]  (neon-sbox.qi:multiply_out+26) */
+	veor d7, d24, d7                            /* [5] t[12] = be[6] ^ be[8]  (neon-sbox.qi:multiply_out+24) */
+	veor d19, d20, d29                          /* [5] x[3] = x[4] ^ t[8]  (neon-sbox.qi:multiply_out+31) */
+	veor d6, d16, d6                            /* [5] x[2] = t[10] ^ t[13]  (neon-sbox.qi:multiply_out+29) */
+	veor d7, d7, d18                            /* [5] t[12] ^= t[6]  (neon-sbox.qi:multiply_out+25) */
+	veor d3, d17, d21                           /* [5] x[0] = t[9] ^ be[3]  (neon-sbox.qi:multiply_out+27) */
+	veor d2, d17, d26                           /* [5] x[1] = t[9] ^ t[7]  (neon-sbox.qi:multiply_out+28) */
+	veor d7, d16, d7                            /* [5] x[5] = t[10] ^ t[12]  (neon-sbox.qi:multiply_out+32) */
+	vld1.32 {d16[], d17[]}, [r2:32]!            /* [1] 4x added aligned= mem32[constant_at]; constant_at += 4  (neon.q:next_key+11) */
+	veor d21, d22, d18                          /* [5] x[7] = t[2] ^ t[6]  (neon-sbox.qi:multiply_out+34) */
+	vsli.8 d3, d2, #1                           /* [2] 8x x[0] insert= x[1] << 1  (neon.q:sub_word+13) */
+	veor d18, d20, d18                          /* [5] x[6] = x[4] ^ t[6]  (neon-sbox.qi:multiply_out+33) */
+	vsli.8 d20, d7, #1                          /* [2] 8x x[4] insert= x[5] << 1  (neon.q:sub_word+13) */
+	vsli.8 d6, d19, #1                          /* [2] 8x x[2] insert= x[3] << 1  (neon.q:sub_word+13) */
+	vsli.8 d18, d21, #1                         /* [2] 8x x[6] insert= x[7] << 1  (neon.q:sub_word+13) */
+	veor q0, q0, q2                             /* [1] current ^= shifted  (neon.q:next_key+9) */
+	vsli.8 d3, d6, #2                           /* [2] 8x x[0] insert= x[2] << 2  (neon.q:sub_word+13) */
+	vsli.8 d20, d18, #2                         /* [2] 8x x[4] insert= x[6] << 2  (neon.q:sub_word+13) */
+	vmov.i8 q2, #99                             /* [6] 16x folded = 0x63  (neon.q:qk_aes128_expand_neon+13) */
+	veor d1, d1, d0                             /* [1] current.hi ^= current.lo  (neon.q:next_key+10) */
+	vsli.8 d3, d20, #4                          /* [2] 8x x[0] insert= x[4] << 4  (neon.q:sub_word+13) */
+	veor q0, q0, q8                             /* [1] current ^= added  (neon.q:next_key+12) */
+	vmov d2, d3                                 /* [2] word = x[0]  (neon.q:sub_word+16) */
+	veor d1, d1, d2                             /* [1] current.hi ^= word  (neon.q:next_key+14) */
+	veor d0, d0, d2                             /* [1] current.lo ^= word  (neon.q:next_key+13) */
+	veor q2, q2, q0                             /* [6] folded ^= current  (neon.q:qk_aes128_expand_neon+14) */
+
 	subs r12, r12, #1                           /* =? rounds -= 1  (neon.q:qk_aes128_expand_neon+16) */
 	beq .Llast                                  /* goto last if =  (neon.q:qk_aes128_expand_neon+17) */
-	vld1.8 {d2, d3}, [r3:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:qk_aes128_expand_neon+19) */
-	vmov.i8 q3, #4                              /* 16x bit = 4  (neon.q:qk_aes128_expand_neon+23) */
+
+/* Slice the round key */
+	vld1.8 {d2, d3}, [r3:128]!                  /* order aligned= mem128[order_at]; order_at += 16  (neon.q:qk_aes128_expand_neon+20) */
+	vmov.i8 q3, #4                              /* 16x bit = 4  (neon.q:qk_aes128_expand_neon+24) */
 	vtbl.8 d3, {d4, d5}, d3                     /* 8x ordered.hi = folded[order.hi]  (neon.q:permute+2) */
-	vmov.i8 q8, #8                              /* 16x bit = 8  (neon.q:qk_aes128_expand_neon+23) */
-	vmov.i8 q9, #1                              /* 16x bit = 1  (neon.q:qk_aes128_expand_neon+23) */
+	vmov.i8 q8, #8                              /* 16x bit = 8  (neon.q:qk_aes128_expand_neon+24) */
+	vmov.i8 q9, #1                              /* 16x bit = 1  (neon.q:qk_aes128_expand_neon+24) */
 	vtbl.8 d2, {d4, d5}, d2                     /* 8x ordered.lo = folded[order.lo]  (neon.q:permute+1) */
-	vmov.i8 q2, #2                              /* 16x bit = 2  (neon.q:qk_aes128_expand_neon+23) */
-	vtst.8 q9, q1, q9                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
-	vtst.8 q3, q1, q3                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
-	vtst.8 q2, q1, q2                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
-	vtst.8 q8, q1, q8                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
-	vmov.i8 q10, #32                            /* 16x bit = 32  (neon.q:qk_aes128_expand_neon+23) */
-	vst1.8 {d18, d19}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
-	vmov.i8 q9, #64                             /* 16x bit = 64  (neon.q:qk_aes128_expand_neon+23) */
-	vmov.i8 q11, #16                            /* 16x bit = 16  (neon.q:qk_aes128_expand_neon+23) */
-	vst1.8 {d4, d5}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
-	vmov.i8 q2, #128                            /* 16x bit = 128  (neon.q:qk_aes128_expand_neon+23) */
-	vtst.8 q11, q1, q11                         /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
-	vst1.8 {d6, d7}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
-	vtst.8 q3, q1, q10                          /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
-	vst1.8 {d16, d17}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
-	vtst.8 q8, q1, q9                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
-	vtst.8 q1, q1, q2                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+24) */
-	vst1.8 {d22, d23}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
-	vst1.8 {d6, d7}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
-	vst1.8 {d16, d17}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
-	vst1.8 {d2, d3}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+25) */
-	b .Lagain                                   /* goto again  (neon.q:qk_aes128_expand_neon+28) */
+	vmov.i8 q2, #2                              /* 16x bit = 2  (neon.q:qk_aes128_expand_neon+24) */
+	vtst.8 q9, q1, q9                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+25) */
+	vtst.8 q3, q1, q3                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+25) */
+	vtst.8 q2, q1, q2                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+25) */
+	vtst.8 q8, q1, q8                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+25) */
+	vmov.i8 q10, #32                            /* 16x bit = 32  (neon.q:qk_aes128_expand_neon+24) */
+	vst1.8 {d18, d19}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+26) */
+	vmov.i8 q9, #64                             /* 16x bit = 64  (neon.q:qk_aes128_expand_neon+24) */
+	vmov.i8 q11, #16                            /* 16x bit = 16  (neon.q:qk_aes128_expand_neon+24) */
+	vst1.8 {d4, d5}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+26) */
+	vmov.i8 q2, #128                            /* 16x bit = 128  (neon.q:qk_aes128_expand_neon+24) */
+	vtst.8 q11, q1, q11                         /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+25) */
+	vst1.8 {d6, d7}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+26) */
+	vtst.8 q3, q1, q10                          /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+25) */
+	vst1.8 {d16, d17}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+26) */
+	vtst.8 q8, q1, q9                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+25) */
+	vtst.8 q1, q1, q2                           /* 16x plane = (ordered & bit != 0)  (neon.q:qk_aes128_expand_neon+25) */
+	vst1.8 {d22, d23}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+26) */
+	vst1.8 {d6, d7}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+26) */
+	vst1.8 {d16, d17}, [r1]!                    /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+26) */
+	vst1.8 {d2, d3}, [r1]!                      /* mem128[to] = plane; to += 16  (neon.q:qk_aes128_expand_neon+26) */
+
+	b .Lagain                                   /* goto again  (neon.q:qk_aes128_expand_neon+29) */
 .Llast:
-	add r1, r0, #16                             /* to = schedule + 16  (neon.q:qk_aes128_expand_neon+30) */
-	vst1.8 {d4, d5}, [r1]                       /* mem128[to] = folded  (neon.q:qk_aes128_expand_neon+31) */
+	add r1, r0, #16                             /* to = schedule + 16  (neon.q:qk_aes128_expand_neon+31) */
+	vst1.8 {d4, d5}, [r1]                       /* mem128[to] = folded  (neon.q:qk_aes128_expand_neon+32) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q1, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q2, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q3, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q9, #0                             /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q10, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q11, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q12, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q13, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q14, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vmov.i32 q15, #0                            /* return  (neon.q:qk_aes128_expand_neon+32) */
-	vpop {d8-d14}                               /* return  (neon.q:qk_aes128_expand_neon+32) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_aes128_expand_neon+33) */
+	vpop {d8-d14}                               /* return  (neon.q:qk_aes128_expand_neon+33) */
 	.cfi_def_cfa_offset 0
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1437,7 +1495,7 @@ qk_aes128_expand_neon:
 	.cfi_restore 268
 	.cfi_restore 269
 	.cfi_restore 270
-	bx lr                                       /* return  (neon.q:qk_aes128_expand_neon+32) */
+	bx lr                                       /* return  (neon.q:qk_aes128_expand_neon+33) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_aes128_expand_neon, . - qk_aes128_expand_neon

@@ -67,46 +67,53 @@ qk_chacha_xor_neon:
 	.cfi_def_cfa_offset 80
 	ldr r4, [sp, #84]                           /* entry  (neon.q:qk_chacha_xor_neon+0) */
 	ldr r12, [sp, #80]                          /* entry  (neon.q:qk_chacha_xor_neon+0) */
-	str r2, [sp, #0]                            /* saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
-	movw r2, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r2, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r5, [r12, #12]                          /* x[15] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r6, [r3, #12]                           /* x[7] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r7, [r12, #4]                           /* x[13] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r1, [sp, #4]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
-	vld1.8 {d0, d1}, [r12]                      /* input[3] = mem128[position]  (neon.q:vector_input+3) */
-	movw r1, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:vector_input+2) */
-	movt r1, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:vector_input+2) */
-	add r1, pc, r1                              /* p = &sigma  (neon.q:vector_input+2) */
-	ldr r8, [r12, #0]                           /* x[12] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r9, [r3, #8]                            /* x[6] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r5, r5, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r7, r7, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r10, [r3, #0]                           /* x[4] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r11, [r3, #20]                          /* x[9] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d2, d3}, [r1:128]                   /* input[0] aligned= mem128[p]  (neon.q:vector_input+5) */
-	movw r1, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r14, [r3, #28]                          /* x[11] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r8, r8, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	str r1, [sp, #8]                            /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
-	str r4, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
-	movw r1, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r4, [r3, #4]                            /* x[5] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r6, r6, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	str r0, [sp, #16]                           /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
-	ldr r0, [r12, #8]                           /* x[14] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r12, [r3, #16]                          /* x[8] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r4, r4, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	str r14, [sp, #20]                          /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
-	ror r10, r10, #7                            /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r0, r0, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r14, [r3, #24]                          /* x[10] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d4, d5, d6, d7}, [r3]               /* input[1] input[2] = mem256[key]  (neon.q:vector_input+4) */
-	movw r3, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r3, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	ror r9, r9, #7                              /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Read a lone ARM block */
+/*   [3] Read the input block */
+	str r2, [sp, #0]                            /* [1] saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
+	movw r2, #0x6574                            /* [2] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r2, #0x6b20                            /* [2] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r5, [r12, #12]                          /* [2] x[15] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r6, [r3, #12]                           /* [2] x[7] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r12, #4]                           /* [2] x[13] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r1, [sp, #4]                            /* [1] saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	vld1.8 {d0, d1}, [r12]                      /* [3] input[3] = mem128[position]  (neon.q:vector_input+4) */
+	movw r1, #:lower16:(.Lsigma - (. + 16))     /* [3] p = &sigma  (neon.q:vector_input+3) */
+	movt r1, #:upper16:(.Lsigma - (. + 12))     /* [3] p = &sigma  (neon.q:vector_input+3) */
+	add r1, pc, r1                              /* [3] p = &sigma  (neon.q:vector_input+3) */
+	ldr r8, [r12, #0]                           /* [2] x[12] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r3, #8]                            /* [2] x[6] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r5, r5, #8                              /* [2] x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r7, r7, #8                              /* [2] x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r10, [r3, #0]                           /* [2] x[4] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r11, [r3, #20]                          /* [2] x[9] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d2, d3}, [r1:128]                   /* [3] input[0] aligned= mem128[p]  (neon.q:vector_input+6) */
+	movw r1, #0x646e                            /* [2] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x3320                            /* [2] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r14, [r3, #28]                          /* [2] x[11] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r8, r8, #8                              /* [2] x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r1, [sp, #8]                            /* [2] parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	str r4, [sp, #12]                           /* [2] rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
+	movw r1, #0x7865                            /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x6170                            /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r4, [r3, #4]                            /* [2] x[5] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r6, r6, #7                              /* [2] x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r0, [sp, #16]                           /* [1] saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	ldr r0, [r12, #8]                           /* [2] x[14] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r12, [r3, #16]                          /* [2] x[8] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r4, r4, #7                              /* [2] x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r14, [sp, #20]                          /* [2] parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ror r10, r10, #7                            /* [2] x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r0, r0, #8                              /* [2] x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r14, [r3, #24]                          /* [2] x[10] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d4, d5, d6, d7}, [r3]               /* [3] input[1] input[2] = mem256[key]  (neon.q:vector_input+5) */
+	movw r3, #0x2d32                            /* [2] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x7962                            /* [2] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ror r9, r9, #7                              /* [2] x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+
+/* ARM rounds */
 	.p2align 3
 .Lagain_5:
 	add r2, r2, r6, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
@@ -256,105 +263,120 @@ qk_chacha_xor_neon:
 	eor r6, r12, r6, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
 	add r14, r14, r5, ror #24                   /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
 	eor r4, r14, r4, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	bne .Lagain_5                               /* goto again_5 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
-	ror r5, r5, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	vmov d16, r12, r11                          /* last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ror r8, r8, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	ror r0, r0, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	vmov d19, r0, r5                            /* last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	ror r7, r7, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	ror r10, r10, #25                           /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ldr r0, [sp, #8]                            /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
-	vmov d18, r8, r7                            /* last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ldr r12, [sp, #20]                          /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
-	ror r9, r9, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ror r4, r4, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ldr r5, [sp, #16]                           /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	vmov d17, r14, r12                          /* last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vmov d20, r1, r0                            /* last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vadd.i32 q8, q8, q3                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d21, r3, r2                            /* last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	ldr r0, [sp, #4]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vadd.i32 q9, q9, q0                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	ldr r1, [sp, #0]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vadd.i32 q10, q10, q1                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	ror r6, r6, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	vmov d1, r9, r6                             /* last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vmov d0, r10, r4                            /* last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vadd.i32 q0, q0, q2                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	cmp r1, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+1) */
-	bne .Lpartial_2                             /* goto partial_2 if !=  (../stream/neon-xor.qi:xor_and_return+2) */
-	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q10, q10, q1                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q11, q0, q2                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d0, d1, d2, d3}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q8, q8, q0                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q9, q9, q1                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d16, d17, d18, d19}, [r5]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+
+	bne .Lagain_5                               /* goto again_5 if !=  (../stream/neon-scalar.qi:lone_rounds+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Move the ARM block to NEON */
+/*   [2] the rest */
+	ror r5, r5, #24                             /* [1] x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d16, r12, r11                          /* [1] last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ror r8, r8, #24                             /* [1] x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r0, r0, #24                             /* [1] x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d19, r0, r5                            /* [1] last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	ror r7, r7, #24                             /* [1] x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r10, r10, #25                           /* [1] x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r0, [sp, #8]                            /* [1] x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	vmov d18, r8, r7                            /* [1] last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r12, [sp, #20]                          /* [1] x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	ror r9, r9, #25                             /* [1] x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ror r4, r4, #25                             /* [1] x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r5, [sp, #16]                           /* [2] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vmov d17, r14, r12                          /* [1] last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vmov d20, r1, r0                            /* [1] last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q8, q8, q3                         /* [2] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d21, r3, r2                            /* [1] last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	ldr r0, [sp, #4]                            /* [2] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vadd.i32 q9, q9, q0                         /* [2] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r1, [sp, #0]                            /* [2] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vadd.i32 q10, q10, q1                       /* [2] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	ror r6, r6, #25                             /* [1] x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d1, r9, r6                             /* [1] last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vmov d0, r10, r4                            /* [1] last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q0, q0, q2                         /* [2] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+
+/* The last bytes */
+	cmp r1, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+2) */
+	bne .Lpartial_2                             /* goto partial_2 if !=  (../stream/neon-xor.qi:xor_and_return+3) */
+
+/* The last bytes / XOR 64 bytes */
+	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q10, q10, q1                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q11, q0, q2                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d0, d1, d2, d3}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q8, q8, q0                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q9, q9, q1                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d16, d17, d18, d19}, [r5]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	str r2, [sp, #8]                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	str r2, [sp, #8]                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_restore_state
+
+/* The last bytes */
 .Lpartial_2:
-	tst r1, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_7                                /* goto next_7 if =  (../stream/neon-xor.qi:xor_and_return+12) */
-	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q10, q10, q1                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q11, q0, q2                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	tst r1, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_7                                /* goto next_7 if =  (../stream/neon-xor.qi:xor_and_return+13) */
+
+/* The last bytes / XOR 32 bytes */
+	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q10, q10, q1                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q11, q0, q2                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
+/* The last bytes */
 	vmov q10, q8                                /* last[0] = last[2]  (../stream/neon-xor.qi:xor_piece+4) */
 	vmov q0, q9                                 /* last[1] = last[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext_7:
-	tst r1, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_8                                /* goto next_8 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r1, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_8                                /* goto next_8 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d2, d3}, [r0]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
 	veor q1, q1, q10                            /* text ^= last[0]  (../stream/neon-xor.qi:xor_piece+8) */
 	vmov q10, q0                                /* last[0] = last[1]  (../stream/neon-xor.qi:xor_piece+9) */
 	vst1.8 {d2, d3}, [r5]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_8:
-	tst r1, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
-	beq .Ldone_2                                /* goto done_2 if =  (../stream/neon-xor.qi:xor_and_return+9) */
-	tst r1, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_9                                /* goto next_9 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r1, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+9) */
+	beq .Ldone_2                                /* goto done_2 if =  (../stream/neon-xor.qi:xor_and_return+10) */
+	tst r1, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_9                                /* goto next_9 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0}, [r0]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
 	veor d0, d0, d20                            /* text.lo ^= last[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
 	vmov d20, d21                               /* last[0].lo = last[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
 	vst1.8 {d0}, [r5]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_9:
-	tst r1, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_10                               /* goto next_10 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r1, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_10                               /* goto next_10 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.32 {d21[0]}, [r0]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d21, d21, d20                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d20, d20, #32                      /* 1x last[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.32 {d21[0]}, [r5]!                     /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_10:
-	tst r1, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_11                               /* goto next_11 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r1, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_11                               /* goto next_11 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.16 {d21[0]}, [r0]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d21, d21, d20                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d20, d20, #16                      /* 1x last[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.16 {d21[0]}, [r5]!                     /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_11:
-	tst r1, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_12                               /* goto next_12 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r1, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_12                               /* goto next_12 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d21[0]}, [r0]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d21, d21, d20                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d20, d20, #8                       /* 1x last[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
@@ -362,25 +384,25 @@ qk_chacha_xor_neon:
 .Lnext_12:
 .Ldone_2:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	str r2, [sp, #8]                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	str r2, [sp, #8]                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -418,13 +440,16 @@ qk_chacha_xor_neon:
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_chacha_xor_neon+7) */
 	mov r5, #0                                  /* null = 0  (../stream/neon-functions.qi:xor_blocks+2) */
 	mov r2, r2                                  /* left = len  (../stream/neon-functions.qi:xor_blocks+3) */
+
+/* Take the arguments */
 	str r1, [sp, #0]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
 	str r0, [sp, #4]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
 	str r2, [sp, #8]                            /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
-	str r5, [sp, #12]                           /* saved_mac_key = null  (../stream/neon-functions.qi:take_arguments+2) */
-	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:take_arguments+3) */
-	mov r0, r3                                  /* key_at = key  (../stream/neon-functions.qi:take_arguments+4) */
-	mov r1, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+5) */
+	str r5, [sp, #12]                           /* saved_mac_key = null  (../stream/neon-functions.qi:take_arguments+3) */
+	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:take_arguments+4) */
+	mov r0, r3                                  /* key_at = key  (../stream/neon-functions.qi:take_arguments+5) */
+	mov r1, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+6) */
+
 	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:xor_blocks+5) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:xor_blocks+6) */
@@ -492,97 +517,112 @@ qk_chacha_xor_neon:
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
 	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:walk+3) */
-	movw r3, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:vector_input+2) */
-	movt r3, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:vector_input+2) */
-	add r3, pc, r3                              /* p = &sigma  (neon.q:vector_input+2) */
-	vld1.8 {d10, d11}, [r1]                     /* input[3] = mem128[position_at]  (neon.q:vector_input+3) */
-	vld1.8 {d6, d7, d8, d9}, [r0]               /* input[1] input[2] = mem256[key_at]  (neon.q:vector_input+4) */
-	vld1.8 {d4, d5}, [r3:128]                   /* input[0] aligned= mem128[p]  (neon.q:vector_input+5) */
+
+/* Read the input block */
+	movw r3, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:vector_input+3) */
+	movt r3, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:vector_input+3) */
+	add r3, pc, r3                              /* p = &sigma  (neon.q:vector_input+3) */
+	vld1.8 {d10, d11}, [r1]                     /* input[3] = mem128[position_at]  (neon.q:vector_input+4) */
+	vld1.8 {d6, d7, d8, d9}, [r0]               /* input[1] input[2] = mem256[key_at]  (neon.q:vector_input+5) */
+	vld1.8 {d4, d5}, [r3:128]                   /* input[0] aligned= mem128[p]  (neon.q:vector_input+6) */
+
 	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:walk+5) */
 	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:walk+6) */
-	add r2, sp, #48                             /* p = &next_arguments  (../stream/neon-walk.qi:prepare_wide_batches+3) */
+
+/* Copy key and position to the frame */
+	add r2, sp, #48                             /* p = &next_arguments  (../stream/neon-walk.qi:prepare_wide_batches+4) */
 	add r3, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:save_input+2) */
 	vst1.8 {d4, d5, d6, d7}, [r3:128]           /* mem256[p] aligned= input[0] input[1]  (../stream/neon-batch.qi:save_input+3) */
-	vld1.8 {d16, d17, d18, d19}, [r0]           /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:prepare_wide_batches+5) */
-	vld1.8 {d20, d21}, [r1]                     /* position = mem128[position_at]  (../stream/neon-walk.qi:prepare_wide_batches+6) */
-	vst1.8 {d16, d17, d18, d19}, [r2:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:prepare_wide_batches+7) */
-	vst1.8 {d20, d21}, [r2:128]                 /* mem128[p] aligned= position  (../stream/neon-walk.qi:prepare_wide_batches+8) */
+	vld1.8 {d16, d17, d18, d19}, [r0]           /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:prepare_wide_batches+6) */
+	vld1.8 {d20, d21}, [r1]                     /* position = mem128[position_at]  (../stream/neon-walk.qi:prepare_wide_batches+7) */
+	vst1.8 {d16, d17, d18, d19}, [r2:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:prepare_wide_batches+8) */
+	vst1.8 {d20, d21}, [r2:128]                 /* mem128[p] aligned= position  (../stream/neon-walk.qi:prepare_wide_batches+9) */
+
+/* Begin the rounds; ordered by `schedule`: */
+/*   [1] Start the NEON blocks */
+/*   [2] the rest */
+/*   [3] Read the ARM block */
+/*   [4] NEON rounds */
 .Lwide:
-	vmov q8, q4                                 /* row[0][2] = input[2]  (neon.q:vector_start+14) */
-	vmov q14, q5                                /* row[0][3] = input[3]  (neon.q:vector_start+13) */
-	add r2, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
-	vmov q0, q2                                 /* row[0][0] = input[0]  (neon.q:vector_start+4) */
-	ldr r3, [r1, #8]                            /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q15, q3                                /* row[0][1] = input[1]  (neon.q:vector_start+9) */
-	vmov q7, q8                                 /* row[2][2] = row[0][2]  (neon.q:vector_start+18) */
-	ldr r12, [sp, #16]                          /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	vmov.i32 d13, #0                            /* minus_one.hi = 0  (neon.q:vector_start+11) */
-	vmov q12, q15                               /* row[2][1] = row[0][1]  (neon.q:vector_start+18) */
-	movw r4, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r4, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r4, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	ldr r4, [r1, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vadd.i32 q1, q0, q15                        /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
-	veor q9, q14, q1                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
-	vmov q10, q15                               /* row[1][1] = row[0][1]  (neon.q:vector_start+18) */
-	vmov q11, q0                                /* row[1][0] = row[0][0]  (neon.q:vector_start+18) */
-	vst1.8 {d8, d9, d10, d11}, [r2:128]         /* mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
-	vmov.i64 d12, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:vector_start+10) */
-	movw r2, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	movt r2, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	add r2, pc, r2                              /* p = &left_by_8  (neon.q:vector_start+3) */
-	ldr r5, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vrev32.16 q9, q9                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
-	vadd.i32 q3, q8, q9                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
-	veor q15, q15, q3                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
-	adds r4, r4, #3                             /* carry? x[12] += 3  (../stream/neon-batch.qi:scalar_input+4) */
-	adc r5, r5, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	adds r6, r4, #1                             /* carry? next = x[12] + 1  (../stream/neon-batch.qi:scalar_input+7) */
-	ldr r1, [r1, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r14, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r14, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r12, [sp, #24]                          /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	adc r12, r5, #0                             /* next = x[13] + 0 + carry  (../stream/neon-batch.qi:scalar_input+9) */
-	ror r5, r5, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	vadd.i32 q4, q11, q10                       /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
-	vshl.i32 q5, q15, #12                       /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
-	str r6, [sp, #80]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+8) */
-	vsub.i64 q14, q14, q6                       /* 2x row[1][3] = row[0][3] - minus_one  (neon.q:vector_start+20) */
-	veor q2, q14, q4                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
-	str r12, [sp, #84]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+10) */
-	ldr r12, [r0, #12]                          /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r6, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r6, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r10, [r0, #0]                           /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d22}, [r2:64]                       /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
-	vsra.u32 q5, q15, #20                       /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
-	ldr r2, [r0, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vsub.i64 q14, q14, q6                       /* 2x row[2][3] = row[1][3] - minus_one  (neon.q:vector_start+20) */
-	vmov q8, q8                                 /* row[1][2] = row[0][2]  (neon.q:vector_start+18) */
-	ldr r9, [r0, #28]                           /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q15, q0                                /* row[2][0] = row[0][0]  (neon.q:vector_start+18) */
-	ror r8, r10, #7                             /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	vrev32.16 q2, q2                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
-	movw r10, #0x6574                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r10, #0x6b20                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r9, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	ror r3, r3, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	vadd.i32 q6, q8, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
-	ldr r9, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vadd.i32 q0, q1, q5                         /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
-	ldr r11, [r0, #8]                           /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	veor q9, q9, q0                             /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
-	ldr r7, [r0, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vtbl.8 d18, {d18}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
-	ldr r0, [r0, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	veor q1, q10, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
-	ror r1, r1, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r2, r2, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r4, r4, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r11, r11, #7                            /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r12, r12, #7                            /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-batch.qi:round_loop+1) */
+	vmov q8, q4                                 /* [1] row[0][2] = input[2]  (neon.q:vector_start+15) */
+	vmov q14, q5                                /* [1] row[0][3] = input[3]  (neon.q:vector_start+14) */
+	add r2, sp, #128                            /* [2] p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
+	vmov q0, q2                                 /* [1] row[0][0] = input[0]  (neon.q:vector_start+5) */
+	ldr r3, [r1, #8]                            /* [3] x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q15, q3                                /* [1] row[0][1] = input[1]  (neon.q:vector_start+10) */
+	vmov q7, q8                                 /* [1] row[2][2] = row[0][2]  (neon.q:vector_start+19) */
+	ldr r12, [sp, #16]                          /* [2] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	vmov.i32 d13, #0                            /* [1] minus_one.hi = 0  (neon.q:vector_start+12) */
+	vmov q12, q15                               /* [1] row[2][1] = row[0][1]  (neon.q:vector_start+19) */
+	movw r4, #0x646e                            /* [2] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r4, #0x3320                            /* [2] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r4, [sp, #164]                          /* [2] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	ldr r4, [r1, #0]                            /* [3] x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q1, q0, q15                        /* [4] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	veor q9, q14, q1                            /* [4] row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vmov q10, q15                               /* [1] row[1][1] = row[0][1]  (neon.q:vector_start+19) */
+	vmov q11, q0                                /* [1] row[1][0] = row[0][0]  (neon.q:vector_start+19) */
+	vst1.8 {d8, d9, d10, d11}, [r2:128]         /* [2] mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
+	vmov.i64 d12, #0xffffffffffffffff           /* [1] 1x minus_one.lo = 0xffffffffffffffff  (neon.q:vector_start+11) */
+	movw r2, #:lower16:(.Lleft_by_8 - (. + 16)) /* [1] p = &left_by_8  (neon.q:vector_start+4) */
+	movt r2, #:upper16:(.Lleft_by_8 - (. + 12)) /* [1] p = &left_by_8  (neon.q:vector_start+4) */
+	add r2, pc, r2                              /* [1] p = &left_by_8  (neon.q:vector_start+4) */
+	ldr r5, [r1, #4]                            /* [3] x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vrev32.16 q9, q9                            /* [4] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q3, q8, q9                         /* [4] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q15, q15, q3                           /* [4] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	adds r4, r4, #3                             /* [3] carry? x[12] += 3  (../stream/neon-batch.qi:scalar_input+5) */
+	adc r5, r5, #0                              /* [3] x[13] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	adds r6, r4, #1                             /* [3] carry? next = x[12] + 1  (../stream/neon-batch.qi:scalar_input+8) */
+	ldr r1, [r1, #12]                           /* [3] x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r14, #0x7865                           /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6170                           /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r12, [sp, #24]                          /* [2] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	adc r12, r5, #0                             /* [3] next = x[13] + 0 + carry  (../stream/neon-batch.qi:scalar_input+10) */
+	ror r5, r5, #8                              /* [2] x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vadd.i32 q4, q11, q10                       /* [4] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	vshl.i32 q5, q15, #12                       /* [4] 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	str r6, [sp, #80]                           /* [3] mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+9) */
+	vsub.i64 q14, q14, q6                       /* [1] 2x row[1][3] = row[0][3] - minus_one  (neon.q:vector_start+21) */
+	veor q2, q14, q4                            /* [4] row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	str r12, [sp, #84]                          /* [3] mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+11) */
+	ldr r12, [r0, #12]                          /* [3] x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r6, #0x2d32                            /* [2] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x7962                            /* [2] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r10, [r0, #0]                           /* [3] x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d22}, [r2:64]                       /* [1] by_8 aligned= mem64[p]  (neon.q:vector_start+16) */
+	vsra.u32 q5, q15, #20                       /* [4] 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	ldr r2, [r0, #4]                            /* [3] x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vsub.i64 q14, q14, q6                       /* [1] 2x row[2][3] = row[1][3] - minus_one  (neon.q:vector_start+21) */
+	vmov q8, q8                                 /* [1] row[1][2] = row[0][2]  (neon.q:vector_start+19) */
+	ldr r9, [r0, #28]                           /* [3] x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q15, q0                                /* [1] row[2][0] = row[0][0]  (neon.q:vector_start+19) */
+	ror r8, r10, #7                             /* [2] x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	vrev32.16 q2, q2                            /* [4] 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	movw r10, #0x6574                           /* [2] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r10, #0x6b20                           /* [2] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r9, [sp, #204]                          /* [2] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ror r3, r3, #8                              /* [2] x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vadd.i32 q6, q8, q2                         /* [4] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	ldr r9, [r0, #20]                           /* [3] x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q0, q1, q5                         /* [4] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	ldr r11, [r0, #8]                           /* [3] x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q9, q9, q0                             /* [4] row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	ldr r7, [r0, #16]                           /* [3] x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vtbl.8 d18, {d18}, d22                      /* [4] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	ldr r0, [r0, #24]                           /* [3] x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q1, q10, q6                            /* [4] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	ror r1, r1, #8                              /* [2] x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r2, r2, #7                              /* [2] x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r4, r4, #8                              /* [2] x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r11, #7                            /* [2] x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r12, r12, #7                            /* [2] x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+
+/* Four rounds of 3 + 1 blocks */
+	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-batch.qi:round_loop+2) */
 	.p2align 3
+
+/* Four rounds of 3 + 1 blocks / NEON rounds */
 .Lagain:
 	vadd.i32 q6, q4, q5                         /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
 	veor q12, q9, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
@@ -616,649 +656,690 @@ qk_chacha_xor_neon:
 	veor q1, q13, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
 	vsra.u32 q12, q8, #25                       /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
 	vtbl.8 d18, {d18}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+
+/* Four rounds of 3 + 1 blocks; interleaved: */
+/*   [1] NEON rounds */
+/*   [2] ARM rounds */
 .Lwide_rounds:
-	vshl.i32 q10, q1, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
-	add r14, r14, r8, ror #25                   /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	vtbl.8 d19, {d19}, d22                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
-	add r6, r6, r11, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vsra.u32 q10, q1, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
-	eor r4, r14, r4, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q3, q3, q9                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
-	eor r3, r6, r3, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q15, q15, q12                      /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
-	veor q5, q5, q3                             /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
-	add r7, r7, r4, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q1, q14, q15                           /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
-	add r0, r0, r3, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	vswp d18, d19                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r8, r7, r8, ror #25                     /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	vext.32 q0, q0, q0, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
-	eor r11, r0, r11, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	vadd.i32 q4, q4, q10                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
-	vshl.i32 q14, q5, #7                        /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
-	add r14, r14, r8, ror #20                   /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	vrev32.16 q1, q1                            /* 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
-	add r6, r6, r11, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q8, q7, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
-	eor r4, r14, r4, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q2, q2, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
-	eor r3, r6, r3, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vext.32 q3, q3, q3, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
-	veor q13, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
-	add r7, r7, r4, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	vsra.u32 q14, q5, #25                       /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
-	add r0, r0, r3, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	vtbl.8 d4, {d4}, d22                        /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
-	eor r8, r7, r8, ror #20                     /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshl.i32 q12, q13, #12                      /* 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
-	eor r11, r0, r11, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vtbl.8 d5, {d5}, d22                        /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
-	vsra.u32 q12, q13, #20                      /* 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
-	str r7, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q13, q0, q14                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
-	ldr r7, [sp, #164]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q5, q10, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
-	ldr r14, [sp, #204]                         /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q9, q9, q13                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
-	vswp d4, d5                                 /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
-	add r7, r7, r2, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	vext.32 q4, q4, q4, #3                      /* row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
-	add r10, r10, r12, ror #25                  /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	vadd.i32 q0, q15, q12                       /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
-	eor r5, r7, r5, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	vshl.i32 q15, q5, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
-	eor r1, r10, r1, ror #24                    /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	vrev32.16 q9, q9                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
-	vadd.i32 q3, q3, q9                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
-	add r9, r9, r5, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
-	add r14, r14, r1, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vext.32 q6, q6, q6, #1                      /* row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
-	eor r2, r9, r2, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	veor q14, q14, q3                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
-	eor r12, r14, r12, ror #25                  /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vsra.u32 q15, q5, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
-	vtbl.8 d2, {d2}, d22                        /* 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
-	add r7, r7, r2, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	vshl.i32 q5, q14, #12                       /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
-	add r10, r10, r12, ror #20                  /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vtbl.8 d3, {d3}, d22                        /* 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
-	eor r5, r7, r5, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	vsra.u32 q5, q14, #20                       /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
-	eor r1, r10, r1, ror #16                    /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
-	vadd.i32 q4, q4, q15                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
-	add r9, r9, r5, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q10, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
-	add r14, r14, r1, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q2, q2, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
-	eor r2, r9, r2, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	vswp d2, d3                                 /* row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r12, r14, r12, ror #20                  /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	vext.32 q0, q0, q0, #3                      /* row[2][0] = row[2][0][3,0,1,2]  (neon.q:turn+5) */
-	vadd.i32 q13, q13, q5                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
-	add r10, r10, r8, ror #25                   /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	vshl.i32 q12, q10, #7                       /* 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
-	add r7, r7, r11, ror #25                    /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vrev32.16 q2, q2                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
-	eor r3, r10, r3, ror #24                    /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
-	eor r4, r7, r4, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q14, q9, q13                           /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
-	vext.32 q8, q8, q8, #1                      /* row[2][2] = row[2][2][1,2,3,0]  (neon.q:turn+6) */
-	add r9, r9, r3, ror #16                     /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q9, q15, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
-	add r14, r14, r4, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	vsra.u32 q12, q10, #25                      /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
-	eor r8, r9, r8, ror #25                     /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	vtbl.8 d28, {d28}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
-	eor r11, r14, r11, ror #25                  /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	vshl.i32 q15, q9, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
-	vtbl.8 d29, {d29}, d22                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
-	add r10, r10, r8, ror #20                   /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	vsra.u32 q15, q9, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
-	add r7, r7, r11, ror #20                    /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q3, q3, q14                        /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
-	eor r3, r10, r3, ror #16                    /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q0, q0, q12                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
-	eor r4, r7, r4, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q9, q5, q3                             /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
-	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
-	add r9, r9, r3, ror #24                     /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	vswp d28, d29                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	add r14, r14, r4, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	vext.32 q13, q13, q13, #1                   /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
-	eor r8, r9, r8, ror #20                     /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	vadd.i32 q4, q4, q15                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
-	eor r11, r14, r11, ror #20                  /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshl.i32 q5, q9, #7                         /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
-	vrev32.16 q1, q1                            /* 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
-	str r7, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	veor q2, q2, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
-	ldr r7, [sp, #160]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
-	vext.32 q3, q3, q3, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
-	ldr r14, [sp, #192]                         /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q10, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
-	vsra.u32 q5, q9, #25                        /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
-	add r7, r7, r2, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	vtbl.8 d4, {d4}, d22                        /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
-	add r6, r6, r12, ror #25                    /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	vshl.i32 q12, q10, #12                      /* 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
-	eor r1, r7, r1, ror #24                     /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	vtbl.8 d5, {d5}, d22                        /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
-	eor r5, r6, r5, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	vsra.u32 q12, q10, #20                      /* 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
-	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
-	add r0, r0, r1, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vadd.i32 q13, q13, q5                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
-	add r14, r14, r5, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q9, q15, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
-	eor r2, r0, r2, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	veor q14, q14, q13                          /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
-	eor r12, r14, r12, ror #25                  /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vswp d4, d5                                 /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
-	vext.32 q4, q4, q4, #1                      /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
-	add r7, r7, r2, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q0, q0, q12                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
-	add r6, r6, r12, ror #20                    /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vshl.i32 q15, q9, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
-	eor r1, r7, r1, ror #16                     /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	vrev32.16 q14, q14                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
-	eor r5, r6, r5, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q3, q3, q14                        /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
-	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
-	add r0, r0, r1, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	vext.32 q6, q6, q6, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
-	add r14, r14, r5, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q5, q5, q3                             /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
-	eor r2, r0, r2, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	vsra.u32 q15, q9, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
-	eor r12, r14, r12, ror #20                  /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	vtbl.8 d2, {d2}, d22                        /* 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
-	vshl.i32 q9, q5, #12                        /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
-	add r7, r7, r8, ror #25                     /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	vtbl.8 d3, {d3}, d22                        /* 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
-	add r6, r6, r11, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vsra.u32 q9, q5, #20                        /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
-	eor r4, r7, r4, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
-	vadd.i32 q4, q4, q15                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
-	eor r3, r6, r3, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q10, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
-	add r14, r14, r4, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q2, q2, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
-	add r0, r0, r3, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	vswp d2, d3                                 /* row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r8, r14, r8, ror #25                    /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	vext.32 q0, q0, q0, #1                      /* row[2][0] = row[2][0][1,2,3,0]  (neon.q:turn+2) */
-	vadd.i32 q13, q13, q9                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
-	eor r11, r0, r11, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	vshl.i32 q12, q10, #7                       /* 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
-	add r7, r7, r8, ror #20                     /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	vrev32.16 q2, q2                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
-	add r6, r6, r11, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
-	eor r4, r7, r4, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q5, q14, q13                           /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
-	vext.32 q8, q8, q8, #3                      /* row[2][2] = row[2][2][3,0,1,2]  (neon.q:turn+3) */
-	eor r3, r6, r3, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q14, q15, q6                           /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
-	add r14, r14, r4, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	vsra.u32 q12, q10, #25                      /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
-	add r0, r0, r3, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	vtbl.8 d10, {d10}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
-	eor r8, r14, r8, ror #20                    /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshl.i32 q10, q14, #12                      /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
-	vtbl.8 d11, {d11}, d22                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
-	eor r11, r0, r11, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vsra.u32 q10, q14, #20                      /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
-	str r7, [sp, #160]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q14, q3, q5                        /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
-	str r14, [sp, #192]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q0, q0, q12                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
-	ldr r7, [sp, #164]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q3, q9, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
-	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
-	ldr r14, [sp, #204]                         /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
-	vswp d10, d11                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	add r7, r7, r2, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	vext.32 q13, q13, q13, #3                   /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
-	add r10, r10, r12, ror #25                  /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	vadd.i32 q9, q4, q10                        /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
-	eor r5, r7, r5, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	vshl.i32 q4, q3, #7                         /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
-	vrev32.16 q1, q1                            /* 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
-	eor r1, r10, r1, ror #24                    /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
-	add r9, r9, r5, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q2, q2, q9                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
-	add r14, r14, r1, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vext.32 q14, q14, q14, #1                   /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
-	eor r2, r9, r2, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	veor q15, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
-	vsra.u32 q4, q3, #25                        /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
-	eor r12, r14, r12, ror #25                  /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vtbl.8 d4, {d4}, d22                        /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
-	add r7, r7, r2, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	vshl.i32 q12, q15, #12                      /* 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
-	add r10, r10, r12, ror #20                  /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vtbl.8 d5, {d5}, d22                        /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
-	eor r5, r7, r5, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	vsra.u32 q12, q15, #20                      /* 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
-	vadd.i32 q6, q6, q2                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
-	eor r1, r10, r1, ror #16                    /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q15, q13, q4                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
-	add r9, r9, r5, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q3, q10, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
-	add r14, r14, r1, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q5, q5, q15                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
-	eor r2, r9, r2, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	vswp d4, d5                                 /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
-	vext.32 q10, q9, q9, #3                     /* row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
-	eor r12, r14, r12, ror #20                  /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	vadd.i32 q0, q0, q12                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
-	add r10, r10, r8, ror #25                   /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	vshl.i32 q9, q3, #7                         /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
-	add r7, r7, r11, ror #25                    /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vrev32.16 q5, q5                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
-	eor r3, r10, r3, ror #24                    /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q14, q14, q5                       /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
-	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
-	eor r4, r7, r4, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	vext.32 q6, q6, q6, #1                      /* row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
-	add r9, r9, r3, ror #16                     /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q4, q4, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
-	add r14, r14, r4, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	vsra.u32 q9, q3, #25                        /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
-	eor r8, r9, r8, ror #25                     /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	vtbl.8 d2, {d2}, d22                        /* 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
-	vshl.i32 q7, q4, #12                        /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
-	eor r11, r14, r11, ror #25                  /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	vtbl.8 d3, {d3}, d22                        /* 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
-	add r10, r10, r8, ror #20                   /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	vsra.u32 q7, q4, #20                        /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
-	add r7, r7, r11, ror #20                    /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q8, q8, q1                         /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
-	eor r3, r10, r3, ror #16                    /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q10, q10, q9                       /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
-	veor q13, q12, q8                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
-	eor r4, r7, r4, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q2, q2, q10                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
-	add r9, r9, r3, ror #24                     /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	vswp d2, d3                                 /* row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
-	add r14, r14, r4, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	vext.32 q0, q0, q0, #3                      /* row[2][0] = row[2][0][3,0,1,2]  (neon.q:turn+5) */
-	eor r8, r9, r8, ror #20                     /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	vadd.i32 q4, q15, q7                        /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
-	vshl.i32 q15, q13, #7                       /* 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
-	eor r11, r14, r11, ror #20                  /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vrev32.16 q3, q2                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
-	str r7, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q6, q6, q3                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
-	ldr r7, [sp, #24]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
-	veor q5, q5, q4                             /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 q8, q8, q8, #1                      /* row[2][2] = row[2][2][1,2,3,0]  (neon.q:turn+6) */
-	veor q12, q9, q6                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
-	ldr r14, [sp, #160]                         /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
-	vsra.u32 q15, q13, #25                      /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
-	subs r7, r7, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
-	vtbl.8 d4, {d10}, d22                       /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
-	str r7, [sp, #24]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
-	vshl.i32 q9, q12, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
-	ldr r7, [sp, #192]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	vtbl.8 d5, {d11}, d22                       /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
-	vsra.u32 q9, q12, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
-	add r14, r14, r2, ror #25                   /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	vadd.i32 q13, q14, q2                       /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
-	add r6, r6, r12, ror #25                    /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	vadd.i32 q0, q0, q15                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
-	eor r1, r14, r1, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q12, q7, q13                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
-	eor r5, r6, r5, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q1, q1, q0                             /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
-	vswp d4, d5                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	add r0, r0, r1, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vext.32 q4, q4, q4, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
-	add r7, r7, r5, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	vadd.i32 q10, q10, q9                       /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
-	eor r2, r0, r2, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	vshl.i32 q5, q12, #7                        /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
-	eor r12, r7, r12, ror #25                   /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vrev32.16 q14, q1                           /* 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
-	vadd.i32 q7, q8, q14                        /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
-	add r14, r14, r2, ror #20                   /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	veor q8, q3, q10                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
-	add r6, r6, r12, ror #20                    /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vext.32 q3, q13, q13, #3                    /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
-	eor r1, r14, r1, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q13, q15, q7                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
-	eor r5, r6, r5, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	vsra.u32 q5, q12, #25                       /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
-	vtbl.8 d2, {d16}, d22                       /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
-	add r0, r0, r1, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	vshl.i32 q15, q13, #12                      /* 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
-	add r7, r7, r5, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	vtbl.8 d3, {d17}, d22                       /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
-	eor r2, r0, r2, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	vsra.u32 q15, q13, #20                      /* 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
-	eor r12, r7, r12, ror #20                   /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	vadd.i32 q8, q6, q1                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
-	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:round_loop+13) */
-	ror r3, r3, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	vadd.i32 q0, q0, q15                        /* 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
-	veor q13, q14, q0                           /* row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
-	str r9, [sp, #196]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	ror r4, r4, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r4, [sp, #208]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 q14, q10, q10, #1                   /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
-	veor q12, q9, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
-	vtbl.8 d21, {d27}, d22                      /* 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
-	ror r12, r12, #25                           /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	vtbl.8 d20, {d26}, d22                      /* 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
-	vshl.i32 q9, q12, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
-	str r7, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	ror r11, r11, #25                           /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	ror r5, r5, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	vsra.u32 q9, q12, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
-	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vadd.i32 q13, q7, q10                       /* 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
-	ror r2, r2, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	veor q7, q15, q13                           /* unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
-	str r2, [sp, #180]                          /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q15, q7, #7                        /* 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
-	str r6, [sp, #168]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	str r5, [sp, #212]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	ror r8, r8, #25                             /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ldr r0, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 q13, q13, q13, #3                   /* row[2][2] = row[2][2][3,0,1,2]  (neon.q:turn+3) */
-	vswp d20, d21                               /* row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
-	str r8, [sp, #176]                          /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 q6, q8, q8, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
-	ldr r5, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	str r11, [sp, #184]                         /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	vsra.u32 q15, q7, #25                       /* 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
-	str r3, [sp, #216]                          /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
-	ror r1, r1, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r1, [sp, #220]                          /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 q0, q0, q0, #1                      /* row[2][0] = row[2][0][1,2,3,0]  (neon.q:turn+2) */
-	vswp d2, d3                                 /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
-	str r12, [sp, #188]                         /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q10, q1, #12                       /* [1] 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	add r14, r14, r8, ror #25                   /* [2] x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d19, {d19}, d22                      /* [1] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r6, r6, r11, ror #25                    /* [2] x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vsra.u32 q10, q1, #20                       /* [1] 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r4, r14, r4, ror #24                    /* [2] x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q3, q3, q9                         /* [1] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r3, r6, r3, ror #24                     /* [2] x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q15, q15, q12                      /* [1] 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
+	veor q5, q5, q3                             /* [1] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	add r7, r7, r4, ror #16                     /* [2] x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q1, q14, q15                           /* [1] row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
+	add r0, r0, r3, ror #16                     /* [2] x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d18, d19                               /* [1] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r8, r7, r8, ror #25                     /* [2] x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q0, q0, q0, #3                      /* [1] row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r11, r0, r11, ror #25                   /* [2] x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q4, q4, q10                        /* [1] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	vshl.i32 q14, q5, #7                        /* [1] 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	add r14, r14, r8, ror #20                   /* [2] x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q1, q1                            /* [1] 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
+	add r6, r6, r11, ror #20                    /* [2] x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q8, q7, q1                         /* [1] 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
+	eor r4, r14, r4, ror #16                    /* [2] x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q2, q2, q4                             /* [1] row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	eor r3, r6, r3, ror #16                     /* [2] x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q3, q3, q3, #1                      /* [1] row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	veor q13, q12, q8                           /* [1] unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
+	add r7, r7, r4, ror #24                     /* [2] x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vsra.u32 q14, q5, #25                       /* [1] 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r0, r0, r3, ror #24                     /* [2] x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vtbl.8 d4, {d4}, d22                        /* [1] 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r8, r7, r8, ror #20                     /* [2] x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q12, q13, #12                      /* [1] 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
+	eor r11, r0, r11, ror #20                   /* [2] x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vtbl.8 d5, {d5}, d22                        /* [1] 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	vsra.u32 q12, q13, #20                      /* [1] 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
+	str r14, [sp, #160]                         /* [2] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q6, q6, q2                         /* [1] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	str r7, [sp, #192]                          /* [2] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q13, q0, q14                       /* [1] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	ldr r7, [sp, #164]                          /* [2] x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q5, q10, q6                            /* [1] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	ldr r14, [sp, #204]                         /* [2] x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q9, q9, q13                            /* [1] row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vswp d4, d5                                 /* [1] row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	add r7, r7, r2, ror #25                     /* [2] x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vext.32 q4, q4, q4, #3                      /* [1] row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
+	add r10, r10, r12, ror #25                  /* [2] x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q0, q15, q12                       /* [1] 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
+	eor r5, r7, r5, ror #24                     /* [2] x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vshl.i32 q15, q5, #7                        /* [1] 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	eor r1, r10, r1, ror #24                    /* [2] x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vrev32.16 q9, q9                            /* [1] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q3, q3, q9                         /* [1] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	add r9, r9, r5, ror #16                     /* [2] x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q1, q1, q0                             /* [1] row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
+	add r14, r14, r1, ror #16                   /* [2] x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vext.32 q6, q6, q6, #1                      /* [1] row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r2, r9, r2, ror #25                     /* [2] x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q14, q14, q3                           /* [1] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	eor r12, r14, r12, ror #25                  /* [2] x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vsra.u32 q15, q5, #25                       /* [1] 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	vtbl.8 d2, {d2}, d22                        /* [1] 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r7, r7, r2, ror #20                     /* [2] x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q5, q14, #12                       /* [1] 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	add r10, r10, r12, ror #20                  /* [2] x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d3, {d3}, d22                        /* [1] 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r5, r7, r5, ror #16                     /* [2] x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vsra.u32 q5, q14, #20                       /* [1] 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r1, r10, r1, ror #16                    /* [2] x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q8, q8, q1                         /* [1] 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
+	vadd.i32 q4, q4, q15                        /* [1] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	add r9, r9, r5, ror #24                     /* [2] x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q10, q12, q8                           /* [1] unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r1, ror #24                   /* [2] x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q2, q2, q4                             /* [1] row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	eor r2, r9, r2, ror #20                     /* [2] x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vswp d2, d3                                 /* [1] row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r12, r14, r12, ror #20                  /* [2] x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vext.32 q0, q0, q0, #3                      /* [1] row[2][0] = row[2][0][3,0,1,2]  (neon.q:turn+5) */
+	vadd.i32 q13, q13, q5                       /* [1] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	add r10, r10, r8, ror #25                   /* [2] x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshl.i32 q12, q10, #7                       /* [1] 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
+	add r7, r7, r11, ror #25                    /* [2] x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vrev32.16 q2, q2                            /* [1] 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	eor r3, r10, r3, ror #24                    /* [2] x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q6, q6, q2                         /* [1] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	eor r4, r7, r4, ror #24                     /* [2] x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q14, q9, q13                           /* [1] row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	vext.32 q8, q8, q8, #1                      /* [1] row[2][2] = row[2][2][1,2,3,0]  (neon.q:turn+6) */
+	add r9, r9, r3, ror #16                     /* [2] x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q9, q15, q6                            /* [1] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	add r14, r14, r4, ror #16                   /* [2] x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q12, q10, #25                      /* [1] 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r8, r9, r8, ror #25                     /* [2] x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d28, {d28}, d22                      /* [1] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r11, r14, r11, ror #25                  /* [2] x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q15, q9, #12                       /* [1] 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	vtbl.8 d29, {d29}, d22                      /* [1] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r10, r10, r8, ror #20                   /* [2] x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vsra.u32 q15, q9, #20                       /* [1] 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r7, r7, r11, ror #20                    /* [2] x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q3, q3, q14                        /* [1] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r3, r10, r3, ror #16                    /* [2] x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q0, q0, q12                        /* [1] 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
+	eor r4, r7, r4, ror #16                     /* [2] x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q9, q5, q3                             /* [1] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	veor q1, q1, q0                             /* [1] row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
+	add r9, r9, r3, ror #24                     /* [2] x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d28, d29                               /* [1] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r14, r14, r4, ror #24                   /* [2] x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vext.32 q13, q13, q13, #1                   /* [1] row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	eor r8, r9, r8, ror #20                     /* [2] x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q4, q4, q15                        /* [1] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r11, r14, r11, ror #20                  /* [2] x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q5, q9, #7                         /* [1] 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	vrev32.16 q1, q1                            /* [1] 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
+	str r7, [sp, #164]                          /* [2] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q8, q8, q1                         /* [1] 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
+	str r14, [sp, #204]                         /* [2] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	veor q2, q2, q4                             /* [1] row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	ldr r7, [sp, #160]                          /* [2] x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vext.32 q3, q3, q3, #3                      /* [1] row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	ldr r14, [sp, #192]                         /* [2] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q10, q12, q8                           /* [1] unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
+	vsra.u32 q5, q9, #25                        /* [1] 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r7, r7, r2, ror #25                     /* [2] x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d4, {d4}, d22                        /* [1] 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r6, r6, r12, ror #25                    /* [2] x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshl.i32 q12, q10, #12                      /* [1] 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
+	eor r1, r7, r1, ror #24                     /* [2] x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vtbl.8 d5, {d5}, d22                        /* [1] 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r5, r6, r5, ror #24                     /* [2] x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vsra.u32 q12, q10, #20                      /* [1] 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
+	vadd.i32 q6, q6, q2                         /* [1] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	add r0, r0, r1, ror #16                     /* [2] x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q13, q13, q5                       /* [1] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	add r14, r14, r5, ror #16                   /* [2] x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q9, q15, q6                            /* [1] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	eor r2, r0, r2, ror #25                     /* [2] x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q14, q14, q13                          /* [1] row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	eor r12, r14, r12, ror #25                  /* [2] x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vswp d4, d5                                 /* [1] row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	vext.32 q4, q4, q4, #1                      /* [1] row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	add r7, r7, r2, ror #20                     /* [2] x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q0, q0, q12                        /* [1] 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
+	add r6, r6, r12, ror #20                    /* [2] x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q15, q9, #7                        /* [1] 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	eor r1, r7, r1, ror #16                     /* [2] x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vrev32.16 q14, q14                          /* [1] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	eor r5, r6, r5, ror #16                     /* [2] x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q3, q3, q14                        /* [1] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q1, q1, q0                             /* [1] row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
+	add r0, r0, r1, ror #24                     /* [2] x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vext.32 q6, q6, q6, #3                      /* [1] row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	add r14, r14, r5, ror #24                   /* [2] x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q5, q5, q3                             /* [1] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	eor r2, r0, r2, ror #20                     /* [2] x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q15, q9, #25                       /* [1] 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r12, r14, r12, ror #20                  /* [2] x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vtbl.8 d2, {d2}, d22                        /* [1] 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
+	vshl.i32 q9, q5, #12                        /* [1] 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	add r7, r7, r8, ror #25                     /* [2] x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d3, {d3}, d22                        /* [1] 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r6, r6, r11, ror #25                    /* [2] x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vsra.u32 q9, q5, #20                        /* [1] 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r4, r7, r4, ror #24                     /* [2] x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q8, q8, q1                         /* [1] 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
+	vadd.i32 q4, q4, q15                        /* [1] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	eor r3, r6, r3, ror #24                     /* [2] x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q10, q12, q8                           /* [1] unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r4, ror #16                   /* [2] x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q2, q2, q4                             /* [1] row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	add r0, r0, r3, ror #16                     /* [2] x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d2, d3                                 /* [1] row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r8, r14, r8, ror #25                    /* [2] x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q0, q0, q0, #1                      /* [1] row[2][0] = row[2][0][1,2,3,0]  (neon.q:turn+2) */
+	vadd.i32 q13, q13, q9                       /* [1] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	eor r11, r0, r11, ror #25                   /* [2] x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q12, q10, #7                       /* [1] 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
+	add r7, r7, r8, ror #20                     /* [2] x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q2, q2                            /* [1] 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	add r6, r6, r11, ror #20                    /* [2] x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q6, q6, q2                         /* [1] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	eor r4, r7, r4, ror #16                     /* [2] x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q5, q14, q13                           /* [1] row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	vext.32 q8, q8, q8, #3                      /* [1] row[2][2] = row[2][2][3,0,1,2]  (neon.q:turn+3) */
+	eor r3, r6, r3, ror #16                     /* [2] x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q14, q15, q6                           /* [1] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	add r14, r14, r4, ror #24                   /* [2] x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vsra.u32 q12, q10, #25                      /* [1] 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r0, r0, r3, ror #24                     /* [2] x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vtbl.8 d10, {d10}, d22                      /* [1] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r8, r14, r8, ror #20                    /* [2] x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q10, q14, #12                      /* [1] 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	vtbl.8 d11, {d11}, d22                      /* [1] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r11, r0, r11, ror #20                   /* [2] x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q10, q14, #20                      /* [1] 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	str r7, [sp, #160]                          /* [2] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q14, q3, q5                        /* [1] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	str r14, [sp, #192]                         /* [2] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q0, q0, q12                        /* [1] 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
+	ldr r7, [sp, #164]                          /* [2] x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q3, q9, q14                            /* [1] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	veor q1, q1, q0                             /* [1] row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
+	ldr r14, [sp, #204]                         /* [2] x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	vswp d10, d11                               /* [1] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r7, r7, r2, ror #25                     /* [2] x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vext.32 q13, q13, q13, #3                   /* [1] row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	add r10, r10, r12, ror #25                  /* [2] x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q9, q4, q10                        /* [1] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r5, r7, r5, ror #24                     /* [2] x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vshl.i32 q4, q3, #7                         /* [1] 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	vrev32.16 q1, q1                            /* [1] 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
+	eor r1, r10, r1, ror #24                    /* [2] x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q8, q8, q1                         /* [1] 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
+	add r9, r9, r5, ror #16                     /* [2] x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q2, q2, q9                             /* [1] row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	add r14, r14, r1, ror #16                   /* [2] x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vext.32 q14, q14, q14, #1                   /* [1] row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r2, r9, r2, ror #25                     /* [2] x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q15, q12, q8                           /* [1] unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
+	vsra.u32 q4, q3, #25                        /* [1] 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r12, r14, r12, ror #25                  /* [2] x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d4, {d4}, d22                        /* [1] 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r7, r7, r2, ror #20                     /* [2] x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q12, q15, #12                      /* [1] 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
+	add r10, r10, r12, ror #20                  /* [2] x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d5, {d5}, d22                        /* [1] 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r5, r7, r5, ror #16                     /* [2] x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vsra.u32 q12, q15, #20                      /* [1] 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
+	vadd.i32 q6, q6, q2                         /* [1] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	eor r1, r10, r1, ror #16                    /* [2] x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q15, q13, q4                       /* [1] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	add r9, r9, r5, ror #24                     /* [2] x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q3, q10, q6                            /* [1] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r1, ror #24                   /* [2] x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q5, q5, q15                            /* [1] row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	eor r2, r9, r2, ror #20                     /* [2] x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vswp d4, d5                                 /* [1] row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	vext.32 q10, q9, q9, #3                     /* [1] row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r12, r14, r12, ror #20                  /* [2] x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q0, q0, q12                        /* [1] 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
+	add r10, r10, r8, ror #25                   /* [2] x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshl.i32 q9, q3, #7                         /* [1] 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	add r7, r7, r11, ror #25                    /* [2] x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vrev32.16 q5, q5                            /* [1] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	eor r3, r10, r3, ror #24                    /* [2] x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q14, q14, q5                       /* [1] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q1, q1, q0                             /* [1] row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
+	eor r4, r7, r4, ror #24                     /* [2] x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vext.32 q6, q6, q6, #1                      /* [1] row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
+	add r9, r9, r3, ror #16                     /* [2] x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q4, q4, q14                            /* [1] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	add r14, r14, r4, ror #16                   /* [2] x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q9, q3, #25                        /* [1] 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r8, r9, r8, ror #25                     /* [2] x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d2, {d2}, d22                        /* [1] 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
+	vshl.i32 q7, q4, #12                        /* [1] 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	eor r11, r14, r11, ror #25                  /* [2] x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d3, {d3}, d22                        /* [1] 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r10, r10, r8, ror #20                   /* [2] x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vsra.u32 q7, q4, #20                        /* [1] 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r7, r7, r11, ror #20                    /* [2] x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q8, q8, q1                         /* [1] 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
+	eor r3, r10, r3, ror #16                    /* [2] x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q10, q10, q9                       /* [1] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	veor q13, q12, q8                           /* [1] unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
+	eor r4, r7, r4, ror #16                     /* [2] x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q2, q2, q10                            /* [1] row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	add r9, r9, r3, ror #24                     /* [2] x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d2, d3                                 /* [1] row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
+	add r14, r14, r4, ror #24                   /* [2] x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vext.32 q0, q0, q0, #3                      /* [1] row[2][0] = row[2][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r8, r9, r8, ror #20                     /* [2] x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q4, q15, q7                        /* [1] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	vshl.i32 q15, q13, #7                       /* [1] 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
+	eor r11, r14, r11, ror #20                  /* [2] x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vrev32.16 q3, q2                            /* [1] 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	str r7, [sp, #164]                          /* [2] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q6, q6, q3                         /* [1] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	ldr r7, [sp, #24]                           /* [2] count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	veor q5, q5, q4                             /* [1] row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	str r14, [sp, #204]                         /* [2] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q8, q8, q8, #1                      /* [1] row[2][2] = row[2][2][1,2,3,0]  (neon.q:turn+6) */
+	veor q12, q9, q6                            /* [1] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	ldr r14, [sp, #160]                         /* [2] x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vsra.u32 q15, q13, #25                      /* [1] 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
+	subs r7, r7, #4                             /* [2] =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	vtbl.8 d4, {d10}, d22                       /* [1] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	str r7, [sp, #24]                           /* [2] rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	vshl.i32 q9, q12, #12                       /* [1] 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	ldr r7, [sp, #192]                          /* [2] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	vtbl.8 d5, {d11}, d22                       /* [1] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	vsra.u32 q9, q12, #20                       /* [1] 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r14, r14, r2, ror #25                   /* [2] x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q13, q14, q2                       /* [1] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	add r6, r6, r12, ror #25                    /* [2] x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q0, q0, q15                        /* [1] 4x row[2][0] += row[2][1]  (neon.q:round_among_others+1) */
+	eor r1, r14, r1, ror #24                    /* [2] x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q12, q7, q13                           /* [1] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	eor r5, r6, r5, ror #24                     /* [2] x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q1, q1, q0                             /* [1] row[2][3] ^= row[2][0]  (neon.q:round_among_others+2) */
+	vswp d4, d5                                 /* [1] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r0, r0, r1, ror #16                     /* [2] x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vext.32 q4, q4, q4, #1                      /* [1] row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	add r7, r7, r5, ror #16                     /* [2] x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q10, q10, q9                       /* [1] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r2, r0, r2, ror #25                     /* [2] x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q5, q12, #7                        /* [1] 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	eor r12, r7, r12, ror #25                   /* [2] x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vrev32.16 q14, q1                           /* [1] 8x row[2][3] = reverse32(row[2][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q7, q8, q14                        /* [1] 4x row[2][2] += row[2][3]  (neon.q:round_among_others+4) */
+	add r14, r14, r2, ror #20                   /* [2] x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	veor q8, q3, q10                            /* [1] row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	add r6, r6, r12, ror #20                    /* [2] x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q3, q13, q13, #3                    /* [1] row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	eor r1, r14, r1, ror #16                    /* [2] x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q13, q15, q7                           /* [1] unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+5) */
+	eor r5, r6, r5, ror #16                     /* [2] x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vsra.u32 q5, q12, #25                       /* [1] 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	vtbl.8 d2, {d16}, d22                       /* [1] 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r0, r0, r1, ror #24                     /* [2] x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vshl.i32 q15, q13, #12                      /* [1] 4x row[2][1] = unrotated[2] << 12  (neon.q:round_among_others+6) */
+	add r7, r7, r5, ror #24                     /* [2] x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vtbl.8 d3, {d17}, d22                       /* [1] 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r2, r0, r2, ror #20                     /* [2] x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q15, q13, #20                      /* [1] 4x row[2][1] += unrotated[2] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r12, r7, r12, ror #20                   /* [2] x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q8, q6, q1                         /* [1] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+
+/* Four rounds of 3 + 1 blocks */
+	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:round_loop+14) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] End the rounds / Store the ARM block */
+/*   [2] End the rounds / NEON rounds */
+/*   [3] the rest */
+	ror r3, r3, #24                             /* [1] x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vadd.i32 q0, q0, q15                        /* [2] 4x row[2][0] += row[2][1]  (neon.q:round_among_others+8) */
+	veor q13, q14, q0                           /* [2] row[2][3] ^= row[2][0]  (neon.q:round_among_others+9) */
+	str r9, [sp, #196]                          /* [1] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	ror r4, r4, #24                             /* [1] x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r4, [sp, #208]                          /* [1] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	str r14, [sp, #160]                         /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q14, q10, q10, #1                   /* [2] row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	veor q12, q9, q8                            /* [2] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	str r0, [sp, #200]                          /* [1] mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	vtbl.8 d21, {d27}, d22                      /* [2] 8x row[2][3].hi = row[2][3].hi[by_8]  (neon.q:round_among_others+11) */
+	ror r12, r12, #25                           /* [1] x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vtbl.8 d20, {d26}, d22                      /* [2] 8x row[2][3].lo = row[2][3].lo[by_8]  (neon.q:round_among_others+10) */
+	vshl.i32 q9, q12, #7                        /* [2] 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	str r7, [sp, #192]                          /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	ror r11, r11, #25                           /* [1] x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r9, [sp, #4]                            /* [3] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	ror r5, r5, #24                             /* [1] x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vsra.u32 q9, q12, #25                       /* [2] 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	ldr r7, [sp, #0]                            /* [3] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vadd.i32 q13, q7, q10                       /* [2] 4x row[2][2] += row[2][3]  (neon.q:round_among_others+12) */
+	ror r2, r2, #25                             /* [1] x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	veor q7, q15, q13                           /* [2] unrotated[2] = row[2][1] ^ row[2][2]  (neon.q:round_among_others+13) */
+	str r2, [sp, #180]                          /* [1] mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q15, q7, #7                        /* [2] 4x row[2][1] = unrotated[2] << 7  (neon.q:round_among_others+14) */
+	str r6, [sp, #168]                          /* [1] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	str r5, [sp, #212]                          /* [1] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	ror r8, r8, #25                             /* [1] x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r0, [sp, #12]                           /* [3] mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
+	str r10, [sp, #172]                         /* [1] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q13, q13, q13, #3                   /* [2] row[2][2] = row[2][2][3,0,1,2]  (neon.q:turn+3) */
+	vswp d20, d21                               /* [2] row[2][3] = row[2][3][2,3,0,1]  (neon.q:turn+8) */
+	str r8, [sp, #176]                          /* [1] mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q6, q8, q8, #3                      /* [2] row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	ldr r5, [sp, #8]                            /* [3] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	str r11, [sp, #184]                         /* [1] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q15, q7, #25                       /* [2] 4x row[2][1] += unrotated[2] unsigned>> 25  (neon.q:round_among_others+15) */
+	str r3, [sp, #216]                          /* [1] mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	ror r1, r1, #24                             /* [1] x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r1, [sp, #220]                          /* [1] mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q0, q0, q0, #1                      /* [2] row[2][0] = row[2][0][1,2,3,0]  (neon.q:turn+2) */
+	vswp d2, d3                                 /* [2] row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	str r12, [sp, #188]                         /* [1] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+
 	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:walk+11) */
 	bne .Lfirst_or_last                         /* goto first_or_last if !=  (../stream/neon-walk.qi:walk+12) */
 	cmp r5, #448                                /* unsigned>? left - 448  (../stream/neon-walk.qi:walk+13) */
 	bls .Lfirst_or_last                         /* goto first_or_last if !unsigned>  (../stream/neon-walk.qi:walk+14) */
-	add r1, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	str r2, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	add r6, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	sub r14, r5, #192                           /* left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
-	vld1.8 {d14, d15, d16, d17}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q4, q4, q7                         /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q5, q5, q8                         /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d22, d23, d24, d25}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q12, q5, q12                           /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	veor q11, q4, q11                           /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q15, q15, q8                       /* 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d8, d9, d10, d11}, [r7]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vadd.i32 q8, q9, q8                         /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vst1.8 {d22, d23, d24, d25}, [r9]!          /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	add r2, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
-	vadd.i32 q9, q0, q7                         /* 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q7, q14, q7                        /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	add r1, sp, #80                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:move_on+6) */
-	vld1.8 {d22, d23, d24, d25}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q7, q7, q11                            /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	add r3, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
-	movw r12, #0x646e                           /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r12, #0x3320                           /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	veor q8, q8, q12                            /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	ldr r4, [r1, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d22, d23, d24, d25}, [r3:128]       /* input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q3, q3, q11                        /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q14, q2, q12                       /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q3, q3, q4                             /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	ldr r3, [r1, #8]                            /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	veor q4, q14, q5                            /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vmov.i64 d29, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vst1.8 {d6, d7, d8, d9}, [r9]!              /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q6, q6, q11                        /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vsub.i64 d24, d24, d29                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:vector_start+10) */
-	vld1.8 {d6, d7, d8, d9}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vadd.i32 q2, q1, q12                        /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vst1.8 {d14, d15, d16, d17}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	veor q7, q2, q4                             /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	add r8, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	veor q6, q6, q3                             /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vsub.i64 d24, d24, d29                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	movw r11, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	movt r11, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	add r11, pc, r11                            /* p = &left_by_8  (neon.q:vector_start+3) */
-	ldr r10, [r1, #0]                           /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r5, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	veor q5, q15, q3                            /* row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q1, q10, q12                       /* 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vmov.i32 d1, #0                             /* minus_one.hi = 0  (neon.q:vector_start+11) */
-	add r0, sp, #48                             /* key_at = &next_arguments  (../stream/neon-walk.qi:move_on+5) */
-	sub r14, r14, #64                           /* left -= 64  (../stream/neon-walk.qi:move_on+2) */
-	str r14, [sp, #8]                           /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
-	vsub.i64 d24, d24, d29                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	ldr r1, [r0, #0]                            /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d12, d13, d14, d15}, [r8:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	veor q4, q9, q2                             /* row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	ror r3, r3, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	vadd.i32 q13, q13, q11                      /* 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	movw r14, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r14, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	vmov q8, q6                                 /* row[0][0] = input[0]  (neon.q:vector_start+4) */
-	ror r8, r1, #7                              /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	veor q13, q13, q2                           /* row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d28, d29, d30, d31}, [r6:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vadd.i32 q10, q15, q7                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vmov q2, q7                                 /* row[0][1] = input[1]  (neon.q:vector_start+9) */
-	vadd.i32 q9, q14, q6                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	ror r1, r4, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	vld1.8 {d12, d13, d14, d15}, [r6:128]       /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vadd.i32 q7, q7, q12                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	veor q14, q1, q3                            /* row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	adds r4, r10, #3                            /* carry? x[12] += 3  (../stream/neon-batch.qi:scalar_input+4) */
-	vst1.8 {d8, d9, d10, d11}, [r9]!            /* mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vmov q15, q8                                /* row[2][0] = row[0][0]  (neon.q:vector_start+18) */
-	vmov.i64 d2, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:step_counter+2) */
-	movw r6, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r6, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	vst1.8 {d26, d27, d28, d29}, [r9]!          /* mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	movw r10, #0x6574                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r10, #0x6b20                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	vadd.i32 q13, q6, q11                       /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vsub.i64 d24, d24, d2                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:step_counter+3) */
-	vld1.8 {d6, d7, d8, d9}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vadd.i32 q6, q8, q2                         /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
-	adc r5, r5, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	veor q9, q9, q3                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vmov q1, q12                                /* row[0][3] = input[3]  (neon.q:vector_start+13) */
-	veor q10, q10, q4                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d6, d7, d8, d9}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q13, q13, q3                           /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q14, q7, q4                            /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	veor q3, q1, q6                             /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
-	vmov q4, q8                                 /* row[1][0] = row[0][0]  (neon.q:vector_start+18) */
-	str r7, [sp, #0]                            /* saved_source = source  (../stream/neon-walk.qi:put_message_aside+1) */
-	vst1.8 {d18, d19, d20, d21}, [r9]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vmov q10, q11                               /* row[0][2] = input[2]  (neon.q:vector_start+14) */
-	vrev32.16 q9, q3                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
-	adds r7, r4, #1                             /* carry? next = x[12] + 1  (../stream/neon-batch.qi:scalar_input+7) */
-	vmov q8, q2                                 /* row[1][1] = row[0][1]  (neon.q:vector_start+18) */
-	vadd.i32 q3, q10, q9                        /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
-	vst1.8 {d22, d23, d24, d25}, [r2:128]       /* mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
-	vadd.i32 q4, q4, q8                         /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
-	adc r2, r5, #0                              /* next = x[13] + 0 + carry  (../stream/neon-batch.qi:scalar_input+9) */
-	veor q12, q2, q3                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
-	vst1.8 {d26, d27, d28, d29}, [r9]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vsub.i64 q1, q1, q0                         /* 2x row[1][3] = row[0][3] - minus_one  (neon.q:vector_start+20) */
-	vshl.i32 q5, q12, #12                       /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
-	vsra.u32 q5, q12, #20                       /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
-	ror r5, r5, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	vsub.i64 q14, q1, q0                        /* 2x row[2][3] = row[1][3] - minus_one  (neon.q:vector_start+20) */
-	veor q1, q1, q4                             /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
-	str r7, [sp, #80]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+8) */
-	str r9, [sp, #4]                            /* saved_target = target  (../stream/neon-walk.qi:put_message_aside+2) */
-	vmov q12, q2                                /* row[2][1] = row[0][1]  (neon.q:vector_start+18) */
-	vld1.8 {d22}, [r11:64]                      /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
-	vmov q13, q10                               /* row[1][2] = row[0][2]  (neon.q:vector_start+18) */
-	str r12, [sp, #164]                         /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q0, q6, q5                         /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
-	ldr r12, [r0, #12]                          /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vrev32.16 q2, q1                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
-	vadd.i32 q6, q13, q2                        /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
-	ldr r7, [r0, #28]                           /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r2, [sp, #84]                           /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+10) */
-	veor q9, q9, q0                             /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
-	ror r12, r12, #7                            /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r2, [r0, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	veor q1, q8, q6                             /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
-	ldr r11, [r0, #8]                           /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r9, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r4, r4, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r2, r2, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	str r7, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	ldr r7, [r0, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r11, r11, #7                            /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r0, [r0, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vtbl.8 d18, {d18}, d22                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
-	vmov q7, q10                                /* row[2][2] = row[0][2]  (neon.q:vector_start+18) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] Begin the rounds */
+/*   [3] Add the input to the ARM block */
+/*   [4] the rest */
+/*   [5] XOR 192 bytes */
+/*   [6] Begin the rounds / Read the ARM block */
+/*   [7] Begin the rounds / Start the NEON blocks */
+/*   [8] XOR 64 bytes */
+/*   [9] Begin the rounds / NEON rounds */
+	add r1, sp, #96                             /* [1] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	ldr r2, [sp, #16]                           /* [2] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	str r2, [sp, #24]                           /* [2] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	add r6, sp, #160                            /* [3] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	sub r14, r5, #192                           /* [4] left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
+	vld1.8 {d14, d15, d16, d17}, [r1:128]       /* [1] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q4, q4, q7                         /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q5, q5, q8                         /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d22, d23, d24, d25}, [r7]!          /* [5] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q12, q5, q12                           /* [5] row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	veor q11, q4, q11                           /* [5] row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q15, q15, q8                       /* [1] 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d8, d9, d10, d11}, [r7]!            /* [5] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q8, q9, q8                         /* [1] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vst1.8 {d22, d23, d24, d25}, [r9]!          /* [5] mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	add r2, sp, #128                            /* [2] p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
+	vadd.i32 q9, q0, q7                         /* [1] 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q7, q14, q7                        /* [1] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	add r1, sp, #80                             /* [4] position_at = &next_arguments + 32  (../stream/neon-walk.qi:move_on+6) */
+	vld1.8 {d22, d23, d24, d25}, [r7]!          /* [5] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q7, q7, q11                            /* [5] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	add r3, sp, #128                            /* [1] p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
+	movw r12, #0x646e                           /* [2] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r12, #0x3320                           /* [2] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	veor q8, q8, q12                            /* [5] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	ldr r4, [r1, #12]                           /* [6] x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d22, d23, d24, d25}, [r3:128]       /* [1] input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q3, q3, q11                        /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q14, q2, q12                       /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q3, q3, q4                             /* [5] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	ldr r3, [r1, #8]                            /* [6] x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q4, q14, q5                            /* [5] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vmov.i64 d29, #0xffffffffffffffff           /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vst1.8 {d6, d7, d8, d9}, [r9]!              /* [5] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q6, q6, q11                        /* [1] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vsub.i64 d24, d24, d29                      /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vmov.i64 d0, #0xffffffffffffffff            /* [7] 1x minus_one.lo = 0xffffffffffffffff  (neon.q:vector_start+11) */
+	vld1.8 {d6, d7, d8, d9}, [r7]!              /* [5] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q2, q1, q12                        /* [1] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vst1.8 {d14, d15, d16, d17}, [r9]!          /* [5] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	veor q7, q2, q4                             /* [5] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	add r8, sp, #96                             /* [3] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	veor q6, q6, q3                             /* [5] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d4, d5, d6, d7}, [r7]!              /* [5] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vsub.i64 d24, d24, d29                      /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	movw r11, #:lower16:(.Lleft_by_8 - (. + 16)) /* [7] p = &left_by_8  (neon.q:vector_start+4) */
+	movt r11, #:upper16:(.Lleft_by_8 - (. + 12)) /* [7] p = &left_by_8  (neon.q:vector_start+4) */
+	add r11, pc, r11                            /* [7] p = &left_by_8  (neon.q:vector_start+4) */
+	ldr r10, [r1, #0]                           /* [6] x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r5, [r1, #4]                            /* [6] x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q5, q15, q3                            /* [5] row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q1, q10, q12                       /* [1] 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vst1.8 {d12, d13, d14, d15}, [r9]!          /* [5] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vmov.i32 d1, #0                             /* [7] minus_one.hi = 0  (neon.q:vector_start+12) */
+	add r0, sp, #48                             /* [4] key_at = &next_arguments  (../stream/neon-walk.qi:move_on+5) */
+	sub r14, r14, #64                           /* [4] left -= 64  (../stream/neon-walk.qi:move_on+2) */
+	str r14, [sp, #8]                           /* [4] saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
+	vsub.i64 d24, d24, d29                      /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	ldr r1, [r0, #0]                            /* [6] x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d12, d13, d14, d15}, [r8:128]       /* [3] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	veor q4, q9, q2                             /* [5] row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	ror r3, r3, #8                              /* [2] x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vadd.i32 q13, q13, q11                      /* [1] 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d4, d5, d6, d7}, [r7]!              /* [5] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	movw r14, #0x7865                           /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6170                           /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	vmov q8, q6                                 /* [7] row[0][0] = input[0]  (neon.q:vector_start+5) */
+	ror r8, r1, #7                              /* [2] x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	veor q13, q13, q2                           /* [5] row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d28, d29, d30, d31}, [r6:128]!      /* [3] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q10, q15, q7                       /* [3] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vmov q2, q7                                 /* [7] row[0][1] = input[1]  (neon.q:vector_start+10) */
+	vadd.i32 q9, q14, q6                        /* [3] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	ror r1, r4, #8                              /* [2] x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vld1.8 {d12, d13, d14, d15}, [r6:128]       /* [3] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vadd.i32 q7, q7, q12                        /* [3] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	veor q14, q1, q3                            /* [5] row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	adds r4, r10, #3                            /* [6] carry? x[12] += 3  (../stream/neon-batch.qi:scalar_input+5) */
+	vst1.8 {d8, d9, d10, d11}, [r9]!            /* [5] mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vmov q15, q8                                /* [7] row[2][0] = row[0][0]  (neon.q:vector_start+19) */
+	vmov.i64 d2, #0xffffffffffffffff            /* [4] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:step_counter+2) */
+	movw r6, #0x2d32                            /* [2] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x7962                            /* [2] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	vst1.8 {d26, d27, d28, d29}, [r9]!          /* [5] mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	movw r10, #0x6574                           /* [2] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r10, #0x6b20                           /* [2] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	vadd.i32 q13, q6, q11                       /* [3] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vsub.i64 d24, d24, d2                       /* [4] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:step_counter+3) */
+	vld1.8 {d6, d7, d8, d9}, [r7]!              /* [8] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q6, q8, q2                         /* [9] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	adc r5, r5, #0                              /* [6] x[13] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	veor q9, q9, q3                             /* [8] last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vmov q1, q12                                /* [7] row[0][3] = input[3]  (neon.q:vector_start+14) */
+	veor q10, q10, q4                           /* [8] last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d6, d7, d8, d9}, [r7]!              /* [8] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q13, q13, q3                           /* [8] last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q14, q7, q4                            /* [8] last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	veor q3, q1, q6                             /* [9] row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vmov q4, q8                                 /* [7] row[1][0] = row[0][0]  (neon.q:vector_start+19) */
+	str r7, [sp, #0]                            /* [4] saved_source = source  (../stream/neon-walk.qi:put_message_aside+1) */
+	vst1.8 {d18, d19, d20, d21}, [r9]!          /* [8] mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vmov q10, q11                               /* [7] row[0][2] = input[2]  (neon.q:vector_start+15) */
+	vrev32.16 q9, q3                            /* [9] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	adds r7, r4, #1                             /* [6] carry? next = x[12] + 1  (../stream/neon-batch.qi:scalar_input+8) */
+	vmov q8, q2                                 /* [7] row[1][1] = row[0][1]  (neon.q:vector_start+19) */
+	vadd.i32 q3, q10, q9                        /* [9] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	vst1.8 {d22, d23, d24, d25}, [r2:128]       /* [2] mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
+	vadd.i32 q4, q4, q8                         /* [9] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	adc r2, r5, #0                              /* [6] next = x[13] + 0 + carry  (../stream/neon-batch.qi:scalar_input+10) */
+	veor q12, q2, q3                            /* [9] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	vst1.8 {d26, d27, d28, d29}, [r9]!          /* [8] mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vsub.i64 q1, q1, q0                         /* [7] 2x row[1][3] = row[0][3] - minus_one  (neon.q:vector_start+21) */
+	vshl.i32 q5, q12, #12                       /* [9] 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	vsra.u32 q5, q12, #20                       /* [9] 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	ror r5, r5, #8                              /* [2] x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vsub.i64 q14, q1, q0                        /* [7] 2x row[2][3] = row[1][3] - minus_one  (neon.q:vector_start+21) */
+	veor q1, q1, q4                             /* [9] row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	str r7, [sp, #80]                           /* [6] mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+9) */
+	str r9, [sp, #4]                            /* [4] saved_target = target  (../stream/neon-walk.qi:put_message_aside+2) */
+	vmov q12, q2                                /* [7] row[2][1] = row[0][1]  (neon.q:vector_start+19) */
+	vld1.8 {d22}, [r11:64]                      /* [7] by_8 aligned= mem64[p]  (neon.q:vector_start+16) */
+	vmov q13, q10                               /* [7] row[1][2] = row[0][2]  (neon.q:vector_start+19) */
+	str r12, [sp, #164]                         /* [2] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q0, q6, q5                         /* [9] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	ldr r12, [r0, #12]                          /* [6] x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vrev32.16 q2, q1                            /* [9] 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	vadd.i32 q6, q13, q2                        /* [9] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	ldr r7, [r0, #28]                           /* [6] x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r2, [sp, #84]                           /* [6] mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+11) */
+	veor q9, q9, q0                             /* [9] row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	ror r12, r12, #7                            /* [2] x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r2, [r0, #4]                            /* [6] x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q1, q8, q6                             /* [9] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	ldr r11, [r0, #8]                           /* [6] x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r0, #20]                           /* [6] x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r4, r4, #8                              /* [2] x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r2, r2, #7                              /* [2] x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r7, [sp, #204]                          /* [2] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ldr r7, [r0, #16]                           /* [6] x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r11, r11, #7                            /* [2] x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r0, [r0, #24]                           /* [6] x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vtbl.8 d18, {d18}, d22                      /* [9] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	vmov q7, q10                                /* [7] row[2][2] = row[0][2]  (neon.q:vector_start+19) */
+
 	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-walk.qi:walk+20) */
 .Lfirst_or_last:
 	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:batch_output+1) */
 	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:batch_output+2) */
-	mov r2, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:use_blocks+6) */
-	add r1, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	str r2, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:use_blocks+7) */
-	sub r2, r5, #192                            /* left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
-	add r3, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d22, d23, d24, d25}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q7, q4, q11                        /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q8, q5, q12                        /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q9, q9, q12                        /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d8, d9, d10, d11}, [r3:128]         /* input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q2, q2, q5                         /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q12, q15, q12                      /* 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vst1.8 {d14, d15, d16, d17}, [r0]           /* mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
-	vmov.i64 d14, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vadd.i32 q2, q14, q11                       /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q14, q2, q14                           /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q15, q9, q15                           /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	add r1, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d16, d17, d18, d19}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vsub.i64 d10, d10, d14                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vadd.i32 q6, q6, q4                         /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vst1.8 {d28, d29, d30, d31}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q2, q1, q5                         /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q1, q3, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d28, d29, d30, d31}, [r0:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	veor q1, q2, q9                             /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q11, q0, q11                       /* 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d4, d5, d6, d7}, [r1:128]           /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	veor q0, q6, q8                             /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vsub.i64 d10, d10, d14                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vld1.8 {d16, d17, d18, d19}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q12, q12, q9                           /* row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q6, q10, q5                        /* 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d18, d19, d20, d21}, [r0:128]       /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vsub.i64 d10, d10, d14                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	veor q11, q11, q8                           /* row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q0, q13, q4                        /* 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q15, q15, q3                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vld1.8 {d14, d15, d16, d17}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q7                             /* row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q1, q6, q8                             /* row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d22, d23, d24, d25}, [r9]!          /* mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q13, q10, q5                       /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q14, q14, q2                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q8, q9, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Add the input to the NEON blocks */
+/*   [3] XOR 128 bytes */
+/*   [4] Add the input to the ARM block */
+	mov r2, #0                                  /* [1] mac_key = 0  (../stream/neon-walk.qi:use_blocks+6) */
+	add r1, sp, #96                             /* [2] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	str r2, [sp, #12]                           /* [1] saved_mac_key = mac_key  (../stream/neon-walk.qi:use_blocks+7) */
+	sub r2, r5, #192                            /* [1] left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
+	add r3, sp, #128                            /* [2] p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d22, d23, d24, d25}, [r1:128]       /* [2] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q7, q4, q11                        /* [2] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q8, q5, q12                        /* [2] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q9, q9, q12                        /* [2] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d8, d9, d10, d11}, [r3:128]         /* [2] input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q2, q2, q5                         /* [2] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q12, q15, q12                      /* [2] 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vst1.8 {d14, d15, d16, d17}, [r0]           /* [1] mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
+	vmov.i64 d14, #0xffffffffffffffff           /* [2] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vadd.i32 q2, q14, q11                       /* [2] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d28, d29, d30, d31}, [r7]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q14, q2, q14                           /* [3] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q15, q9, q15                           /* [3] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	add r1, sp, #96                             /* [4] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d16, d17, d18, d19}, [r7]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vsub.i64 d10, d10, d14                      /* [2] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	add r0, sp, #160                            /* [4] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vadd.i32 q6, q6, q4                         /* [2] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d28, d29, d30, d31}, [r9]!          /* [3] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q2, q1, q5                         /* [2] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q1, q3, q4                         /* [2] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d28, d29, d30, d31}, [r0:128]!      /* [4] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	veor q1, q2, q9                             /* [3] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q11, q0, q11                       /* [2] 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d4, d5, d6, d7}, [r1:128]           /* [4] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	veor q0, q6, q8                             /* [3] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vsub.i64 d10, d10, d14                      /* [2] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vld1.8 {d16, d17, d18, d19}, [r7]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q12, q12, q9                           /* [3] row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q6, q10, q5                        /* [2] 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d18, d19, d20, d21}, [r0:128]       /* [4] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vsub.i64 d10, d10, d14                      /* [2] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	veor q11, q11, q8                           /* [3] row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* [3] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q0, q13, q4                        /* [2] 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q15, q15, q3                       /* [4] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vld1.8 {d14, d15, d16, d17}, [r7]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q7                             /* [3] row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q1, q6, q8                             /* [3] row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d22, d23, d24, d25}, [r9]!          /* [3] mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q13, q10, q5                       /* [4] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q14, q14, q2                       /* [4] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* [3] mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q8, q9, q4                         /* [4] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+
 	b .Lused                                    /* goto used  (../stream/neon-walk.qi:batch_output+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] XOR 192 bytes */
+/*   [3] the rest */
+/*   [4] Add the input to the ARM block */
 .Lmessage:
-	add r0, sp, #128                            /* p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d14, d15, d16, d17}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	add r1, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d22, d23, d24, d25}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q4, q4, q11                        /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	veor q4, q4, q7                             /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q7, q5, q12                        /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q5, q7, q8                             /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d14, d15, d16, d17}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vst1.8 {d8, d9, d10, d11}, [r9]!            /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q14, q14, q11                      /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q15, q15, q12                      /* 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q0, q0, q11                        /* 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q9, q9, q12                        /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vmov.i64 d22, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vld1.8 {d8, d9, d10, d11}, [r0:128]         /* input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q3, q3, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q2, q2, q5                         /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q7, q3, q7                             /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q8, q2, q8                             /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vst1.8 {d14, d15, d16, d17}, [r9]!          /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vsub.i64 d10, d10, d22                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	veor q9, q9, q3                             /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	sub r2, r5, #192                            /* left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
-	veor q8, q14, q2                            /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q1, q1, q5                         /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d4, d5, d6, d7}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	add r1, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vadd.i32 q12, q13, q4                       /* 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vst1.8 {d16, d17, d18, d19}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q8, q6, q4                         /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	add r0, sp, #96                             /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	veor q9, q1, q3                             /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d26, d27, d28, d29}, [r1:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vsub.i64 d10, d10, d22                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vadd.i32 q1, q10, q5                        /* 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d12, d13, d14, d15}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q8, q8, q2                             /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q7, q15, q7                            /* row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d4, d5, d6, d7}, [r0:128]           /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vsub.i64 d10, d10, d22                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	veor q6, q0, q6                             /* row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vst1.8 {d16, d17, d18, d19}, [r9]!          /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vld1.8 {d16, d17, d18, d19}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q1, q1, q9                             /* row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q15, q14, q3                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vld1.8 {d18, d19, d20, d21}, [r1:128]       /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	veor q0, q12, q8                            /* row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q8, q9, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q14, q13, q2                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q13, q10, q5                       /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	add r0, sp, #128                            /* [1] p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d14, d15, d16, d17}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	add r1, sp, #96                             /* [1] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d22, d23, d24, d25}, [r1:128]       /* [1] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q4, q4, q11                        /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q4, q4, q7                             /* [2] row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q7, q5, q12                        /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q5, q7, q8                             /* [2] row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d14, d15, d16, d17}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vst1.8 {d8, d9, d10, d11}, [r9]!            /* [2] mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q14, q14, q11                      /* [1] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q15, q15, q12                      /* [1] 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q0, q0, q11                        /* [1] 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q9, q9, q12                        /* [1] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vmov.i64 d22, #0xffffffffffffffff           /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vld1.8 {d8, d9, d10, d11}, [r0:128]         /* [1] input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q3, q3, q4                         /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q2, q2, q5                         /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q7, q3, q7                             /* [2] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q8, q2, q8                             /* [2] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d4, d5, d6, d7}, [r7]!              /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vst1.8 {d14, d15, d16, d17}, [r9]!          /* [2] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vsub.i64 d10, d10, d22                      /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	veor q9, q9, q3                             /* [2] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	sub r2, r5, #192                            /* [3] left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
+	veor q8, q14, q2                            /* [2] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q1, q1, q5                         /* [1] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d4, d5, d6, d7}, [r7]!              /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	add r1, sp, #160                            /* [4] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vadd.i32 q12, q13, q4                       /* [1] 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d16, d17, d18, d19}, [r9]!          /* [2] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q8, q6, q4                         /* [1] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	add r0, sp, #96                             /* [4] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	veor q9, q1, q3                             /* [2] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d26, d27, d28, d29}, [r1:128]!      /* [4] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vsub.i64 d10, d10, d22                      /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vadd.i32 q1, q10, q5                        /* [1] 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d12, d13, d14, d15}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q8, q8, q2                             /* [2] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q7, q15, q7                            /* [2] row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d4, d5, d6, d7}, [r0:128]           /* [4] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vsub.i64 d10, d10, d22                      /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	veor q6, q0, q6                             /* [2] row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d16, d17, d18, d19}, [r9]!          /* [2] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vld1.8 {d16, d17, d18, d19}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q1, q9                             /* [2] row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q15, q14, q3                       /* [4] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vld1.8 {d18, d19, d20, d21}, [r1:128]       /* [4] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	veor q0, q12, q8                            /* [2] row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d12, d13, d14, d15}, [r9]!          /* [2] mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q8, q9, q4                         /* [4] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* [2] mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q14, q13, q2                       /* [4] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q13, q10, q5                       /* [4] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
 .Lused:
 	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:walk+23) */
 	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:walk+24) */
-	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q14, q0                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q1, q15, q1                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d18, d19, d20, d21}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q9, q8, q9                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q10, q13, q10                          /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d18, d19, d20, d21}, [r9]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+
+/* XOR 64 bytes */
+	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q14, q0                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q1, q15, q1                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d18, d19, d20, d21}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q9, q8, q9                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q10, q13, q10                          /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d18, d19, d20, d21}, [r9]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
 	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:move_on+2) */
 	str r7, [sp, #0]                            /* saved_source = source  (../stream/neon-walk.qi:put_message_aside+1) */
 	str r9, [sp, #4]                            /* saved_target = target  (../stream/neon-walk.qi:put_message_aside+2) */
@@ -1274,38 +1355,44 @@ qk_chacha_xor_neon:
 	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:walk+30) */
 	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:walk+31) */
 	bhi .Ltwo_blocks                            /* goto two_blocks if unsigned>  (../stream/neon-walk.qi:walk+32) */
-	ldr r11, [r0, #8]                           /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-walk.qi:walk+34) */
-	movw r14, #0x2d32                           /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r14, #0x7962                           /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r8, [r0, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r12, [r1, #8]                           /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r9, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r9, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r7, [r0, #28]                           /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r2, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
-	movw r2, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r2, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r2, [sp, #16]                           /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
-	ror r6, r12, #8                             /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r2, [r0, #0]                            /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r3, [r1, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r10, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r10, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r5, [r1, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r12, r2, #7                             /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r4, [r0, #12]                           /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r7, [sp, #24]                           /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
-	ldr r1, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r2, r8, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r8, [r0, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r7, r11, #7                             /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r3, r3, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r11, r5, #8                             /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r5, r4, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r4, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r1, r1, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r0, [r0, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Read a lone ARM block */
+/*   [2] the rest */
+	ldr r11, [r0, #8]                           /* [1] x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r2, [sp, #16]                           /* [2] rounds = all_rounds  (../stream/neon-walk.qi:walk+34) */
+	movw r14, #0x2d32                           /* [1] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x7962                           /* [1] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r8, [r0, #4]                            /* [1] x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r12, [r1, #8]                           /* [1] x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r9, #0x6574                            /* [1] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x6b20                            /* [1] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r7, [r0, #28]                           /* [1] x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r2, [sp, #12]                           /* [1] rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
+	movw r2, #0x646e                            /* [1] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r2, #0x3320                            /* [1] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r2, [sp, #16]                           /* [1] parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	ror r6, r12, #8                             /* [1] x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r2, [r0, #0]                            /* [1] x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r3, [r1, #0]                            /* [1] x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r10, #0x7865                           /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r10, #0x6170                           /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r5, [r1, #12]                           /* [1] x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r12, r2, #7                             /* [1] x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r4, [r0, #12]                           /* [1] x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r7, [sp, #24]                           /* [1] parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r1, [r1, #4]                            /* [1] x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r2, r8, #7                              /* [1] x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r8, [r0, #16]                           /* [1] x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r7, r11, #7                             /* [1] x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r3, r3, #8                              /* [1] x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r5, #8                             /* [1] x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r5, r4, #7                              /* [1] x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r4, [r0, #20]                           /* [1] x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r1, r1, #8                              /* [1] x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r0, [r0, #24]                           /* [1] x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+
+/* ARM rounds */
 	.p2align 3
 .Lagain_2:
 	add r9, r9, r5, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
@@ -1455,91 +1542,107 @@ qk_chacha_xor_neon:
 	eor r5, r8, r5, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
 	add r0, r0, r11, ror #24                    /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
 	eor r2, r0, r2, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	bne .Lagain_2                               /* goto again_2 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
-	ror r11, r11, #24                           /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	vmov d18, r8, r4                            /* last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vmov d1, r14, r9                            /* last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	ldr r4, [sp, #16]                           /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
-	ldr r8, [sp, #24]                           /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
-	ror r5, r5, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ror r3, r3, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	ror r7, r7, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	vmov d3, r7, r5                             /* last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	vmov d0, r10, r4                            /* last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vadd.i32 q14, q0, q2                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	ror r4, r2, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	ror r1, r1, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	ror r6, r6, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	vmov d20, r3, r1                            /* last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ror r12, r12, #25                           /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vmov d2, r12, r4                            /* last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vadd.i32 q15, q1, q3                        /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d19, r0, r8                            /* last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q8, q9, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d21, r6, r11                           /* last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q13, q10, q5                       /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
+	bne .Lagain_2                               /* goto again_2 if !=  (../stream/neon-scalar.qi:lone_rounds+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Move the ARM block to NEON */
+/*   [2] the rest */
+	ror r11, r11, #24                           /* [1] x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d18, r8, r4                            /* [1] last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vmov d1, r14, r9                            /* [1] last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	ldr r4, [sp, #16]                           /* [1] x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	ldr r8, [sp, #24]                           /* [1] x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	ror r5, r5, #25                             /* [1] x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ror r3, r3, #24                             /* [1] x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r7, r7, #25                             /* [1] x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d3, r7, r5                             /* [1] last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	ldr r9, [sp, #4]                            /* [2] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vmov d0, r10, r4                            /* [1] last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q14, q0, q2                        /* [2] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	ror r4, r2, #25                             /* [1] x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r2, [sp, #8]                            /* [2] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	ror r1, r1, #24                             /* [1] x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r6, r6, #24                             /* [1] x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d20, r3, r1                            /* [1] last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ror r12, r12, #25                           /* [1] x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r7, [sp, #0]                            /* [2] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vmov d2, r12, r4                            /* [1] last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q15, q1, q3                        /* [2] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d19, r0, r8                            /* [1] last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q8, q9, q4                         /* [2] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d21, r6, r11                           /* [1] last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q13, q10, q5                       /* [2] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
 	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:walk+38) */
+
+/* Begin the rounds; ordered by `schedule`: */
+/*   [1] Start the NEON blocks */
+/*   [2] Read the ARM block */
+/*   [3] the rest */
+/*   [4] NEON rounds */
 .Lthree_blocks:
-	vmov q12, q2                                /* row[0][0] = input[0]  (neon.q:vector_start+4) */
-	ldr r11, [r1, #12]                          /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q7, q4                                 /* row[0][2] = input[2]  (neon.q:vector_start+14) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	ldr r3, [r1, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q0, q3                                 /* row[0][1] = input[1]  (neon.q:vector_start+9) */
-	vmov q8, q7                                 /* row[1][2] = row[0][2]  (neon.q:vector_start+18) */
-	vmov q1, q5                                 /* row[0][3] = input[3]  (neon.q:vector_start+13) */
-	ldr r9, [r0, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	add r12, pc, r12                            /* p = &left_by_8  (neon.q:vector_start+3) */
-	ldr r8, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:vector_start+10) */
-	str r2, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	vmov.i32 d19, #0                            /* minus_one.hi = 0  (neon.q:vector_start+11) */
-	vld1.8 {d12}, [r12:64]                      /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
-	vsub.i64 q9, q1, q9                         /* 2x row[1][3] = row[0][3] - minus_one  (neon.q:vector_start+20) */
-	ldr r12, [r0, #24]                          /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	adds r7, r3, #2                             /* carry? x[12] += 2  (../stream/neon-batch.qi:scalar_input+4) */
-	ldr r4, [r0, #0]                            /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r10, [r1, #8]                           /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r2, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r2, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	adc r6, r8, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	vadd.i32 q10, q12, q0                       /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
-	vmov q11, q0                                /* row[1][1] = row[0][1]  (neon.q:vector_start+18) */
-	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
-	vrev32.16 q1, q1                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
-	ldr r14, [r0, #16]                          /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
-	veor q0, q0, q7                             /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
-	ldr r8, [r0, #8]                            /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r1, [r0, #28]                           /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r5, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r5, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r5, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	ldr r5, [r0, #12]                           /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r3, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r3, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r1, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	ror r6, r6, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	vmov q12, q12                               /* row[1][0] = row[0][0]  (neon.q:vector_start+18) */
-	ror r1, r4, #7                              /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	movw r4, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r4, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	vshl.i32 q13, q0, #12                       /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
-	ror r9, r9, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r0, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r5, r5, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	vsra.u32 q13, q0, #20                       /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
-	ror r8, r8, #7                              /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r7, r7, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r11, r11, #8                            /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r10, r10, #8                            /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	b .Lthree_rounds                            /* goto three_rounds  (../stream/neon-batch.qi:round_loop+1) */
+	vmov q12, q2                                /* [1] row[0][0] = input[0]  (neon.q:vector_start+5) */
+	ldr r11, [r1, #12]                          /* [2] x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q7, q4                                 /* [1] row[0][2] = input[2]  (neon.q:vector_start+15) */
+	ldr r2, [sp, #16]                           /* [3] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	ldr r3, [r1, #0]                            /* [2] x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q0, q3                                 /* [1] row[0][1] = input[1]  (neon.q:vector_start+10) */
+	vmov q8, q7                                 /* [1] row[1][2] = row[0][2]  (neon.q:vector_start+19) */
+	vmov q1, q5                                 /* [1] row[0][3] = input[3]  (neon.q:vector_start+14) */
+	ldr r9, [r0, #4]                            /* [2] x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* [1] p = &left_by_8  (neon.q:vector_start+4) */
+	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* [1] p = &left_by_8  (neon.q:vector_start+4) */
+	add r12, pc, r12                            /* [1] p = &left_by_8  (neon.q:vector_start+4) */
+	ldr r8, [r1, #4]                            /* [2] x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov.i64 d18, #0xffffffffffffffff           /* [1] 1x minus_one.lo = 0xffffffffffffffff  (neon.q:vector_start+11) */
+	str r2, [sp, #16]                           /* [3] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	vmov.i32 d19, #0                            /* [1] minus_one.hi = 0  (neon.q:vector_start+12) */
+	vld1.8 {d12}, [r12:64]                      /* [1] by_8 aligned= mem64[p]  (neon.q:vector_start+16) */
+	vsub.i64 q9, q1, q9                         /* [1] 2x row[1][3] = row[0][3] - minus_one  (neon.q:vector_start+21) */
+	ldr r12, [r0, #24]                          /* [2] x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adds r7, r3, #2                             /* [2] carry? x[12] += 2  (../stream/neon-batch.qi:scalar_input+5) */
+	ldr r4, [r0, #0]                            /* [2] x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r10, [r1, #8]                           /* [2] x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r2, #0x7865                            /* [3] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r2, #0x6170                            /* [3] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	adc r6, r8, #0                              /* [2] x[13] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	vadd.i32 q10, q12, q0                       /* [4] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	vmov q11, q0                                /* [1] row[1][1] = row[0][1]  (neon.q:vector_start+19) */
+	veor q1, q1, q10                            /* [4] row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	vrev32.16 q1, q1                            /* [4] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	ldr r14, [r0, #16]                          /* [2] x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q7, q7, q1                         /* [4] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	veor q0, q0, q7                             /* [4] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	ldr r8, [r0, #8]                            /* [2] x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r1, [r0, #28]                           /* [2] x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r5, #0x646e                            /* [3] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r5, #0x3320                            /* [3] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r5, [sp, #164]                          /* [3] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	ldr r5, [r0, #12]                           /* [2] x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r3, #0x2d32                            /* [3] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x7962                            /* [3] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r1, [sp, #204]                          /* [3] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ror r6, r6, #8                              /* [3] x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vmov q12, q12                               /* [1] row[1][0] = row[0][0]  (neon.q:vector_start+19) */
+	ror r1, r4, #7                              /* [3] x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	movw r4, #0x6574                            /* [3] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r4, #0x6b20                            /* [3] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	vshl.i32 q13, q0, #12                       /* [4] 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	ror r9, r9, #7                              /* [3] x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r0, [r0, #20]                           /* [2] x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r5, r5, #7                              /* [3] x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	vsra.u32 q13, q0, #20                       /* [4] 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	ror r8, r8, #7                              /* [3] x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r7, r7, #8                              /* [3] x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r11, #8                            /* [3] x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r10, r10, #8                            /* [3] x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+
+/* Four rounds of 2 + 1 blocks */
+	b .Lthree_rounds                            /* goto three_rounds  (../stream/neon-batch.qi:round_loop+2) */
 	.p2align 3
+
+/* Four rounds of 2 + 1 blocks / NEON rounds */
 .Lagain_3:
 	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
 	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
@@ -1557,447 +1660,483 @@ qk_chacha_xor_neon:
 	vsra.u32 q13, q14, #20                      /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
 	vext.32 q8, q8, q8, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
 	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+
+/* Four rounds of 2 + 1 blocks; interleaved: */
+/*   [1] ARM rounds */
+/*   [2] NEON rounds */
 .Lthree_rounds:
-	add r2, r2, r1, ror #25                     /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
-	add r3, r3, r8, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
-	eor r7, r2, r7, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
-	eor r10, r3, r10, ror #24                   /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
-	add r14, r14, r7, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	vtbl.8 d2, {d2}, d12                        /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
-	add r12, r12, r10, ror #16                  /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	vrev32.16 q9, q9                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
-	eor r1, r14, r1, ror #25                    /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
-	eor r8, r12, r8, ror #25                    /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r2, r2, r1, ror #20                     /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	vtbl.8 d3, {d3}, d12                        /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
-	add r3, r3, r8, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
-	eor r7, r2, r7, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
-	eor r10, r3, r10, ror #16                   /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
-	add r14, r14, r7, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	vshl.i32 q11, q0, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
-	add r12, r12, r10, ror #24                  /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	vswp d2, d3                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r1, r14, r1, ror #20                    /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	eor r8, r12, r8, ror #20                    /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vsra.u32 q11, q0, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
-	str r2, [sp, #160]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 q10, q10, q10, #3                   /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
-	str r14, [sp, #192]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q13, q14, #7                       /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
-	ldr r2, [sp, #164]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
-	vext.32 q7, q7, q7, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
-	ldr r14, [sp, #204]                         /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
-	vsra.u32 q13, q14, #25                      /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
-	add r2, r2, r9, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
-	add r4, r4, r5, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
-	eor r6, r2, r6, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	eor r11, r4, r11, ror #24                   /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
-	add r0, r0, r6, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
-	add r14, r14, r11, ror #16                  /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
-	eor r9, r0, r9, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	vtbl.8 d19, {d19}, d12                      /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
-	eor r5, r14, r5, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
-	add r2, r2, r9, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	vrev32.16 q1, q1                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
-	add r4, r4, r5, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
-	eor r6, r2, r6, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	eor r11, r4, r11, ror #16                   /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
-	add r0, r0, r6, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	vswp d18, d19                               /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
-	add r14, r14, r11, ror #24                  /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
-	eor r9, r0, r9, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	vext.32 q12, q12, q12, #3                   /* row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
-	eor r5, r14, r5, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshl.i32 q11, q0, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
-	add r4, r4, r1, ror #25                     /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	vshl.i32 q13, q14, #12                      /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
-	add r2, r2, r8, ror #25                     /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vsra.u32 q13, q14, #20                      /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
-	eor r10, r4, r10, ror #24                   /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	eor r7, r2, r7, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	vext.32 q8, q8, q8, #1                      /* row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
-	add r0, r0, r10, ror #16                    /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
-	add r14, r14, r7, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
-	eor r1, r0, r1, ror #25                     /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
-	eor r8, r14, r8, ror #25                    /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
-	add r4, r4, r1, ror #20                     /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
-	add r2, r2, r8, ror #20                     /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r10, r4, r10, ror #16                   /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vtbl.8 d2, {d2}, d12                        /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
-	eor r7, r2, r7, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	vrev32.16 q9, q9                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
-	add r0, r0, r10, ror #24                    /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
-	add r14, r14, r7, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	vtbl.8 d3, {d3}, d12                        /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
-	eor r1, r0, r1, ror #20                     /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
-	eor r8, r14, r8, ror #20                    /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
-	str r2, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	ldr r2, [sp, #160]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q11, q0, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
-	ldr r14, [sp, #192]                         /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	vswp d2, d3                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	add r2, r2, r9, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	vsra.u32 q11, q0, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
-	add r3, r3, r5, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	vext.32 q10, q10, q10, #1                   /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
-	eor r11, r2, r11, ror #24                   /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	vshl.i32 q13, q14, #7                       /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
-	eor r6, r3, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	vext.32 q7, q7, q7, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
-	add r12, r12, r11, ror #16                  /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vsra.u32 q13, q14, #25                      /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
-	add r14, r14, r6, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r9, r12, r9, ror #25                    /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
-	eor r5, r14, r5, ror #25                    /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
-	add r2, r2, r9, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
-	add r3, r3, r5, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
-	eor r11, r2, r11, ror #16                   /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
-	eor r6, r3, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	vtbl.8 d19, {d19}, d12                      /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
-	add r12, r12, r11, ror #24                  /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
-	add r14, r14, r6, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r9, r12, r9, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	vrev32.16 q1, q1                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
-	eor r5, r14, r5, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
-	add r2, r2, r1, ror #25                     /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
-	add r3, r3, r8, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vswp d18, d19                               /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r7, r2, r7, ror #24                     /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
-	eor r10, r3, r10, ror #24                   /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	vext.32 q12, q12, q12, #1                   /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
-	add r14, r14, r7, ror #16                   /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	add r12, r12, r10, ror #16                  /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	vshl.i32 q11, q0, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
-	eor r1, r14, r1, ror #25                    /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	vshl.i32 q13, q14, #12                      /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
-	eor r8, r12, r8, ror #25                    /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	vsra.u32 q13, q14, #20                      /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
-	add r2, r2, r1, ror #20                     /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	vext.32 q8, q8, q8, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
-	add r3, r3, r8, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
-	eor r7, r2, r7, ror #16                     /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
-	eor r10, r3, r10, ror #16                   /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
-	add r14, r14, r7, ror #24                   /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	add r12, r12, r10, ror #24                  /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
-	eor r1, r14, r1, ror #20                    /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
-	eor r8, r12, r8, ror #20                    /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vtbl.8 d2, {d2}, d12                        /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
-	str r2, [sp, #160]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vrev32.16 q9, q9                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
-	str r14, [sp, #192]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
-	ldr r14, [sp, #164]                         /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
-	vtbl.8 d3, {d3}, d12                        /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
-	ldr r2, [sp, #204]                          /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
-	add r14, r14, r9, ror #25                   /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r4, r4, r5, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
-	eor r6, r14, r6, ror #24                    /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
-	eor r11, r4, r11, ror #24                   /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	vshl.i32 q11, q0, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
-	add r0, r0, r6, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	vswp d2, d3                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	add r2, r2, r11, ror #16                    /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vsra.u32 q11, q0, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
-	eor r9, r0, r9, ror #25                     /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	vext.32 q10, q10, q10, #3                   /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
-	eor r5, r2, r5, ror #25                     /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vshl.i32 q13, q14, #7                       /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
-	add r14, r14, r9, ror #20                   /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	add r4, r4, r5, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vext.32 q7, q7, q7, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
-	eor r6, r14, r6, ror #16                    /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	vsra.u32 q13, q14, #25                      /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
-	eor r11, r4, r11, ror #16                   /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
-	add r0, r0, r6, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
-	add r2, r2, r11, ror #24                    /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
-	eor r9, r0, r9, ror #20                     /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
-	eor r5, r2, r5, ror #20                     /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r4, r4, r1, ror #25                     /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
-	add r14, r14, r8, ror #25                   /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vtbl.8 d19, {d19}, d12                      /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
-	eor r10, r4, r10, ror #24                   /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
-	eor r7, r14, r7, ror #24                    /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	vrev32.16 q1, q1                            /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
-	add r0, r0, r10, ror #16                    /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
-	add r2, r2, r7, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
-	eor r1, r0, r1, ror #25                     /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	vswp d18, d19                               /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r8, r2, r8, ror #25                     /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r4, r4, r1, ror #20                     /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
-	add r14, r14, r8, ror #20                   /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vext.32 q12, q12, q12, #3                   /* row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
-	eor r10, r4, r10, ror #16                   /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vshl.i32 q11, q0, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
-	eor r7, r14, r7, ror #16                    /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	vshl.i32 q13, q14, #12                      /* 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
-	add r0, r0, r10, ror #24                    /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	vsra.u32 q13, q14, #20                      /* 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
-	add r2, r2, r7, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	vext.32 q8, q8, q8, #1                      /* row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
-	eor r1, r0, r1, ror #20                     /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
-	eor r8, r2, r8, ror #20                     /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	str r14, [sp, #164]                         /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q10, q10, q13                      /* 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
-	ldr r14, [sp, #16]                          /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
-	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
-	str r2, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	veor q1, q1, q10                            /* row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
-	ldr r2, [sp, #160]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
-	subs r14, r14, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
-	vtbl.8 d2, {d2}, d12                        /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
-	str r14, [sp, #16]                          /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
-	vrev32.16 q9, q9                            /* 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
-	ldr r14, [sp, #192]                         /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
-	add r2, r2, r9, ror #25                     /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r3, r3, r5, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	vtbl.8 d3, {d3}, d12                        /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
-	eor r11, r2, r11, ror #24                   /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q7, q7, q1                         /* 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
-	eor r6, r3, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
-	add r12, r12, r11, ror #16                  /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	veor q14, q13, q7                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
-	add r14, r14, r6, ror #16                   /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	vshl.i32 q11, q0, #12                       /* 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
-	eor r9, r12, r9, ror #25                    /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	vswp d2, d3                                 /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r5, r14, r5, ror #25                    /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r2, r2, r9, ror #20                     /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	vsra.u32 q11, q0, #20                       /* 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
-	add r3, r3, r5, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vext.32 q10, q10, q10, #1                   /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
-	eor r11, r2, r11, ror #16                   /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	vshl.i32 q13, q14, #7                       /* 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
-	eor r6, r3, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	vext.32 q7, q7, q7, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
-	add r12, r12, r11, ror #24                  /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	vsra.u32 q13, q14, #25                      /* 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
-	add r14, r14, r6, ror #24                   /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	vadd.i32 q12, q12, q11                      /* 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
-	eor r9, r12, r9, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	veor q9, q9, q12                            /* row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
-	eor r5, r14, r5, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	bne .Lagain_3                               /* goto again_3 if !=  (../stream/neon-batch.qi:round_loop+13) */
-	ror r1, r1, #25                             /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r3, [sp, #168]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	vtbl.8 d18, {d18}, d12                      /* 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
-	str r4, [sp, #172]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	str r2, [sp, #160]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vtbl.8 d19, {d19}, d12                      /* 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
-	str r1, [sp, #176]                          /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
-	ror r1, r9, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ror r8, r8, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r14, [sp, #192]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q8, q8, q9                         /* 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
-	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	vext.32 q12, q12, q12, #1                   /* row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
-	str r8, [sp, #184]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	ror r5, r5, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r5, [sp, #188]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	ror r7, r7, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r7, [sp, #208]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	str r1, [sp, #180]                          /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
-	veor q0, q11, q8                            /* unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
-	str r12, [sp, #200]                         /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q11, q0, #7                        /* 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
-	ror r6, r6, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r0, [sp, #196]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	ldr r0, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
-	ror r10, r10, #24                           /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	vext.32 q8, q8, q8, #3                      /* row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
-	str r10, [sp, #216]                         /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
-	vswp d18, d19                               /* row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
-	str r6, [sp, #212]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	ror r11, r11, #24                           /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r11, [sp, #220]                         /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
-	vsra.u32 q11, q0, #25                       /* 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
-	ldr r1, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	add r2, r2, r1, ror #25                     /* [1] x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q10, q10, q13                      /* [2] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	add r3, r3, r8, ror #25                     /* [1] x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q12, q12, q11                      /* [2] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	eor r7, r2, r7, ror #24                     /* [1] x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q1, q1, q10                            /* [2] row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	eor r10, r3, r10, ror #24                   /* [1] x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q9, q9, q12                            /* [2] row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	add r14, r14, r7, ror #16                   /* [1] x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vtbl.8 d2, {d2}, d12                        /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r12, r12, r10, ror #16                  /* [1] x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vrev32.16 q9, q9                            /* [2] 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	eor r1, r14, r1, ror #25                    /* [1] x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q8, q8, q9                         /* [2] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	eor r8, r12, r8, ror #25                    /* [1] x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r1, ror #20                     /* [1] x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d3, {d3}, d12                        /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r3, r3, r8, ror #20                     /* [1] x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q7, q7, q1                         /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r7, r2, r7, ror #16                     /* [1] x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q0, q11, q8                            /* [2] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	eor r10, r3, r10, ror #16                   /* [1] x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q14, q13, q7                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r7, ror #24                   /* [1] x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vshl.i32 q11, q0, #12                       /* [2] 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	add r12, r12, r10, ror #24                  /* [1] x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d2, d3                                 /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r1, r14, r1, ror #20                    /* [1] x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r8, r12, r8, ror #20                    /* [1] x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q11, q0, #20                       /* [2] 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	str r2, [sp, #160]                          /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q10, q10, q10, #3                   /* [2] row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	str r14, [sp, #192]                         /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q13, q14, #7                       /* [2] 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	ldr r2, [sp, #164]                          /* [1] x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	vext.32 q7, q7, q7, #1                      /* [2] row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	ldr r14, [sp, #204]                         /* [1] x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	vsra.u32 q13, q14, #25                      /* [2] 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r2, r2, r9, ror #25                     /* [1] x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q12, q12, q11                      /* [2] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	add r4, r4, r5, ror #25                     /* [1] x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	veor q9, q9, q12                            /* [2] row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	eor r6, r2, r6, ror #24                     /* [1] x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r11, r4, r11, ror #24                   /* [1] x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q10, q10, q13                      /* [2] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	add r0, r0, r6, ror #16                     /* [1] x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	vtbl.8 d18, {d18}, d12                      /* [2] 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	add r14, r14, r11, ror #16                  /* [1] x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q1, q1, q10                            /* [2] row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	eor r9, r0, r9, ror #25                     /* [1] x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d19, {d19}, d12                      /* [2] 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r5, r14, r5, ror #25                    /* [1] x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q8, q8, q9                         /* [2] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	add r2, r2, r9, ror #20                     /* [1] x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q1, q1                            /* [2] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	add r4, r4, r5, ror #20                     /* [1] x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q7, q7, q1                         /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	eor r6, r2, r6, ror #16                     /* [1] x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r11, r4, r11, ror #16                   /* [1] x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q0, q11, q8                            /* [2] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	add r0, r0, r6, ror #24                     /* [1] x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d18, d19                               /* [2] row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	add r14, r14, r11, ror #24                  /* [1] x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q14, q13, q7                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	eor r9, r0, r9, ror #20                     /* [1] x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vext.32 q12, q12, q12, #3                   /* [2] row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r5, r14, r5, ror #20                    /* [1] x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q11, q0, #7                        /* [2] 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	add r4, r4, r1, ror #25                     /* [1] x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshl.i32 q13, q14, #12                      /* [2] 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	add r2, r2, r8, ror #25                     /* [1] x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vsra.u32 q13, q14, #20                      /* [2] 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r10, r4, r10, ror #24                   /* [1] x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r7, r2, r7, ror #24                     /* [1] x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vext.32 q8, q8, q8, #1                      /* [2] row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
+	add r0, r0, r10, ror #16                    /* [1] x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q11, q0, #25                       /* [2] 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r14, r14, r7, ror #16                   /* [1] x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q10, q10, q13                      /* [2] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	eor r1, r0, r1, ror #25                     /* [1] x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q12, q12, q11                      /* [2] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	eor r8, r14, r8, ror #25                    /* [1] x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q1, q1, q10                            /* [2] row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	add r4, r4, r1, ror #20                     /* [1] x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	veor q9, q9, q12                            /* [2] row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	add r2, r2, r8, ror #20                     /* [1] x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r10, r4, r10, ror #16                   /* [1] x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vtbl.8 d2, {d2}, d12                        /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r7, r2, r7, ror #16                     /* [1] x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vrev32.16 q9, q9                            /* [2] 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	add r0, r0, r10, ror #24                    /* [1] x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vadd.i32 q8, q8, q9                         /* [2] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	add r14, r14, r7, ror #24                   /* [1] x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vtbl.8 d3, {d3}, d12                        /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r1, r0, r1, ror #20                     /* [1] x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q7, q7, q1                         /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r8, r14, r8, ror #20                    /* [1] x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q0, q11, q8                            /* [2] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	str r2, [sp, #164]                          /* [1] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	veor q14, q13, q7                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	str r14, [sp, #204]                         /* [1] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ldr r2, [sp, #160]                          /* [1] x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q11, q0, #12                       /* [2] 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	ldr r14, [sp, #192]                         /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	vswp d2, d3                                 /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r2, r2, r9, ror #25                     /* [1] x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vsra.u32 q11, q0, #20                       /* [2] 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r3, r3, r5, ror #25                     /* [1] x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vext.32 q10, q10, q10, #1                   /* [2] row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	eor r11, r2, r11, ror #24                   /* [1] x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vshl.i32 q13, q14, #7                       /* [2] 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	eor r6, r3, r6, ror #24                     /* [1] x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vext.32 q7, q7, q7, #3                      /* [2] row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	add r12, r12, r11, ror #16                  /* [1] x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q13, q14, #25                      /* [2] 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r14, r14, r6, ror #16                   /* [1] x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r12, r9, ror #25                    /* [1] x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q12, q12, q11                      /* [2] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r5, r14, r5, ror #25                    /* [1] x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q9, q9, q12                            /* [2] row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	add r2, r2, r9, ror #20                     /* [1] x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q10, q10, q13                      /* [2] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	add r3, r3, r5, ror #20                     /* [1] x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d18, {d18}, d12                      /* [2] 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r11, r2, r11, ror #16                   /* [1] x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q1, q1, q10                            /* [2] row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	eor r6, r3, r6, ror #16                     /* [1] x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vtbl.8 d19, {d19}, d12                      /* [2] 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	add r12, r12, r11, ror #24                  /* [1] x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vadd.i32 q8, q8, q9                         /* [2] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	add r14, r14, r6, ror #24                   /* [1] x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r12, r9, ror #20                    /* [1] x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vrev32.16 q1, q1                            /* [2] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	eor r5, r14, r5, ror #20                    /* [1] x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vadd.i32 q7, q7, q1                         /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	add r2, r2, r1, ror #25                     /* [1] x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	veor q0, q11, q8                            /* [2] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	add r3, r3, r8, ror #25                     /* [1] x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vswp d18, d19                               /* [2] row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r7, r2, r7, ror #24                     /* [1] x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q14, q13, q7                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	eor r10, r3, r10, ror #24                   /* [1] x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vext.32 q12, q12, q12, #1                   /* [2] row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	add r14, r14, r7, ror #16                   /* [1] x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r12, r12, r10, ror #16                  /* [1] x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vshl.i32 q11, q0, #7                        /* [2] 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	eor r1, r14, r1, ror #25                    /* [1] x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q13, q14, #12                      /* [2] 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	eor r8, r12, r8, ror #25                    /* [1] x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vsra.u32 q13, q14, #20                      /* [2] 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r2, r2, r1, ror #20                     /* [1] x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q8, q8, q8, #3                      /* [2] row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	add r3, r3, r8, ror #20                     /* [1] x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vsra.u32 q11, q0, #25                       /* [2] 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r7, r2, r7, ror #16                     /* [1] x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q10, q10, q13                      /* [2] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	eor r10, r3, r10, ror #16                   /* [1] x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q12, q12, q11                      /* [2] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	add r14, r14, r7, ror #24                   /* [1] x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r12, r12, r10, ror #24                  /* [1] x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q1, q1, q10                            /* [2] row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	eor r1, r14, r1, ror #20                    /* [1] x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q9, q9, q12                            /* [2] row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	eor r8, r12, r8, ror #20                    /* [1] x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vtbl.8 d2, {d2}, d12                        /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	str r2, [sp, #160]                          /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vrev32.16 q9, q9                            /* [2] 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	str r14, [sp, #192]                         /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q8, q8, q9                         /* [2] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	ldr r14, [sp, #164]                         /* [1] x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	vtbl.8 d3, {d3}, d12                        /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	ldr r2, [sp, #204]                          /* [1] x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q7, q7, q1                         /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	add r14, r14, r9, ror #25                   /* [1] x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r4, r4, r5, ror #25                     /* [1] x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	veor q0, q11, q8                            /* [2] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	eor r6, r14, r6, ror #24                    /* [1] x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q14, q13, q7                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	eor r11, r4, r11, ror #24                   /* [1] x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vshl.i32 q11, q0, #12                       /* [2] 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	add r0, r0, r6, ror #16                     /* [1] x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d2, d3                                 /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r2, r2, r11, ror #16                    /* [1] x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vsra.u32 q11, q0, #20                       /* [2] 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	eor r9, r0, r9, ror #25                     /* [1] x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q10, q10, q10, #3                   /* [2] row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r5, r2, r5, ror #25                     /* [1] x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vshl.i32 q13, q14, #7                       /* [2] 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	add r14, r14, r9, ror #20                   /* [1] x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r4, r4, r5, ror #20                     /* [1] x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q7, q7, q7, #1                      /* [2] row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r6, r14, r6, ror #16                    /* [1] x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vsra.u32 q13, q14, #25                      /* [2] 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r11, r4, r11, ror #16                   /* [1] x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q12, q12, q11                      /* [2] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	add r0, r0, r6, ror #24                     /* [1] x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q9, q9, q12                            /* [2] row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	add r2, r2, r11, ror #24                    /* [1] x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vadd.i32 q10, q10, q13                      /* [2] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+1) */
+	eor r9, r0, r9, ror #20                     /* [1] x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	vtbl.8 d18, {d18}, d12                      /* [2] 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	eor r5, r2, r5, ror #20                     /* [1] x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r4, r4, r1, ror #25                     /* [1] x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	veor q1, q1, q10                            /* [2] row[0][3] ^= row[0][0]  (neon.q:round_among_others+2) */
+	add r14, r14, r8, ror #25                   /* [1] x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d19, {d19}, d12                      /* [2] 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r10, r4, r10, ror #24                   /* [1] x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q8, q8, q9                         /* [2] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	eor r7, r14, r7, ror #24                    /* [1] x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vrev32.16 q1, q1                            /* [2] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_among_others+3) */
+	add r0, r0, r10, ror #16                    /* [1] x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q7, q7, q1                         /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+4) */
+	add r2, r2, r7, ror #16                     /* [1] x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q0, q11, q8                            /* [2] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	eor r1, r0, r1, ror #25                     /* [1] x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	vswp d18, d19                               /* [2] row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r8, r2, r8, ror #25                     /* [1] x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r4, r4, r1, ror #20                     /* [1] x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	veor q14, q13, q7                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+5) */
+	add r14, r14, r8, ror #20                   /* [1] x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q12, q12, q12, #3                   /* [2] row[1][0] = row[1][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r10, r4, r10, ror #16                   /* [1] x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshl.i32 q11, q0, #7                        /* [2] 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	eor r7, r14, r7, ror #16                    /* [1] x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshl.i32 q13, q14, #12                      /* [2] 4x row[0][1] = unrotated[0] << 12  (neon.q:round_among_others+6) */
+	add r0, r0, r10, ror #24                    /* [1] x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vsra.u32 q13, q14, #20                      /* [2] 4x row[0][1] += unrotated[0] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r2, r2, r7, ror #24                     /* [1] x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	vext.32 q8, q8, q8, #1                      /* [2] row[1][2] = row[1][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r1, r0, r1, ror #20                     /* [1] x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vsra.u32 q11, q0, #25                       /* [2] 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	eor r8, r2, r8, ror #20                     /* [1] x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	str r14, [sp, #164]                         /* [1] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q10, q10, q13                      /* [2] 4x row[0][0] += row[0][1]  (neon.q:round_among_others+8) */
+	ldr r14, [sp, #16]                          /* [1] count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	vadd.i32 q12, q12, q11                      /* [2] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+1) */
+	str r2, [sp, #204]                          /* [1] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	veor q1, q1, q10                            /* [2] row[0][3] ^= row[0][0]  (neon.q:round_among_others+9) */
+	ldr r2, [sp, #160]                          /* [1] x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q9, q9, q12                            /* [2] row[1][3] ^= row[1][0]  (neon.q:round_among_others+2) */
+	subs r14, r14, #4                           /* [1] =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	vtbl.8 d2, {d2}, d12                        /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_among_others+10) */
+	str r14, [sp, #16]                          /* [1] rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	vrev32.16 q9, q9                            /* [2] 8x row[1][3] = reverse32(row[1][3])  (neon.q:round_among_others+3) */
+	ldr r14, [sp, #192]                         /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q8, q8, q9                         /* [2] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+4) */
+	add r2, r2, r9, ror #25                     /* [1] x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r3, r3, r5, ror #25                     /* [1] x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vtbl.8 d3, {d3}, d12                        /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_among_others+11) */
+	eor r11, r2, r11, ror #24                   /* [1] x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q7, q7, q1                         /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_among_others+12) */
+	eor r6, r3, r6, ror #24                     /* [1] x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q0, q11, q8                            /* [2] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+5) */
+	add r12, r12, r11, ror #16                  /* [1] x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	veor q14, q13, q7                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_among_others+13) */
+	add r14, r14, r6, ror #16                   /* [1] x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	vshl.i32 q11, q0, #12                       /* [2] 4x row[1][1] = unrotated[1] << 12  (neon.q:round_among_others+6) */
+	eor r9, r12, r9, ror #25                    /* [1] x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vswp d2, d3                                 /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r5, r14, r5, ror #25                    /* [1] x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r2, r2, r9, ror #20                     /* [1] x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	vsra.u32 q11, q0, #20                       /* [2] 4x row[1][1] += unrotated[1] unsigned>> 20  (neon.q:round_among_others+7) */
+	add r3, r3, r5, ror #20                     /* [1] x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vext.32 q10, q10, q10, #1                   /* [2] row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	eor r11, r2, r11, ror #16                   /* [1] x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshl.i32 q13, q14, #7                       /* [2] 4x row[0][1] = unrotated[0] << 7  (neon.q:round_among_others+14) */
+	eor r6, r3, r6, ror #16                     /* [1] x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q7, q7, q7, #3                      /* [2] row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	add r12, r12, r11, ror #24                  /* [1] x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vsra.u32 q13, q14, #25                      /* [2] 4x row[0][1] += unrotated[0] unsigned>> 25  (neon.q:round_among_others+15) */
+	add r14, r14, r6, ror #24                   /* [1] x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vadd.i32 q12, q12, q11                      /* [2] 4x row[1][0] += row[1][1]  (neon.q:round_among_others+8) */
+	eor r9, r12, r9, ror #20                    /* [1] x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q9, q9, q12                            /* [2] row[1][3] ^= row[1][0]  (neon.q:round_among_others+9) */
+	eor r5, r14, r5, ror #20                    /* [1] x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+
+/* Four rounds of 2 + 1 blocks */
+	bne .Lagain_3                               /* goto again_3 if !=  (../stream/neon-batch.qi:round_loop+14) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] End the rounds / Store the ARM block */
+/*   [2] End the rounds / NEON rounds */
+/*   [3] the rest */
+	ror r1, r1, #25                             /* [1] x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r3, [sp, #168]                          /* [1] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	vtbl.8 d18, {d18}, d12                      /* [2] 8x row[1][3].lo = row[1][3].lo[by_8]  (neon.q:round_among_others+10) */
+	str r4, [sp, #172]                          /* [1] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	str r2, [sp, #160]                          /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vtbl.8 d19, {d19}, d12                      /* [2] 8x row[1][3].hi = row[1][3].hi[by_8]  (neon.q:round_among_others+11) */
+	str r1, [sp, #176]                          /* [1] mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	ror r1, r9, #25                             /* [1] x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ror r8, r8, #25                             /* [1] x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r14, [sp, #192]                         /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q8, q8, q9                         /* [2] 4x row[1][2] += row[1][3]  (neon.q:round_among_others+12) */
+	ldr r9, [sp, #4]                            /* [3] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vext.32 q12, q12, q12, #1                   /* [2] row[1][0] = row[1][0][1,2,3,0]  (neon.q:turn+2) */
+	str r8, [sp, #184]                          /* [1] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	ror r5, r5, #25                             /* [1] x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r5, [sp, #188]                          /* [1] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	ror r7, r7, #24                             /* [1] x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r7, [sp, #208]                          /* [1] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	str r1, [sp, #180]                          /* [1] mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	veor q0, q11, q8                            /* [2] unrotated[1] = row[1][1] ^ row[1][2]  (neon.q:round_among_others+13) */
+	str r12, [sp, #200]                         /* [1] mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q11, q0, #7                        /* [2] 4x row[1][1] = unrotated[1] << 7  (neon.q:round_among_others+14) */
+	ror r6, r6, #24                             /* [1] x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r0, [sp, #196]                          /* [1] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	ldr r0, [sp, #12]                           /* [3] mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
+	ror r10, r10, #24                           /* [1] x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vext.32 q8, q8, q8, #3                      /* [2] row[1][2] = row[1][2][3,0,1,2]  (neon.q:turn+3) */
+	str r10, [sp, #216]                         /* [1] mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	vswp d18, d19                               /* [2] row[1][3] = row[1][3][2,3,0,1]  (neon.q:turn+8) */
+	str r6, [sp, #212]                          /* [1] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	ror r11, r11, #24                           /* [1] x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r11, [sp, #220]                         /* [1] mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q11, q0, #25                       /* [2] 4x row[1][1] += unrotated[1] unsigned>> 25  (neon.q:round_among_others+15) */
+	ldr r1, [sp, #8]                            /* [3] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	ldr r7, [sp, #0]                            /* [3] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+
 	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:batch_output+1) */
 	beq .Lmessage_2                             /* goto message_2 if =  (../stream/neon-walk.qi:batch_output+2) */
-	vadd.i32 q14, q13, q3                       /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	add r2, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vadd.i32 q1, q1, q5                         /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q13, q10, q2                       /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vadd.i32 q7, q7, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d12, d13, d14, d15}, [r2:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vadd.i32 q12, q12, q2                       /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vsub.i64 d10, d10, d0                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vst1.8 {d26, d27, d28, d29}, [r0]           /* mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
-	vadd.i32 q14, q6, q2                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q11, q11, q3                       /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d2, d3, d4, d5}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vadd.i32 q9, q9, q5                         /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vsub.i64 d10, d10, d0                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	veor q12, q12, q1                           /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d0, d1, d2, d3}, [r2:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vadd.i32 q8, q8, q4                         /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	veor q13, q11, q2                           /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d20, d21, d22, d23}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q10, q8, q10                           /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q11, q9, q11                           /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	sub r2, r1, #128                            /* left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
-	vst1.8 {d24, d25, d26, d27}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q15, q7, q3                        /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q8, q0, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d20, d21, d22, d23}, [r9]!          /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q13, q1, q5                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] Add the input to the ARM block */
+/*   [3] the rest */
+/*   [4] XOR 64 bytes */
+	vadd.i32 q14, q13, q3                       /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	add r2, sp, #160                            /* [2] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vadd.i32 q1, q1, q5                         /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q13, q10, q2                       /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vmov.i64 d0, #0xffffffffffffffff            /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vadd.i32 q7, q7, q4                         /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d12, d13, d14, d15}, [r2:128]!      /* [2] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q12, q12, q2                       /* [1] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vsub.i64 d10, d10, d0                       /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vst1.8 {d26, d27, d28, d29}, [r0]           /* [3] mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
+	vadd.i32 q14, q6, q2                        /* [2] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q11, q11, q3                       /* [1] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d2, d3, d4, d5}, [r7]!              /* [4] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q9, q9, q5                         /* [1] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vsub.i64 d10, d10, d0                       /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	veor q12, q12, q1                           /* [4] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d0, d1, d2, d3}, [r2:128]           /* [2] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vadd.i32 q8, q8, q4                         /* [1] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q13, q11, q2                           /* [4] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d20, d21, d22, d23}, [r7]!          /* [4] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q10, q8, q10                           /* [4] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q11, q9, q11                           /* [4] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	sub r2, r1, #128                            /* [3] left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
+	vst1.8 {d24, d25, d26, d27}, [r9]!          /* [4] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q15, q7, q3                        /* [2] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q8, q0, q4                         /* [2] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d20, d21, d22, d23}, [r9]!          /* [4] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q13, q1, q5                        /* [2] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
 	b .Lused_2                                  /* goto used_2  (../stream/neon-walk.qi:batch_output+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] XOR 128 bytes */
+/*   [3] Add the input to the ARM block */
+/*   [4] the rest */
 .Lmessage_2:
-	vadd.i32 q0, q10, q2                        /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q14                            /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q10, q13, q3                       /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q13, q1, q5                        /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q1, q10, q15                           /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q13, q13, q15                          /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q10, q8, q4                        /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q8, q11, q3                        /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q0, q7, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q1, q12, q2                        /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d12, d13, d14, d15}, [r0:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	veor q12, q0, q14                           /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vld1.8 {d28, d29, d30, d31}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q15, q8, q15                           /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vsub.i64 d10, d10, d0                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vst1.8 {d24, d25, d26, d27}, [r9]!          /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q11, q9, q5                        /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q14, q1, q14                           /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d24, d25, d26, d27}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vsub.i64 d10, d10, d0                       /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	veor q11, q11, q13                          /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vadd.i32 q8, q0, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	veor q10, q10, q12                          /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vst1.8 {d28, d29, d30, d31}, [r9]!          /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	sub r2, r1, #128                            /* left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
-	vadd.i32 q14, q6, q2                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q15, q7, q3                        /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d20, d21, d22, d23}, [r9]!          /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q13, q1, q5                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q0, q10, q2                        /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d28, d29, d30, d31}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q14                            /* [2] row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q10, q13, q3                       /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q13, q1, q5                        /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q1, q10, q15                           /* [2] row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d28, d29, d30, d31}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q13, q13, q15                          /* [2] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q10, q8, q4                        /* [1] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q8, q11, q3                        /* [1] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	add r0, sp, #160                            /* [3] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* [2] mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q0, q7, q4                         /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q1, q12, q2                        /* [1] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d12, d13, d14, d15}, [r0:128]!      /* [3] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	veor q12, q0, q14                           /* [2] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vmov.i64 d0, #0xffffffffffffffff            /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vld1.8 {d28, d29, d30, d31}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q15, q8, q15                           /* [2] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vsub.i64 d10, d10, d0                       /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vst1.8 {d24, d25, d26, d27}, [r9]!          /* [2] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q11, q9, q5                        /* [1] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q14, q1, q14                           /* [2] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d24, d25, d26, d27}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vsub.i64 d10, d10, d0                       /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	veor q11, q11, q13                          /* [2] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* [3] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vadd.i32 q8, q0, q4                         /* [3] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	veor q10, q10, q12                          /* [2] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d28, d29, d30, d31}, [r9]!          /* [2] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	sub r2, r1, #128                            /* [4] left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
+	vadd.i32 q14, q6, q2                        /* [3] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q15, q7, q3                        /* [3] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d20, d21, d22, d23}, [r9]!          /* [2] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q13, q1, q5                        /* [3] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
 .Lused_2:
 	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:walk+43) */
+
+/* Begin the rounds; ordered by `schedule`: */
+/*   [1] Start the NEON blocks */
+/*   [2] Read the ARM block */
+/*   [3] NEON rounds */
+/*   [4] the rest */
 .Ltwo_blocks:
-	vmov q13, q5                                /* row[0][3] = input[3]  (neon.q:vector_start+13) */
-	ldr r6, [r1, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q0, q2                                 /* row[0][0] = input[0]  (neon.q:vector_start+4) */
-	vmov.i32 q1, #0                             /* low_bits = 0  (neon.q:vector_start+7) */
-	vmov q8, q3                                 /* high_bits = input[1]  (neon.q:vector_start+6) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	movw r3, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r3, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	vmov q9, q4                                 /* row[0][2] = input[2]  (neon.q:vector_start+14) */
-	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
-	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
-	ldr r8, [r0, #8]                            /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
-	vrev32.16 q13, q13                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
-	ldr r10, [r1, #8]                           /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r7, [r1, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	add r12, pc, r12                            /* p = &left_by_8  (neon.q:vector_start+3) */
-	ldr r4, [r0, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r5, [r0, #20]                           /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r9, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r9, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
-	ldr r14, [r0, #28]                          /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q8, q14, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
-	adds r7, r7, #1                             /* carry? x[12] += 1  (../stream/neon-batch.qi:scalar_input+4) */
-	ldr r11, [r0, #4]                           /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	adc r6, r6, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	str r2, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
-	vshr.u32 q1, q14, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
-	ldr r1, [r1, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
-	str r9, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	movw r14, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r14, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r2, [r0, #12]                           /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r6, r6, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	vld1.8 {d12}, [r12:64]                      /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
-	ldr r12, [r0, #0]                           /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r7, r7, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
-	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
-	ror r1, r1, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r8, r8, #7                              /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	movw r9, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r9, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	ror r2, r2, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r11, r11, #7                            /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r12, r12, #7                            /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r0, [r0, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r10, r10, #8                            /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	b .Ltwo_rounds                              /* goto two_rounds  (../stream/neon-batch.qi:round_loop+1) */
+	vmov q13, q5                                /* [1] row[0][3] = input[3]  (neon.q:vector_start+14) */
+	ldr r6, [r1, #4]                            /* [2] x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q0, q2                                 /* [1] row[0][0] = input[0]  (neon.q:vector_start+5) */
+	vmov.i32 q1, #0                             /* [1] low_bits = 0  (neon.q:vector_start+8) */
+	vmov q8, q3                                 /* [1] high_bits = input[1]  (neon.q:vector_start+7) */
+	vadd.i32 q0, q0, q8                         /* [3] 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	ldr r2, [sp, #16]                           /* [4] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	movw r3, #0x2d32                            /* [4] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x7962                            /* [4] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	vmov q9, q4                                 /* [1] row[0][2] = input[2]  (neon.q:vector_start+15) */
+	vadd.i32 q0, q0, q1                         /* [3] 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	veor q13, q13, q0                           /* [3] row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	ldr r8, [r0, #8]                            /* [2] x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vorr q10, q8, q1                            /* [3] row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	vrev32.16 q13, q13                          /* [3] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	ldr r10, [r1, #8]                           /* [2] x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r1, #0]                            /* [2] x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* [1] p = &left_by_8  (neon.q:vector_start+4) */
+	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* [1] p = &left_by_8  (neon.q:vector_start+4) */
+	add r12, pc, r12                            /* [1] p = &left_by_8  (neon.q:vector_start+4) */
+	ldr r4, [r0, #16]                           /* [2] x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r5, [r0, #20]                           /* [2] x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r9, #0x646e                            /* [4] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x3320                            /* [4] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	vadd.i32 q9, q9, q13                        /* [3] 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	ldr r14, [r0, #28]                          /* [2] x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q14, q10, q9                           /* [3] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	str r14, [sp, #204]                         /* [4] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q8, q14, #12                       /* [3] 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	adds r7, r7, #1                             /* [2] carry? x[12] += 1  (../stream/neon-batch.qi:scalar_input+5) */
+	ldr r11, [r0, #4]                           /* [2] x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adc r6, r6, #0                              /* [2] x[13] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	str r2, [sp, #12]                           /* [4] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	vadd.i32 q0, q0, q8                         /* [3] 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	vshr.u32 q1, q14, #20                       /* [3] 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	ldr r1, [r1, #12]                           /* [2] x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q0, q0, q1                         /* [3] 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	str r9, [sp, #164]                          /* [4] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	movw r14, #0x7865                           /* [4] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6170                           /* [4] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r2, [r0, #12]                           /* [2] x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r6, r6, #8                              /* [4] x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	vld1.8 {d12}, [r12:64]                      /* [1] by_8 aligned= mem64[p]  (neon.q:vector_start+16) */
+	ldr r12, [r0, #0]                           /* [2] x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r7, r7, #8                              /* [4] x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	veor q13, q13, q0                           /* [3] row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vtbl.8 d26, {d26}, d12                      /* [3] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vorr q10, q8, q1                            /* [3] row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	ror r1, r1, #8                              /* [4] x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r8, r8, #7                              /* [4] x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	movw r9, #0x6574                            /* [4] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x6b20                            /* [4] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ror r2, r2, #7                              /* [4] x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r11, #7                            /* [4] x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r12, r12, #7                            /* [4] x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r0, [r0, #24]                           /* [2] x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r10, r10, #8                            /* [4] x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+
+/* Four rounds of 1 + 1 blocks */
+	b .Ltwo_rounds                              /* goto two_rounds  (../stream/neon-batch.qi:round_loop+2) */
 	.p2align 3
+
+/* Four rounds of 1 + 1 blocks / NEON rounds */
 .Lagain_4:
 	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
 	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
@@ -2013,339 +2152,367 @@ qk_chacha_xor_neon:
 	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
 	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
 	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+
+/* Four rounds of 1 + 1 blocks; ordered by `schedule`: */
+/*   [1] ARM rounds */
+/*   [2] NEON rounds */
 .Ltwo_rounds:
-	add r14, r14, r12, ror #25                  /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r7, r14, r7, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r3, r3, r8, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r10, r3, r10, ror #24                   /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r9, r9, r2, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r1, r9, r1, ror #24                     /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r4, r4, r7, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	vtbl.8 d27, {d27}, d12                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
-	eor r12, r4, r12, ror #25                   /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r0, r0, r10, ror #16                    /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	add r14, r14, r12, ror #20                  /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
-	eor r8, r0, r8, ror #25                     /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	eor r7, r14, r7, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	vext.32 q0, q0, q0, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
-	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
-	vshl.i32 q8, q14, #7                        /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
-	ldr r14, [sp, #204]                         /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
-	add r4, r4, r7, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	str r4, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	eor r12, r4, r12, ror #20                   /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	ldr r4, [sp, #164]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
-	add r3, r3, r8, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r10, r3, r10, ror #16                   /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vshr.u32 q1, q14, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
-	add r4, r4, r11, ror #25                    /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r6, r4, r6, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
-	add r14, r14, r1, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	add r0, r0, r10, ror #24                    /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	add r5, r5, r6, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r11, r5, r11, ror #25                   /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	eor r2, r14, r2, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
-	eor r8, r0, r8, ror #20                     /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vext.32 q9, q9, q9, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
-	add r9, r9, r2, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r1, r9, r1, ror #16                     /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r4, r4, r11, ror #20                    /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r6, r4, r6, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	vrev32.16 q13, q13                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
-	add r4, r4, r8, ror #25                     /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
-	eor r7, r4, r7, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r5, r5, r6, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r11, r5, r11, ror #20                   /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r14, r14, r1, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r2, r14, r2, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r14, r14, r7, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r8, r14, r8, ror #25                    /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
-	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
-	vshl.i32 q8, q14, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
-	add r4, r4, r8, ror #20                     /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vshr.u32 q1, q14, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
-	add r3, r3, r2, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r7, r4, r7, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	str r4, [sp, #164]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	eor r6, r3, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	ldr r4, [sp, #192]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	add r9, r9, r12, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r14, r14, r7, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	str r14, [sp, #204]                         /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	add r4, r4, r6, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r8, r14, r8, ror #20                    /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	ldr r14, [sp, #160]                         /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
-	eor r10, r9, r10, ror #24                   /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
-	eor r2, r4, r2, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
-	add r14, r14, r11, ror #25                  /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r5, r5, r10, ror #16                    /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	add r3, r3, r2, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
-	vtbl.8 d27, {d27}, d12                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
-	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
-	eor r12, r5, r12, ror #25                   /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
-	eor r1, r14, r1, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	eor r6, r3, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r9, r9, r12, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	add r0, r0, r1, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r10, r9, r10, ror #16                   /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vext.32 q9, q9, q9, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
-	eor r11, r0, r11, ror #25                   /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r5, r5, r10, ror #24                    /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	vshl.i32 q8, q14, #7                        /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
-	vext.32 q0, q0, q0, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
-	add r14, r14, r11, ror #20                  /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r12, r5, r12, ror #20                   /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshr.u32 q1, q14, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
-	eor r1, r14, r1, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
-	add r14, r14, r12, ror #25                  /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r4, r4, r6, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r7, r14, r7, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r0, r0, r1, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
-	eor r11, r0, r11, ror #20                   /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	eor r2, r4, r2, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r3, r3, r8, ror #25                     /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r10, r3, r10, ror #24                   /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
-	vrev32.16 q13, q13                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
-	add r4, r4, r7, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r12, r4, r12, ror #25                   /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r0, r0, r10, ror #16                    /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
-	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
-	vshl.i32 q8, q14, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
-	add r14, r14, r12, ror #20                  /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r7, r14, r7, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r9, r9, r2, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	vshr.u32 q1, q14, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
-	eor r8, r0, r8, ror #25                     /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	add r3, r3, r8, ror #20                     /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
-	eor r1, r9, r1, ror #24                     /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
-	ldr r14, [sp, #164]                         /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
-	add r4, r4, r7, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r12, r4, r12, ror #20                   /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
-	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
-	vtbl.8 d27, {d27}, d12                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
-	str r4, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	eor r10, r3, r10, ror #16                   /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r14, r14, r11, ror #25                  /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
-	eor r6, r14, r6, ror #24                    /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	ldr r4, [sp, #204]                          /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
-	add r0, r0, r10, ror #24                    /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
-	add r5, r5, r6, ror #16                     /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	add r4, r4, r1, ror #16                     /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r11, r5, r11, ror #25                   /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	eor r2, r4, r2, ror #25                     /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vext.32 q9, q9, q9, #1                      /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
-	eor r8, r0, r8, ror #20                     /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r14, r14, r11, ror #20                  /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	add r9, r9, r2, ror #20                     /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vshl.i32 q8, q14, #7                        /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
-	vext.32 q0, q0, q0, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
-	eor r1, r9, r1, ror #16                     /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	eor r6, r14, r6, ror #16                    /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r9, r9, r12, ror #25                    /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	vshr.u32 q1, q14, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
-	add r14, r14, r8, ror #25                   /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r4, r4, r1, ror #24                     /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r7, r14, r7, ror #24                    /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
-	add r5, r5, r6, ror #24                     /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r2, r4, r2, ror #20                     /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r4, r4, r7, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r8, r4, r8, ror #25                     /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	eor r10, r9, r10, ror #24                   /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
-	add r14, r14, r8, ror #20                   /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vrev32.16 q13, q13                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
-	str r14, [sp, #164]                         /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
-	eor r11, r5, r11, ror #20                   /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	eor r7, r14, r7, ror #16                    /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	ldr r14, [sp, #160]                         /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
-	add r4, r4, r7, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	str r4, [sp, #204]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	eor r8, r4, r8, ror #20                     /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshl.i32 q8, q14, #12                       /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
-	vshr.u32 q1, q14, #20                       /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
-	add r14, r14, r11, ror #25                  /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	ldr r4, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
-	eor r1, r14, r1, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r5, r5, r10, ror #16                    /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	add r3, r3, r2, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	subs r4, r4, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
-	eor r12, r5, r12, ror #25                   /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	str r4, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
-	ldr r4, [sp, #192]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r6, r3, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r0, r0, r1, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vadd.i32 q0, q0, q1                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
-	veor q13, q13, q0                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
-	vtbl.8 d26, {d26}, d12                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
-	eor r11, r0, r11, ror #25                   /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	vtbl.8 d27, {d27}, d12                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
-	add r9, r9, r12, ror #20                    /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q9, q9, q13                        /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
-	vext.32 q0, q0, q0, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
-	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	add r4, r4, r6, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r2, r4, r2, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r14, r14, r11, ror #20                  /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r10, r9, r10, ror #16                   /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q14, q10, q9                           /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
-	add r3, r3, r2, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r1, r14, r1, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	vext.32 q9, q9, q9, #3                      /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
-	vshl.i32 q8, q14, #7                        /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
-	add r0, r0, r1, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r6, r3, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	eor r11, r0, r11, ror #20                   /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r5, r5, r10, ror #24                    /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r12, r5, r12, ror #20                   /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r4, r4, r6, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r2, r4, r2, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshr.u32 q1, q14, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
-	bne .Lagain_4                               /* goto again_4 if !=  (../stream/neon-batch.qi:round_loop+13) */
-	str r14, [sp, #160]                         /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	str r3, [sp, #168]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	str r9, [sp, #172]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	ror r12, r12, #25                           /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r12, [sp, #176]                         /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
-	ror r11, r11, #25                           /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r11, [sp, #180]                         /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
-	ror r8, r8, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r8, [sp, #184]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	ror r2, r2, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r2, [sp, #188]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	str r4, [sp, #192]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	str r5, [sp, #196]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
-	ror r7, r7, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r7, [sp, #208]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	ror r6, r6, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r6, [sp, #212]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	ror r10, r10, #24                           /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r10, [sp, #216]                         /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
-	ror r1, r1, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r1, [sp, #220]                          /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
-	vorr q10, q8, q1                            /* row[0][1] = high_bits | low_bits  (neon.q:vector_finish+2) */
-	ldr r7, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	ldr r9, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	ldr r1, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vadd.i32 q13, q13, q5                       /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q0, q0, q2                         /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d22, d23, d24, d25}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q11                            /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q1, q10, q3                        /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vld1.8 {d20, d21, d22, d23}, [r7]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q1, q1, q12                            /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	sub r2, r1, #64                             /* left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
-	veor q11, q13, q11                          /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q8, q9, q4                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d12, d13, d14, d15}, [r0:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vadd.i32 q15, q7, q3                        /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	veor q10, q8, q10                           /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vsub.i64 d10, d10, d18                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vadd.i32 q8, q0, q4                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q13, q1, q5                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d20, d21, d22, d23}, [r9]!          /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q14, q6, q2                        /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	add r14, r14, r12, ror #25                  /* [1] x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r7, r14, r7, ror #24                    /* [1] x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r8, ror #25                     /* [1] x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r10, r3, r10, ror #24                   /* [1] x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r9, r9, r2, ror #25                     /* [1] x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r1, r9, r1, ror #24                     /* [1] x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r4, r4, r7, ror #16                     /* [1] x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vtbl.8 d27, {d27}, d12                      /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	eor r12, r4, r12, ror #25                   /* [1] x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r0, r0, r10, ror #16                    /* [1] x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r14, r14, r12, ror #20                  /* [1] x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r14, [sp, #160]                         /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q9, q9, q13                        /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r8, r0, r8, ror #25                     /* [1] x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r7, r14, r7, ror #16                    /* [1] x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q0, q0, q0, #3                      /* [2] row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	veor q14, q10, q9                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	vshl.i32 q8, q14, #7                        /* [2] 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	ldr r14, [sp, #204]                         /* [1] x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	add r4, r4, r7, ror #24                     /* [1] x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r4, [sp, #192]                          /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	eor r12, r4, r12, ror #20                   /* [1] x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r4, [sp, #164]                          /* [1] x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	add r3, r3, r8, ror #20                     /* [1] x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r10, r3, r10, ror #16                   /* [1] x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshr.u32 q1, q14, #25                       /* [2] 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q0, q0, q8                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	add r4, r4, r11, ror #25                    /* [1] x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r6, r4, r6, ror #24                     /* [1] x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q0, q0, q1                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	add r14, r14, r1, ror #16                   /* [1] x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d26, d27                               /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r0, r0, r10, ror #24                    /* [1] x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r5, r5, r6, ror #16                     /* [1] x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r11, r5, r11, ror #25                   /* [1] x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r2, r14, r2, ror #25                    /* [1] x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q13, q13, q0                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	eor r8, r0, r8, ror #20                     /* [1] x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vext.32 q9, q9, q9, #1                      /* [2] row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	add r9, r9, r2, ror #20                     /* [1] x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r9, r1, ror #16                     /* [1] x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r4, r4, r11, ror #20                    /* [1] x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r6, r4, r6, ror #16                     /* [1] x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vrev32.16 q13, q13                          /* [2] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	add r4, r4, r8, ror #25                     /* [1] x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vorr q10, q8, q1                            /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	eor r7, r4, r7, ror #24                     /* [1] x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r5, r5, r6, ror #24                     /* [1] x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r11, r5, r11, ror #20                   /* [1] x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r1, ror #24                   /* [1] x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r14, r2, ror #20                    /* [1] x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r7, ror #16                   /* [1] x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r8, r14, r8, ror #25                    /* [1] x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q9, q9, q13                        /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q14, q10, q9                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q8, q14, #12                       /* [2] 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	add r4, r4, r8, ror #20                     /* [1] x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshr.u32 q1, q14, #20                       /* [2] 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	vadd.i32 q0, q0, q8                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	add r3, r3, r2, ror #25                     /* [1] x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r7, r4, r7, ror #16                     /* [1] x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	str r4, [sp, #164]                          /* [1] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	eor r6, r3, r6, ror #24                     /* [1] x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r4, [sp, #192]                          /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	add r9, r9, r12, ror #25                    /* [1] x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r14, r14, r7, ror #24                   /* [1] x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r14, [sp, #204]                         /* [1] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	add r4, r4, r6, ror #16                     /* [1] x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r8, r14, r8, ror #20                    /* [1] x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r14, [sp, #160]                         /* [1] x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q0, q0, q1                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	eor r10, r9, r10, ror #24                   /* [1] x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q13, q13, q0                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	eor r2, r4, r2, ror #25                     /* [1] x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vorr q10, q8, q1                            /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	add r14, r14, r11, ror #25                  /* [1] x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r5, r5, r10, ror #16                    /* [1] x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r3, r3, r2, ror #20                     /* [1] x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d26, {d26}, d12                      /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vtbl.8 d27, {d27}, d12                      /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	vadd.i32 q9, q9, q13                        /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r12, r5, r12, ror #25                   /* [1] x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q14, q10, q9                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	eor r1, r14, r1, ror #24                    /* [1] x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r6, r3, r6, ror #16                     /* [1] x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r12, ror #20                    /* [1] x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r0, r0, r1, ror #16                     /* [1] x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r9, r10, ror #16                   /* [1] x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q9, q9, q9, #3                      /* [2] row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	eor r11, r0, r11, ror #25                   /* [1] x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r5, r5, r10, ror #24                    /* [1] x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vshl.i32 q8, q14, #7                        /* [2] 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	vext.32 q0, q0, q0, #1                      /* [2] row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	add r14, r14, r11, ror #20                  /* [1] x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r12, r5, r12, ror #20                   /* [1] x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshr.u32 q1, q14, #25                       /* [2] 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q0, q0, q8                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	eor r1, r14, r1, ror #16                    /* [1] x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q0, q0, q1                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	add r14, r14, r12, ror #25                  /* [1] x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r4, r4, r6, ror #24                     /* [1] x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r7, r14, r7, ror #24                    /* [1] x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r0, r0, r1, ror #24                     /* [1] x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vorr q10, q8, q1                            /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	eor r11, r0, r11, ror #20                   /* [1] x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r2, r4, r2, ror #20                     /* [1] x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r3, r3, r8, ror #25                     /* [1] x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vswp d26, d27                               /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r10, r3, r10, ror #24                   /* [1] x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q13, q13, q0                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	vrev32.16 q13, q13                          /* [2] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	add r4, r4, r7, ror #16                     /* [1] x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r12, r4, r12, ror #25                   /* [1] x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r0, r0, r10, ror #16                    /* [1] x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q9, q9, q13                        /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q14, q10, q9                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q8, q14, #12                       /* [2] 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	add r14, r14, r12, ror #20                  /* [1] x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r14, r7, ror #16                    /* [1] x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r2, ror #25                     /* [1] x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshr.u32 q1, q14, #20                       /* [2] 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	eor r8, r0, r8, ror #25                     /* [1] x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q0, q0, q8                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	str r14, [sp, #160]                         /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	add r3, r3, r8, ror #20                     /* [1] x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vorr q10, q8, q1                            /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	eor r1, r9, r1, ror #24                     /* [1] x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q0, q0, q1                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	ldr r14, [sp, #164]                         /* [1] x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	add r4, r4, r7, ror #24                     /* [1] x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r12, r4, r12, ror #20                   /* [1] x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q13, q13, q0                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vtbl.8 d26, {d26}, d12                      /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vtbl.8 d27, {d27}, d12                      /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	str r4, [sp, #192]                          /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	eor r10, r3, r10, ror #16                   /* [1] x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r14, r14, r11, ror #25                  /* [1] x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q9, q9, q13                        /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r6, r14, r6, ror #24                    /* [1] x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r4, [sp, #204]                          /* [1] x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	add r0, r0, r10, ror #24                    /* [1] x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q14, q10, q9                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	add r5, r5, r6, ror #16                     /* [1] x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r4, r4, r1, ror #16                     /* [1] x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r11, r5, r11, ror #25                   /* [1] x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r2, r4, r2, ror #25                     /* [1] x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q9, q9, q9, #1                      /* [2] row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r8, r0, r8, ror #20                     /* [1] x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r11, ror #20                  /* [1] x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r9, r9, r2, ror #20                     /* [1] x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q8, q14, #7                        /* [2] 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	vext.32 q0, q0, q0, #3                      /* [2] row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r1, r9, r1, ror #16                     /* [1] x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r6, r14, r6, ror #16                    /* [1] x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r9, r9, r12, ror #25                    /* [1] x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshr.u32 q1, q14, #25                       /* [2] 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q0, q0, q8                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	add r14, r14, r8, ror #25                   /* [1] x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r4, r4, r1, ror #24                     /* [1] x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r7, r14, r7, ror #24                    /* [1] x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q0, q0, q1                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	vorr q10, q8, q1                            /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	add r5, r5, r6, ror #24                     /* [1] x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d26, d27                               /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r2, r4, r2, ror #20                     /* [1] x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r4, r4, r7, ror #16                     /* [1] x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r8, r4, r8, ror #25                     /* [1] x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r10, r9, r10, ror #24                   /* [1] x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q13, q13, q0                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	add r14, r14, r8, ror #20                   /* [1] x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q13, q13                          /* [2] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	str r14, [sp, #164]                         /* [1] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q9, q9, q13                        /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	eor r11, r5, r11, ror #20                   /* [1] x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r7, r14, r7, ror #16                    /* [1] x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r14, [sp, #160]                         /* [1] x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q14, q10, q9                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	add r4, r4, r7, ror #24                     /* [1] x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r4, [sp, #204]                          /* [1] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	eor r8, r4, r8, ror #20                     /* [1] x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q8, q14, #12                       /* [2] 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	vshr.u32 q1, q14, #20                       /* [2] 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	add r14, r14, r11, ror #25                  /* [1] x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	ldr r4, [sp, #12]                           /* [1] count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	vadd.i32 q0, q0, q8                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	eor r1, r14, r1, ror #24                    /* [1] x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r5, r5, r10, ror #16                    /* [1] x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r3, r3, r2, ror #25                     /* [1] x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	subs r4, r4, #4                             /* [1] =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	eor r12, r5, r12, ror #25                   /* [1] x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	str r4, [sp, #12]                           /* [1] rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	ldr r4, [sp, #192]                          /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r6, r3, r6, ror #24                     /* [1] x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r0, r0, r1, ror #16                     /* [1] x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q0, q0, q1                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	veor q13, q13, q0                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vorr q10, q8, q1                            /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	vtbl.8 d26, {d26}, d12                      /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	eor r11, r0, r11, ror #25                   /* [1] x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d27, {d27}, d12                      /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	add r9, r9, r12, ror #20                    /* [1] x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q9, q9, q13                        /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	vext.32 q0, q0, q0, #1                      /* [2] row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	vswp d26, d27                               /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r4, r4, r6, ror #16                     /* [1] x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r2, r4, r2, ror #25                     /* [1] x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r11, ror #20                  /* [1] x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r10, r9, r10, ror #16                   /* [1] x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q14, q10, q9                           /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	add r3, r3, r2, ror #20                     /* [1] x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r1, r14, r1, ror #16                    /* [1] x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q9, q9, q9, #3                      /* [2] row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	vshl.i32 q8, q14, #7                        /* [2] 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	add r0, r0, r1, ror #24                     /* [1] x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r3, r6, ror #16                     /* [1] x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r11, r0, r11, ror #20                   /* [1] x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r5, r5, r10, ror #24                    /* [1] x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r12, r5, r12, ror #20                   /* [1] x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r4, r4, r6, ror #24                     /* [1] x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r4, r2, ror #20                     /* [1] x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshr.u32 q1, q14, #25                       /* [2] 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+
+/* Four rounds of 1 + 1 blocks */
+	bne .Lagain_4                               /* goto again_4 if !=  (../stream/neon-batch.qi:round_loop+14) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] End the rounds / Store the ARM block */
+/*   [2] End the rounds */
+/*   [3] the rest */
+	str r14, [sp, #160]                         /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	str r3, [sp, #168]                          /* [1] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	str r9, [sp, #172]                          /* [1] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	ror r12, r12, #25                           /* [1] x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r12, [sp, #176]                         /* [1] mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	ror r11, r11, #25                           /* [1] x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r11, [sp, #180]                         /* [1] mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	ror r8, r8, #25                             /* [1] x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r8, [sp, #184]                          /* [1] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	ror r2, r2, #25                             /* [1] x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r2, [sp, #188]                          /* [1] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	str r4, [sp, #192]                          /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	str r5, [sp, #196]                          /* [1] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	str r0, [sp, #200]                          /* [1] mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	ror r7, r7, #24                             /* [1] x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r7, [sp, #208]                          /* [1] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	ror r6, r6, #24                             /* [1] x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r6, [sp, #212]                          /* [1] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	ror r10, r10, #24                           /* [1] x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r10, [sp, #216]                         /* [1] mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	ror r1, r1, #24                             /* [1] x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r1, [sp, #220]                          /* [1] mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vorr q10, q8, q1                            /* [2] row[0][1] = high_bits | low_bits  (neon.q:vector_finish+2) */
+	ldr r7, [sp, #0]                            /* [3] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	ldr r9, [sp, #4]                            /* [3] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	ldr r1, [sp, #8]                            /* [3] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] XOR 64 bytes */
+/*   [3] Add the input to the ARM block */
+/*   [4] the rest */
+	vadd.i32 q13, q13, q5                       /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q0, q0, q2                         /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d22, d23, d24, d25}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q11                            /* [2] row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q1, q10, q3                        /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	add r0, sp, #160                            /* [3] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vld1.8 {d20, d21, d22, d23}, [r7]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q1, q12                            /* [2] row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	sub r2, r1, #64                             /* [4] left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
+	veor q11, q13, q11                          /* [2] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q8, q9, q4                         /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d12, d13, d14, d15}, [r0:128]!      /* [3] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vmov.i64 d18, #0xffffffffffffffff           /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vadd.i32 q15, q7, q3                        /* [3] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* [2] mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	veor q10, q8, q10                           /* [2] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vsub.i64 d10, d10, d18                      /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* [3] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vadd.i32 q8, q0, q4                         /* [3] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q13, q1, q5                        /* [3] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d20, d21, d22, d23}, [r9]!          /* [2] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q14, q6, q2                        /* [3] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+
 .Lfinal:
 	ldr r14, [sp, #20]                          /* return_address = way_back  (../stream/neon-walk.qi:walk+51) */
-	cmp r2, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+1) */
-	bne .Lpartial                               /* goto partial if !=  (../stream/neon-xor.qi:xor_and_return+2) */
-	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q6, q14, q0                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q7, q15, q1                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q8, q0                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q1, q13, q1                            /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+
+/* The last bytes */
+	cmp r2, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+2) */
+	bne .Lpartial                               /* goto partial if !=  (../stream/neon-xor.qi:xor_and_return+3) */
+
+/* The last bytes / XOR 64 bytes */
+	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q6, q14, q0                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q7, q15, q1                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q8, q0                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q1, q13, q1                            /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d0, d1, d2, d3}, [r9]!              /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+
+/* The last bytes */
 .Lpartial:
-	tst r2, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext                                  /* goto next if =  (../stream/neon-xor.qi:xor_and_return+12) */
-	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q6, q14, q0                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q7, q15, q1                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	tst r2, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext                                  /* goto next if =  (../stream/neon-xor.qi:xor_and_return+13) */
+
+/* The last bytes / XOR 32 bytes */
+	vld1.8 {d0, d1, d2, d3}, [r7]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q6, q14, q0                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q7, q15, q1                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d12, d13, d14, d15}, [r9]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
+/* The last bytes */
 	vmov q14, q8                                /* last[0] = last[2]  (../stream/neon-xor.qi:xor_piece+4) */
 	vmov q15, q13                               /* last[1] = last[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext:
-	tst r2, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_2                                /* goto next_2 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_2                                /* goto next_2 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0, d1}, [r7]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
 	veor q0, q0, q14                            /* text ^= last[0]  (../stream/neon-xor.qi:xor_piece+8) */
 	vmov q14, q15                               /* last[0] = last[1]  (../stream/neon-xor.qi:xor_piece+9) */
 	vst1.8 {d0, d1}, [r9]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_2:
-	tst r2, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
-	beq .Ldone                                  /* goto done if =  (../stream/neon-xor.qi:xor_and_return+9) */
-	tst r2, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_3                                /* goto next_3 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+9) */
+	beq .Ldone                                  /* goto done if =  (../stream/neon-xor.qi:xor_and_return+10) */
+	tst r2, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_3                                /* goto next_3 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0}, [r7]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
 	veor d0, d0, d28                            /* text.lo ^= last[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
 	vmov d28, d29                               /* last[0].lo = last[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
 	vst1.8 {d0}, [r9]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_3:
-	tst r2, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_4                                /* goto next_4 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_4                                /* goto next_4 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.32 {d29[0]}, [r7]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d29, d29, d28                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d28, d28, #32                      /* 1x last[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.32 {d29[0]}, [r9]!                     /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_4:
-	tst r2, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_5                                /* goto next_5 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_5                                /* goto next_5 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.16 {d29[0]}, [r7]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d29, d29, d28                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d28, d28, #16                      /* 1x last[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.16 {d29[0]}, [r9]!                     /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_5:
-	tst r2, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_6                                /* goto next_6 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_6                                /* goto next_6 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d29[0]}, [r7]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d29, d29, d28                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d12, d28, #8                       /* 1x last[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.8 {d29[0]}, [r9]!                      /* mem8[target] = text[0]; target += 1  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_6:
 .Ldone:
-	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_endproc
 	.size qk_chacha_xor_neon, . - qk_chacha_xor_neon
 
@@ -2375,46 +2542,53 @@ qk_chacha_packet_neon:
 	ldr r12, [sp, #80]                          /* entry  (neon.q:qk_chacha_packet_neon+0) */
 	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:packet_one_block+2) */
 	str r4, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-functions.qi:packet_one_block+3) */
-	str r2, [sp, #4]                            /* saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
-	movw r2, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r2, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r4, [r12, #12]                          /* x[15] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r6, [r3, #12]                           /* x[7] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r7, [r12, #4]                           /* x[13] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r1, [sp, #8]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
-	vld1.8 {d0, d1}, [r12]                      /* input[3] = mem128[position]  (neon.q:vector_input+3) */
-	movw r1, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:vector_input+2) */
-	movt r1, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:vector_input+2) */
-	add r1, pc, r1                              /* p = &sigma  (neon.q:vector_input+2) */
-	ldr r8, [r12, #0]                           /* x[12] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r9, [r3, #8]                            /* x[6] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r4, r4, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r7, r7, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r10, [r3, #0]                           /* x[4] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r11, [r3, #20]                          /* x[9] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d2, d3}, [r1:128]                   /* input[0] aligned= mem128[p]  (neon.q:vector_input+5) */
-	movw r1, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r14, [r3, #28]                          /* x[11] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r8, r8, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	str r1, [sp, #12]                           /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
-	str r5, [sp, #16]                           /* rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
-	movw r1, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r5, [r3, #4]                            /* x[5] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r6, r6, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	str r0, [sp, #20]                           /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
-	ldr r0, [r12, #8]                           /* x[14] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r12, [r3, #16]                          /* x[8] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r5, r5, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	str r14, [sp, #24]                          /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
-	ror r10, r10, #7                            /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r0, r0, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r14, [r3, #24]                          /* x[10] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d4, d5, d6, d7}, [r3]               /* input[1] input[2] = mem256[key]  (neon.q:vector_input+4) */
-	movw r3, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r3, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	ror r9, r9, #7                              /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Read a lone ARM block */
+/*   [3] Read the input block */
+	str r2, [sp, #4]                            /* [1] saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
+	movw r2, #0x6574                            /* [2] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r2, #0x6b20                            /* [2] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r4, [r12, #12]                          /* [2] x[15] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r6, [r3, #12]                           /* [2] x[7] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r12, #4]                           /* [2] x[13] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r1, [sp, #8]                            /* [1] saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	vld1.8 {d0, d1}, [r12]                      /* [3] input[3] = mem128[position]  (neon.q:vector_input+4) */
+	movw r1, #:lower16:(.Lsigma - (. + 16))     /* [3] p = &sigma  (neon.q:vector_input+3) */
+	movt r1, #:upper16:(.Lsigma - (. + 12))     /* [3] p = &sigma  (neon.q:vector_input+3) */
+	add r1, pc, r1                              /* [3] p = &sigma  (neon.q:vector_input+3) */
+	ldr r8, [r12, #0]                           /* [2] x[12] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r3, #8]                            /* [2] x[6] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r4, r4, #8                              /* [2] x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r7, r7, #8                              /* [2] x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r10, [r3, #0]                           /* [2] x[4] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r11, [r3, #20]                          /* [2] x[9] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d2, d3}, [r1:128]                   /* [3] input[0] aligned= mem128[p]  (neon.q:vector_input+6) */
+	movw r1, #0x646e                            /* [2] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x3320                            /* [2] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r14, [r3, #28]                          /* [2] x[11] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r8, r8, #8                              /* [2] x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r1, [sp, #12]                           /* [2] parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	str r5, [sp, #16]                           /* [2] rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
+	movw r1, #0x7865                            /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x6170                            /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r5, [r3, #4]                            /* [2] x[5] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r6, r6, #7                              /* [2] x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r0, [sp, #20]                           /* [1] saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	ldr r0, [r12, #8]                           /* [2] x[14] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r12, [r3, #16]                          /* [2] x[8] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r5, r5, #7                              /* [2] x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	str r14, [sp, #24]                          /* [2] parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ror r10, r10, #7                            /* [2] x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r0, r0, #8                              /* [2] x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r14, [r3, #24]                          /* [2] x[10] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d4, d5, d6, d7}, [r3]               /* [3] input[1] input[2] = mem256[key]  (neon.q:vector_input+5) */
+	movw r3, #0x2d32                            /* [2] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x7962                            /* [2] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ror r9, r9, #7                              /* [2] x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+
+/* ARM rounds */
 	.p2align 3
 .Lagain_6:
 	add r2, r2, r6, ror #25                     /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
@@ -2564,32 +2738,38 @@ qk_chacha_packet_neon:
 	eor r6, r12, r6, ror #20                    /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
 	add r14, r14, r4, ror #24                   /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
 	eor r5, r14, r5, ror #20                    /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	bne .Lagain_6                               /* goto again_6 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
-	ror r10, r10, #25                           /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	vmov d16, r12, r11                          /* last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ror r5, r5, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	vmov d18, r10, r5                           /* last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ror r4, r4, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	ror r7, r7, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	ldr r12, [sp, #8]                           /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	ror r8, r8, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	vmov d20, r8, r7                            /* last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ldr r12, [sp, #12]                          /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
-	ror r9, r9, #25                             /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	ldr r5, [sp, #20]                           /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	ror r6, r6, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	vmov d19, r9, r6                            /* last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q2, q9, q2                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d18, r1, r12                           /* last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ldr r12, [sp, #24]                          /* x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
-	ror r0, r0, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	vmov d19, r3, r2                            /* last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q1, q9, q1                         /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	ldr r1, [sp, #4]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vmov d21, r0, r4                            /* last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q10, q10, q0                       /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d17, r14, r12                          /* last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q8, q8, q3                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+
+	bne .Lagain_6                               /* goto again_6 if !=  (../stream/neon-scalar.qi:lone_rounds+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Move the ARM block to NEON */
+/*   [2] the rest */
+	ror r10, r10, #25                           /* [1] x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d16, r12, r11                          /* [1] last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ror r5, r5, #25                             /* [1] x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d18, r10, r5                           /* [1] last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ror r4, r4, #24                             /* [1] x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ror r7, r7, #24                             /* [1] x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	ldr r12, [sp, #8]                           /* [2] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	ror r8, r8, #24                             /* [1] x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d20, r8, r7                            /* [1] last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r12, [sp, #12]                          /* [1] x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
+	ror r9, r9, #25                             /* [1] x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	ldr r5, [sp, #20]                           /* [2] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	ror r6, r6, #25                             /* [1] x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	vmov d19, r9, r6                            /* [1] last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q2, q9, q2                         /* [2] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d18, r1, r12                           /* [1] last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r12, [sp, #24]                          /* [1] x[11] = parked[11]  (../stream/neon-scalar.qi:unpark+4) */
+	ror r0, r0, #24                             /* [1] x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	vmov d19, r3, r2                            /* [1] last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q1, q9, q1                         /* [2] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r1, [sp, #4]                            /* [2] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vmov d21, r0, r4                            /* [1] last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q10, q10, q0                       /* [2] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d17, r14, r12                          /* [1] last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q8, q8, q3                         /* [2] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+
 	ldr r4, [sp, #0]                            /* mac_key = saved_mac_key  (../stream/neon-functions.qi:packet_one_block+5) */
 	vst1.8 {d2, d3, d4, d5}, [r4]               /* mem256[mac_key] = last[0] last[1]  (../stream/neon-functions.qi:packet_one_block+6) */
 	.cfi_remember_state
@@ -2648,13 +2828,16 @@ qk_chacha_packet_neon:
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_chacha_packet_neon+6) */
 	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
 	add r2, r2, #64                             /* left = len + 64  (../stream/neon-functions.qi:take_packet+3) */
+
+/* Take the arguments */
 	str r1, [sp, #0]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
 	str r0, [sp, #4]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
 	str r2, [sp, #8]                            /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
-	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+2) */
-	str r5, [sp, #16]                           /* all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+3) */
-	mov r0, r3                                  /* key_at = key  (../stream/neon-functions.qi:take_arguments+4) */
-	mov r1, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+5) */
+	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+3) */
+	str r5, [sp, #16]                           /* all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+4) */
+	mov r0, r3                                  /* key_at = key  (../stream/neon-functions.qi:take_arguments+5) */
+	mov r1, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+6) */
+
 	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:packet_blocks+2) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:packet_blocks+3) */
@@ -2722,80 +2905,93 @@ qk_chacha_packet_neon:
 	.cfi_escape 0x0f, 0x06, 0x7d, 0xe0, 0x00, 0x06, 0x23, 0x24
 	ldr r4, [r12, #40]                          /* entry  (neon.q:qk_chacha_packet_neon+8) */
 	ldr r12, [r12, #36]                         /* entry  (neon.q:qk_chacha_packet_neon+8) */
-	vld1.8 {d0, d1, d2, d3}, [r3]               /* input[1] input[2] = mem256[key]  (neon.q:vector_input+4) */
-	movw r5, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:vector_input+2) */
-	movt r5, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:vector_input+2) */
-	add r5, pc, r5                              /* p = &sigma  (neon.q:vector_input+2) */
-	vmov.i32 q2, #0                             /* low_bits = 0  (neon.q:vector_start+7) */
-	mov r3, r3                                  /* key_at = key  (../stream/neon-functions.qi:take_arguments+4) */
-	mov r6, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+5) */
-	vmov q3, q0                                 /* high_bits = input[1]  (neon.q:vector_start+6) */
-	ldr r7, [r6, #12]                           /* x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d16, d17}, [r5:128]                 /* input[0] aligned= mem128[p]  (neon.q:vector_input+5) */
-	vmov q9, q8                                 /* row[0][0] = input[0]  (neon.q:vector_start+4) */
-	vld1.8 {d20, d21}, [r12]                    /* input[3] = mem128[position]  (neon.q:vector_input+3) */
-	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:vector_start+3) */
-	add r12, pc, r12                            /* p = &left_by_8  (neon.q:vector_start+3) */
-	vmov q11, q10                               /* row[0][3] = input[3]  (neon.q:vector_start+13) */
-	str r1, [sp, #0]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
-	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
-	vld1.8 {d24}, [r12:64]                      /* by_8 aligned= mem64[p]  (neon.q:vector_start+15) */
-	ror r7, r7, #8                              /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	add r1, r2, #64                             /* left = len + 64  (../stream/neon-functions.qi:take_packet+3) */
-	str r0, [sp, #4]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
-	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
-	vmov q13, q1                                /* row[0][2] = input[2]  (neon.q:vector_start+14) */
-	mov r0, #20                                 /* twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
-	ldr r2, [r3, #0]                            /* x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
-	ldr r12, [r3, #28]                          /* x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vrev32.16 q11, q11                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
-	ldr r5, [r6, #0]                            /* x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
-	str r4, [sp, #8]                            /* saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+2) */
-	vadd.i32 q13, q13, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
-	ldr r4, [r3, #4]                            /* x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r0, [sp, #12]                           /* all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+3) */
-	veor q2, q2, q13                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
-	vshl.i32 q3, q2, #12                        /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
-	str r1, [sp, #16]                           /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
-	ldr r0, [r6, #8]                            /* x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r1, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r6, [r6, #4]                            /* x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	adds r5, r5, #1                             /* carry? x[12] += 1  (../stream/neon-batch.qi:scalar_input+4) */
-	ldr r8, [r3, #16]                           /* x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r9, [r3, #12]                           /* x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	adc r6, r6, #0                              /* x[13] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
-	ldr r10, [r3, #8]                           /* x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r6, r6, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r4, r4, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	vshr.u32 q2, q2, #20                        /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
-	ldr r11, [sp, #12]                          /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
-	str r12, [sp, #76]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	ror r0, r0, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r12, [r3, #20]                          /* x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r9, r9, #7                              /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
-	ror r2, r2, #7                              /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r3, [r3, #24]                           /* x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r11, [sp, #12]                          /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	ror r5, r5, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r10, r10, #7                            /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	movw r11, #0x6574                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r11, #0x6b20                           /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movw r14, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r14, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	vtbl.8 d22, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
-	str r1, [sp, #36]                           /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	movw r1, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
-	b .Lpacket_rounds                           /* goto packet_rounds  (../stream/neon-batch.qi:round_loop+1) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Read the input block */
+/*   [2] Begin the rounds / Start the NEON blocks */
+/*   [3] Take the arguments */
+/*   [4] Begin the rounds / Read the ARM block */
+/*   [5] Begin the rounds / NEON rounds */
+/*   [6] Begin the rounds */
+/*   [7] the rest */
+	vld1.8 {d0, d1, d2, d3}, [r3]               /* [1] input[1] input[2] = mem256[key]  (neon.q:vector_input+5) */
+	movw r5, #:lower16:(.Lsigma - (. + 16))     /* [1] p = &sigma  (neon.q:vector_input+3) */
+	movt r5, #:upper16:(.Lsigma - (. + 12))     /* [1] p = &sigma  (neon.q:vector_input+3) */
+	add r5, pc, r5                              /* [1] p = &sigma  (neon.q:vector_input+3) */
+	vmov.i32 q2, #0                             /* [2] low_bits = 0  (neon.q:vector_start+8) */
+	mov r3, r3                                  /* [3] key_at = key  (../stream/neon-functions.qi:take_arguments+5) */
+	mov r6, r12                                 /* [3] position_at = position  (../stream/neon-functions.qi:take_arguments+6) */
+	vmov q3, q0                                 /* [2] high_bits = input[1]  (neon.q:vector_start+7) */
+	ldr r7, [r6, #12]                           /* [4] x[15] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d16, d17}, [r5:128]                 /* [1] input[0] aligned= mem128[p]  (neon.q:vector_input+6) */
+	vmov q9, q8                                 /* [2] row[0][0] = input[0]  (neon.q:vector_start+5) */
+	vld1.8 {d20, d21}, [r12]                    /* [1] input[3] = mem128[position]  (neon.q:vector_input+4) */
+	movw r12, #:lower16:(.Lleft_by_8 - (. + 16)) /* [2] p = &left_by_8  (neon.q:vector_start+4) */
+	movt r12, #:upper16:(.Lleft_by_8 - (. + 12)) /* [2] p = &left_by_8  (neon.q:vector_start+4) */
+	add r12, pc, r12                            /* [2] p = &left_by_8  (neon.q:vector_start+4) */
+	vmov q11, q10                               /* [2] row[0][3] = input[3]  (neon.q:vector_start+14) */
+	str r1, [sp, #0]                            /* [3] saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	vadd.i32 q9, q9, q3                         /* [5] 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	vld1.8 {d24}, [r12:64]                      /* [2] by_8 aligned= mem64[p]  (neon.q:vector_start+16) */
+	ror r7, r7, #8                              /* [6] x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	add r1, r2, #64                             /* [7] left = len + 64  (../stream/neon-functions.qi:take_packet+3) */
+	str r0, [sp, #4]                            /* [3] saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	vadd.i32 q9, q9, q2                         /* [5] 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	vmov q13, q1                                /* [2] row[0][2] = input[2]  (neon.q:vector_start+15) */
+	mov r0, #20                                 /* [7] twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
+	ldr r2, [r3, #0]                            /* [4] x[4] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q11, q11, q9                           /* [5] row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	ldr r12, [r3, #28]                          /* [4] x[11] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vrev32.16 q11, q11                          /* [5] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	ldr r5, [r6, #0]                            /* [4] x[12] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vorr q2, q3, q2                             /* [5] row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	str r4, [sp, #8]                            /* [3] saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+3) */
+	vadd.i32 q13, q13, q11                      /* [5] 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	ldr r4, [r3, #4]                            /* [4] x[5] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r0, [sp, #12]                           /* [3] all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+4) */
+	veor q2, q2, q13                            /* [5] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q3, q2, #12                        /* [5] 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	str r1, [sp, #16]                           /* [3] saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
+	ldr r0, [r6, #8]                            /* [4] x[14] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r1, #0x646e                            /* [6] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x3320                            /* [6] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r6, [r6, #4]                            /* [4] x[13] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adds r5, r5, #1                             /* [4] carry? x[12] += 1  (../stream/neon-batch.qi:scalar_input+5) */
+	ldr r8, [r3, #16]                           /* [4] x[8] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r3, #12]                           /* [4] x[7] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adc r6, r6, #0                              /* [4] x[13] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	vadd.i32 q9, q9, q3                         /* [5] 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	ldr r10, [r3, #8]                           /* [4] x[6] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r6, r6, #8                              /* [6] x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r4, r4, #7                              /* [6] x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	vshr.u32 q2, q2, #20                        /* [5] 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	ldr r11, [sp, #12]                          /* [6] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	vadd.i32 q9, q9, q2                         /* [5] 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	str r12, [sp, #76]                          /* [6] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	ror r0, r0, #8                              /* [6] x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r12, [r3, #20]                          /* [4] x[9] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r9, r9, #7                              /* [6] x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	veor q11, q11, q9                           /* [5] row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	ror r2, r2, #7                              /* [6] x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r3, [r3, #24]                           /* [4] x[10] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r11, [sp, #12]                          /* [6] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	ror r5, r5, #8                              /* [6] x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r10, r10, #7                            /* [6] x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	movw r11, #0x6574                           /* [6] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r11, #0x6b20                           /* [6] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movw r14, #0x7865                           /* [6] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6170                           /* [6] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	vtbl.8 d22, {d22}, d24                      /* [5] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	str r1, [sp, #36]                           /* [6] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	movw r1, #0x2d32                            /* [6] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x7962                            /* [6] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	vorr q2, q3, q2                             /* [5] row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+
+/* Four rounds of 1 + 1 blocks */
+	b .Lpacket_rounds                           /* goto packet_rounds  (../stream/neon-batch.qi:round_loop+2) */
 	.p2align 3
+
+/* Four rounds of 1 + 1 blocks / NEON rounds */
 .Lagain_7:
 	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
 	vorr q2, q3, q11                            /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
@@ -2811,343 +3007,369 @@ qk_chacha_packet_neon:
 	vadd.i32 q9, q9, q14                        /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
 	veor q11, q3, q9                            /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
 	vtbl.8 d22, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+
+/* Four rounds of 1 + 1 blocks; ordered by `schedule`: */
+/*   [1] ARM rounds */
+/*   [2] NEON rounds */
 .Lpacket_rounds:
-	add r14, r14, r2, ror #25                   /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r5, r14, r5, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r1, r1, r10, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r0, r1, r0, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r11, r11, r9, ror #25                   /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r7, r11, r7, ror #24                    /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r8, r8, r5, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	vtbl.8 d23, {d23}, d24                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
-	eor r2, r8, r2, ror #25                     /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r3, r3, r0, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	add r14, r14, r2, ror #20                   /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	str r14, [sp, #32]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q14, q13, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
-	eor r10, r3, r10, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	eor r5, r14, r5, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	vext.32 q9, q9, q9, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
-	veor q2, q2, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
-	vshl.i32 q3, q2, #7                         /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
-	ldr r14, [sp, #76]                          /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
-	add r8, r8, r5, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	str r8, [sp, #64]                           /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	eor r2, r8, r2, ror #20                     /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	ldr r8, [sp, #36]                           /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
-	add r1, r1, r10, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r0, r1, r0, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vshr.u32 q2, q2, #25                        /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
-	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
-	add r8, r8, r4, ror #25                     /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r6, r8, r6, ror #24                     /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
-	add r14, r14, r7, ror #16                   /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vswp d22, d23                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	add r3, r3, r0, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	add r12, r12, r6, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r4, r12, r4, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	eor r9, r14, r9, ror #25                    /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
-	eor r10, r3, r10, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vext.32 q14, q14, q14, #1                   /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
-	add r11, r11, r9, ror #20                   /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r7, r11, r7, ror #16                    /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r8, r8, r4, ror #20                     /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r6, r8, r6, ror #16                     /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	vrev32.16 q11, q11                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
-	add r8, r8, r10, ror #25                    /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
-	eor r5, r8, r5, ror #24                     /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r12, r12, r6, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r4, r12, r4, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r14, r14, r7, ror #24                   /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r9, r14, r9, ror #20                    /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r14, r14, r5, ror #16                   /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r10, r14, r10, ror #25                  /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
-	veor q2, q2, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
-	vshl.i32 q3, q2, #12                        /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
-	add r8, r8, r10, ror #20                    /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vshr.u32 q2, q2, #20                        /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
-	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
-	add r1, r1, r9, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	eor r5, r8, r5, ror #16                     /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	str r8, [sp, #36]                           /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	eor r6, r1, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	ldr r8, [sp, #64]                           /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	add r11, r11, r2, ror #25                   /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r14, r14, r5, ror #24                   /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	str r14, [sp, #76]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	add r8, r8, r6, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r10, r14, r10, ror #20                  /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	ldr r14, [sp, #32]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
-	eor r0, r11, r0, ror #24                    /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
-	eor r9, r8, r9, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
-	add r14, r14, r4, ror #25                   /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r12, r12, r0, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	add r1, r1, r9, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vtbl.8 d22, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
-	vtbl.8 d23, {d23}, d24                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
-	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
-	eor r2, r12, r2, ror #25                    /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	veor q2, q2, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
-	eor r7, r14, r7, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	eor r6, r1, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r11, r11, r2, ror #20                   /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	add r3, r3, r7, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r0, r11, r0, ror #16                    /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	vext.32 q14, q14, q14, #3                   /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
-	eor r4, r3, r4, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r12, r12, r0, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	vshl.i32 q3, q2, #7                         /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
-	vext.32 q9, q9, q9, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
-	add r14, r14, r4, ror #20                   /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r2, r12, r2, ror #20                    /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshr.u32 q2, q2, #25                        /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
-	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
-	eor r7, r14, r7, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
-	add r14, r14, r2, ror #25                   /* x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r8, r8, r6, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r5, r14, r5, ror #24                    /* x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r3, r3, r7, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	vorr q2, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
-	eor r4, r3, r4, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	eor r9, r8, r9, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r1, r1, r10, ror #25                    /* x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	vswp d22, d23                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r0, r1, r0, ror #24                     /* x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
-	vrev32.16 q11, q11                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
-	add r8, r8, r5, ror #16                     /* x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r2, r8, r2, ror #25                     /* x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r3, r3, r0, ror #16                     /* x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
-	veor q2, q2, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
-	vshl.i32 q3, q2, #12                        /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
-	add r14, r14, r2, ror #20                   /* x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r5, r14, r5, ror #16                    /* x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r11, r11, r9, ror #25                   /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	vshr.u32 q2, q2, #20                        /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
-	eor r10, r3, r10, ror #25                   /* x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
-	str r14, [sp, #32]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	add r1, r1, r10, ror #20                    /* x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vorr q3, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
-	eor r7, r11, r7, ror #24                    /* x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
-	ldr r14, [sp, #36]                          /* x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
-	add r8, r8, r5, ror #24                     /* x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r2, r8, r2, ror #20                     /* x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
-	vtbl.8 d22, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
-	vtbl.8 d23, {d23}, d24                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
-	str r8, [sp, #64]                           /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	eor r0, r1, r0, ror #16                     /* x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r14, r14, r4, ror #25                   /* x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
-	eor r6, r14, r6, ror #24                    /* x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	ldr r8, [sp, #76]                           /* x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
-	add r3, r3, r0, ror #24                     /* x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	veor q2, q3, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
-	add r12, r12, r6, ror #16                   /* x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	add r8, r8, r7, ror #16                     /* x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r4, r12, r4, ror #25                    /* x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	eor r9, r8, r9, ror #25                     /* x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	vext.32 q14, q14, q14, #1                   /* row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
-	eor r10, r3, r10, ror #20                   /* x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r14, r14, r4, ror #20                   /* x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	add r11, r11, r9, ror #20                   /* x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	vshl.i32 q3, q2, #7                         /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
-	vext.32 q9, q9, q9, #3                      /* row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
-	eor r7, r11, r7, ror #16                    /* x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	eor r6, r14, r6, ror #16                    /* x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	add r11, r11, r2, ror #25                   /* x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
-	vshr.u32 q2, q2, #25                        /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
-	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
-	add r14, r14, r10, ror #25                  /* x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
-	add r8, r8, r7, ror #24                     /* x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r5, r14, r5, ror #24                    /* x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
-	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
-	vorr q3, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
-	add r12, r12, r6, ror #24                   /* x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	vswp d22, d23                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	eor r9, r8, r9, ror #20                     /* x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r8, r8, r5, ror #16                     /* x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r10, r8, r10, ror #25                   /* x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
-	eor r0, r11, r0, ror #24                    /* x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
-	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
-	add r14, r14, r10, ror #20                  /* x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
-	vrev32.16 q11, q11                          /* 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
-	str r14, [sp, #36]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q14, q14, q11                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
-	eor r4, r12, r4, ror #20                    /* x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	eor r5, r14, r5, ror #16                    /* x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
-	ldr r14, [sp, #32]                          /* x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q2, q3, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
-	add r8, r8, r5, ror #24                     /* x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
-	str r8, [sp, #76]                           /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	eor r10, r8, r10, ror #20                   /* x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshl.i32 q3, q2, #12                        /* 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
-	vshr.u32 q2, q2, #20                        /* 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
-	add r14, r14, r4, ror #25                   /* x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
-	ldr r8, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
-	vadd.i32 q9, q9, q3                         /* 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
-	eor r7, r14, r7, ror #24                    /* x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r12, r12, r0, ror #16                   /* x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
-	add r1, r1, r9, ror #25                     /* x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
-	subs r8, r8, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
-	eor r2, r12, r2, ror #25                    /* x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
-	str r8, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
-	ldr r8, [sp, #64]                           /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r6, r1, r6, ror #24                     /* x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
-	add r3, r3, r7, ror #16                     /* x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
-	vadd.i32 q9, q9, q2                         /* 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
-	veor q11, q11, q9                           /* row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
-	vorr q3, q3, q2                             /* row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
-	vtbl.8 d26, {d22}, d24                      /* 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
-	eor r4, r3, r4, ror #25                     /* x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
-	vtbl.8 d27, {d23}, d24                      /* 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
-	add r11, r11, r2, ror #20                   /* x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
-	vadd.i32 q14, q14, q13                      /* 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
-	vext.32 q9, q9, q9, #1                      /* row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
-	vswp d26, d27                               /* row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
-	add r8, r8, r6, ror #16                     /* x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
-	eor r9, r8, r9, ror #25                     /* x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
-	add r14, r14, r4, ror #20                   /* x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r0, r11, r0, ror #16                    /* x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
-	veor q2, q3, q14                            /* unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
-	add r1, r1, r9, ror #20                     /* x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
-	eor r7, r14, r7, ror #16                    /* x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
-	vext.32 q14, q14, q14, #3                   /* row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
-	vshl.i32 q3, q2, #7                         /* 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
-	add r3, r3, r7, ror #24                     /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r6, r1, r6, ror #16                     /* x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
-	eor r4, r3, r4, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r12, r12, r0, ror #24                   /* x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r2, r12, r2, ror #20                    /* x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
-	add r8, r8, r6, ror #24                     /* x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
-	eor r9, r8, r9, ror #20                     /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
-	vshr.u32 q11, q2, #25                       /* 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
-	bne .Lagain_7                               /* goto again_7 if !=  (../stream/neon-batch.qi:round_loop+13) */
-	str r14, [sp, #32]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	str r1, [sp, #40]                           /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	str r11, [sp, #44]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	ror r2, r2, #25                             /* x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r2, [sp, #48]                           /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
-	ror r4, r4, #25                             /* x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r4, [sp, #52]                           /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
-	ror r10, r10, #25                           /* x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r10, [sp, #56]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	ror r9, r9, #25                             /* x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
-	str r9, [sp, #60]                           /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	str r8, [sp, #64]                           /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	str r12, [sp, #68]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	str r3, [sp, #72]                           /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
-	ror r5, r5, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r5, [sp, #80]                           /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	ror r6, r6, #24                             /* x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r6, [sp, #84]                           /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	ror r0, r0, #24                             /* x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r0, [sp, #88]                           /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
-	ror r7, r7, #24                             /* x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
-	str r7, [sp, #92]                           /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
-	vorr q3, q3, q11                            /* row[0][1] = high_bits | low_bits  (neon.q:vector_finish+2) */
-	ldr r4, [sp, #8]                            /* mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
-	ldr r0, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	ldr r1, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	ldr r2, [sp, #16]                           /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vadd.i32 q11, q13, q10                      /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	add r3, sp, #32                             /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vadd.i32 q14, q14, q1                       /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vadd.i32 q12, q3, q0                        /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d26, d27, d28, d29}, [r3:128]!      /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vadd.i32 q11, q9, q8                        /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q14, q14, q0                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vld1.8 {d4, d5, d6, d7}, [r3:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vadd.i32 q0, q2, q1                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vsub.i64 d20, d20, d30                      /* 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vst1.8 {d22, d23, d24, d25}, [r4]           /* mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
-	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
-	vadd.i32 q13, q13, q8                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q1, q3, q10                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	cmp r2, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+1) */
-	bne .Lpartial_3                             /* goto partial_3 if !=  (../stream/neon-xor.qi:xor_and_return+2) */
-	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q13, q13, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q14, q14, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q2                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q1, q1, q3                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d26, d27, d28, d29}, [r1]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d0, d1, d2, d3}, [r1]!              /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	add r14, r14, r2, ror #25                   /* [1] x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r14, r5, ror #24                    /* [1] x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r1, r1, r10, ror #25                    /* [1] x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r0, r1, r0, ror #24                     /* [1] x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r11, r11, r9, ror #25                   /* [1] x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r7, r11, r7, ror #24                    /* [1] x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r8, r8, r5, ror #16                     /* [1] x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	vtbl.8 d23, {d23}, d24                      /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	eor r2, r8, r2, ror #25                     /* [1] x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r3, r3, r0, ror #16                     /* [1] x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r14, r14, r2, ror #20                   /* [1] x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	str r14, [sp, #32]                          /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q14, q13, q11                      /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r10, r3, r10, ror #25                   /* [1] x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r5, r14, r5, ror #16                    /* [1] x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q9, q9, q9, #3                      /* [2] row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	veor q2, q2, q14                            /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	vshl.i32 q3, q2, #7                         /* [2] 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	ldr r14, [sp, #76]                          /* [1] x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	add r8, r8, r5, ror #24                     /* [1] x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r8, [sp, #64]                           /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	eor r2, r8, r2, ror #20                     /* [1] x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r8, [sp, #36]                           /* [1] x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	add r1, r1, r10, ror #20                    /* [1] x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r0, r1, r0, ror #16                     /* [1] x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vshr.u32 q2, q2, #25                        /* [2] 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q9, q9, q3                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	add r8, r8, r4, ror #25                     /* [1] x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r6, r8, r6, ror #24                     /* [1] x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q9, q9, q2                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	add r14, r14, r7, ror #16                   /* [1] x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vswp d22, d23                               /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r3, r3, r0, ror #24                     /* [1] x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	add r12, r12, r6, ror #16                   /* [1] x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r12, r4, ror #25                    /* [1] x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r9, r14, r9, ror #25                    /* [1] x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q11, q11, q9                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	eor r10, r3, r10, ror #20                   /* [1] x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vext.32 q14, q14, q14, #1                   /* [2] row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	add r11, r11, r9, ror #20                   /* [1] x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r11, r7, ror #16                    /* [1] x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r8, r8, r4, ror #20                     /* [1] x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r6, r8, r6, ror #16                     /* [1] x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	vrev32.16 q11, q11                          /* [2] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	add r8, r8, r10, ror #25                    /* [1] x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vorr q2, q3, q2                             /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	eor r5, r8, r5, ror #24                     /* [1] x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r6, ror #24                   /* [1] x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r4, r12, r4, ror #20                    /* [1] x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r7, ror #24                   /* [1] x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r14, r9, ror #20                    /* [1] x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r5, ror #16                   /* [1] x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r14, r10, ror #25                  /* [1] x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q14, q14, q11                      /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q2, q2, q14                            /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q3, q2, #12                        /* [2] 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	add r8, r8, r10, ror #20                    /* [1] x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshr.u32 q2, q2, #20                        /* [2] 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	vadd.i32 q9, q9, q3                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	add r1, r1, r9, ror #25                     /* [1] x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	eor r5, r8, r5, ror #16                     /* [1] x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	str r8, [sp, #36]                           /* [1] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	eor r6, r1, r6, ror #24                     /* [1] x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r8, [sp, #64]                           /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	add r11, r11, r2, ror #25                   /* [1] x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r14, r14, r5, ror #24                   /* [1] x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r14, [sp, #76]                          /* [1] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	add r8, r8, r6, ror #16                     /* [1] x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r14, r10, ror #20                  /* [1] x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	ldr r14, [sp, #32]                          /* [1] x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q9, q9, q2                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	eor r0, r11, r0, ror #24                    /* [1] x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q11, q11, q9                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	eor r9, r8, r9, ror #25                     /* [1] x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vorr q2, q3, q2                             /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	add r14, r14, r4, ror #25                   /* [1] x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r12, r12, r0, ror #16                   /* [1] x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r1, r1, r9, ror #20                     /* [1] x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vtbl.8 d22, {d22}, d24                      /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vtbl.8 d23, {d23}, d24                      /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	vadd.i32 q14, q14, q11                      /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r2, r12, r2, ror #25                    /* [1] x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	veor q2, q2, q14                            /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	eor r7, r14, r7, ror #24                    /* [1] x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	eor r6, r1, r6, ror #16                     /* [1] x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r2, ror #20                   /* [1] x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r3, r3, r7, ror #16                     /* [1] x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r0, r11, r0, ror #16                    /* [1] x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q14, q14, q14, #3                   /* [2] row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	eor r4, r3, r4, ror #25                     /* [1] x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r12, r12, r0, ror #24                   /* [1] x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	vshl.i32 q3, q2, #7                         /* [2] 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	vext.32 q9, q9, q9, #1                      /* [2] row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	add r14, r14, r4, ror #20                   /* [1] x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r2, r12, r2, ror #20                    /* [1] x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshr.u32 q2, q2, #25                        /* [2] 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q9, q9, q3                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	eor r7, r14, r7, ror #16                    /* [1] x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vadd.i32 q9, q9, q2                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	add r14, r14, r2, ror #25                   /* [1] x[0] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r8, r8, r6, ror #24                     /* [1] x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r14, r5, ror #24                    /* [1] x[12] = x[0] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r7, ror #24                     /* [1] x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	vorr q2, q3, q2                             /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	eor r4, r3, r4, ror #20                     /* [1] x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r9, r8, r9, ror #20                     /* [1] x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r1, r1, r10, ror #25                    /* [1] x[2] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	vswp d22, d23                               /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r0, r1, r0, ror #24                     /* [1] x[14] = x[2] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q11, q11, q9                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	vrev32.16 q11, q11                          /* [2] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	add r8, r8, r5, ror #16                     /* [1] x[8] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r2, r8, r2, ror #25                     /* [1] x[4] = x[8] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r3, r3, r0, ror #16                     /* [1] x[10] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q14, q14, q11                      /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	veor q2, q2, q14                            /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	vshl.i32 q3, q2, #12                        /* [2] 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	add r14, r14, r2, ror #20                   /* [1] x[0] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r5, r14, r5, ror #16                    /* [1] x[12] = x[0] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r9, ror #25                   /* [1] x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshr.u32 q2, q2, #20                        /* [2] 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	eor r10, r3, r10, ror #25                   /* [1] x[6] = x[10] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	vadd.i32 q9, q9, q3                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	str r14, [sp, #32]                          /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	add r1, r1, r10, ror #20                    /* [1] x[2] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vorr q3, q3, q2                             /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	eor r7, r11, r7, ror #24                    /* [1] x[15] = x[3] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q9, q9, q2                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	ldr r14, [sp, #36]                          /* [1] x[1] = mem32[&scalar_block + 4]  (../stream/neon-scalar.qi:unpark+2) */
+	add r8, r8, r5, ror #24                     /* [1] x[8] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r8, r2, ror #20                     /* [1] x[4] = x[8] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	veor q11, q11, q9                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vtbl.8 d22, {d22}, d24                      /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	vtbl.8 d23, {d23}, d24                      /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	str r8, [sp, #64]                           /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	eor r0, r1, r0, ror #16                     /* [1] x[14] = x[2] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r14, r14, r4, ror #25                   /* [1] x[1] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	vadd.i32 q14, q14, q11                      /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	eor r6, r14, r6, ror #24                    /* [1] x[13] = x[1] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	ldr r8, [sp, #76]                           /* [1] x[11] = mem32[&scalar_block + 44]  (../stream/neon-scalar.qi:unpark+2) */
+	add r3, r3, r0, ror #24                     /* [1] x[10] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	veor q2, q3, q14                            /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	add r12, r12, r6, ror #16                   /* [1] x[9] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r8, r8, r7, ror #16                     /* [1] x[11] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r4, r12, r4, ror #25                    /* [1] x[5] = x[9] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r9, r8, r9, ror #25                     /* [1] x[7] = x[11] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	vext.32 q14, q14, q14, #1                   /* [2] row[0][2] = row[0][2][1,2,3,0]  (neon.q:turn+6) */
+	eor r10, r3, r10, ror #20                   /* [1] x[6] = x[10] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r14, r14, r4, ror #20                   /* [1] x[1] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	add r11, r11, r9, ror #20                   /* [1] x[3] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	vshl.i32 q3, q2, #7                         /* [2] 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	vext.32 q9, q9, q9, #3                      /* [2] row[0][0] = row[0][0][3,0,1,2]  (neon.q:turn+5) */
+	eor r7, r11, r7, ror #16                    /* [1] x[15] = x[3] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r6, r14, r6, ror #16                    /* [1] x[13] = x[1] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	add r11, r11, r2, ror #25                   /* [1] x[3] += (x[4] <<< 7)  (neon.q:scalar_quarter+1) */
+	vshr.u32 q2, q2, #25                        /* [2] 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+	vadd.i32 q9, q9, q3                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+1) */
+	add r14, r14, r10, ror #25                  /* [1] x[1] += (x[6] <<< 7)  (neon.q:scalar_quarter+1) */
+	add r8, r8, r7, ror #24                     /* [1] x[11] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r5, r14, r5, ror #24                    /* [1] x[12] = x[1] ^ (x[12] <<< 8)  (neon.q:scalar_quarter+2) */
+	vadd.i32 q9, q9, q2                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+3) */
+	vorr q3, q3, q2                             /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+2) */
+	add r12, r12, r6, ror #24                   /* [1] x[9] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	vswp d22, d23                               /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	eor r9, r8, r9, ror #20                     /* [1] x[7] = x[11] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r8, r8, r5, ror #16                     /* [1] x[11] += (x[12] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r10, r8, r10, ror #25                   /* [1] x[6] = x[11] ^ (x[6] <<< 7)  (neon.q:scalar_quarter+4) */
+	eor r0, r11, r0, ror #24                    /* [1] x[14] = x[3] ^ (x[14] <<< 8)  (neon.q:scalar_quarter+2) */
+	veor q11, q11, q9                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+4) */
+	add r14, r14, r10, ror #20                  /* [1] x[1] += (x[6] <<< 12)  (neon.q:scalar_quarter+5) */
+	vrev32.16 q11, q11                          /* [2] 8x row[0][3] = reverse32(row[0][3])  (neon.q:round_alone+5) */
+	str r14, [sp, #36]                          /* [1] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q14, q14, q11                      /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+6) */
+	eor r4, r12, r4, ror #20                    /* [1] x[5] = x[9] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	eor r5, r14, r5, ror #16                    /* [1] x[12] = x[1] ^ (x[12] <<< 16)  (neon.q:scalar_quarter+6) */
+	ldr r14, [sp, #32]                          /* [1] x[0] = mem32[&scalar_block + 0]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q2, q3, q14                            /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+7) */
+	add r8, r8, r5, ror #24                     /* [1] x[11] += (x[12] <<< 8)  (neon.q:scalar_quarter+7) */
+	str r8, [sp, #76]                           /* [1] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	eor r10, r8, r10, ror #20                   /* [1] x[6] = x[11] ^ (x[6] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshl.i32 q3, q2, #12                        /* [2] 4x high_bits = unrotated[0] << 12  (neon.q:round_alone+8) */
+	vshr.u32 q2, q2, #20                        /* [2] 4x low_bits = unrotated[0] unsigned>> 20  (neon.q:round_alone+9) */
+	add r14, r14, r4, ror #25                   /* [1] x[0] += (x[5] <<< 7)  (neon.q:scalar_quarter+1) */
+	ldr r8, [sp, #12]                           /* [1] count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	vadd.i32 q9, q9, q3                         /* [2] 4x row[0][0] += high_bits  (neon.q:round_alone+10) */
+	eor r7, r14, r7, ror #24                    /* [1] x[15] = x[0] ^ (x[15] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r12, r12, r0, ror #16                   /* [1] x[9] += (x[14] <<< 16)  (neon.q:scalar_quarter+3) */
+	add r1, r1, r9, ror #25                     /* [1] x[2] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
+	subs r8, r8, #4                             /* [1] =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	eor r2, r12, r2, ror #25                    /* [1] x[4] = x[9] ^ (x[4] <<< 7)  (neon.q:scalar_quarter+4) */
+	str r8, [sp, #12]                           /* [1] rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	ldr r8, [sp, #64]                           /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r6, r1, r6, ror #24                     /* [1] x[13] = x[2] ^ (x[13] <<< 8)  (neon.q:scalar_quarter+2) */
+	add r3, r3, r7, ror #16                     /* [1] x[10] += (x[15] <<< 16)  (neon.q:scalar_quarter+3) */
+	vadd.i32 q9, q9, q2                         /* [2] 4x row[0][0] += low_bits  (neon.q:round_alone+12) */
+	veor q11, q11, q9                           /* [2] row[0][3] ^= row[0][0]  (neon.q:round_alone+13) */
+	vorr q3, q3, q2                             /* [2] row[0][1] = high_bits | low_bits  (neon.q:round_alone+11) */
+	vtbl.8 d26, {d22}, d24                      /* [2] 8x row[0][3].lo = row[0][3].lo[by_8]  (neon.q:round_alone+14) */
+	eor r4, r3, r4, ror #25                     /* [1] x[5] = x[10] ^ (x[5] <<< 7)  (neon.q:scalar_quarter+4) */
+	vtbl.8 d27, {d23}, d24                      /* [2] 8x row[0][3].hi = row[0][3].hi[by_8]  (neon.q:round_alone+15) */
+	add r11, r11, r2, ror #20                   /* [1] x[3] += (x[4] <<< 12)  (neon.q:scalar_quarter+5) */
+	vadd.i32 q14, q14, q13                      /* [2] 4x row[0][2] += row[0][3]  (neon.q:round_alone+16) */
+	vext.32 q9, q9, q9, #1                      /* [2] row[0][0] = row[0][0][1,2,3,0]  (neon.q:turn+2) */
+	vswp d26, d27                               /* [2] row[0][3] = row[0][3][2,3,0,1]  (neon.q:turn+8) */
+	add r8, r8, r6, ror #16                     /* [1] x[8] += (x[13] <<< 16)  (neon.q:scalar_quarter+3) */
+	eor r9, r8, r9, ror #25                     /* [1] x[7] = x[8] ^ (x[7] <<< 7)  (neon.q:scalar_quarter+4) */
+	add r14, r14, r4, ror #20                   /* [1] x[0] += (x[5] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r0, r11, r0, ror #16                    /* [1] x[14] = x[3] ^ (x[14] <<< 16)  (neon.q:scalar_quarter+6) */
+	veor q2, q3, q14                            /* [2] unrotated[0] = row[0][1] ^ row[0][2]  (neon.q:round_alone+17) */
+	add r1, r1, r9, ror #20                     /* [1] x[2] += (x[7] <<< 12)  (neon.q:scalar_quarter+5) */
+	eor r7, r14, r7, ror #16                    /* [1] x[15] = x[0] ^ (x[15] <<< 16)  (neon.q:scalar_quarter+6) */
+	vext.32 q14, q14, q14, #3                   /* [2] row[0][2] = row[0][2][3,0,1,2]  (neon.q:turn+3) */
+	vshl.i32 q3, q2, #7                         /* [2] 4x high_bits = unrotated[0] << 7  (neon.q:round_alone+18) */
+	add r3, r3, r7, ror #24                     /* [1] x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r6, r1, r6, ror #16                     /* [1] x[13] = x[2] ^ (x[13] <<< 16)  (neon.q:scalar_quarter+6) */
+	eor r4, r3, r4, ror #20                     /* [1] x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r12, r12, r0, ror #24                   /* [1] x[9] += (x[14] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r2, r12, r2, ror #20                    /* [1] x[4] = x[9] ^ (x[4] <<< 12)  (neon.q:scalar_quarter+8) */
+	add r8, r8, r6, ror #24                     /* [1] x[8] += (x[13] <<< 8)  (neon.q:scalar_quarter+7) */
+	eor r9, r8, r9, ror #20                     /* [1] x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
+	vshr.u32 q11, q2, #25                       /* [2] 4x low_bits = unrotated[0] unsigned>> 25  (neon.q:round_alone+19) */
+
+/* Four rounds of 1 + 1 blocks */
+	bne .Lagain_7                               /* goto again_7 if !=  (../stream/neon-batch.qi:round_loop+14) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] End the rounds / Store the ARM block */
+/*   [2] End the rounds */
+/*   [3] the rest */
+	str r14, [sp, #32]                          /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	str r1, [sp, #40]                           /* [1] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	str r11, [sp, #44]                          /* [1] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	ror r2, r2, #25                             /* [1] x[4] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r2, [sp, #48]                           /* [1] mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	ror r4, r4, #25                             /* [1] x[5] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r4, [sp, #52]                           /* [1] mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	ror r10, r10, #25                           /* [1] x[6] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r10, [sp, #56]                          /* [1] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	ror r9, r9, #25                             /* [1] x[7] <<<= 7  (../stream/neon-scalar.qi:settle+5) */
+	str r9, [sp, #60]                           /* [1] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	str r8, [sp, #64]                           /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	str r12, [sp, #68]                          /* [1] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	str r3, [sp, #72]                           /* [1] mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	ror r5, r5, #24                             /* [1] x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r5, [sp, #80]                           /* [1] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	ror r6, r6, #24                             /* [1] x[13] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r6, [sp, #84]                           /* [1] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	ror r0, r0, #24                             /* [1] x[14] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r0, [sp, #88]                           /* [1] mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	ror r7, r7, #24                             /* [1] x[15] <<<= 8  (../stream/neon-scalar.qi:settle+5) */
+	str r7, [sp, #92]                           /* [1] mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vorr q3, q3, q11                            /* [2] row[0][1] = high_bits | low_bits  (neon.q:vector_finish+2) */
+	ldr r4, [sp, #8]                            /* [3] mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
+	ldr r0, [sp, #0]                            /* [3] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	ldr r1, [sp, #4]                            /* [3] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	ldr r2, [sp, #16]                           /* [3] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] Add the input to the ARM block */
+/*   [3] the rest */
+	vadd.i32 q11, q13, q10                      /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	add r3, sp, #32                             /* [2] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vadd.i32 q14, q14, q1                       /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vmov.i64 d30, #0xffffffffffffffff           /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vadd.i32 q12, q3, q0                        /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d26, d27, d28, d29}, [r3:128]!      /* [2] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q11, q9, q8                        /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q14, q14, q0                       /* [2] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vld1.8 {d4, d5, d6, d7}, [r3:128]           /* [2] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vadd.i32 q0, q2, q1                         /* [2] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vsub.i64 d20, d20, d30                      /* [1] 1x input[3].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vst1.8 {d22, d23, d24, d25}, [r4]           /* [3] mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
+	sub r2, r2, #64                             /* [3] left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
+	vadd.i32 q13, q13, q8                       /* [2] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q1, q3, q10                        /* [2] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
+/* The last bytes */
+	cmp r2, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+2) */
+	bne .Lpartial_3                             /* goto partial_3 if !=  (../stream/neon-xor.qi:xor_and_return+3) */
+
+/* The last bytes / XOR 64 bytes */
+	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q13, q13, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q14, q14, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q2                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q1, q1, q3                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d26, d27, d28, d29}, [r1]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d0, d1, d2, d3}, [r1]!              /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_def_cfa sp, 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_restore_state
+
+/* The last bytes */
 .Lpartial_3:
-	tst r2, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_13                               /* goto next_13 if =  (../stream/neon-xor.qi:xor_and_return+12) */
-	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q13, q13, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q14, q14, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d26, d27, d28, d29}, [r1]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	tst r2, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_13                               /* goto next_13 if =  (../stream/neon-xor.qi:xor_and_return+13) */
+
+/* The last bytes / XOR 32 bytes */
+	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q13, q13, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q14, q14, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d26, d27, d28, d29}, [r1]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
+/* The last bytes */
 	vmov q13, q0                                /* last[0] = last[2]  (../stream/neon-xor.qi:xor_piece+4) */
 	vmov q14, q1                                /* last[1] = last[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext_13:
-	tst r2, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_14                               /* goto next_14 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_14                               /* goto next_14 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0, d1}, [r0]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
 	veor q0, q0, q13                            /* text ^= last[0]  (../stream/neon-xor.qi:xor_piece+8) */
 	vmov q13, q14                               /* last[0] = last[1]  (../stream/neon-xor.qi:xor_piece+9) */
 	vst1.8 {d0, d1}, [r1]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_14:
-	tst r2, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
-	beq .Ldone_3                                /* goto done_3 if =  (../stream/neon-xor.qi:xor_and_return+9) */
-	tst r2, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_15                               /* goto next_15 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+9) */
+	beq .Ldone_3                                /* goto done_3 if =  (../stream/neon-xor.qi:xor_and_return+10) */
+	tst r2, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_15                               /* goto next_15 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0}, [r0]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
 	veor d0, d0, d26                            /* text.lo ^= last[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
 	vmov d26, d27                               /* last[0].lo = last[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
 	vst1.8 {d0}, [r1]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_15:
-	tst r2, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_16                               /* goto next_16 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_16                               /* goto next_16 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.32 {d27[0]}, [r0]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d27, d27, d26                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d26, d26, #32                      /* 1x last[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.32 {d27[0]}, [r1]!                     /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_16:
-	tst r2, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_17                               /* goto next_17 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_17                               /* goto next_17 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.16 {d27[0]}, [r0]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d27, d27, d26                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d26, d26, #16                      /* 1x last[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.16 {d27[0]}, [r1]!                     /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_17:
-	tst r2, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_18                               /* goto next_18 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_18                               /* goto next_18 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d27[0]}, [r0]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d27, d27, d26                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d26, d26, #8                       /* 1x last[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
@@ -3155,24 +3377,24 @@ qk_chacha_packet_neon:
 .Lnext_18:
 .Ldone_3:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_def_cfa sp, 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_packet_neon, . - qk_chacha_packet_neon
@@ -3195,39 +3417,45 @@ qk_chacha_subkey_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #36                             /* entry  (neon.q:qk_chacha_subkey_neon+0) */
 	.cfi_def_cfa_offset 72
-	mov r3, #20                                 /* twenty = 20  (../stream/neon-functions.qi:derive_subkey+3) */
-	ldr r12, [r2, #8]                           /* x[6] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-functions.qi:derive_subkey+5) */
-	movw r0, #0x2d32                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r0, #0x7962                            /* x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r4, [r2, #4]                            /* x[5] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r5, [r1, #8]                            /* x[14] = mem32[in + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r6, #0x6574                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r6, #0x6b20                            /* x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r7, [r2, #28]                           /* x[11] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r3, [sp, #4]                            /* rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
-	movw r3, #0x646e                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r3, #0x3320                            /* x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r3, [sp, #8]                            /* parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
-	ror r5, r5, #8                              /* x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r3, [r2, #0]                            /* x[4] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r8, [r1, #0]                            /* x[12] = mem32[in + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r9, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r9, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r10, [r1, #12]                          /* x[15] = mem32[in + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r3, r3, #7                              /* x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r11, [r2, #12]                          /* x[7] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r7, [sp, #12]                           /* parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
-	ldr r1, [r1, #4]                            /* x[13] = mem32[in + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r4, r4, #7                              /* x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r7, [r2, #16]                           /* x[8] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r12, r12, #7                            /* x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r8, r8, #8                              /* x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r10, r10, #8                            /* x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ror r11, r11, #7                            /* x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r14, [r2, #20]                          /* x[9] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ror r1, r1, #8                              /* x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
-	ldr r2, [r2, #24]                           /* x[10] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	mov r3, #20                                 /* twenty = 20  (../stream/neon-functions.qi:derive_subkey+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Read a lone ARM block */
+/*   [2] the rest */
+	ldr r12, [r2, #8]                           /* [1] x[6] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r0, [sp, #0]                            /* [2] saved_target = out  (../stream/neon-functions.qi:derive_subkey+4) */
+	movw r0, #0x2d32                            /* [1] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r0, #0x7962                            /* [1] x[2] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r4, [r2, #4]                            /* [1] x[5] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r5, [r1, #8]                            /* [1] x[14] = mem32[in + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r6, #0x6574                            /* [1] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x6b20                            /* [1] x[3] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r7, [r2, #28]                           /* [1] x[11] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r3, [sp, #4]                            /* [1] rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
+	movw r3, #0x646e                            /* [1] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x3320                            /* [1] x[1] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r3, [sp, #8]                            /* [1] parked[1] = x[1]  (../stream/neon-scalar.qi:park+4) */
+	ror r5, r5, #8                              /* [1] x[14] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r3, [r2, #0]                            /* [1] x[4] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r8, [r1, #0]                            /* [1] x[12] = mem32[in + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r9, #0x7865                            /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x6170                            /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r10, [r1, #12]                          /* [1] x[15] = mem32[in + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r3, r3, #7                              /* [1] x[4] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r11, [r2, #12]                          /* [1] x[7] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r7, [sp, #12]                           /* [1] parked[11] = x[11]  (../stream/neon-scalar.qi:park+4) */
+	ldr r1, [r1, #4]                            /* [1] x[13] = mem32[in + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r4, r4, #7                              /* [1] x[5] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r7, [r2, #16]                           /* [1] x[8] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r12, r12, #7                            /* [1] x[6] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r8, r8, #8                              /* [1] x[12] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r10, r10, #8                            /* [1] x[15] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ror r11, r11, #7                            /* [1] x[7] >>>= 7  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r14, [r2, #20]                          /* [1] x[9] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ror r1, r1, #8                              /* [1] x[13] >>>= 8  (../stream/neon-scalar.qi:scalar_start+8) */
+	ldr r2, [r2, #24]                           /* [1] x[10] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+
+/* ARM rounds */
 	.p2align 3
 .Lagain_8:
 	add r6, r6, r11, ror #25                    /* x[3] += (x[7] <<< 7)  (neon.q:scalar_quarter+1) */
@@ -3377,7 +3605,10 @@ qk_chacha_subkey_neon:
 	eor r11, r7, r11, ror #20                   /* x[7] = x[8] ^ (x[7] <<< 12)  (neon.q:scalar_quarter+8) */
 	add r2, r2, r10, ror #24                    /* x[10] += (x[15] <<< 8)  (neon.q:scalar_quarter+7) */
 	eor r4, r2, r4, ror #20                     /* x[5] = x[10] ^ (x[5] <<< 12)  (neon.q:scalar_quarter+8) */
-	bne .Lagain_8                               /* goto again_8 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
+
+	bne .Lagain_8                               /* goto again_8 if !=  (../stream/neon-scalar.qi:lone_rounds+6) */
+
+/* Store the subkey */
 	ldr r2, [sp, #0]                            /* target = saved_target  (../stream/neon-functions.qi:derive_subkey+9) */
 	ldr r3, [sp, #8]                            /* x[1] = parked[1]  (../stream/neon-scalar.qi:unpark+4) */
 	ror r8, r8, #24                             /* x[12] <<<= 8  (../stream/neon-scalar.qi:settle+5) */

@@ -61,206 +61,224 @@ qk_ghash_absorb_neon:
 	vshll.i8 q0, d1, #8                         /* 8x sums[1] = (unsigned) block.hi << 8  (neon.q:widen+2) */
 	subs r2, r2, #32                            /* unsigned<? left -= 32  (neon.q:hash_message+1) */
 	blo .Lrest                                  /* goto rest if unsigned<  (neon.q:hash_message+2) */
+
+/* Two blocks; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Reduce */
+/*   [3] The matrix times second */
+/*   [4] The matrix times first */
+/*   [5] Add the a b to all columns */
 .Lpair:
-	add r12, r3, #32                            /* at = keys + 32  (neon.q:two_blocks+8) */
-	add r4, r1, #16                             /* at = source + 16  (neon.q:hash_message+7) */
-	vld1.8 {d4, d5}, [r4]                       /* second = mem128[at]  (neon.q:hash_message+8) */
-	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
-	vrev16.8 q3, q2                             /* 16x second = reverse16(second)  (neon.q:exchange+2) */
-	vshr.u64 d16, d3, #56                       /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmov.i8 d17, #194                           /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
-	veor q9, q9, q2                             /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q10, q10, q2                           /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev32.16 q11, q3                           /* 8x second = reverse32(second)  (neon.q:exchange+4) */
-	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d24, d25}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q12, q12, q3                           /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vmull.p8 q8, d16, d17                       /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
-	vld1.8 {d26, d27}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q13, q13, q3                           /* factors ^= second  (neon.q:add_matrix_product+8) */
-	add r4, r3, #544                            /* at = keys + 544  (neon.q:start_sums+2) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q12, d24, d25                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q3, q3, q11                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vld1.8 {d28, d29}, [r4]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
-	veor q14, q14, q9                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q2, d4, d5                         /* 8x ab[1] = second.lo carryless* second.hi  (neon.q:two_blocks+7) */
-	vmull.p8 q13, d26, d27                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d30, d31}, [r4]                     /* sums[1] = mem128[at]  (neon.q:start_sums+4) */
-	veor q14, q14, q12                          /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vrev16.8 q12, q11                           /* 16x second = reverse16(second)  (neon.q:exchange+2) */
-	veor q15, q15, q10                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	veor q9, q9, q11                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q10, q10, q12                          /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vext.8 q1, q1, q1, #15                      /* y = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
-	vmull.p8 q3, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev16.8 d16, d16                           /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q13                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	veor d2, d2, d16                            /* y.lo ^= product.lo  (neon.q:add_overflow+7) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q1, q1, q0                             /* y ^= sums[1]  (neon.q:reduce+4) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q9                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d18, d19}, [r1]                     /* first = mem128[source]  (neon.q:hash_message+9) */
-	veor q9, q9, q1                             /* first ^= y  (neon.q:two_blocks+4) */
-	vrev64.32 q12, q12                          /* 4x second = reverse64(second)  (neon.q:exchange+6) */
-	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q1, d18, d19                       /* 8x ab[0] = first.lo carryless* first.hi  (neon.q:two_blocks+6) */
-	vrev16.8 q3, q12                            /* 16x second = reverse16(second)  (neon.q:exchange+2) */
-	veor q0, q0, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q8                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q1, q1, q2                             /* ab[0] ^= ab[1]  (neon.q:two_blocks+11) */
-	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q3                             /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vrev32.16 q10, q3                           /* 8x second = reverse32(second)  (neon.q:exchange+4) */
-	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q3                             /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q3, q3, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q0, q0, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vrev16.8 q10, q10                           /* 16x second = reverse16(second)  (neon.q:exchange+2) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q2, q2, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q8, q8, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q3, q3, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vrev16.8 q2, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vrev32.16 q9, q2                            /* 8x first = reverse32(first)  (neon.q:exchange+4) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q2                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vrev16.8 q3, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q10, q10, q2                           /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev64.32 q10, q3                           /* 4x first = reverse64(first)  (neon.q:exchange+6) */
-	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q0, q0, q3                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q2, q2, q3                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q8                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q3, q3, q10                            /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vrev16.8 q8, q10                            /* 16x first = reverse16(first)  (neon.q:exchange+2) */
-	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q3, q3, q10                            /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q8                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vrev32.16 q9, q8                            /* 8x first = reverse32(first)  (neon.q:exchange+4) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q0, q0, q8                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q10, q10, q9                           /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev16.8 q9, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
-	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d22, d23}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q11, q11, q9                           /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vext.32 q2, q1, q1, #2                      /* other = ab[0][2,3]ab[0][0,1]  (neon.q:add_to_all_columns+2) */
-	vmull.p8 q11, d22, d23                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q1, q1, q2                             /* ab[0] ^= other  (neon.q:add_to_all_columns+3) */
-	add r1, r1, #32                             /* source += 32  (neon.q:hash_message+10) */
-	veor q15, q15, q3                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vrev64.32 q3, q1                            /* 4x other = reverse64(ab[0])  (neon.q:add_to_all_columns+4) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q1, q1, q3                             /* ab[0] ^= other  (neon.q:add_to_all_columns+5) */
-	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	veor q15, q15, q10                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vrev32.16 q3, q1                            /* 8x other = reverse32(ab[0])  (neon.q:add_to_all_columns+6) */
-	veor q14, q14, q11                          /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	veor q2, q1, q3                             /* ab[0] ^= other  (neon.q:add_to_all_columns+7) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	veor q1, q14, q2                            /* sums[0] ^= ab[0]  (neon.q:add_to_all_columns+8) */
-	veor q0, q15, q2                            /* sums[1] ^= ab[0]  (neon.q:add_to_all_columns+9) */
-	subs r2, r2, #32                            /* unsigned<? left -= 32  (neon.q:hash_message+13) */
-	bhs .Lpair                                  /* goto pair if !unsigned<  (neon.q:hash_message+14) */
+	add r12, r3, #32                            /* [1] at = keys + 32  (neon.q:two_blocks+8) */
+	add r4, r1, #16                             /* [1] at = source + 16  (neon.q:hash_message+8) */
+	vld1.8 {d4, d5}, [r4]                       /* [1] second = mem128[at]  (neon.q:hash_message+9) */
+	vuzp.8 q1, q0                               /* [2] 16x unzip sums[0] sums[1]  (neon.q:reduce+3) */
+	vrev16.8 q3, q2                             /* [3] 16x second = reverse16(second)  (neon.q:exchange+2) */
+	vshr.u64 d16, d3, #56                       /* [2] 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vld1.8 {d18, d19}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmov.i8 d17, #194                           /* [2] 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	veor q9, q9, q2                             /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q10, q10, q2                           /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vmull.p8 q9, d18, d19                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev32.16 q11, q3                           /* [3] 8x second = reverse32(second)  (neon.q:exchange+4) */
+	vmull.p8 q10, d20, d21                      /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d24, d25}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q12, q12, q3                           /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vmull.p8 q8, d16, d17                       /* [2] 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vld1.8 {d26, d27}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q13, q13, q3                           /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	add r4, r3, #544                            /* [1] at = keys + 544  (neon.q:start_sums+2) */
+	vld1.8 {d6, d7}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q12, d24, d25                      /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q3, q3, q11                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vld1.8 {d28, d29}, [r4]!                    /* [1] sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
+	veor q14, q14, q9                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q3, d6, d7                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d18, d19}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* [1] 8x ab[1] = second.lo carryless* second.hi  (neon.q:two_blocks+7) */
+	vmull.p8 q13, d26, d27                      /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d30, d31}, [r4]                     /* [1] sums[1] = mem128[at]  (neon.q:start_sums+4) */
+	veor q14, q14, q12                          /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vrev16.8 q12, q11                           /* [3] 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q15, q15, q10                          /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	veor q9, q9, q11                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q10, q10, q12                          /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q3                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vext.8 q1, q1, q1, #15                      /* [2] y = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
+	vmull.p8 q3, d20, d21                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev16.8 d16, d16                           /* [2] 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	vmull.p8 q9, d18, d19                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q13                          /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	veor d2, d2, d16                            /* [2] y.lo ^= product.lo  (neon.q:add_overflow+7) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q12                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q1, q1, q0                             /* [2] y ^= sums[1]  (neon.q:reduce+5) */
+	vld1.8 {d0, d1}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q9                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d18, d19}, [r1]                     /* [1] first = mem128[source]  (neon.q:hash_message+10) */
+	veor q9, q9, q1                             /* [1] first ^= y  (neon.q:two_blocks+4) */
+	vrev64.32 q12, q12                          /* [3] 4x second = reverse64(second)  (neon.q:exchange+6) */
+	veor q14, q14, q3                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q1, d18, d19                       /* [1] 8x ab[0] = first.lo carryless* first.hi  (neon.q:two_blocks+6) */
+	vrev16.8 q3, q12                            /* [3] 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q0, q0, q12                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q8                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d0, d1                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q12                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q1, q1, q2                             /* [1] ab[0] ^= ab[1]  (neon.q:two_blocks+11) */
+	vmull.p8 q2, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q3                             /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vrev32.16 q10, q3                           /* [3] 8x second = reverse32(second)  (neon.q:exchange+4) */
+	veor q14, q14, q0                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q3                             /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q2, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d6, d7}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q3, q3, q10                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q0                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d0, d1}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q3, d6, d7                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q0, q0, q10                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vrev16.8 q10, q10                           /* [3] 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q15, q15, q2                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q0, d0, d1                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q2, q2, q10                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q3                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q2, d4, d5                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q8, q8, q10                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q0                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d6, d7}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q3, q3, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vrev16.8 q2, q9                             /* [4] 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q3, d6, d7                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vrev32.16 q9, q2                            /* [4] 8x first = reverse32(first)  (neon.q:exchange+4) */
+	veor q15, q15, q0                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d16, d17                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q2                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q3                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vrev16.8 q3, q9                             /* [4] 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q8, d16, d17                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d20, d21}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q10, q10, q2                           /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q0                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d20, d21                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q8                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d16, d17}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev64.32 q10, q3                           /* [4] 4x first = reverse64(first)  (neon.q:exchange+6) */
+	veor q8, q8, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q0                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d0, d1}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q0, q0, q3                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q0, d0, d1                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q2, q2, q3                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q8                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q2, d4, d5                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d6, d7}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q3, q3, q10                            /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vrev16.8 q8, q10                            /* [4] 16x first = reverse16(first)  (neon.q:exchange+2) */
+	veor q14, q14, q0                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d6, d7                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d6, d7}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q3, q3, q10                            /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q8                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vrev32.16 q9, q8                            /* [4] 8x first = reverse32(first)  (neon.q:exchange+4) */
+	vmull.p8 q3, d6, d7                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q0                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d0, d1}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q0, q0, q8                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q0, d0, d1                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q8, q8, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q10, q10, q9                           /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vmull.p8 q8, d16, d17                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev16.8 q9, q9                             /* [4] 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q10, d20, d21                      /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d22, d23}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q11, q11, q9                           /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vext.32 q2, q1, q1, #2                      /* [5] other = ab[0][2,3]ab[0][0,1]  (neon.q:add_to_all_columns+3) */
+	vmull.p8 q11, d22, d23                      /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q1, q1, q2                             /* [5] ab[0] ^= other  (neon.q:add_to_all_columns+4) */
+	add r1, r1, #32                             /* [1] source += 32  (neon.q:hash_message+11) */
+	veor q15, q15, q3                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vrev64.32 q3, q1                            /* [5] 4x other = reverse64(ab[0])  (neon.q:add_to_all_columns+5) */
+	veor q15, q15, q0                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d4, d5                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q1, q1, q3                             /* [5] ab[0] ^= other  (neon.q:add_to_all_columns+6) */
+	veor q14, q14, q8                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	veor q15, q15, q10                          /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vrev32.16 q3, q1                            /* [5] 8x other = reverse32(ab[0])  (neon.q:add_to_all_columns+7) */
+	veor q14, q14, q11                          /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	veor q2, q1, q3                             /* [5] ab[0] ^= other  (neon.q:add_to_all_columns+8) */
+	veor q15, q15, q0                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	veor q1, q14, q2                            /* [5] sums[0] ^= ab[0]  (neon.q:add_to_all_columns+9) */
+	veor q0, q15, q2                            /* [5] sums[1] ^= ab[0]  (neon.q:add_to_all_columns+10) */
+
+/* Two blocks */
+	subs r2, r2, #32                            /* unsigned<? left -= 32  (neon.q:hash_message+14) */
+	bhs .Lpair                                  /* goto pair if !unsigned<  (neon.q:hash_message+15) */
+
+/* The rest */
 .Lrest:
-	tst r2, #16                                 /* =? left & 16  (neon.q:hash_message+16) */
-	beq .Lpartial                               /* goto partial if =  (neon.q:hash_message+17) */
-	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[source]; source += 16  (neon.q:hash_message+18) */
-	bl .Lone_block                              /* call one_block  (neon.q:hash_message+19) */
+	tst r2, #16                                 /* =? left & 16  (neon.q:hash_message+18) */
+	beq .Lpartial                               /* goto partial if =  (neon.q:hash_message+19) */
+	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[source]; source += 16  (neon.q:hash_message+20) */
+	bl .Lone_block                              /* call one_block  (neon.q:hash_message+21) */
 .Lpartial:
-	ands r2, r2, #15                            /* =? left &= 15  (neon.q:hash_message+21) */
-	beq .Ldone                                  /* goto done if =  (neon.q:hash_message+22) */
-	vmov.i32 q3, #0                             /* zero = 0  (neon.q:load_partial_block+2) */
-	vmov.i32 q2, #0                             /* block = 0  (neon.q:load_partial_block+3) */
-	add r1, r1, r2                              /* source += left  (neon.q:load_partial_block+4) */
+	ands r2, r2, #15                            /* =? left &= 15  (neon.q:hash_message+23) */
+	beq .Ldone                                  /* goto done if =  (neon.q:hash_message+24) */
+
+/* The rest / Load the partial block */
+	vmov.i32 q3, #0                             /* zero = 0  (neon.q:load_partial_block+3) */
+	vmov.i32 q2, #0                             /* block = 0  (neon.q:load_partial_block+4) */
+	add r1, r1, r2                              /* source += left  (neon.q:load_partial_block+5) */
 .Lagain:
-	sub r1, r1, #1                              /* source -= 1  (neon.q:load_partial_block+6) */
-	vext.8 q2, q3, q2, #15                      /* block = (block zero) >> 120  (neon.q:load_partial_block+7) */
-	vld1.8 {d4[0]}, [r1]                        /* block.lo[0] = mem8[source]  (neon.q:load_partial_block+8) */
-	subs r2, r2, #1                             /* =? left -= 1  (neon.q:load_partial_block+9) */
-	bne .Lagain                                 /* goto again if !=  (neon.q:load_partial_block+10) */
-	bl .Lone_block                              /* call one_block  (neon.q:hash_message+24) */
+	sub r1, r1, #1                              /* source -= 1  (neon.q:load_partial_block+7) */
+	vext.8 q2, q3, q2, #15                      /* block = (block zero) >> 120  (neon.q:load_partial_block+8) */
+	vld1.8 {d4[0]}, [r1]                        /* block.lo[0] = mem8[source]  (neon.q:load_partial_block+9) */
+	subs r2, r2, #1                             /* =? left -= 1  (neon.q:load_partial_block+10) */
+	bne .Lagain                                 /* goto again if !=  (neon.q:load_partial_block+11) */
+
+/* The rest */
+	bl .Lone_block                              /* call one_block  (neon.q:hash_message+26) */
 .Ldone:
-	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
+
+/* Reduce */
+	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+3) */
 	vext.8 q2, q1, q1, #15                      /* block = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
 	vshr.u64 d2, d3, #56                        /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
 	vmov.i8 d3, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
 	vmull.p8 q1, d2, d3                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
 	vrev16.8 d2, d2                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
 	veor d4, d4, d2                             /* block.lo ^= product.lo  (neon.q:add_overflow+7) */
-	veor q2, q2, q0                             /* block ^= sums[1]  (neon.q:reduce+4) */
+	veor q2, q2, q0                             /* block ^= sums[1]  (neon.q:reduce+5) */
+
 	vst1.8 {d4, d5}, [r0]                       /* mem128[y] = block  (neon.q:store_hash+2) */
 	vmov.i32 q0, #0                             /* return  (neon.q:qk_ghash_absorb_neon+12) */
 	vmov.i32 q1, #0                             /* return  (neon.q:qk_ghash_absorb_neon+12) */
@@ -284,99 +302,105 @@ qk_ghash_absorb_neon:
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
-	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
-	vmov.i8 d6, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
-	vshr.u64 d7, d3, #56                        /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
-	add r12, r3, #32                            /* at = keys + 32  (neon.q:one_block+9) */
-	vmull.p8 q3, d7, d6                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
-	vext.8 q1, q1, q1, #15                      /* y = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vrev16.8 d6, d6                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
-	veor d2, d2, d6                             /* y.lo ^= product.lo  (neon.q:add_overflow+7) */
-	add r4, r3, #0                              /* at = keys + 0  (neon.q:start_sums+2) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* y ^= sums[1]  (neon.q:reduce+4) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q2                             /* y ^= block  (neon.q:one_block+5) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q9, d2, d3                         /* 8x ab = y.lo carryless* y.hi  (neon.q:one_block+7) */
-	vrev16.8 q10, q1                            /* 16x y = reverse16(y)  (neon.q:exchange+2) */
-	veor q8, q8, q1                             /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vld1.8 {d28, d29}, [r4]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
-	veor q3, q3, q1                             /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d30, d31}, [r4]                     /* sums[1] = mem128[at]  (neon.q:start_sums+4) */
-	veor q0, q0, q10                            /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vext.32 q8, q9, q9, #2                      /* other = ab[2,3]ab[0,1]  (neon.q:add_to_all_columns+2) */
-	veor q9, q9, q8                             /* ab ^= other  (neon.q:add_to_all_columns+3) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q2, q2, q10                            /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vrev32.16 q10, q10                          /* 8x y = reverse32(y)  (neon.q:exchange+4) */
-	vrev64.32 q8, q9                            /* 4x other = reverse64(ab)  (neon.q:add_to_all_columns+4) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q9, q9, q8                             /* ab ^= other  (neon.q:add_to_all_columns+5) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q10                            /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vrev16.8 q11, q10                           /* 16x y = reverse16(y)  (neon.q:exchange+2) */
-	vrev32.16 q12, q9                           /* 8x other = reverse32(ab)  (neon.q:add_to_all_columns+6) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q9, q9, q12                            /* ab ^= other  (neon.q:add_to_all_columns+7) */
-	vld1.8 {d24, d25}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q9                           /* sums[0] ^= ab  (neon.q:add_to_all_columns+8) */
-	veor q15, q15, q9                           /* sums[1] ^= ab  (neon.q:add_to_all_columns+9) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	veor q12, q12, q10                          /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vrev64.32 q1, q11                           /* 4x y = reverse64(y)  (neon.q:exchange+6) */
-	veor q9, q9, q11                            /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	veor q15, q15, q3                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vrev16.8 q0, q1                             /* 16x y = reverse16(y)  (neon.q:exchange+2) */
-	veor q10, q10, q11                          /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q2, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q3, q3, q1                             /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vmull.p8 q11, d24, d25                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev32.16 q12, q0                           /* 8x y = reverse32(y)  (neon.q:exchange+4) */
-	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q8, q8, q0                             /* factors ^= y  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q9, q9, q1                             /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev16.8 q13, q12                           /* 16x y = reverse16(y)  (neon.q:exchange+2) */
-	veor q15, q15, q11                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	veor q2, q2, q0                             /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q10, q10, q12                          /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vld1.8 {d22, d23}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q11, q11, q13                          /* factors ^= y  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q1, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	veor q0, q0, q12                            /* factors ^= y  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q9                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q3, q3, q13                            /* factors ^= y  (neon.q:add_matrix_product+8) */
-	vmull.p8 q8, d22, d23                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	veor q1, q14, q8                            /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	veor q0, q15, q3                            /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Reduce */
+/*   [2] the rest */
+/*   [3] The matrix times y */
+/*   [4] Add the a b to all columns */
+	vuzp.8 q1, q0                               /* [1] 16x unzip sums[0] sums[1]  (neon.q:reduce+3) */
+	vmov.i8 d6, #194                            /* [1] 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	vshr.u64 d7, d3, #56                        /* [1] 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	add r12, r3, #32                            /* [2] at = keys + 32  (neon.q:one_block+9) */
+	vmull.p8 q3, d7, d6                         /* [1] 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vext.8 q1, q1, q1, #15                      /* [1] y = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vrev16.8 d6, d6                             /* [1] 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	veor d2, d2, d6                             /* [1] y.lo ^= product.lo  (neon.q:add_overflow+7) */
+	add r4, r3, #0                              /* [2] at = keys + 0  (neon.q:start_sums+2) */
+	vld1.8 {d6, d7}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* [1] y ^= sums[1]  (neon.q:reduce+5) */
+	vld1.8 {d0, d1}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q2                             /* [2] y ^= block  (neon.q:one_block+5) */
+	vld1.8 {d4, d5}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q9, d2, d3                         /* [2] 8x ab = y.lo carryless* y.hi  (neon.q:one_block+7) */
+	vrev16.8 q10, q1                            /* [3] 16x y = reverse16(y)  (neon.q:exchange+2) */
+	veor q8, q8, q1                             /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vld1.8 {d28, d29}, [r4]!                    /* [2] sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
+	veor q3, q3, q1                             /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d30, d31}, [r4]                     /* [2] sums[1] = mem128[at]  (neon.q:start_sums+4) */
+	veor q0, q0, q10                            /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vext.32 q8, q9, q9, #2                      /* [4] other = ab[2,3]ab[0,1]  (neon.q:add_to_all_columns+3) */
+	veor q9, q9, q8                             /* [4] ab ^= other  (neon.q:add_to_all_columns+4) */
+	vmull.p8 q0, d0, d1                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q2, q2, q10                            /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vrev32.16 q10, q10                          /* [3] 8x y = reverse32(y)  (neon.q:exchange+4) */
+	vrev64.32 q8, q9                            /* [4] 4x other = reverse64(ab)  (neon.q:add_to_all_columns+5) */
+	vmull.p8 q3, d6, d7                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q9, q9, q8                             /* [4] ab ^= other  (neon.q:add_to_all_columns+6) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q10                            /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vrev16.8 q11, q10                           /* [3] 16x y = reverse16(y)  (neon.q:exchange+2) */
+	vrev32.16 q12, q9                           /* [4] 8x other = reverse32(ab)  (neon.q:add_to_all_columns+7) */
+	vmull.p8 q2, d4, d5                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q9, q9, q12                            /* [4] ab ^= other  (neon.q:add_to_all_columns+8) */
+	vld1.8 {d24, d25}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q9                           /* [4] sums[0] ^= ab  (neon.q:add_to_all_columns+9) */
+	veor q15, q15, q9                           /* [4] sums[1] ^= ab  (neon.q:add_to_all_columns+10) */
+	vld1.8 {d18, d19}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q1                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	veor q12, q12, q10                          /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vrev64.32 q1, q11                           /* [3] 4x y = reverse64(y)  (neon.q:exchange+6) */
+	veor q9, q9, q11                            /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q0                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	veor q15, q15, q3                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vrev16.8 q0, q1                             /* [3] 16x y = reverse16(y)  (neon.q:exchange+2) */
+	veor q10, q10, q11                          /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vld1.8 {d6, d7}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q2                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q2, d18, d19                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d18, d19}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q3, q3, q1                             /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vmull.p8 q11, d24, d25                      /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev32.16 q12, q0                           /* [3] 8x y = reverse32(y)  (neon.q:exchange+4) */
+	veor q14, q14, q8                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q3, d6, d7                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q8, q8, q0                             /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q9, q9, q1                             /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d20, d21                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d20, d21}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev16.8 q13, q12                           /* [3] 16x y = reverse16(y)  (neon.q:exchange+2) */
+	veor q15, q15, q11                          /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	veor q2, q2, q0                             /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vld1.8 {d0, d1}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q9, d18, d19                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q10, q10, q12                          /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vld1.8 {d22, d23}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q11, q11, q13                          /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q3                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d6, d7}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q15, q15, q1                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q1, d20, d21                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q8                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	veor q0, q0, q12                            /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q9                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q2, d4, d5                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vmull.p8 q0, d0, d1                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q3, q3, q13                            /* [3] factors ^= y  (neon.q:add_matrix_product+9) */
+	vmull.p8 q8, d22, d23                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vmull.p8 q3, d6, d7                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q2                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	veor q14, q14, q1                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	veor q15, q15, q0                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	veor q1, q14, q8                            /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	veor q0, q15, q3                            /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	bx lr                                       /* return  (neon.q:one_block+0) */
 	.cfi_endproc
 	.size qk_ghash_absorb_neon, . - qk_ghash_absorb_neon
@@ -398,226 +422,247 @@ qk_ghash_whole_neon:
 	vmov.i32 q0, #0                             /* sums[1] = 0  (neon.q:qk_ghash_whole_neon+9) */
 	subs r5, r12, #32                           /* unsigned<? left -= 32  (neon.q:hash_message+1) */
 	blo .Lrest_2                                /* goto rest_2 if unsigned<  (neon.q:hash_message+2) */
+
+/* Two blocks; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Reduce */
+/*   [3] The matrix times second */
+/*   [4] The matrix times first */
+/*   [5] Add the a b to all columns */
 .Lpair_2:
-	add r12, r3, #32                            /* at = keys + 32  (neon.q:two_blocks+8) */
-	add r4, r1, #16                             /* at = source + 16  (neon.q:hash_message+7) */
-	vld1.8 {d4, d5}, [r4]                       /* second = mem128[at]  (neon.q:hash_message+8) */
-	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
-	vrev16.8 q3, q2                             /* 16x second = reverse16(second)  (neon.q:exchange+2) */
-	vshr.u64 d16, d3, #56                       /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmov.i8 d17, #194                           /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
-	veor q9, q9, q2                             /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q10, q10, q2                           /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev32.16 q11, q3                           /* 8x second = reverse32(second)  (neon.q:exchange+4) */
-	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d24, d25}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q12, q12, q3                           /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vmull.p8 q8, d16, d17                       /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
-	vld1.8 {d26, d27}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q13, q13, q3                           /* factors ^= second  (neon.q:add_matrix_product+8) */
-	add r4, r3, #544                            /* at = keys + 544  (neon.q:start_sums+2) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q12, d24, d25                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q3, q3, q11                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vld1.8 {d28, d29}, [r4]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
-	veor q14, q14, q9                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d18, d19}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q2, d4, d5                         /* 8x ab[1] = second.lo carryless* second.hi  (neon.q:two_blocks+7) */
-	vmull.p8 q13, d26, d27                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d30, d31}, [r4]                     /* sums[1] = mem128[at]  (neon.q:start_sums+4) */
-	veor q14, q14, q12                          /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vrev16.8 q12, q11                           /* 16x second = reverse16(second)  (neon.q:exchange+2) */
-	veor q15, q15, q10                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	veor q9, q9, q11                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q10, q10, q12                          /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vext.8 q1, q1, q1, #15                      /* y = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
-	vmull.p8 q3, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev16.8 d16, d16                           /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
-	vmull.p8 q9, d18, d19                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q13                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	veor d2, d2, d16                            /* y.lo ^= product.lo  (neon.q:add_overflow+7) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q1, q1, q0                             /* y ^= sums[1]  (neon.q:reduce+4) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q9                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d18, d19}, [r1]                     /* first = mem128[source]  (neon.q:hash_message+9) */
-	veor q9, q9, q1                             /* first ^= y  (neon.q:two_blocks+4) */
-	vrev64.32 q12, q12                          /* 4x second = reverse64(second)  (neon.q:exchange+6) */
-	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q1, d18, d19                       /* 8x ab[0] = first.lo carryless* first.hi  (neon.q:two_blocks+6) */
-	vrev16.8 q3, q12                            /* 16x second = reverse16(second)  (neon.q:exchange+2) */
-	veor q0, q0, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q8                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q12                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q1, q1, q2                             /* ab[0] ^= ab[1]  (neon.q:two_blocks+11) */
-	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q3                             /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vrev32.16 q10, q3                           /* 8x second = reverse32(second)  (neon.q:exchange+4) */
-	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q3                             /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q2, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q3, q3, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q0, q0, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vrev16.8 q10, q10                           /* 16x second = reverse16(second)  (neon.q:exchange+2) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q2, q2, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q8, q8, q10                            /* factors ^= second  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q3, q3, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vrev16.8 q2, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vrev32.16 q9, q2                            /* 8x first = reverse32(first)  (neon.q:exchange+4) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q8, q8, q2                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q3                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vrev16.8 q3, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q10, q10, q2                           /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d20, d21                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev64.32 q10, q3                           /* 4x first = reverse64(first)  (neon.q:exchange+6) */
-	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q0, q0, q3                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q2, q2, q3                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q8                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q3, q3, q10                            /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vrev16.8 q8, q10                            /* 16x first = reverse16(first)  (neon.q:exchange+2) */
-	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d6, d7}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q3, q3, q10                            /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q8                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vrev32.16 q9, q8                            /* 8x first = reverse32(first)  (neon.q:exchange+4) */
-	vmull.p8 q3, d6, d7                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q0                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d0, d1}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q0, q0, q8                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d16, d17}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	vmull.p8 q0, d0, d1                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q8, q8, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vld1.8 {d20, d21}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q10, q10, q9                           /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vmull.p8 q8, d16, d17                       /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vrev16.8 q9, q9                             /* 16x first = reverse16(first)  (neon.q:exchange+2) */
-	vmull.p8 q10, d20, d21                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	vld1.8 {d22, d23}, [r12]!                   /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q11, q11, q9                           /* factors ^= first  (neon.q:add_matrix_product+8) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vext.32 q2, q1, q1, #2                      /* other = ab[0][2,3]ab[0][0,1]  (neon.q:add_to_all_columns+2) */
-	vmull.p8 q11, d22, d23                      /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q1, q1, q2                             /* ab[0] ^= other  (neon.q:add_to_all_columns+3) */
-	add r1, r1, #32                             /* source += 32  (neon.q:hash_message+10) */
-	veor q15, q15, q3                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r12]!                     /* factors = mem128[at]; at += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q9                             /* factors ^= first  (neon.q:add_matrix_product+8) */
-	vrev64.32 q3, q1                            /* 4x other = reverse64(ab[0])  (neon.q:add_to_all_columns+4) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vmull.p8 q0, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q1, q1, q3                             /* ab[0] ^= other  (neon.q:add_to_all_columns+5) */
-	veor q14, q14, q8                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	veor q15, q15, q10                          /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	vrev32.16 q3, q1                            /* 8x other = reverse32(ab[0])  (neon.q:add_to_all_columns+6) */
-	veor q14, q14, q11                          /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	veor q2, q1, q3                             /* ab[0] ^= other  (neon.q:add_to_all_columns+7) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	veor q1, q14, q2                            /* sums[0] ^= ab[0]  (neon.q:add_to_all_columns+8) */
-	veor q0, q15, q2                            /* sums[1] ^= ab[0]  (neon.q:add_to_all_columns+9) */
-	subs r5, r5, #32                            /* unsigned<? left -= 32  (neon.q:hash_message+13) */
-	bhs .Lpair_2                                /* goto pair_2 if !unsigned<  (neon.q:hash_message+14) */
+	add r12, r3, #32                            /* [1] at = keys + 32  (neon.q:two_blocks+8) */
+	add r4, r1, #16                             /* [1] at = source + 16  (neon.q:hash_message+8) */
+	vld1.8 {d4, d5}, [r4]                       /* [1] second = mem128[at]  (neon.q:hash_message+9) */
+	vuzp.8 q1, q0                               /* [2] 16x unzip sums[0] sums[1]  (neon.q:reduce+3) */
+	vrev16.8 q3, q2                             /* [3] 16x second = reverse16(second)  (neon.q:exchange+2) */
+	vshr.u64 d16, d3, #56                       /* [2] 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
+	vld1.8 {d18, d19}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmov.i8 d17, #194                           /* [2] 8x factor = 0xc2  (neon.q:add_overflow+4) */
+	veor q9, q9, q2                             /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q10, q10, q2                           /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vmull.p8 q9, d18, d19                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev32.16 q11, q3                           /* [3] 8x second = reverse32(second)  (neon.q:exchange+4) */
+	vmull.p8 q10, d20, d21                      /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d24, d25}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q12, q12, q3                           /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vmull.p8 q8, d16, d17                       /* [2] 8x product = top carryless* factor  (neon.q:add_overflow+5) */
+	vld1.8 {d26, d27}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q13, q13, q3                           /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	add r4, r3, #544                            /* [1] at = keys + 544  (neon.q:start_sums+2) */
+	vld1.8 {d6, d7}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q12, d24, d25                      /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q3, q3, q11                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vld1.8 {d28, d29}, [r4]!                    /* [1] sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
+	veor q14, q14, q9                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q3, d6, d7                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d18, d19}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* [1] 8x ab[1] = second.lo carryless* second.hi  (neon.q:two_blocks+7) */
+	vmull.p8 q13, d26, d27                      /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d30, d31}, [r4]                     /* [1] sums[1] = mem128[at]  (neon.q:start_sums+4) */
+	veor q14, q14, q12                          /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vrev16.8 q12, q11                           /* [3] 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q15, q15, q10                          /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	veor q9, q9, q11                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q10, q10, q12                          /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q3                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vext.8 q1, q1, q1, #15                      /* [2] y = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
+	vmull.p8 q3, d20, d21                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev16.8 d16, d16                           /* [2] 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
+	vmull.p8 q9, d18, d19                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q13                          /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	veor d2, d2, d16                            /* [2] y.lo ^= product.lo  (neon.q:add_overflow+7) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q12                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q1, q1, q0                             /* [2] y ^= sums[1]  (neon.q:reduce+5) */
+	vld1.8 {d0, d1}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q9                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d18, d19}, [r1]                     /* [1] first = mem128[source]  (neon.q:hash_message+10) */
+	veor q9, q9, q1                             /* [1] first ^= y  (neon.q:two_blocks+4) */
+	vrev64.32 q12, q12                          /* [3] 4x second = reverse64(second)  (neon.q:exchange+6) */
+	veor q14, q14, q3                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q1, d18, d19                       /* [1] 8x ab[0] = first.lo carryless* first.hi  (neon.q:two_blocks+6) */
+	vrev16.8 q3, q12                            /* [3] 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q0, q0, q12                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q8                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d0, d1                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q12                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q1, q1, q2                             /* [1] ab[0] ^= ab[1]  (neon.q:two_blocks+11) */
+	vmull.p8 q2, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q3                             /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vrev32.16 q10, q3                           /* [3] 8x second = reverse32(second)  (neon.q:exchange+4) */
+	veor q14, q14, q0                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q3                             /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q2, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d6, d7}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q3, q3, q10                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q0                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d0, d1}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q3, d6, d7                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q0, q0, q10                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vrev16.8 q10, q10                           /* [3] 16x second = reverse16(second)  (neon.q:exchange+2) */
+	veor q15, q15, q2                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r12]!                     /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q0, d0, d1                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q2, q2, q10                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	vld1.8 {d16, d17}, [r12]!                   /* [3] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q14, q14, q3                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q2, d4, d5                         /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q8, q8, q10                            /* [3] factors ^= second  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q0                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d16, d17                       /* [3] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d6, d7}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q3, q3, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* [3] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vrev16.8 q2, q9                             /* [4] 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q3, d6, d7                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vrev32.16 q9, q2                            /* [4] 8x first = reverse32(first)  (neon.q:exchange+4) */
+	veor q15, q15, q0                           /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d16, d17                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q8, q8, q2                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q3                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vrev16.8 q3, q9                             /* [4] 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q8, d16, d17                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d20, d21}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q10, q10, q2                           /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q0                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d20, d21                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q8                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d16, d17}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q2, d4, d5                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev64.32 q10, q3                           /* [4] 4x first = reverse64(first)  (neon.q:exchange+6) */
+	veor q8, q8, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q0                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d0, d1}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q8, d16, d17                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q0, q0, q3                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q0, d0, d1                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q2, q2, q3                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q8                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q2, d4, d5                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d6, d7}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q3, q3, q10                            /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vrev16.8 q8, q10                            /* [4] 16x first = reverse16(first)  (neon.q:exchange+2) */
+	veor q14, q14, q0                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d6, d7                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d6, d7}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q3, q3, q10                            /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q15, q15, q2                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q8                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vrev32.16 q9, q8                            /* [4] 8x first = reverse32(first)  (neon.q:exchange+4) */
+	vmull.p8 q3, d6, d7                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q0                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d0, d1}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q0, q0, q8                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d16, d17}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	vmull.p8 q0, d0, d1                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q8, q8, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vld1.8 {d20, d21}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q10, q10, q9                           /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vmull.p8 q8, d16, d17                       /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vrev16.8 q9, q9                             /* [4] 16x first = reverse16(first)  (neon.q:exchange+2) */
+	vmull.p8 q10, d20, d21                      /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	vld1.8 {d22, d23}, [r12]!                   /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q11, q11, q9                           /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	veor q14, q14, q2                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vext.32 q2, q1, q1, #2                      /* [5] other = ab[0][2,3]ab[0][0,1]  (neon.q:add_to_all_columns+3) */
+	vmull.p8 q11, d22, d23                      /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q1, q1, q2                             /* [5] ab[0] ^= other  (neon.q:add_to_all_columns+4) */
+	add r1, r1, #32                             /* [1] source += 32  (neon.q:hash_message+11) */
+	veor q15, q15, q3                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r12]!                     /* [4] factors = mem128[at]; at += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q9                             /* [4] factors ^= first  (neon.q:add_matrix_product+9) */
+	vrev64.32 q3, q1                            /* [5] 4x other = reverse64(ab[0])  (neon.q:add_to_all_columns+5) */
+	veor q15, q15, q0                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vmull.p8 q0, d4, d5                         /* [4] 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q1, q1, q3                             /* [5] ab[0] ^= other  (neon.q:add_to_all_columns+6) */
+	veor q14, q14, q8                           /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	veor q15, q15, q10                          /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	vrev32.16 q3, q1                            /* [5] 8x other = reverse32(ab[0])  (neon.q:add_to_all_columns+7) */
+	veor q14, q14, q11                          /* [4] sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	veor q2, q1, q3                             /* [5] ab[0] ^= other  (neon.q:add_to_all_columns+8) */
+	veor q15, q15, q0                           /* [4] sums[1] ^= product  (neon.q:add_matrix_product+11) */
+	veor q1, q14, q2                            /* [5] sums[0] ^= ab[0]  (neon.q:add_to_all_columns+9) */
+	veor q0, q15, q2                            /* [5] sums[1] ^= ab[0]  (neon.q:add_to_all_columns+10) */
+
+/* Two blocks */
+	subs r5, r5, #32                            /* unsigned<? left -= 32  (neon.q:hash_message+14) */
+	bhs .Lpair_2                                /* goto pair_2 if !unsigned<  (neon.q:hash_message+15) */
+
+/* The rest */
 .Lrest_2:
-	tst r5, #16                                 /* =? left & 16  (neon.q:hash_message+16) */
-	beq .Lpartial_2                             /* goto partial_2 if =  (neon.q:hash_message+17) */
-	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[source]; source += 16  (neon.q:hash_message+18) */
-	bl .Lone_block                              /* call one_block  (neon.q:hash_message+19) */
+	tst r5, #16                                 /* =? left & 16  (neon.q:hash_message+18) */
+	beq .Lpartial_2                             /* goto partial_2 if =  (neon.q:hash_message+19) */
+	vld1.8 {d4, d5}, [r1]!                      /* block = mem128[source]; source += 16  (neon.q:hash_message+20) */
+	bl .Lone_block                              /* call one_block  (neon.q:hash_message+21) */
 .Lpartial_2:
-	ands r5, r5, #15                            /* =? left &= 15  (neon.q:hash_message+21) */
-	beq .Ldone_2                                /* goto done_2 if =  (neon.q:hash_message+22) */
-	vmov.i32 q3, #0                             /* zero = 0  (neon.q:load_partial_block+2) */
-	vmov.i32 q2, #0                             /* block = 0  (neon.q:load_partial_block+3) */
-	add r1, r1, r5                              /* source += left  (neon.q:load_partial_block+4) */
+	ands r5, r5, #15                            /* =? left &= 15  (neon.q:hash_message+23) */
+	beq .Ldone_2                                /* goto done_2 if =  (neon.q:hash_message+24) */
+
+/* The rest / Load the partial block */
+	vmov.i32 q3, #0                             /* zero = 0  (neon.q:load_partial_block+3) */
+	vmov.i32 q2, #0                             /* block = 0  (neon.q:load_partial_block+4) */
+	add r1, r1, r5                              /* source += left  (neon.q:load_partial_block+5) */
 .Lagain_2:
-	sub r1, r1, #1                              /* source -= 1  (neon.q:load_partial_block+6) */
-	vext.8 q2, q3, q2, #15                      /* block = (block zero) >> 120  (neon.q:load_partial_block+7) */
-	vld1.8 {d4[0]}, [r1]                        /* block.lo[0] = mem8[source]  (neon.q:load_partial_block+8) */
-	subs r5, r5, #1                             /* =? left -= 1  (neon.q:load_partial_block+9) */
-	bne .Lagain_2                               /* goto again_2 if !=  (neon.q:load_partial_block+10) */
-	bl .Lone_block                              /* call one_block  (neon.q:hash_message+24) */
+	sub r1, r1, #1                              /* source -= 1  (neon.q:load_partial_block+7) */
+	vext.8 q2, q3, q2, #15                      /* block = (block zero) >> 120  (neon.q:load_partial_block+8) */
+	vld1.8 {d4[0]}, [r1]                        /* block.lo[0] = mem8[source]  (neon.q:load_partial_block+9) */
+	subs r5, r5, #1                             /* =? left -= 1  (neon.q:load_partial_block+10) */
+	bne .Lagain_2                               /* goto again_2 if !=  (neon.q:load_partial_block+11) */
+
+/* The rest */
+	bl .Lone_block                              /* call one_block  (neon.q:hash_message+26) */
 .Ldone_2:
-	lsl r1, r2, #3                              /* low = len << 3  (neon.q:qk_ghash_whole_neon+11) */
-	lsr r2, r2, #29                             /* high = len unsigned>> 29  (neon.q:qk_ghash_whole_neon+12) */
-	vmov d4, r1, r2                             /* block.lo = low, high  (neon.q:qk_ghash_whole_neon+13) */
-	vrev64.8 d4, d4                             /* 8x block.lo = reverse64(block.lo)  (neon.q:qk_ghash_whole_neon+14) */
-	vmov.i32 d5, #0                             /* block.hi = 0  (neon.q:qk_ghash_whole_neon+15) */
-	bl .Lone_block                              /* call one_block  (neon.q:qk_ghash_whole_neon+16) */
-	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
+
+/* The block of lengths */
+	lsl r1, r2, #3                              /* low = len << 3  (neon.q:qk_ghash_whole_neon+12) */
+	lsr r2, r2, #29                             /* high = len unsigned>> 29  (neon.q:qk_ghash_whole_neon+13) */
+	vmov d4, r1, r2                             /* block.lo = low, high  (neon.q:qk_ghash_whole_neon+14) */
+	vrev64.8 d4, d4                             /* 8x block.lo = reverse64(block.lo)  (neon.q:qk_ghash_whole_neon+15) */
+	vmov.i32 d5, #0                             /* block.hi = 0  (neon.q:qk_ghash_whole_neon+16) */
+	bl .Lone_block                              /* call one_block  (neon.q:qk_ghash_whole_neon+17) */
+
+/* The block of lengths / Reduce */
+	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+3) */
 	vext.8 q2, q1, q1, #15                      /* block = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
 	vshr.u64 d2, d3, #56                        /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
 	vmov.i8 d3, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
 	vmull.p8 q1, d2, d3                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
 	vrev16.8 d2, d2                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
 	veor d4, d4, d2                             /* block.lo ^= product.lo  (neon.q:add_overflow+7) */
-	veor q2, q2, q0                             /* block ^= sums[1]  (neon.q:reduce+4) */
+	veor q2, q2, q0                             /* block ^= sums[1]  (neon.q:reduce+5) */
+
+/* The block of lengths */
 	vst1.8 {d4, d5}, [r0]                       /* mem128[y] = block  (neon.q:store_hash+2) */
-	vmov.i32 q0, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q1, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q2, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q3, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q8, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q9, #0                             /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q10, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q11, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q12, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q13, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q14, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
-	vmov.i32 q15, #0                            /* return  (neon.q:qk_ghash_whole_neon+18) */
-	pop {r4, r5, pc}                            /* return  (neon.q:qk_ghash_whole_neon+18) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_ghash_whole_neon+19) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_ghash_whole_neon+19) */
+	pop {r4, r5, pc}                            /* return  (neon.q:qk_ghash_whole_neon+19) */
 	.cfi_endproc
 	.size qk_ghash_whole_neon, . - qk_ghash_whole_neon
 
@@ -638,172 +683,188 @@ qk_ghash_expand_neon:
 	bl .Lwrite_matrix                           /* call write_matrix  (neon.q:qk_ghash_expand_neon+7) */
 	vmov.i32 q14, #0                            /* sums[0] = 0  (neon.q:qk_ghash_expand_neon+8) */
 	vmov.i32 q15, #0                            /* sums[1] = 0  (neon.q:qk_ghash_expand_neon+9) */
-	vmov.i32 q1, #0                             /* zero = 0  (neon.q:write_offset+3) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+
+/* The sum of the s t */
+	vmov.i32 q1, #0                             /* zero = 0  (neon.q:write_offset+4) */
+
+/* The sum of the s t / The matrix times zero */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev16.8 q1, q1                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev32.16 q1, q1                            /* 8x zero = reverse32(zero)  (neon.q:exchange+4) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev16.8 q1, q1                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev64.32 q1, q1                            /* 4x zero = reverse64(zero)  (neon.q:exchange+6) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev16.8 q1, q1                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev32.16 q1, q1                            /* 8x zero = reverse32(zero)  (neon.q:exchange+4) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q2                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev16.8 q1, q1                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	add r1, r3, #0                              /* at = keys + 0  (neon.q:write_offset+5) */
-	vst1.8 {d28, d29}, [r1]!                    /* mem128[at] = sums[0]; at += 16  (neon.q:write_offset+6) */
-	vst1.8 {d30, d31}, [r1]                     /* mem128[at] = sums[1]  (neon.q:write_offset+7) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q2, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q2                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d4, d5}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q2, q2, q1                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d4, d5                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
+
+/* The sum of the s t */
+	add r1, r3, #0                              /* at = keys + 0  (neon.q:write_offset+6) */
+	vst1.8 {d28, d29}, [r1]!                    /* mem128[at] = sums[0]; at += 16  (neon.q:write_offset+7) */
+	vst1.8 {d30, d31}, [r1]                     /* mem128[at] = sums[1]  (neon.q:write_offset+8) */
+
 	vmov q2, q0                                 /* block = key  (neon.q:qk_ghash_expand_neon+11) */
 	vmov.i32 q1, #0                             /* sums[0] = 0  (neon.q:qk_ghash_expand_neon+12) */
 	vmov.i32 q0, #0                             /* sums[1] = 0  (neon.q:qk_ghash_expand_neon+13) */
 	bl .Lone_block                              /* call one_block  (neon.q:qk_ghash_expand_neon+14) */
-	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+2) */
+
+/* Reduce */
+	vuzp.8 q1, q0                               /* 16x unzip sums[0] sums[1]  (neon.q:reduce+3) */
 	vext.8 q2, q1, q1, #15                      /* block = (sums[0] sums[0]) >> 120  (neon.q:times_x8+1) */
 	vshr.u64 d2, d3, #56                        /* 1x top = sums[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
 	vmov.i8 d3, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
 	vmull.p8 q1, d2, d3                         /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
 	vrev16.8 d2, d2                             /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
 	veor d4, d4, d2                             /* block.lo ^= product.lo  (neon.q:add_overflow+7) */
-	veor q2, q2, q0                             /* block ^= sums[1]  (neon.q:reduce+4) */
+	veor q2, q2, q0                             /* block ^= sums[1]  (neon.q:reduce+5) */
+
 	bl .Lwrite_matrix                           /* call write_matrix  (neon.q:qk_ghash_expand_neon+16) */
 	add r1, r3, #0                              /* at = keys + 0  (neon.q:start_sums+2) */
 	vld1.8 {d28, d29}, [r1]!                    /* sums[0] = mem128[at]; at += 16  (neon.q:start_sums+3) */
 	vld1.8 {d30, d31}, [r1]                     /* sums[1] = mem128[at]  (neon.q:start_sums+4) */
-	vmov.i32 q0, #0                             /* zero = 0  (neon.q:write_offset+3) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+
+/* The sum of the s t */
+	vmov.i32 q0, #0                             /* zero = 0  (neon.q:write_offset+4) */
+
+/* The sum of the s t / The matrix times zero */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev16.8 q0, q0                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev32.16 q0, q0                            /* 8x zero = reverse32(zero)  (neon.q:exchange+4) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev16.8 q0, q0                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev64.32 q0, q0                            /* 4x zero = reverse64(zero)  (neon.q:exchange+6) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev16.8 q0, q0                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev32.16 q0, q0                            /* 8x zero = reverse32(zero)  (neon.q:exchange+4) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q1                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	vrev16.8 q0, q0                             /* 16x zero = reverse16(zero)  (neon.q:exchange+2) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+10) */
-	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+7) */
-	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+8) */
-	vmull.p8 q0, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+9) */
-	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+10) */
-	add r0, r3, #544                            /* at = keys + 544  (neon.q:write_offset+5) */
-	vst1.8 {d28, d29}, [r0]!                    /* mem128[at] = sums[0]; at += 16  (neon.q:write_offset+6) */
-	vst1.8 {d30, d31}, [r0]                     /* mem128[at] = sums[1]  (neon.q:write_offset+7) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q1, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q14, q14, q1                           /* sums[0] ^= product  (neon.q:add_matrix_product+11) */
+	vld1.8 {d2, d3}, [r0]!                      /* factors = mem128[matrix]; matrix += 16  (neon.q:add_matrix_product+8) */
+	veor q1, q1, q0                             /* factors ^= zero  (neon.q:add_matrix_product+9) */
+	vmull.p8 q0, d2, d3                         /* 8x product = factors.lo carryless* factors.hi  (neon.q:add_matrix_product+10) */
+	veor q15, q15, q0                           /* sums[1] ^= product  (neon.q:add_matrix_product+11) */
+
+/* The sum of the s t */
+	add r0, r3, #544                            /* at = keys + 544  (neon.q:write_offset+6) */
+	vst1.8 {d28, d29}, [r0]!                    /* mem128[at] = sums[0]; at += 16  (neon.q:write_offset+7) */
+	vst1.8 {d30, d31}, [r0]                     /* mem128[at] = sums[1]  (neon.q:write_offset+8) */
 	vmov.i32 q0, #0                             /* return  (neon.q:qk_ghash_expand_neon+19) */
 	vmov.i32 q1, #0                             /* return  (neon.q:qk_ghash_expand_neon+19) */
 	vmov.i32 q2, #0                             /* return  (neon.q:qk_ghash_expand_neon+19) */
@@ -826,6 +887,8 @@ qk_ghash_expand_neon:
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
+
+/* The matrix */
 	vshr.s8 d2, d4, #7                          /* 8x odd = block.lo signed>> 7  (neon.q:over_x+3) */
 	vmov.i64 d3, #255                           /* 1x low_terms = 0xff  (neon.q:over_x+4) */
 	vand d2, d2, d3                             /* odd &= low_terms  (neon.q:over_x+5) */
@@ -835,9 +898,9 @@ qk_ghash_expand_neon:
 	vshl.i8 q2, q2, #1                          /* 16x next = block << 1  (neon.q:over_x+9) */
 	vsra.u8 q2, q3, #7                          /* 16x next += next unsigned>> 7  (neon.q:over_x+10) */
 	veor d4, d4, d2                             /* next.lo ^= odd  (neon.q:over_x+11) */
-	add r1, r0, #8                              /* half = matrix + 8  (neon.q:write_matrix+4) */
+	add r1, r0, #8                              /* half = matrix + 8  (neon.q:write_matrix+5) */
 .Leight_rows:
-	vmov q1, q2                                 /* rows[0] = next  (neon.q:write_matrix+6) */
+	vmov q1, q2                                 /* rows[0] = next  (neon.q:write_matrix+7) */
 	vext.8 q3, q1, q1, #15                      /* rows[1] = (rows[0] rows[0]) >> 120  (neon.q:times_x8+1) */
 	vshr.u64 d4, d3, #56                        /* 1x top = rows[0].hi unsigned>> 56  (neon.q:add_overflow+3) */
 	vmov.i8 d5, #194                            /* 8x factor = 0xc2  (neon.q:add_overflow+4) */
@@ -886,76 +949,80 @@ qk_ghash_expand_neon:
 	vmull.p8 q14, d28, d29                      /* 8x product = top carryless* factor  (neon.q:add_overflow+5) */
 	vrev16.8 d28, d28                           /* 8x product.lo = reverse16(product.lo)  (neon.q:add_overflow+6) */
 	veor d4, d4, d28                            /* next.lo ^= product.lo  (neon.q:add_overflow+7) */
-	vmov.i64 q14, #0xff00ff00ff00ff00           /* 2x mask = 0xff00ff00ff00ff00  (neon.q:to_diagonals+3) */
-	veor q15, q1, q3                            /* difference = rows[0] ^ rows[1]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q1, q1, q15                            /* rows[0] ^= difference  (neon.q:to_diagonals+8) */
-	veor q3, q3, q15                            /* rows[1] ^= difference  (neon.q:to_diagonals+9) */
-	veor q15, q8, q9                            /* difference = rows[2] ^ rows[3]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q8, q8, q15                            /* rows[2] ^= difference  (neon.q:to_diagonals+8) */
-	veor q9, q9, q15                            /* rows[3] ^= difference  (neon.q:to_diagonals+9) */
-	veor q15, q10, q11                          /* difference = rows[4] ^ rows[5]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q10, q10, q15                          /* rows[4] ^= difference  (neon.q:to_diagonals+8) */
-	veor q11, q11, q15                          /* rows[5] ^= difference  (neon.q:to_diagonals+9) */
-	veor q15, q12, q13                          /* difference = rows[6] ^ rows[7]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q12, q12, q15                          /* rows[6] ^= difference  (neon.q:to_diagonals+8) */
-	veor q13, q13, q15                          /* rows[7] ^= difference  (neon.q:to_diagonals+9) */
-	vmov.i64 q14, #0xffff0000ffff0000           /* 2x mask = 0xffff0000ffff0000  (neon.q:to_diagonals+3) */
-	veor q15, q1, q8                            /* difference = rows[0] ^ rows[2]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q1, q1, q15                            /* rows[0] ^= difference  (neon.q:to_diagonals+8) */
+
+/* The matrix / From rows to diagonals */
+	vmov.i64 q14, #0xff00ff00ff00ff00           /* 2x mask = 0xff00ff00ff00ff00  (neon.q:to_diagonals+4) */
+	veor q15, q1, q3                            /* difference = rows[0] ^ rows[1]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
+	veor q1, q1, q15                            /* rows[0] ^= difference  (neon.q:to_diagonals+9) */
+	veor q3, q3, q15                            /* rows[1] ^= difference  (neon.q:to_diagonals+10) */
+	veor q15, q8, q9                            /* difference = rows[2] ^ rows[3]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
 	veor q8, q8, q15                            /* rows[2] ^= difference  (neon.q:to_diagonals+9) */
-	veor q15, q3, q9                            /* difference = rows[1] ^ rows[3]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q3, q3, q15                            /* rows[1] ^= difference  (neon.q:to_diagonals+8) */
-	veor q9, q9, q15                            /* rows[3] ^= difference  (neon.q:to_diagonals+9) */
-	veor q15, q10, q12                          /* difference = rows[4] ^ rows[6]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q10, q10, q15                          /* rows[4] ^= difference  (neon.q:to_diagonals+8) */
-	veor q12, q12, q15                          /* rows[6] ^= difference  (neon.q:to_diagonals+9) */
-	veor q15, q11, q13                          /* difference = rows[5] ^ rows[7]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q11, q11, q15                          /* rows[5] ^= difference  (neon.q:to_diagonals+8) */
-	veor q13, q13, q15                          /* rows[7] ^= difference  (neon.q:to_diagonals+9) */
-	vmov.i64 q14, #0xffffffff00000000           /* 2x mask = 0xffffffff00000000  (neon.q:to_diagonals+3) */
-	veor q15, q1, q10                           /* difference = rows[0] ^ rows[4]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q1, q1, q15                            /* rows[0] ^= difference  (neon.q:to_diagonals+8) */
+	veor q9, q9, q15                            /* rows[3] ^= difference  (neon.q:to_diagonals+10) */
+	veor q15, q10, q11                          /* difference = rows[4] ^ rows[5]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
 	veor q10, q10, q15                          /* rows[4] ^= difference  (neon.q:to_diagonals+9) */
-	veor q15, q3, q11                           /* difference = rows[1] ^ rows[5]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q3, q3, q15                            /* rows[1] ^= difference  (neon.q:to_diagonals+8) */
-	veor q11, q11, q15                          /* rows[5] ^= difference  (neon.q:to_diagonals+9) */
-	veor q15, q8, q12                           /* difference = rows[2] ^ rows[6]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q8, q8, q15                            /* rows[2] ^= difference  (neon.q:to_diagonals+8) */
+	veor q11, q11, q15                          /* rows[5] ^= difference  (neon.q:to_diagonals+10) */
+	veor q15, q12, q13                          /* difference = rows[6] ^ rows[7]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
 	veor q12, q12, q15                          /* rows[6] ^= difference  (neon.q:to_diagonals+9) */
-	veor q15, q9, q13                           /* difference = rows[3] ^ rows[7]  (neon.q:to_diagonals+6) */
-	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+7) */
-	veor q9, q9, q15                            /* rows[3] ^= difference  (neon.q:to_diagonals+8) */
-	veor q13, q13, q15                          /* rows[7] ^= difference  (neon.q:to_diagonals+9) */
-	vstr d2, [r1, #0]                           /* mem64[half + 0] = rows[0].lo  (neon.q:write_matrix+12) */
-	vstr d3, [r1, #16]                          /* mem64[half + 16] = rows[0].hi  (neon.q:write_matrix+13) */
-	vstr d6, [r1, #32]                          /* mem64[half + 32] = rows[1].lo  (neon.q:write_matrix+12) */
-	vstr d7, [r1, #48]                          /* mem64[half + 48] = rows[1].hi  (neon.q:write_matrix+13) */
-	vstr d18, [r1, #64]                         /* mem64[half + 64] = rows[3].lo  (neon.q:write_matrix+12) */
-	vstr d19, [r1, #80]                         /* mem64[half + 80] = rows[3].hi  (neon.q:write_matrix+13) */
-	vstr d16, [r1, #96]                         /* mem64[half + 96] = rows[2].lo  (neon.q:write_matrix+12) */
-	vstr d17, [r1, #112]                        /* mem64[half + 112] = rows[2].hi  (neon.q:write_matrix+13) */
-	vstr d24, [r1, #128]                        /* mem64[half + 128] = rows[6].lo  (neon.q:write_matrix+12) */
-	vstr d25, [r1, #144]                        /* mem64[half + 144] = rows[6].hi  (neon.q:write_matrix+13) */
-	vstr d26, [r1, #160]                        /* mem64[half + 160] = rows[7].lo  (neon.q:write_matrix+12) */
-	vstr d27, [r1, #176]                        /* mem64[half + 176] = rows[7].hi  (neon.q:write_matrix+13) */
-	vstr d22, [r1, #192]                        /* mem64[half + 192] = rows[5].lo  (neon.q:write_matrix+12) */
-	vstr d23, [r1, #208]                        /* mem64[half + 208] = rows[5].hi  (neon.q:write_matrix+13) */
-	vstr d20, [r1, #224]                        /* mem64[half + 224] = rows[4].lo  (neon.q:write_matrix+12) */
-	vstr d21, [r1, #240]                        /* mem64[half + 240] = rows[4].hi  (neon.q:write_matrix+13) */
-	cmp r1, r0                                  /* =? half - matrix  (neon.q:write_matrix+15) */
-	mov r1, r0                                  /* half = matrix  (neon.q:write_matrix+16) */
-	bne .Leight_rows                            /* goto eight_rows if !=  (neon.q:write_matrix+17) */
+	veor q13, q13, q15                          /* rows[7] ^= difference  (neon.q:to_diagonals+10) */
+	vmov.i64 q14, #0xffff0000ffff0000           /* 2x mask = 0xffff0000ffff0000  (neon.q:to_diagonals+4) */
+	veor q15, q1, q8                            /* difference = rows[0] ^ rows[2]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
+	veor q1, q1, q15                            /* rows[0] ^= difference  (neon.q:to_diagonals+9) */
+	veor q8, q8, q15                            /* rows[2] ^= difference  (neon.q:to_diagonals+10) */
+	veor q15, q3, q9                            /* difference = rows[1] ^ rows[3]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
+	veor q3, q3, q15                            /* rows[1] ^= difference  (neon.q:to_diagonals+9) */
+	veor q9, q9, q15                            /* rows[3] ^= difference  (neon.q:to_diagonals+10) */
+	veor q15, q10, q12                          /* difference = rows[4] ^ rows[6]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
+	veor q10, q10, q15                          /* rows[4] ^= difference  (neon.q:to_diagonals+9) */
+	veor q12, q12, q15                          /* rows[6] ^= difference  (neon.q:to_diagonals+10) */
+	veor q15, q11, q13                          /* difference = rows[5] ^ rows[7]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
+	veor q11, q11, q15                          /* rows[5] ^= difference  (neon.q:to_diagonals+9) */
+	veor q13, q13, q15                          /* rows[7] ^= difference  (neon.q:to_diagonals+10) */
+	vmov.i64 q14, #0xffffffff00000000           /* 2x mask = 0xffffffff00000000  (neon.q:to_diagonals+4) */
+	veor q15, q1, q10                           /* difference = rows[0] ^ rows[4]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
+	veor q1, q1, q15                            /* rows[0] ^= difference  (neon.q:to_diagonals+9) */
+	veor q10, q10, q15                          /* rows[4] ^= difference  (neon.q:to_diagonals+10) */
+	veor q15, q3, q11                           /* difference = rows[1] ^ rows[5]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
+	veor q3, q3, q15                            /* rows[1] ^= difference  (neon.q:to_diagonals+9) */
+	veor q11, q11, q15                          /* rows[5] ^= difference  (neon.q:to_diagonals+10) */
+	veor q15, q8, q12                           /* difference = rows[2] ^ rows[6]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
+	veor q8, q8, q15                            /* rows[2] ^= difference  (neon.q:to_diagonals+9) */
+	veor q12, q12, q15                          /* rows[6] ^= difference  (neon.q:to_diagonals+10) */
+	veor q15, q9, q13                           /* difference = rows[3] ^ rows[7]  (neon.q:to_diagonals+7) */
+	vand q15, q15, q14                          /* difference &= mask  (neon.q:to_diagonals+8) */
+	veor q9, q9, q15                            /* rows[3] ^= difference  (neon.q:to_diagonals+9) */
+	veor q13, q13, q15                          /* rows[7] ^= difference  (neon.q:to_diagonals+10) */
+
+/* The matrix */
+	vstr d2, [r1, #0]                           /* mem64[half + 0] = rows[0].lo  (neon.q:write_matrix+13) */
+	vstr d3, [r1, #16]                          /* mem64[half + 16] = rows[0].hi  (neon.q:write_matrix+14) */
+	vstr d6, [r1, #32]                          /* mem64[half + 32] = rows[1].lo  (neon.q:write_matrix+13) */
+	vstr d7, [r1, #48]                          /* mem64[half + 48] = rows[1].hi  (neon.q:write_matrix+14) */
+	vstr d18, [r1, #64]                         /* mem64[half + 64] = rows[3].lo  (neon.q:write_matrix+13) */
+	vstr d19, [r1, #80]                         /* mem64[half + 80] = rows[3].hi  (neon.q:write_matrix+14) */
+	vstr d16, [r1, #96]                         /* mem64[half + 96] = rows[2].lo  (neon.q:write_matrix+13) */
+	vstr d17, [r1, #112]                        /* mem64[half + 112] = rows[2].hi  (neon.q:write_matrix+14) */
+	vstr d24, [r1, #128]                        /* mem64[half + 128] = rows[6].lo  (neon.q:write_matrix+13) */
+	vstr d25, [r1, #144]                        /* mem64[half + 144] = rows[6].hi  (neon.q:write_matrix+14) */
+	vstr d26, [r1, #160]                        /* mem64[half + 160] = rows[7].lo  (neon.q:write_matrix+13) */
+	vstr d27, [r1, #176]                        /* mem64[half + 176] = rows[7].hi  (neon.q:write_matrix+14) */
+	vstr d22, [r1, #192]                        /* mem64[half + 192] = rows[5].lo  (neon.q:write_matrix+13) */
+	vstr d23, [r1, #208]                        /* mem64[half + 208] = rows[5].hi  (neon.q:write_matrix+14) */
+	vstr d20, [r1, #224]                        /* mem64[half + 224] = rows[4].lo  (neon.q:write_matrix+13) */
+	vstr d21, [r1, #240]                        /* mem64[half + 240] = rows[4].hi  (neon.q:write_matrix+14) */
+	cmp r1, r0                                  /* =? half - matrix  (neon.q:write_matrix+16) */
+	mov r1, r0                                  /* half = matrix  (neon.q:write_matrix+17) */
+	bne .Leight_rows                            /* goto eight_rows if !=  (neon.q:write_matrix+18) */
 	bx lr                                       /* return  (neon.q:write_matrix+0) */
 	.cfi_endproc
 	.size qk_ghash_expand_neon, . - qk_ghash_expand_neon

@@ -74,34 +74,39 @@ qk_poly1305_mac_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #68                             /* entry  (neon.q:qk_poly1305_mac_neon+0) */
 	.cfi_def_cfa_offset 104
-	str r0, [sp, #0]                            /* tag_address = tag  (neon.q:start+1) */
-	mov r11, #0                                 /* h[0] = 0  (neon-words.qi:copy+2) */
-	str r3, [sp, #4]                            /* key_address = key  (neon.q:start+2) */
-	mov r4, #0                                  /* h[1] = 0  (neon-words.qi:copy+2) */
-	ldr r0, [r3, #0]                            /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
-	mov r5, #0                                  /* h[2] = 0  (neon-words.qi:copy+2) */
-	ldr r6, [r3, #4]                            /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
-	mov r12, #0                                 /* h[3] = 0  (neon-words.qi:copy+2) */
-	ldr r8, [r3, #8]                            /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
-	bic r0, r0, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
-	ldr r3, [r3, #12]                           /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
-	bic r6, r6, #0xf0000003                     /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r8, r8, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	str r0, [sp, #8]                            /* kept_r[0] = block[0]  (neon-words.qi:copy+2) */
-	bic r3, r3, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	add r14, r6, r6, lsr #2                     /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
-	add r9, r8, r8, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
-	str r6, [sp, #12]                           /* kept_r[1] = block[1]  (neon-words.qi:copy+2) */
-	add r6, r3, r3, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
-	str r8, [sp, #16]                           /* kept_r[2] = block[2]  (neon-words.qi:copy+2) */
-	str r3, [sp, #20]                           /* kept_r[3] = block[3]  (neon-words.qi:copy+2) */
-	mov r10, #0                                 /* h[4] = 0  (neon-words.qi:copy+2) */
-	str r14, [sp, #24]                          /* kept_r[4] = w[0]  (neon-words.qi:copy+2) */
-	mov r3, #0                                  /* carries[0] = 0  (neon-words.qi:copy+2) */
-	str r9, [sp, #28]                           /* kept_r[5] = w[1]  (neon-words.qi:copy+2) */
-	mov r7, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
-	str r6, [sp, #32]                           /* kept_r[6] = w[2]  (neon-words.qi:copy+2) */
-	mov r8, #0                                  /* carries[2] = 0  (neon-words.qi:copy+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Clamp r */
+	str r0, [sp, #0]                            /* [1] tag_address = tag  (neon.q:start+1) */
+	mov r11, #0                                 /* [1] h[0] = 0  (neon-words.qi:copy+2) */
+	str r3, [sp, #4]                            /* [1] key_address = key  (neon.q:start+2) */
+	mov r4, #0                                  /* [1] h[1] = 0  (neon-words.qi:copy+2) */
+	ldr r0, [r3, #0]                            /* [2] block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
+	mov r5, #0                                  /* [1] h[2] = 0  (neon-words.qi:copy+2) */
+	ldr r6, [r3, #4]                            /* [2] block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
+	mov r12, #0                                 /* [1] h[3] = 0  (neon-words.qi:copy+2) */
+	ldr r8, [r3, #8]                            /* [2] block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
+	bic r0, r0, #0xf0000000                     /* [2] block[0] &= ~0xf0000000  (neon-words.qi:load_r+4) */
+	ldr r3, [r3, #12]                           /* [2] block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
+	bic r6, r6, #0xf0000003                     /* [2] block[1] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r8, r8, #0xf0000003                     /* [2] block[2] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	str r0, [sp, #8]                            /* [1] kept_r[0] = block[0]  (neon-words.qi:copy+2) */
+	bic r3, r3, #0xf0000003                     /* [2] block[3] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	add r14, r6, r6, lsr #2                     /* [1] w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	add r9, r8, r8, lsr #2                      /* [1] w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r6, [sp, #12]                           /* [1] kept_r[1] = block[1]  (neon-words.qi:copy+2) */
+	add r6, r3, r3, lsr #2                      /* [1] w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r8, [sp, #16]                           /* [1] kept_r[2] = block[2]  (neon-words.qi:copy+2) */
+	str r3, [sp, #20]                           /* [1] kept_r[3] = block[3]  (neon-words.qi:copy+2) */
+	mov r10, #0                                 /* [1] h[4] = 0  (neon-words.qi:copy+2) */
+	str r14, [sp, #24]                          /* [1] kept_r[4] = w[0]  (neon-words.qi:copy+2) */
+	mov r3, #0                                  /* [1] carries[0] = 0  (neon-words.qi:copy+2) */
+	str r9, [sp, #28]                           /* [1] kept_r[5] = w[1]  (neon-words.qi:copy+2) */
+	mov r7, #0                                  /* [1] carries[1] = 0  (neon-words.qi:copy+2) */
+	str r6, [sp, #32]                           /* [1] kept_r[6] = w[2]  (neon-words.qi:copy+2) */
+	mov r8, #0                                  /* [1] carries[2] = 0  (neon-words.qi:copy+2) */
+
 	str r2, [sp, #36]                           /* length = len  (neon-words.qi:absorb_bytes+3) */
 	add r9, r1, r2                              /* last = m + len  (neon-words.qi:absorb_bytes+4) */
 	sub r9, r9, #16                             /* last -= 16  (neon-words.qi:absorb_bytes+5) */
@@ -125,54 +130,62 @@ qk_poly1305_mac_neon:
 	str r1, [sp, #44]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
 	mov r1, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
 	str r1, [sp, #40]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
-	mov r6, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
-	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r1, [r0, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r1, [r0, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+
+/* Load a partial block */
+	mov r6, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+3) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r1, [r0, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r1, [r0, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+12) */
 	mov r9, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r9, r6                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	movne r9, r6                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+12) */
 	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r1, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r1, r9                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r9, [r0, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r2, r6                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r1, r9                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r9, [r0, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r2, r6                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+
 	sub r10, r10, #1                            /* h[4] -= 1  (neon-words.qi:absorb_bytes+22) */
 	bl .Lblocks                                 /* call blocks  (neon-words.qi:absorb_bytes+24) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Write the tag */
+/*   [3] Add the carries */
 .Ldone_2:
-	add r3, r3, #5                              /* carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
-	ldr r0, [sp, #4]                            /* from = key_address  (neon.q:write_tag+2) */
-	adds r1, r11, r3                            /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
-	ldr r2, [sp, #0]                            /* to = tag_address  (neon.q:write_tag+6) */
-	mov r3, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
-	adcs r4, r4, #0                             /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
-	adcs r5, r5, r7                             /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
-	ldr r9, [r0, #16]                           /* block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
-	adcs r7, r12, r8                            /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
-	ldr r12, [r0, #20]                          /* block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
-	adc r10, r10, #0                            /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
-	adds r1, r1, r9                             /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
-	ldr r6, [r0, #24]                           /* block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
-	ldr r0, [r0, #28]                           /* block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
-	adcs r4, r4, r12                            /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	adcs r5, r5, r6                             /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	adcs r7, r7, r0                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	moveq r3, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
-	subs r1, r1, r3                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
-	str r1, [r2, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	sbcs r4, r4, #0                             /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r4, [r2, #4]                            /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
-	sbcs r5, r5, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r5, [r2, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
-	sbcs r7, r7, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r7, [r2, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	add r3, r3, #5                              /* [1] carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
+	ldr r0, [sp, #4]                            /* [2] from = key_address  (neon.q:write_tag+3) */
+	adds r1, r11, r3                            /* [3] carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
+	ldr r2, [sp, #0]                            /* [2] to = tag_address  (neon.q:write_tag+7) */
+	mov r3, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
+	adcs r4, r4, #0                             /* [3] carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	adcs r5, r5, r7                             /* [3] carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	ldr r9, [r0, #16]                           /* [2] block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
+	adcs r7, r12, r8                            /* [3] carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	ldr r12, [r0, #20]                          /* [2] block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
+	adc r10, r10, #0                            /* [3] h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
+	adds r1, r1, r9                             /* [2] carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r6, [r0, #24]                           /* [2] block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
+	ldr r0, [r0, #28]                           /* [2] block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
+	adcs r4, r4, r12                            /* [2] carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	adcs r5, r5, r6                             /* [2] carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r7, r7, r0                             /* [2] carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	tst r10, #4                                 /* [2] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r3, #5                                /* [2] five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r1, r1, r3                             /* [2] carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	str r1, [r2, #0]                            /* [2] mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r4, r4, #0                             /* [2] carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r4, [r2, #4]                            /* [2] mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r5, r5, #0                             /* [2] carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r5, [r2, #8]                            /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r7, r7, #0                             /* [2] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r7, [r2, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
 	mov r0, #0                                  /* return  (neon.q:qk_poly1305_mac_neon+13) */
 	mov r1, #0                                  /* return  (neon.q:qk_poly1305_mac_neon+13) */
@@ -222,14 +235,17 @@ qk_poly1305_mac_neon:
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	str r0, [sp, #32]                           /* tag_address = tag  (neon.q:start+1) */
 	str r3, [sp, #36]                           /* key_address = key  (neon.q:start+2) */
+
+/* Clamp r */
 	ldr r0, [r3, #0]                            /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
 	ldr r12, [r3, #4]                           /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
 	ldr r4, [r3, #8]                            /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
 	ldr r3, [r3, #12]                           /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
-	bic r0, r0, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
-	bic r12, r12, #0xf0000003                   /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r4, r4, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r3, r3, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r0, r0, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+4) */
+	bic r12, r12, #0xf0000003                   /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r4, r4, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r3, r3, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+
 	mov r1, r1                                  /* in = m  (neon-words.qi:copy+2) */
 	mov r7, r2                                  /* left = len  (neon-words.qi:copy+2) */
 	cmp r7, #2304                               /* unsigned<? left - 2304  (neon.q:with_a_table+1) */
@@ -344,63 +360,72 @@ qk_poly1305_mac_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	str r14, [sp, #48]                          /* way_back = return_address  (neon-words.qi:absorb_blocks+3) */
+
+/* A block in the integer unit */
+	str r14, [sp, #48]                          /* way_back = return_address  (neon-words.qi:absorb_blocks+4) */
+
+/* A block in the integer unit; ordered by `schedule`: */
+/*   [1] Add the carries */
+/*   [2] Multiply by r */
+/*   [3] the rest */
 .Lagain:
-	adds r0, r11, r3                            /* carry? x[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
-	adcs r4, r4, #0                             /* carry? x[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
-	ldr r11, [sp, #8]                           /* r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
-	ldr r3, [sp, #20]                           /* r3 = kept_r[3]  (neon-words.qi:from_stack+1) */
-	adcs r5, r5, r7                             /* carry? x[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
-	ldr r14, [sp, #32]                          /* w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
-	adcs r8, r12, r8                            /* carry? x[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
-	adc r10, r10, #0                            /* x[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
-	adds r0, r0, r6                             /* carry? x[0] += block[0]  (neon-words.qi:add_words+1) */
-	adcs r9, r4, r9                             /* carry? x[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	ldr r4, [sp, #12]                           /* r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
-	umull r11, r7, r0, r11                      /* carries[1] h[0] = x[0] unsigned* r0  (neon-words.qi:multiply_by_r+4) */
-	adcs r6, r5, r2                             /* carry? x[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	umull r12, r3, r0, r3                       /* h[4] h[3] = x[0] unsigned* r3  (neon-words.qi:multiply_by_r+6) */
-	ldr r2, [sp, #16]                           /* r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
-	ldr r5, [sp, #28]                           /* w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
-	adcs r1, r8, r1                             /* carry? x[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	umlal r11, r7, r9, r14                      /* carries[1] h[0] += x[1] unsigned* w3  (neon-words.qi:multiply_by_r+8) */
-	adc r10, r10, #1                            /* x[4] += 1 + carry  (neon-words.qi:add_words+6) */
-	umlal r12, r3, r9, r2                       /* h[4] h[3] += x[1] unsigned* r2  (neon-words.qi:multiply_by_r+11) */
-	mul r8, r10, r14                            /* carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+9) */
-	ldr r2, [sp, #24]                           /* w1 = kept_r[4]  (neon-words.qi:from_stack+1) */
-	umlal r11, r7, r6, r5                       /* carries[1] h[0] += x[2] unsigned* w2  (neon-words.qi:multiply_by_r+13) */
-	umlal r12, r3, r6, r4                       /* h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+16) */
-	mul r5, r10, r5                             /* h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+14) */
-	ldr r14, [sp, #12]                          /* r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
-	umlal r11, r7, r1, r2                       /* carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+18) */
-	mul r4, r10, r2                             /* h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+19) */
-	ldr r2, [sp, #8]                            /* r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
-	umlal r5, r8, r9, r14                       /* carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+25) */
-	umaal r4, r7, r0, r14                       /* carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+24) */
-	ldr r14, [sp, #16]                          /* r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
-	umlal r12, r3, r1, r2                       /* h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+21) */
-	umlal r5, r8, r0, r14                       /* carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+28) */
-	ldr r0, [sp, #32]                           /* w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
-	umlal r4, r7, r9, r2                        /* carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+26) */
-	ldr r14, [sp, #44]                          /* next = next_block  (neon-words.qi:copy+2) */
-	mla r10, r10, r2, r3                        /* h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+22) */
-	ldr r3, [sp, #40]                           /* last = last_block  (neon-words.qi:copy+2) */
-	umlal r5, r8, r6, r2                        /* carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+31) */
-	cmp r3, r14                                 /* unsigned<? last - next  (neon-words.qi:absorb_blocks+10) */
-	umlal r4, r7, r6, r0                        /* carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+30) */
-	ldr r2, [sp, #28]                           /* w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
-	ldrhs r6, [r14], #4                         /* block[0] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
-	bic r3, r10, #3                             /* carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	umlal r5, r8, r1, r0                        /* carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+34) */
-	ldrhs r9, [r14], #4                         /* block[1] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
-	umlal r4, r7, r1, r2                        /* carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+33) */
-	ldrhs r2, [r14], #4                         /* block[2] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
-	add r3, r3, r10, lsr #2                     /* carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	ldrhs r1, [r14], #4                         /* block[3] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
-	str r14, [sp, #44]                          /* next_block = next  (neon-words.qi:absorb_blocks+15) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-words.qi:fold_top+3) */
-	bhs .Lagain                                 /* goto again if !unsigned<  (neon-words.qi:absorb_blocks+17) */
-	ldr r14, [sp, #48]                          /* return_address = way_back  (neon-words.qi:absorb_blocks+18) */
+	adds r0, r11, r3                            /* [1] carry? x[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
+	adcs r4, r4, #0                             /* [1] carry? x[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	ldr r11, [sp, #8]                           /* [2] r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
+	ldr r3, [sp, #20]                           /* [2] r3 = kept_r[3]  (neon-words.qi:from_stack+1) */
+	adcs r5, r5, r7                             /* [1] carry? x[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	ldr r14, [sp, #32]                          /* [2] w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
+	adcs r8, r12, r8                            /* [1] carry? x[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	adc r10, r10, #0                            /* [1] x[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
+	adds r0, r0, r6                             /* [3] carry? x[0] += block[0]  (neon-words.qi:add_words+1) */
+	adcs r9, r4, r9                             /* [3] carry? x[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r4, [sp, #12]                           /* [2] r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
+	umull r11, r7, r0, r11                      /* [2] carries[1] h[0] = x[0] unsigned* r0  (neon-words.qi:multiply_by_r+5) */
+	adcs r6, r5, r2                             /* [3] carry? x[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	umull r12, r3, r0, r3                       /* [2] h[4] h[3] = x[0] unsigned* r3  (neon-words.qi:multiply_by_r+7) */
+	ldr r2, [sp, #16]                           /* [2] r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
+	ldr r5, [sp, #28]                           /* [2] w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
+	adcs r1, r8, r1                             /* [3] carry? x[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	umlal r11, r7, r9, r14                      /* [2] carries[1] h[0] += x[1] unsigned* w3  (neon-words.qi:multiply_by_r+9) */
+	adc r10, r10, #1                            /* [3] x[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	umlal r12, r3, r9, r2                       /* [2] h[4] h[3] += x[1] unsigned* r2  (neon-words.qi:multiply_by_r+12) */
+	mul r8, r10, r14                            /* [2] carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+10) */
+	ldr r2, [sp, #24]                           /* [2] w1 = kept_r[4]  (neon-words.qi:from_stack+1) */
+	umlal r11, r7, r6, r5                       /* [2] carries[1] h[0] += x[2] unsigned* w2  (neon-words.qi:multiply_by_r+14) */
+	umlal r12, r3, r6, r4                       /* [2] h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+17) */
+	mul r5, r10, r5                             /* [2] h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+15) */
+	ldr r14, [sp, #12]                          /* [2] r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
+	umlal r11, r7, r1, r2                       /* [2] carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+19) */
+	mul r4, r10, r2                             /* [2] h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+20) */
+	ldr r2, [sp, #8]                            /* [2] r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
+	umlal r5, r8, r9, r14                       /* [2] carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+26) */
+	umaal r4, r7, r0, r14                       /* [2] carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+25) */
+	ldr r14, [sp, #16]                          /* [2] r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
+	umlal r12, r3, r1, r2                       /* [2] h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+22) */
+	umlal r5, r8, r0, r14                       /* [2] carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+29) */
+	ldr r0, [sp, #32]                           /* [2] w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
+	umlal r4, r7, r9, r2                        /* [2] carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+27) */
+	ldr r14, [sp, #44]                          /* [3] next = next_block  (neon-words.qi:copy+2) */
+	mla r10, r10, r2, r3                        /* [2] h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+23) */
+	ldr r3, [sp, #40]                           /* [3] last = last_block  (neon-words.qi:copy+2) */
+	umlal r5, r8, r6, r2                        /* [2] carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+32) */
+	cmp r3, r14                                 /* [3] unsigned<? last - next  (neon-words.qi:absorb_blocks+11) */
+	umlal r4, r7, r6, r0                        /* [2] carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+31) */
+	ldr r2, [sp, #28]                           /* [2] w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
+	ldrhs r6, [r14], #4                         /* [3] block[0] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
+	bic r3, r10, #3                             /* [2] carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	umlal r5, r8, r1, r0                        /* [2] carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+35) */
+	ldrhs r9, [r14], #4                         /* [3] block[1] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
+	umlal r4, r7, r1, r2                        /* [2] carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+34) */
+	ldrhs r2, [r14], #4                         /* [3] block[2] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
+	add r3, r3, r10, lsr #2                     /* [2] carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	ldrhs r1, [r14], #4                         /* [3] block[3] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
+	str r14, [sp, #44]                          /* [3] next_block = next  (neon-words.qi:absorb_blocks+16) */
+	and r10, r10, #3                            /* [2] h[4] &= 3  (neon-words.qi:fold_top+3) */
+
+/* A block in the integer unit */
+	bhs .Lagain                                 /* goto again if !unsigned<  (neon-words.qi:absorb_blocks+18) */
+	ldr r14, [sp, #48]                          /* return_address = way_back  (neon-words.qi:absorb_blocks+19) */
 	bx lr                                       /* return  (neon-words.qi:blocks+0) */
 	.cfi_endproc
 
@@ -432,67 +457,78 @@ qk_poly1305_mac_neon:
 	mov r11, #0                                 /* h[2] = 0  (neon-words.qi:copy+2) */
 	mov r5, #0                                  /* h[3] = 0  (neon-words.qi:copy+2) */
 	mov r0, #0                                  /* h[4] = 0  (neon-words.qi:copy+2) */
-	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:find_last_block+2) */
-	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:find_last_block+3) */
-	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+4) */
-	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+5) */
-	beq .Lwhole                                 /* goto whole if =  (neon-passes.qi:find_last_block+6) */
-	add r3, r3, #16                             /* last += 16  (neon-passes.qi:find_last_block+7) */
-	mov r12, #1                                 /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r4, [r3, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r4, [r3, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+
+/* Find the last block */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:find_last_block+3) */
+	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:find_last_block+4) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+5) */
+	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+6) */
+	beq .Lwhole                                 /* goto whole if =  (neon-passes.qi:find_last_block+7) */
+	add r3, r3, #16                             /* last += 16  (neon-passes.qi:find_last_block+8) */
+
+/* Find the last block / Load a partial block */
+	mov r12, #1                                 /* block[0] = 1  (neon-words.qi:load_partial_block+3) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r4, [r3, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r4, [r3, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+12) */
 	mov r4, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r4, r12                               /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r12, [r3, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	movne r4, r12                               /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r12, [r3, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+12) */
 	mov r8, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r14, #0                                 /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r14, r4                               /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r3, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r8, r12                               /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r12, [r3, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+9) */
-	add r7, r3, #16                             /* left += 16  (neon-passes.qi:find_last_block+10) */
-	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+11) */
+	movne r14, r4                               /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r8, r12                               /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r12, [r3, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* Find the last block */
+	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+10) */
+	add r7, r3, #16                             /* left += 16  (neon-passes.qi:find_last_block+11) */
+	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+12) */
 	str r12, [r3, #0]                           /* mem32[last + 0] = block[0]  (neon-words.qi:store_words+2) */
 	str r4, [r3, #4]                            /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
 	str r8, [r3, #8]                            /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
 	str r14, [r3, #12]                          /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
-	mov r12, #0                                 /* pad = 0  (neon-passes.qi:find_last_block+13) */
+	mov r12, #0                                 /* pad = 0  (neon-passes.qi:find_last_block+14) */
 .Lwhole:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+15) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+16) */
+
 	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:absorb_in_passes+3) */
 	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:absorb_in_passes+4) */
 	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:absorb_in_passes+5) */
 	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:absorb_in_passes+6) */
 	bl .Lpasses                                 /* call passes  (neon-passes.qi:absorb_in_passes+7) */
-	ldr r0, [sp, #36]                           /* from = key_address  (neon.q:write_tag+2) */
-	ldr r14, [sp, #40]                          /* return_address = way_back  (neon.q:mac_in_passes+8) */
-	ldr r1, [sp, #32]                           /* to = tag_address  (neon.q:write_tag+6) */
-	ldr r4, [r0, #16]                           /* block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
-	ldr r7, [r0, #20]                           /* block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
-	mov r5, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
-	adds r3, r3, r4                             /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
-	ldr r4, [r0, #24]                           /* block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
-	ldr r0, [r0, #28]                           /* block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
-	adcs r12, r12, r7                           /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	adcs r11, r11, r4                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	adcs r2, r2, r0                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	moveq r5, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
-	subs r3, r3, r5                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
-	str r3, [r1, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r12, [r1, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
-	sbcs r11, r11, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r11, [r1, #8]                           /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
-	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r2, [r1, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Write the tag */
+/*   [2] the rest */
+	ldr r0, [sp, #36]                           /* [1] from = key_address  (neon.q:write_tag+3) */
+	ldr r14, [sp, #40]                          /* [2] return_address = way_back  (neon.q:mac_in_passes+8) */
+	ldr r1, [sp, #32]                           /* [1] to = tag_address  (neon.q:write_tag+7) */
+	ldr r4, [r0, #16]                           /* [1] block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
+	ldr r7, [r0, #20]                           /* [1] block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
+	mov r5, #0                                  /* [1] five = 0  (neon-words.qi:take_back_five+2) */
+	adds r3, r3, r4                             /* [1] carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r4, [r0, #24]                           /* [1] block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
+	ldr r0, [r0, #28]                           /* [1] block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
+	adcs r12, r12, r7                           /* [1] carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	adcs r11, r11, r4                           /* [1] carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r2, r2, r0                             /* [1] carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	tst r8, #4                                  /* [1] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r5, #5                                /* [1] five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r3, r3, r5                             /* [1] carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	str r3, [r1, #0]                            /* [1] mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r12, r12, #0                           /* [1] carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r12, [r1, #4]                           /* [1] mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r11, r11, #0                           /* [1] carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r11, [r1, #8]                           /* [1] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r2, r2, #0                             /* [1] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r2, [r1, #12]                           /* [1] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	bx lr                                       /* return  (neon.q:mac_in_passes+0) */
 	.cfi_endproc
 
@@ -518,287 +554,301 @@ qk_poly1305_mac_neon:
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
 	str r14, [sp, #44]                          /* way_back = return_address  (neon-powers.qi:make_table+2) */
-	lsr r8, r12, #20                            /* limb[2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	bic r14, r0, #0xfc000000                    /* limb[0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	orr r8, r8, r4, lsl #12                     /* limb[2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
-	bic r8, r8, #0xfc000000                     /* limb[2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	lsr r0, r0, #26                             /* limb[1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	vdup.32 d0, r14                             /* 2x x[0] = limb[0]  (neon-powers.qi:low_powers+7) */
-	orr r0, r0, r12, lsl #6                     /* limb[1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
-	vdup.32 d1, r8                              /* 2x x[2] = limb[2]  (neon-powers.qi:low_powers+7) */
-	lsr r12, r3, #8                             /* limb[4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	lsr r4, r4, #14                             /* limb[3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	orr r4, r4, r3, lsl #18                     /* limb[3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
-	add r3, r12, r12, lsl #2                    /* multiple = limb[4] + (limb[4] << 2)  (neon-powers.qi:low_powers+13) */
-	vmull.u32 q1, d1, d1                        /* 2x sum[0][4] = x[2] unsigned* x[2]  (neon-limbs.qi:square+3) */
-	bic r4, r4, #0xfc000000                     /* limb[3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vdup.32 d4, r3                              /* 2x five[4] = multiple  (neon-powers.qi:low_powers+14) */
-	vmull.u32 q3, d0, d0                        /* 2x sum[0][0] = x[0] unsigned* x[0]  (neon-limbs.qi:square+3) */
-	vdup.32 d0, r12                             /* 2x x[4] = limb[4]  (neon-powers.qi:low_powers+7) */
-	vdup.32 d5, r4                              /* 2x x[3] = limb[3]  (neon-powers.qi:low_powers+7) */
-	bic r0, r0, #0xfc000000                     /* limb[1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmull.u32 q8, d0, d4                        /* 2x sum[0][3] = x[4] unsigned* five[4]  (neon-limbs.qi:square+3) */
-	lsl r3, r14, #1                             /* multiple = limb[0] << 1  (neon-powers.qi:low_powers+9) */
-	vdup.32 d18, r3                             /* 2x twice[0] = multiple  (neon-powers.qi:low_powers+10) */
-	vmlal.u32 q8, d18, d5                       /* 2x sum[0][3] += twice[0] unsigned* x[3]  (neon-limbs.qi:square+6) */
-	lsl r3, r0, #1                              /* multiple = limb[1] << 1  (neon-powers.qi:low_powers+9) */
-	vdup.32 d19, r3                             /* 2x twice[1] = multiple  (neon-powers.qi:low_powers+10) */
-	vmlal.u32 q1, d19, d5                       /* 2x sum[0][4] += twice[1] unsigned* x[3]  (neon-limbs.qi:square+6) */
-	str r8, [r2, #8]                            /* mem32[table + 8] = limb[2]  (neon-words.qi:store_words+2) */
-	vmlal.u32 q8, d19, d1                       /* 2x sum[0][3] += twice[1] unsigned* x[2]  (neon-limbs.qi:square+6) */
-	lsl r3, r4, #1                              /* multiple = limb[3] << 1  (neon-powers.qi:low_powers+9) */
-	vmlal.u32 q1, d18, d0                       /* 2x sum[0][4] += twice[0] unsigned* x[4]  (neon-limbs.qi:square+6) */
-	lsl r8, r8, #1                              /* multiple = limb[2] << 1  (neon-powers.qi:low_powers+9) */
-	vdup.32 d0, r0                              /* 2x x[1] = limb[1]  (neon-powers.qi:low_powers+7) */
-	vdup.32 d20, r8                             /* 2x twice[2] = multiple  (neon-powers.qi:low_powers+10) */
-	add r8, r4, r4, lsl #2                      /* multiple = limb[3] + (limb[3] << 2)  (neon-powers.qi:low_powers+13) */
-	vmov.i32 d21, #5                            /* 2x five = 5  (neon-limbs.qi:reduce+2) */
-	vdup.32 d22, r8                             /* 2x five[3] = multiple  (neon-powers.qi:low_powers+14) */
-	vmlal.u32 q3, d19, d4                       /* 2x sum[0][0] += twice[1] unsigned* five[4]  (neon-limbs.qi:square+6) */
-	vsra.u64 q1, q8, #26                        /* 2x sum[0][4] += sum[0][3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
-	vmull.u32 q12, d5, d22                      /* 2x sum[0][1] = x[3] unsigned* five[3]  (neon-limbs.qi:square+3) */
-	vmull.u32 q13, d0, d0                       /* 2x sum[0][2] = x[1] unsigned* x[1]  (neon-limbs.qi:square+3) */
-	vmovn.i64 d5, q8                            /* 2x square1[3] = narrow(sum[0][3])  (neon-limbs.qi:reduce+9) */
-	vmlal.u32 q12, d20, d4                      /* 2x sum[0][1] += twice[2] unsigned* five[4]  (neon-limbs.qi:square+6) */
-	vmovn.i64 d19, q1                           /* 2x square1[4] = narrow(sum[0][4])  (neon-limbs.qi:reduce+9) */
-	vdup.32 d23, r3                             /* 2x twice[3] = multiple  (neon-powers.qi:low_powers+10) */
-	vshrn.i64 d2, q1, #26                       /* 2x over = narrow(sum[0][4] >> 26)  (neon-limbs.qi:reduce+4) */
-	vmlal.u32 q3, d20, d22                      /* 2x sum[0][0] += twice[2] unsigned* five[3]  (neon-limbs.qi:square+6) */
-	vmlal.u32 q3, d2, d21                       /* 2x sum[0][0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
-	vmlal.u32 q12, d18, d0                      /* 2x sum[0][1] += twice[0] unsigned* x[1]  (neon-limbs.qi:square+6) */
-	vmlal.u32 q13, d18, d1                      /* 2x sum[0][2] += twice[0] unsigned* x[2]  (neon-limbs.qi:square+6) */
-	vsra.u64 q12, q3, #26                       /* 2x sum[0][1] += sum[0][0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
-	vmlal.u32 q13, d23, d4                      /* 2x sum[0][2] += twice[3] unsigned* five[4]  (neon-limbs.qi:square+6) */
-	vmov.i32 d4, #5                             /* 2x five = 5  (neon-limbs.qi:reduce+2) */
-	vmovn.i64 d18, q3                           /* 2x square1[0] = narrow(sum[0][0])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d5, #0xfc000000                    /* 2x square1[3] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vbic.i32 d18, #0xfc000000                   /* 2x square1[0] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vsra.u64 q13, q12, #26                      /* 2x sum[0][2] += sum[0][1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
-	vadd.i32 d0, d18, d18                       /* 2x twice[0] = square1[0] + square1[0]  (neon-powers.qi:low_powers+20) */
-	vmovn.i64 d1, q12                           /* 2x square1[1] = narrow(sum[0][1])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d1, #0xfc000000                    /* 2x square1[1] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vmull.u32 q1, d18, d18                      /* 2x sum[1][0] = square1[0] unsigned* square1[0]  (neon-limbs.qi:square+3) */
-	vbic.i32 d19, #0xfc000000                   /* 2x square1[4] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vshrn.i64 d6, q13, #26                      /* 2x over = narrow(sum[0][2] >> 26)  (neon-limbs.qi:reduce+12) */
-	vmovn.i64 d7, q13                           /* 2x square1[2] = narrow(sum[0][2])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d7, #0xfc000000                    /* 2x square1[2] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	str r0, [r2, #4]                            /* mem32[table + 4] = limb[1]  (neon-words.qi:store_words+2) */
-	vadd.i32 d5, d5, d6                         /* 2x square1[3] += over  (neon-limbs.qi:reduce+13) */
-	vadd.i32 d6, d1, d1                         /* 2x twice[1] = square1[1] + square1[1]  (neon-powers.qi:low_powers+20) */
-	vmull.u32 q8, d7, d7                        /* 2x sum[1][4] = square1[2] unsigned* square1[2]  (neon-limbs.qi:square+3) */
-	vshr.u32 d20, d5, #26                       /* 2x over = square1[3] unsigned>> 26  (neon-limbs.qi:reduce+14) */
-	vbic.i32 d5, #0xfc000000                    /* 2x square1[3] &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
-	vadd.i32 d19, d19, d20                      /* 2x square1[4] += over  (neon-limbs.qi:reduce+16) */
-	vmull.u32 q10, d1, d1                       /* 2x sum[1][2] = square1[1] unsigned* square1[1]  (neon-limbs.qi:square+3) */
-	vshl.i32 d22, d19, #2                       /* 2x five[4] = square1[4] << 2  (neon-limbs.qi:times_five+1) */
-	vmlal.u32 q8, d6, d5                        /* 2x sum[1][4] += twice[1] unsigned* square1[3]  (neon-limbs.qi:square+6) */
-	vadd.i32 d22, d22, d19                      /* 2x five[4] += square1[4]  (neon-limbs.qi:times_five+2) */
-	vmlal.u32 q8, d0, d19                       /* 2x sum[1][4] += twice[0] unsigned* square1[4]  (neon-limbs.qi:square+6) */
-	vmull.u32 q12, d19, d22                     /* 2x sum[1][3] = square1[4] unsigned* five[4]  (neon-limbs.qi:square+3) */
-	vmlal.u32 q12, d0, d5                       /* 2x sum[1][3] += twice[0] unsigned* square1[3]  (neon-limbs.qi:square+6) */
-	vmlal.u32 q12, d6, d7                       /* 2x sum[1][3] += twice[1] unsigned* square1[2]  (neon-limbs.qi:square+6) */
-	vmlal.u32 q1, d6, d22                       /* 2x sum[1][0] += twice[1] unsigned* five[4]  (neon-limbs.qi:square+6) */
-	vshl.i32 d6, d5, #2                         /* 2x five[3] = square1[3] << 2  (neon-limbs.qi:times_five+1) */
-	vadd.i32 d23, d7, d7                        /* 2x twice[2] = square1[2] + square1[2]  (neon-powers.qi:low_powers+20) */
-	vadd.i32 d6, d6, d5                         /* 2x five[3] += square1[3]  (neon-limbs.qi:times_five+2) */
-	vsra.u64 q8, q12, #26                       /* 2x sum[1][4] += sum[1][3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
-	vmov.i32 d26, #5                            /* 2x five = 5  (neon-limbs.qi:reduce+2) */
-	vmlal.u32 q1, d23, d6                       /* 2x sum[1][0] += twice[2] unsigned* five[3]  (neon-limbs.qi:square+6) */
-	vmull.u32 q14, d5, d6                       /* 2x sum[1][1] = square1[3] unsigned* five[3]  (neon-limbs.qi:square+3) */
-	vshrn.i64 d6, q8, #26                       /* 2x over = narrow(sum[1][4] >> 26)  (neon-limbs.qi:reduce+4) */
-	vmlal.u32 q14, d23, d22                     /* 2x sum[1][1] += twice[2] unsigned* five[4]  (neon-limbs.qi:square+6) */
-	vmlal.u32 q1, d6, d4                        /* 2x sum[1][0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
-	vmlal.u32 q14, d0, d1                       /* 2x sum[1][1] += twice[0] unsigned* square1[1]  (neon-limbs.qi:square+6) */
-	vadd.i32 d23, d5, d5                        /* 2x twice[3] = square1[3] + square1[3]  (neon-powers.qi:low_powers+20) */
-	vmlal.u32 q10, d0, d7                       /* 2x sum[1][2] += twice[0] unsigned* square1[2]  (neon-limbs.qi:square+6) */
-	vmovn.i64 d0, q8                            /* 2x square2[4] = narrow(sum[1][4])  (neon-limbs.qi:reduce+9) */
-	vsra.u64 q14, q1, #26                       /* 2x sum[1][1] += sum[1][0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
-	vmlal.u32 q10, d23, d22                     /* 2x sum[1][2] += twice[3] unsigned* five[4]  (neon-limbs.qi:square+6) */
-	vmovn.i64 d4, q12                           /* 2x square2[3] = narrow(sum[1][3])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d4, #0xfc000000                    /* 2x square2[3] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vmovn.i64 d6, q1                            /* 2x square2[0] = narrow(sum[1][0])  (neon-limbs.qi:reduce+9) */
-	vsra.u64 q10, q14, #26                      /* 2x sum[1][2] += sum[1][1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
-	vmovn.i64 d27, q14                          /* 2x square2[1] = narrow(sum[1][1])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d27, #0xfc000000                   /* 2x square2[1] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vbic.i32 d6, #0xfc000000                    /* 2x square2[0] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vshl.i32 d2, d27, #2                        /* 2x five[1] = square2[1] << 2  (neon-limbs.qi:times_five+1) */
-	vbic.i32 d0, #0xfc000000                    /* 2x square2[4] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vshrn.i64 d3, q10, #26                      /* 2x over = narrow(sum[1][2] >> 26)  (neon-limbs.qi:reduce+12) */
-	vmovn.i64 d16, q10                          /* 2x square2[2] = narrow(sum[1][2])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d16, #0xfc000000                   /* 2x square2[2] &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	str r12, [r2, #16]                          /* mem32[table + 16] = limb[4]  (neon-words.qi:store_words+2) */
-	vadd.i32 d4, d4, d3                         /* 2x square2[3] += over  (neon-limbs.qi:reduce+13) */
-	vadd.i32 d2, d2, d27                        /* 2x five[1] += square2[1]  (neon-limbs.qi:times_five+2) */
-	vshl.i32 d3, d16, #2                        /* 2x five[2] = square2[2] << 2  (neon-limbs.qi:times_five+1) */
-	vext.32 d20, d7, d16, #1                    /* power[2].lo = square1[2][1] square2[2][0]  (neon-powers.qi:low_powers+28) */
-	vshr.u32 d7, d4, #26                        /* 2x over = square2[3] unsigned>> 26  (neon-limbs.qi:reduce+14) */
-	vbic.i32 d4, #0xfc000000                    /* 2x square2[3] &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
-	vadd.i32 d0, d0, d7                         /* 2x square2[4] += over  (neon-limbs.qi:reduce+16) */
-	vmull.u32 q11, d20, d16                     /* 2x sum[2][4] = power[2].lo unsigned* square2[2]  (neon-limbs.qi:multiply+2) */
-	vext.32 d24, d5, d4, #1                     /* power[3].lo = square1[3][1] square2[3][0]  (neon-powers.qi:low_powers+28) */
-	vmlal.u32 q11, d24, d27                     /* 2x sum[2][4] += power[3].lo unsigned* square2[1]  (neon-limbs.qi:multiply+4) */
-	str r14, [r2, #0]                           /* mem32[table + 0] = limb[0]  (neon-words.qi:store_words+2) */
-	vshl.i32 d5, d0, #2                         /* 2x five[4] = square2[4] << 2  (neon-limbs.qi:times_five+1) */
-	vshl.i32 d7, d4, #2                         /* 2x five[3] = square2[3] << 2  (neon-limbs.qi:times_five+1) */
-	vmull.u32 q14, d20, d6                      /* 2x sum[2][2] = power[2].lo unsigned* square2[0]  (neon-limbs.qi:multiply+2) */
-	vext.32 d8, d18, d6, #1                     /* power[0].lo = square1[0][1] square2[0][0]  (neon-powers.qi:low_powers+28) */
-	vmull.u32 q15, d20, d27                     /* 2x sum[2][3] = power[2].lo unsigned* square2[1]  (neon-limbs.qi:multiply+2) */
-	vadd.i32 d3, d3, d16                        /* 2x five[2] += square2[2]  (neon-limbs.qi:times_five+2) */
-	vadd.i32 d5, d5, d0                         /* 2x five[4] += square2[4]  (neon-limbs.qi:times_five+2) */
-	vmlal.u32 q15, d24, d6                      /* 2x sum[2][3] += power[3].lo unsigned* square2[0]  (neon-limbs.qi:multiply+4) */
-	vext.32 d18, d1, d27, #1                    /* power[1].lo = square1[1][1] square2[1][0]  (neon-powers.qi:low_powers+28) */
-	vext.32 d10, d19, d0, #1                    /* power[4].lo = square1[4][1] square2[4][0]  (neon-powers.qi:low_powers+28) */
-	vadd.i32 d7, d7, d4                         /* 2x five[3] += square2[3]  (neon-limbs.qi:times_five+2) */
-	vmlal.u32 q11, d10, d6                      /* 2x sum[2][4] += power[4].lo unsigned* square2[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d8, d0                       /* 2x sum[2][4] += power[0].lo unsigned* square2[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q15, d10, d5                      /* 2x sum[2][3] += power[4].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q15, d8, d4                       /* 2x sum[2][3] += power[0].lo unsigned* square2[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q15, d18, d16                     /* 2x sum[2][3] += power[1].lo unsigned* square2[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d18, d4                      /* 2x sum[2][4] += power[1].lo unsigned* square2[3]  (neon-limbs.qi:multiply+4) */
-	vmull.u32 q0, d20, d7                       /* 2x sum[2][0] = power[2].lo unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q0, d24, d3                       /* 2x sum[2][0] += power[3].lo unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vsra.u64 q11, q15, #26                      /* 2x sum[2][4] += sum[2][3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
-	vmlal.u32 q0, d10, d2                       /* 2x sum[2][0] += power[4].lo unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d24, d5                      /* 2x sum[2][2] += power[3].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q0, d8, d6                        /* 2x sum[2][0] += power[0].lo unsigned* square2[0]  (neon-limbs.qi:multiply+4) */
-	vshrn.i64 d2, q11, #26                      /* 2x over = narrow(sum[2][4] >> 26)  (neon-limbs.qi:reduce+4) */
-	vmlal.u32 q0, d18, d5                       /* 2x sum[2][0] += power[1].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q0, d2, d26                       /* 2x sum[2][0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
-	vmull.u32 q2, d20, d5                       /* 2x sum[2][1] = power[2].lo unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q2, d24, d7                       /* 2x sum[2][1] += power[3].lo unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d10, d3                       /* 2x sum[2][1] += power[4].lo unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d8, d27                       /* 2x sum[2][1] += power[0].lo unsigned* square2[1]  (neon-limbs.qi:multiply+4) */
-	vmovn.i64 d25, q15                          /* 2x power[3].hi = narrow(sum[2][3])  (neon-limbs.qi:reduce+9) */
-	vmlal.u32 q2, d18, d6                       /* 2x sum[2][1] += power[1].lo unsigned* square2[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d10, d7                      /* 2x sum[2][2] += power[4].lo unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d8, d16                      /* 2x sum[2][2] += power[0].lo unsigned* square2[2]  (neon-limbs.qi:multiply+4) */
-	vsra.u64 q2, q0, #26                        /* 2x sum[2][1] += sum[2][0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
-	vmlal.u32 q14, d18, d27                     /* 2x sum[2][2] += power[1].lo unsigned* square2[1]  (neon-limbs.qi:multiply+4) */
-	vmovn.i64 d11, q11                          /* 2x power[4].hi = narrow(sum[2][4])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d11, #0xfc000000                   /* 2x power[4].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	str r4, [r2, #12]                           /* mem32[table + 12] = limb[3]  (neon-words.qi:store_words+2) */
-	vmovn.i64 d9, q0                            /* 2x power[0].hi = narrow(sum[2][0])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d25, #0xfc000000                   /* 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vsra.u64 q14, q2, #26                       /* 2x sum[2][2] += sum[2][1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
-	vmovn.i64 d19, q2                           /* 2x power[1].hi = narrow(sum[2][1])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d9, #0xfc000000                    /* 2x power[0].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vbic.i32 d19, #0xfc000000                   /* 2x power[1].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vshrn.i64 d2, q14, #26                      /* 2x over = narrow(sum[2][2] >> 26)  (neon-limbs.qi:reduce+12) */
-	vadd.i32 d25, d25, d2                       /* 2x power[3].hi += over  (neon-limbs.qi:reduce+13) */
-	vmovn.i64 d21, q14                          /* 2x power[2].hi = narrow(sum[2][2])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d21, #0xfc000000                   /* 2x power[2].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vshr.u32 d2, d25, #26                       /* 2x over = power[3].hi unsigned>> 26  (neon-limbs.qi:reduce+14) */
-	vbic.i32 d25, #0xfc000000                   /* 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
-	vadd.i32 d11, d11, d2                       /* 2x power[4].hi += over  (neon-limbs.qi:reduce+16) */
+
+/* R to R^4; ordered by `schedule`: */
+/*   [1] Cut into limbs */
+/*   [2] the rest */
+/*   [3] Square */
+/*   [4] Carry */
+/*   [5] Multiply */
+	lsr r8, r12, #20                            /* [1] limb[2] = block[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	bic r14, r0, #0xfc000000                    /* [1] limb[0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	orr r8, r8, r4, lsl #12                     /* [1] limb[2] |= (block[2] << 12)  (neon-limbs.qi:split+5) */
+	bic r8, r8, #0xfc000000                     /* [1] limb[2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	lsr r0, r0, #26                             /* [1] limb[1] = block[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	vdup.32 d0, r14                             /* [2] 2x x[0] = limb[0]  (neon-powers.qi:low_powers+8) */
+	orr r0, r0, r12, lsl #6                     /* [1] limb[1] |= (block[1] << 6)  (neon-limbs.qi:split+5) */
+	vdup.32 d1, r8                              /* [2] 2x x[2] = limb[2]  (neon-powers.qi:low_powers+8) */
+	lsr r12, r3, #8                             /* [1] limb[4] = block[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	lsr r4, r4, #14                             /* [1] limb[3] = block[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	orr r4, r4, r3, lsl #18                     /* [1] limb[3] |= (block[3] << 18)  (neon-limbs.qi:split+5) */
+	add r3, r12, r12, lsl #2                    /* [2] multiple = limb[4] + (limb[4] << 2)  (neon-powers.qi:low_powers+14) */
+	vmull.u32 q1, d1, d1                        /* [3] 2x sum[0][4] = x[2] unsigned* x[2]  (neon-limbs.qi:square+4) */
+	bic r4, r4, #0xfc000000                     /* [1] limb[3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vdup.32 d4, r3                              /* [2] 2x five[4] = multiple  (neon-powers.qi:low_powers+15) */
+	vmull.u32 q3, d0, d0                        /* [3] 2x sum[0][0] = x[0] unsigned* x[0]  (neon-limbs.qi:square+4) */
+	vdup.32 d0, r12                             /* [2] 2x x[4] = limb[4]  (neon-powers.qi:low_powers+8) */
+	vdup.32 d5, r4                              /* [2] 2x x[3] = limb[3]  (neon-powers.qi:low_powers+8) */
+	bic r0, r0, #0xfc000000                     /* [1] limb[1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmull.u32 q8, d0, d4                        /* [3] 2x sum[0][3] = x[4] unsigned* five[4]  (neon-limbs.qi:square+4) */
+	lsl r3, r14, #1                             /* [2] multiple = limb[0] << 1  (neon-powers.qi:low_powers+10) */
+	vdup.32 d18, r3                             /* [2] 2x twice[0] = multiple  (neon-powers.qi:low_powers+11) */
+	vmlal.u32 q8, d18, d5                       /* [3] 2x sum[0][3] += twice[0] unsigned* x[3]  (neon-limbs.qi:square+7) */
+	lsl r3, r0, #1                              /* [2] multiple = limb[1] << 1  (neon-powers.qi:low_powers+10) */
+	vdup.32 d19, r3                             /* [2] 2x twice[1] = multiple  (neon-powers.qi:low_powers+11) */
+	vmlal.u32 q1, d19, d5                       /* [3] 2x sum[0][4] += twice[1] unsigned* x[3]  (neon-limbs.qi:square+7) */
+	str r8, [r2, #8]                            /* [2] mem32[table + 8] = limb[2]  (neon-words.qi:store_words+2) */
+	vmlal.u32 q8, d19, d1                       /* [3] 2x sum[0][3] += twice[1] unsigned* x[2]  (neon-limbs.qi:square+7) */
+	lsl r3, r4, #1                              /* [2] multiple = limb[3] << 1  (neon-powers.qi:low_powers+10) */
+	vmlal.u32 q1, d18, d0                       /* [3] 2x sum[0][4] += twice[0] unsigned* x[4]  (neon-limbs.qi:square+7) */
+	lsl r8, r8, #1                              /* [2] multiple = limb[2] << 1  (neon-powers.qi:low_powers+10) */
+	vdup.32 d0, r0                              /* [2] 2x x[1] = limb[1]  (neon-powers.qi:low_powers+8) */
+	vdup.32 d20, r8                             /* [2] 2x twice[2] = multiple  (neon-powers.qi:low_powers+11) */
+	add r8, r4, r4, lsl #2                      /* [2] multiple = limb[3] + (limb[3] << 2)  (neon-powers.qi:low_powers+14) */
+	vmov.i32 d21, #5                            /* [4] 2x five = 5  (neon-limbs.qi:reduce+3) */
+	vdup.32 d22, r8                             /* [2] 2x five[3] = multiple  (neon-powers.qi:low_powers+15) */
+	vmlal.u32 q3, d19, d4                       /* [3] 2x sum[0][0] += twice[1] unsigned* five[4]  (neon-limbs.qi:square+7) */
+	vsra.u64 q1, q8, #26                        /* [4] 2x sum[0][4] += sum[0][3] unsigned>> 26  (neon-limbs.qi:reduce+4) */
+	vmull.u32 q12, d5, d22                      /* [3] 2x sum[0][1] = x[3] unsigned* five[3]  (neon-limbs.qi:square+4) */
+	vmull.u32 q13, d0, d0                       /* [3] 2x sum[0][2] = x[1] unsigned* x[1]  (neon-limbs.qi:square+4) */
+	vmovn.i64 d5, q8                            /* [4] 2x square1[3] = narrow(sum[0][3])  (neon-limbs.qi:reduce+10) */
+	vmlal.u32 q12, d20, d4                      /* [3] 2x sum[0][1] += twice[2] unsigned* five[4]  (neon-limbs.qi:square+7) */
+	vmovn.i64 d19, q1                           /* [4] 2x square1[4] = narrow(sum[0][4])  (neon-limbs.qi:reduce+10) */
+	vdup.32 d23, r3                             /* [2] 2x twice[3] = multiple  (neon-powers.qi:low_powers+11) */
+	vshrn.i64 d2, q1, #26                       /* [4] 2x over = narrow(sum[0][4] >> 26)  (neon-limbs.qi:reduce+5) */
+	vmlal.u32 q3, d20, d22                      /* [3] 2x sum[0][0] += twice[2] unsigned* five[3]  (neon-limbs.qi:square+7) */
+	vmlal.u32 q3, d2, d21                       /* [4] 2x sum[0][0] += over unsigned* five  (neon-limbs.qi:reduce+6) */
+	vmlal.u32 q12, d18, d0                      /* [3] 2x sum[0][1] += twice[0] unsigned* x[1]  (neon-limbs.qi:square+7) */
+	vmlal.u32 q13, d18, d1                      /* [3] 2x sum[0][2] += twice[0] unsigned* x[2]  (neon-limbs.qi:square+7) */
+	vsra.u64 q12, q3, #26                       /* [4] 2x sum[0][1] += sum[0][0] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vmlal.u32 q13, d23, d4                      /* [3] 2x sum[0][2] += twice[3] unsigned* five[4]  (neon-limbs.qi:square+7) */
+	vmov.i32 d4, #5                             /* [4] 2x five = 5  (neon-limbs.qi:reduce+3) */
+	vmovn.i64 d18, q3                           /* [4] 2x square1[0] = narrow(sum[0][0])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d5, #0xfc000000                    /* [4] 2x square1[3] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vbic.i32 d18, #0xfc000000                   /* [4] 2x square1[0] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vsra.u64 q13, q12, #26                      /* [4] 2x sum[0][2] += sum[0][1] unsigned>> 26  (neon-limbs.qi:reduce+8) */
+	vadd.i32 d0, d18, d18                       /* [2] 2x twice[0] = square1[0] + square1[0]  (neon-powers.qi:low_powers+21) */
+	vmovn.i64 d1, q12                           /* [4] 2x square1[1] = narrow(sum[0][1])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d1, #0xfc000000                    /* [4] 2x square1[1] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vmull.u32 q1, d18, d18                      /* [3] 2x sum[1][0] = square1[0] unsigned* square1[0]  (neon-limbs.qi:square+4) */
+	vbic.i32 d19, #0xfc000000                   /* [4] 2x square1[4] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vshrn.i64 d6, q13, #26                      /* [4] 2x over = narrow(sum[0][2] >> 26)  (neon-limbs.qi:reduce+13) */
+	vmovn.i64 d7, q13                           /* [4] 2x square1[2] = narrow(sum[0][2])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d7, #0xfc000000                    /* [4] 2x square1[2] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	str r0, [r2, #4]                            /* [2] mem32[table + 4] = limb[1]  (neon-words.qi:store_words+2) */
+	vadd.i32 d5, d5, d6                         /* [4] 2x square1[3] += over  (neon-limbs.qi:reduce+14) */
+	vadd.i32 d6, d1, d1                         /* [2] 2x twice[1] = square1[1] + square1[1]  (neon-powers.qi:low_powers+21) */
+	vmull.u32 q8, d7, d7                        /* [3] 2x sum[1][4] = square1[2] unsigned* square1[2]  (neon-limbs.qi:square+4) */
+	vshr.u32 d20, d5, #26                       /* [4] 2x over = square1[3] unsigned>> 26  (neon-limbs.qi:reduce+15) */
+	vbic.i32 d5, #0xfc000000                    /* [4] 2x square1[3] &= 0x3ffffff  (neon-limbs.qi:reduce+16) */
+	vadd.i32 d19, d19, d20                      /* [4] 2x square1[4] += over  (neon-limbs.qi:reduce+17) */
+	vmull.u32 q10, d1, d1                       /* [3] 2x sum[1][2] = square1[1] unsigned* square1[1]  (neon-limbs.qi:square+4) */
+	vshl.i32 d22, d19, #2                       /* [2] 2x five[4] = square1[4] << 2  (neon-limbs.qi:times_five+1) */
+	vmlal.u32 q8, d6, d5                        /* [3] 2x sum[1][4] += twice[1] unsigned* square1[3]  (neon-limbs.qi:square+7) */
+	vadd.i32 d22, d22, d19                      /* [2] 2x five[4] += square1[4]  (neon-limbs.qi:times_five+2) */
+	vmlal.u32 q8, d0, d19                       /* [3] 2x sum[1][4] += twice[0] unsigned* square1[4]  (neon-limbs.qi:square+7) */
+	vmull.u32 q12, d19, d22                     /* [3] 2x sum[1][3] = square1[4] unsigned* five[4]  (neon-limbs.qi:square+4) */
+	vmlal.u32 q12, d0, d5                       /* [3] 2x sum[1][3] += twice[0] unsigned* square1[3]  (neon-limbs.qi:square+7) */
+	vmlal.u32 q12, d6, d7                       /* [3] 2x sum[1][3] += twice[1] unsigned* square1[2]  (neon-limbs.qi:square+7) */
+	vmlal.u32 q1, d6, d22                       /* [3] 2x sum[1][0] += twice[1] unsigned* five[4]  (neon-limbs.qi:square+7) */
+	vshl.i32 d6, d5, #2                         /* [2] 2x five[3] = square1[3] << 2  (neon-limbs.qi:times_five+1) */
+	vadd.i32 d23, d7, d7                        /* [2] 2x twice[2] = square1[2] + square1[2]  (neon-powers.qi:low_powers+21) */
+	vadd.i32 d6, d6, d5                         /* [2] 2x five[3] += square1[3]  (neon-limbs.qi:times_five+2) */
+	vsra.u64 q8, q12, #26                       /* [4] 2x sum[1][4] += sum[1][3] unsigned>> 26  (neon-limbs.qi:reduce+4) */
+	vmov.i32 d26, #5                            /* [4] 2x five = 5  (neon-limbs.qi:reduce+3) */
+	vmlal.u32 q1, d23, d6                       /* [3] 2x sum[1][0] += twice[2] unsigned* five[3]  (neon-limbs.qi:square+7) */
+	vmull.u32 q14, d5, d6                       /* [3] 2x sum[1][1] = square1[3] unsigned* five[3]  (neon-limbs.qi:square+4) */
+	vshrn.i64 d6, q8, #26                       /* [4] 2x over = narrow(sum[1][4] >> 26)  (neon-limbs.qi:reduce+5) */
+	vmlal.u32 q14, d23, d22                     /* [3] 2x sum[1][1] += twice[2] unsigned* five[4]  (neon-limbs.qi:square+7) */
+	vmlal.u32 q1, d6, d4                        /* [4] 2x sum[1][0] += over unsigned* five  (neon-limbs.qi:reduce+6) */
+	vmlal.u32 q14, d0, d1                       /* [3] 2x sum[1][1] += twice[0] unsigned* square1[1]  (neon-limbs.qi:square+7) */
+	vadd.i32 d23, d5, d5                        /* [2] 2x twice[3] = square1[3] + square1[3]  (neon-powers.qi:low_powers+21) */
+	vmlal.u32 q10, d0, d7                       /* [3] 2x sum[1][2] += twice[0] unsigned* square1[2]  (neon-limbs.qi:square+7) */
+	vmovn.i64 d0, q8                            /* [4] 2x square2[4] = narrow(sum[1][4])  (neon-limbs.qi:reduce+10) */
+	vsra.u64 q14, q1, #26                       /* [4] 2x sum[1][1] += sum[1][0] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vmlal.u32 q10, d23, d22                     /* [3] 2x sum[1][2] += twice[3] unsigned* five[4]  (neon-limbs.qi:square+7) */
+	vmovn.i64 d4, q12                           /* [4] 2x square2[3] = narrow(sum[1][3])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d4, #0xfc000000                    /* [4] 2x square2[3] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vmovn.i64 d6, q1                            /* [4] 2x square2[0] = narrow(sum[1][0])  (neon-limbs.qi:reduce+10) */
+	vsra.u64 q10, q14, #26                      /* [4] 2x sum[1][2] += sum[1][1] unsigned>> 26  (neon-limbs.qi:reduce+8) */
+	vmovn.i64 d27, q14                          /* [4] 2x square2[1] = narrow(sum[1][1])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d27, #0xfc000000                   /* [4] 2x square2[1] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vbic.i32 d6, #0xfc000000                    /* [4] 2x square2[0] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vshl.i32 d2, d27, #2                        /* [2] 2x five[1] = square2[1] << 2  (neon-limbs.qi:times_five+1) */
+	vbic.i32 d0, #0xfc000000                    /* [4] 2x square2[4] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vshrn.i64 d3, q10, #26                      /* [4] 2x over = narrow(sum[1][2] >> 26)  (neon-limbs.qi:reduce+13) */
+	vmovn.i64 d16, q10                          /* [4] 2x square2[2] = narrow(sum[1][2])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d16, #0xfc000000                   /* [4] 2x square2[2] &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	str r12, [r2, #16]                          /* [2] mem32[table + 16] = limb[4]  (neon-words.qi:store_words+2) */
+	vadd.i32 d4, d4, d3                         /* [4] 2x square2[3] += over  (neon-limbs.qi:reduce+14) */
+	vadd.i32 d2, d2, d27                        /* [2] 2x five[1] += square2[1]  (neon-limbs.qi:times_five+2) */
+	vshl.i32 d3, d16, #2                        /* [2] 2x five[2] = square2[2] << 2  (neon-limbs.qi:times_five+1) */
+	vext.32 d20, d7, d16, #1                    /* [2] power[2].lo = square1[2][1] square2[2][0]  (neon-powers.qi:low_powers+29) */
+	vshr.u32 d7, d4, #26                        /* [4] 2x over = square2[3] unsigned>> 26  (neon-limbs.qi:reduce+15) */
+	vbic.i32 d4, #0xfc000000                    /* [4] 2x square2[3] &= 0x3ffffff  (neon-limbs.qi:reduce+16) */
+	vadd.i32 d0, d0, d7                         /* [4] 2x square2[4] += over  (neon-limbs.qi:reduce+17) */
+	vmull.u32 q11, d20, d16                     /* [5] 2x sum[2][4] = power[2].lo unsigned* square2[2]  (neon-limbs.qi:multiply+3) */
+	vext.32 d24, d5, d4, #1                     /* [2] power[3].lo = square1[3][1] square2[3][0]  (neon-powers.qi:low_powers+29) */
+	vmlal.u32 q11, d24, d27                     /* [5] 2x sum[2][4] += power[3].lo unsigned* square2[1]  (neon-limbs.qi:multiply+5) */
+	str r14, [r2, #0]                           /* [2] mem32[table + 0] = limb[0]  (neon-words.qi:store_words+2) */
+	vshl.i32 d5, d0, #2                         /* [2] 2x five[4] = square2[4] << 2  (neon-limbs.qi:times_five+1) */
+	vshl.i32 d7, d4, #2                         /* [2] 2x five[3] = square2[3] << 2  (neon-limbs.qi:times_five+1) */
+	vmull.u32 q14, d20, d6                      /* [5] 2x sum[2][2] = power[2].lo unsigned* square2[0]  (neon-limbs.qi:multiply+3) */
+	vext.32 d8, d18, d6, #1                     /* [2] power[0].lo = square1[0][1] square2[0][0]  (neon-powers.qi:low_powers+29) */
+	vmull.u32 q15, d20, d27                     /* [5] 2x sum[2][3] = power[2].lo unsigned* square2[1]  (neon-limbs.qi:multiply+3) */
+	vadd.i32 d3, d3, d16                        /* [2] 2x five[2] += square2[2]  (neon-limbs.qi:times_five+2) */
+	vadd.i32 d5, d5, d0                         /* [2] 2x five[4] += square2[4]  (neon-limbs.qi:times_five+2) */
+	vmlal.u32 q15, d24, d6                      /* [5] 2x sum[2][3] += power[3].lo unsigned* square2[0]  (neon-limbs.qi:multiply+5) */
+	vext.32 d18, d1, d27, #1                    /* [2] power[1].lo = square1[1][1] square2[1][0]  (neon-powers.qi:low_powers+29) */
+	vext.32 d10, d19, d0, #1                    /* [2] power[4].lo = square1[4][1] square2[4][0]  (neon-powers.qi:low_powers+29) */
+	vadd.i32 d7, d7, d4                         /* [2] 2x five[3] += square2[3]  (neon-limbs.qi:times_five+2) */
+	vmlal.u32 q11, d10, d6                      /* [5] 2x sum[2][4] += power[4].lo unsigned* square2[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d8, d0                       /* [5] 2x sum[2][4] += power[0].lo unsigned* square2[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q15, d10, d5                      /* [5] 2x sum[2][3] += power[4].lo unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q15, d8, d4                       /* [5] 2x sum[2][3] += power[0].lo unsigned* square2[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q15, d18, d16                     /* [5] 2x sum[2][3] += power[1].lo unsigned* square2[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d18, d4                      /* [5] 2x sum[2][4] += power[1].lo unsigned* square2[3]  (neon-limbs.qi:multiply+5) */
+	vmull.u32 q0, d20, d7                       /* [5] 2x sum[2][0] = power[2].lo unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q0, d24, d3                       /* [5] 2x sum[2][0] += power[3].lo unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vsra.u64 q11, q15, #26                      /* [4] 2x sum[2][4] += sum[2][3] unsigned>> 26  (neon-limbs.qi:reduce+4) */
+	vmlal.u32 q0, d10, d2                       /* [5] 2x sum[2][0] += power[4].lo unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d24, d5                      /* [5] 2x sum[2][2] += power[3].lo unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q0, d8, d6                        /* [5] 2x sum[2][0] += power[0].lo unsigned* square2[0]  (neon-limbs.qi:multiply+5) */
+	vshrn.i64 d2, q11, #26                      /* [4] 2x over = narrow(sum[2][4] >> 26)  (neon-limbs.qi:reduce+5) */
+	vmlal.u32 q0, d18, d5                       /* [5] 2x sum[2][0] += power[1].lo unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q0, d2, d26                       /* [4] 2x sum[2][0] += over unsigned* five  (neon-limbs.qi:reduce+6) */
+	vmull.u32 q2, d20, d5                       /* [5] 2x sum[2][1] = power[2].lo unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q2, d24, d7                       /* [5] 2x sum[2][1] += power[3].lo unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d10, d3                       /* [5] 2x sum[2][1] += power[4].lo unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d8, d27                       /* [5] 2x sum[2][1] += power[0].lo unsigned* square2[1]  (neon-limbs.qi:multiply+5) */
+	vmovn.i64 d25, q15                          /* [4] 2x power[3].hi = narrow(sum[2][3])  (neon-limbs.qi:reduce+10) */
+	vmlal.u32 q2, d18, d6                       /* [5] 2x sum[2][1] += power[1].lo unsigned* square2[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d10, d7                      /* [5] 2x sum[2][2] += power[4].lo unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d8, d16                      /* [5] 2x sum[2][2] += power[0].lo unsigned* square2[2]  (neon-limbs.qi:multiply+5) */
+	vsra.u64 q2, q0, #26                        /* [4] 2x sum[2][1] += sum[2][0] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vmlal.u32 q14, d18, d27                     /* [5] 2x sum[2][2] += power[1].lo unsigned* square2[1]  (neon-limbs.qi:multiply+5) */
+	vmovn.i64 d11, q11                          /* [4] 2x power[4].hi = narrow(sum[2][4])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d11, #0xfc000000                   /* [4] 2x power[4].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	str r4, [r2, #12]                           /* [2] mem32[table + 12] = limb[3]  (neon-words.qi:store_words+2) */
+	vmovn.i64 d9, q0                            /* [4] 2x power[0].hi = narrow(sum[2][0])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d25, #0xfc000000                   /* [4] 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vsra.u64 q14, q2, #26                       /* [4] 2x sum[2][2] += sum[2][1] unsigned>> 26  (neon-limbs.qi:reduce+8) */
+	vmovn.i64 d19, q2                           /* [4] 2x power[1].hi = narrow(sum[2][1])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d9, #0xfc000000                    /* [4] 2x power[0].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vbic.i32 d19, #0xfc000000                   /* [4] 2x power[1].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vshrn.i64 d2, q14, #26                      /* [4] 2x over = narrow(sum[2][2] >> 26)  (neon-limbs.qi:reduce+13) */
+	vadd.i32 d25, d25, d2                       /* [4] 2x power[3].hi += over  (neon-limbs.qi:reduce+14) */
+	vmovn.i64 d21, q14                          /* [4] 2x power[2].hi = narrow(sum[2][2])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d21, #0xfc000000                   /* [4] 2x power[2].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vshr.u32 d2, d25, #26                       /* [4] 2x over = power[3].hi unsigned>> 26  (neon-limbs.qi:reduce+15) */
+	vbic.i32 d25, #0xfc000000                   /* [4] 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+16) */
+	vadd.i32 d11, d11, d2                       /* [4] 2x power[4].hi += over  (neon-limbs.qi:reduce+17) */
+
 	add r0, r2, #32                             /* rows = table + 32  (neon-powers.qi:make_table+6) */
 	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:make_table+7) */
 	cmp r6, #3                                  /* =? top_row - 3  (neon-powers.qi:make_table+8) */
 	beq .Ldone                                  /* goto done if =  (neon-powers.qi:make_table+9) */
-	vdup.32 d2, d19[1]                          /* 2x x[1] = power[1][3]  (neon-powers.qi:high_powers+3) */
-	vdup.32 d1, d11[1]                          /* 2x x[4] = power[4][3]  (neon-powers.qi:high_powers+3) */
-	vdup.32 d16, d25[1]                         /* 2x x[3] = power[3][3]  (neon-powers.qi:high_powers+3) */
-	vmull.u32 q2, d20, d2                       /* 2x sum[3] = power[2].lo unsigned* x[1]  (neon-limbs.qi:multiply+2) */
-	vdup.32 d3, d9[1]                           /* 2x x[0] = power[0][3]  (neon-powers.qi:high_powers+3) */
-	vshl.i32 d6, d1, #2                         /* 2x five[4] = x[4] << 2  (neon-limbs.qi:times_five+1) */
-	vshl.i32 d7, d16, #2                        /* 2x five[3] = x[3] << 2  (neon-limbs.qi:times_five+1) */
-	vadd.i32 d6, d6, d1                         /* 2x five[4] += x[4]  (neon-limbs.qi:times_five+2) */
-	vdup.32 d0, d21[1]                          /* 2x x[2] = power[2][3]  (neon-powers.qi:high_powers+3) */
-	vadd.i32 d7, d7, d16                        /* 2x five[3] += x[3]  (neon-limbs.qi:times_five+2) */
-	vshl.i32 d17, d0, #2                        /* 2x five[2] = x[2] << 2  (neon-limbs.qi:times_five+1) */
-	vmull.u32 q11, d20, d3                      /* 2x sum[2] = power[2].lo unsigned* x[0]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q2, d24, d3                       /* 2x sum[3] += power[3].lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vadd.i32 d17, d17, d0                       /* 2x five[2] += x[2]  (neon-limbs.qi:times_five+2) */
-	vmull.u32 q13, d20, d0                      /* 2x sum[4] = power[2].lo unsigned* x[2]  (neon-limbs.qi:multiply+2) */
-	vmull.u32 q14, d20, d6                      /* 2x sum[1] = power[2].lo unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q14, d24, d7                      /* 2x sum[1] += power[3].lo unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d10, d17                     /* 2x sum[1] += power[4].lo unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q13, d24, d2                      /* 2x sum[4] += power[3].lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmull.u32 q15, d20, d7                      /* 2x sum[0] = power[2].lo unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	vshl.i32 d20, d2, #2                        /* 2x five[1] = x[1] << 2  (neon-limbs.qi:times_five+1) */
-	vmlal.u32 q13, d10, d3                      /* 2x sum[4] += power[4].lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d8, d2                       /* 2x sum[1] += power[0].lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vadd.i32 d20, d20, d2                       /* 2x five[1] += x[1]  (neon-limbs.qi:times_five+2) */
-	vmlal.u32 q13, d8, d1                       /* 2x sum[4] += power[0].lo unsigned* x[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q15, d24, d17                     /* 2x sum[0] += power[3].lo unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q15, d10, d20                     /* 2x sum[0] += power[4].lo unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q15, d8, d3                       /* 2x sum[0] += power[0].lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d24, d6                      /* 2x sum[2] += power[3].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d10, d7                      /* 2x sum[2] += power[4].lo unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d10, d6                       /* 2x sum[3] += power[4].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d18, d3                      /* 2x sum[1] += power[1].lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmull.u32 q6, d21, d0                       /* 2x sum[4] = power[2].hi unsigned* x[2]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q2, d8, d16                       /* 2x sum[3] += power[0].lo unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q6, d25, d2                       /* 2x sum[4] += power[3].hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q6, d11, d3                       /* 2x sum[4] += power[4].hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d8, d0                       /* 2x sum[2] += power[0].lo unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d18, d2                      /* 2x sum[2] += power[1].lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q6, d9, d1                        /* 2x sum[4] += power[0].hi unsigned* x[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q13, d18, d16                     /* 2x sum[4] += power[1].lo unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q15, d18, d6                      /* 2x sum[0] += power[1].lo unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d18, d0                       /* 2x sum[3] += power[1].lo unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmull.u32 q7, d21, d2                       /* 2x sum[3] = power[2].hi unsigned* x[1]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q7, d25, d3                       /* 2x sum[3] += power[3].hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q7, d11, d6                       /* 2x sum[3] += power[4].hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vsra.u64 q13, q2, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
-	vmlal.u32 q6, d19, d16                      /* 2x sum[4] += power[1].hi unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:reduce+2) */
-	vmlal.u32 q7, d9, d16                       /* 2x sum[3] += power[0].hi unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vshrn.i64 d16, q13, #26                     /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:reduce+4) */
-	vmovn.i64 d24, q2                           /* 2x power[3].lo = narrow(sum[3])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d24, #0xfc000000                   /* 2x power[3].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vmlal.u32 q15, d16, d1                      /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
-	vmull.u32 q2, d21, d7                       /* 2x sum[0] = power[2].hi unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	vmovn.i64 d10, q13                          /* 2x power[4].lo = narrow(sum[4])  (neon-limbs.qi:reduce+9) */
-	vmlal.u32 q2, d25, d17                      /* 2x sum[0] += power[3].hi unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q7, d19, d0                       /* 2x sum[3] += power[1].hi unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:reduce+2) */
-	vmlal.u32 q2, d11, d20                      /* 2x sum[0] += power[4].hi unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d9, d3                        /* 2x sum[0] += power[0].hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmull.u32 q13, d21, d6                      /* 2x sum[1] = power[2].hi unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q13, d25, d7                      /* 2x sum[1] += power[3].hi unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vsra.u64 q14, q15, #26                      /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
-	vmlal.u32 q13, d11, d17                     /* 2x sum[1] += power[4].hi unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vsra.u64 q6, q7, #26                        /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:reduce+3) */
-	vmull.u32 q8, d21, d3                       /* 2x sum[2] = power[2].hi unsigned* x[0]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q8, d25, d6                       /* 2x sum[2] += power[3].hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vsra.u64 q11, q14, #26                      /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
-	vmlal.u32 q8, d11, d7                       /* 2x sum[2] += power[4].hi unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vshrn.i64 d7, q6, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:reduce+4) */
-	vmovn.i64 d18, q14                          /* 2x power[1].lo = narrow(sum[1])  (neon-limbs.qi:reduce+9) */
-	vmlal.u32 q2, d19, d6                       /* 2x sum[0] += power[1].hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmovn.i64 d20, q11                          /* 2x power[2].lo = narrow(sum[2])  (neon-limbs.qi:reduce+9) */
-	vmlal.u32 q2, d7, d1                        /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:reduce+5) */
-	vmlal.u32 q13, d9, d2                       /* 2x sum[1] += power[0].hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q13, d19, d3                      /* 2x sum[1] += power[1].hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q8, d9, d0                        /* 2x sum[2] += power[0].hi unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vshrn.i64 d3, q11, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:reduce+12) */
-	vmovn.i64 d11, q6                           /* 2x power[4].hi = narrow(sum[4])  (neon-limbs.qi:reduce+9) */
-	vsra.u64 q13, q2, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:reduce+6) */
-	vmlal.u32 q8, d19, d2                       /* 2x sum[2] += power[1].hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmovn.i64 d8, q15                           /* 2x power[0].lo = narrow(sum[0])  (neon-limbs.qi:reduce+9) */
-	vadd.i32 d24, d24, d3                       /* 2x power[3].lo += over  (neon-limbs.qi:reduce+13) */
-	vbic.i32 d10, #0xfc000000                   /* 2x power[4].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vbic.i32 d20, #0xfc000000                   /* 2x power[2].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vsra.u64 q8, q13, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:reduce+7) */
-	vshr.u32 d3, d24, #26                       /* 2x over = power[3].lo unsigned>> 26  (neon-limbs.qi:reduce+14) */
-	vbic.i32 d8, #0xfc000000                    /* 2x power[0].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vmovn.i64 d25, q7                           /* 2x power[3].hi = narrow(sum[3])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d25, #0xfc000000                   /* 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vbic.i32 d24, #0xfc000000                   /* 2x power[3].lo &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
-	vbic.i32 d18, #0xfc000000                   /* 2x power[1].lo &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vshrn.i64 d7, q8, #26                       /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:reduce+12) */
-	vmovn.i64 d19, q13                          /* 2x power[1].hi = narrow(sum[1])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d11, #0xfc000000                   /* 2x power[4].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vadd.i32 d25, d25, d7                       /* 2x power[3].hi += over  (neon-limbs.qi:reduce+13) */
-	vadd.i32 d10, d10, d3                       /* 2x power[4].lo += over  (neon-limbs.qi:reduce+16) */
-	vmovn.i64 d21, q8                           /* 2x power[2].hi = narrow(sum[2])  (neon-limbs.qi:reduce+9) */
-	vbic.i32 d21, #0xfc000000                   /* 2x power[2].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vbic.i32 d19, #0xfc000000                   /* 2x power[1].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
-	vshr.u32 d7, d25, #26                       /* 2x over = power[3].hi unsigned>> 26  (neon-limbs.qi:reduce+14) */
-	vbic.i32 d25, #0xfc000000                   /* 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+15) */
-	vmovn.i64 d9, q2                            /* 2x power[0].hi = narrow(sum[0])  (neon-limbs.qi:reduce+9) */
-	vadd.i32 d11, d11, d7                       /* 2x power[4].hi += over  (neon-limbs.qi:reduce+16) */
-	vbic.i32 d9, #0xfc000000                    /* 2x power[0].hi &= 0x3ffffff  (neon-limbs.qi:reduce+10) */
+
+/* R^5 to R^8; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Multiply */
+/*   [3] Carry */
+	vdup.32 d2, d19[1]                          /* [1] 2x x[1] = power[1][3]  (neon-powers.qi:high_powers+4) */
+	vdup.32 d1, d11[1]                          /* [1] 2x x[4] = power[4][3]  (neon-powers.qi:high_powers+4) */
+	vdup.32 d16, d25[1]                         /* [1] 2x x[3] = power[3][3]  (neon-powers.qi:high_powers+4) */
+	vmull.u32 q2, d20, d2                       /* [2] 2x sum[3] = power[2].lo unsigned* x[1]  (neon-limbs.qi:multiply+3) */
+	vdup.32 d3, d9[1]                           /* [1] 2x x[0] = power[0][3]  (neon-powers.qi:high_powers+4) */
+	vshl.i32 d6, d1, #2                         /* [1] 2x five[4] = x[4] << 2  (neon-limbs.qi:times_five+1) */
+	vshl.i32 d7, d16, #2                        /* [1] 2x five[3] = x[3] << 2  (neon-limbs.qi:times_five+1) */
+	vadd.i32 d6, d6, d1                         /* [1] 2x five[4] += x[4]  (neon-limbs.qi:times_five+2) */
+	vdup.32 d0, d21[1]                          /* [1] 2x x[2] = power[2][3]  (neon-powers.qi:high_powers+4) */
+	vadd.i32 d7, d7, d16                        /* [1] 2x five[3] += x[3]  (neon-limbs.qi:times_five+2) */
+	vshl.i32 d17, d0, #2                        /* [1] 2x five[2] = x[2] << 2  (neon-limbs.qi:times_five+1) */
+	vmull.u32 q11, d20, d3                      /* [2] 2x sum[2] = power[2].lo unsigned* x[0]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q2, d24, d3                       /* [2] 2x sum[3] += power[3].lo unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vadd.i32 d17, d17, d0                       /* [1] 2x five[2] += x[2]  (neon-limbs.qi:times_five+2) */
+	vmull.u32 q13, d20, d0                      /* [2] 2x sum[4] = power[2].lo unsigned* x[2]  (neon-limbs.qi:multiply+3) */
+	vmull.u32 q14, d20, d6                      /* [2] 2x sum[1] = power[2].lo unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q14, d24, d7                      /* [2] 2x sum[1] += power[3].lo unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d10, d17                     /* [2] 2x sum[1] += power[4].lo unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q13, d24, d2                      /* [2] 2x sum[4] += power[3].lo unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmull.u32 q15, d20, d7                      /* [2] 2x sum[0] = power[2].lo unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	vshl.i32 d20, d2, #2                        /* [1] 2x five[1] = x[1] << 2  (neon-limbs.qi:times_five+1) */
+	vmlal.u32 q13, d10, d3                      /* [2] 2x sum[4] += power[4].lo unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d8, d2                       /* [2] 2x sum[1] += power[0].lo unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vadd.i32 d20, d20, d2                       /* [1] 2x five[1] += x[1]  (neon-limbs.qi:times_five+2) */
+	vmlal.u32 q13, d8, d1                       /* [2] 2x sum[4] += power[0].lo unsigned* x[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q15, d24, d17                     /* [2] 2x sum[0] += power[3].lo unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q15, d10, d20                     /* [2] 2x sum[0] += power[4].lo unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q15, d8, d3                       /* [2] 2x sum[0] += power[0].lo unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d24, d6                      /* [2] 2x sum[2] += power[3].lo unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d10, d7                      /* [2] 2x sum[2] += power[4].lo unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d10, d6                       /* [2] 2x sum[3] += power[4].lo unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d18, d3                      /* [2] 2x sum[1] += power[1].lo unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmull.u32 q6, d21, d0                       /* [2] 2x sum[4] = power[2].hi unsigned* x[2]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q2, d8, d16                       /* [2] 2x sum[3] += power[0].lo unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q6, d25, d2                       /* [2] 2x sum[4] += power[3].hi unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q6, d11, d3                       /* [2] 2x sum[4] += power[4].hi unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d8, d0                       /* [2] 2x sum[2] += power[0].lo unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d18, d2                      /* [2] 2x sum[2] += power[1].lo unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q6, d9, d1                        /* [2] 2x sum[4] += power[0].hi unsigned* x[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q13, d18, d16                     /* [2] 2x sum[4] += power[1].lo unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q15, d18, d6                      /* [2] 2x sum[0] += power[1].lo unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d18, d0                       /* [2] 2x sum[3] += power[1].lo unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmull.u32 q7, d21, d2                       /* [2] 2x sum[3] = power[2].hi unsigned* x[1]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q7, d25, d3                       /* [2] 2x sum[3] += power[3].hi unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q7, d11, d6                       /* [2] 2x sum[3] += power[4].hi unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vsra.u64 q13, q2, #26                       /* [3] 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:reduce+4) */
+	vmlal.u32 q6, d19, d16                      /* [2] 2x sum[4] += power[1].hi unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vmov.i32 d1, #5                             /* [3] 2x five = 5  (neon-limbs.qi:reduce+3) */
+	vmlal.u32 q7, d9, d16                       /* [2] 2x sum[3] += power[0].hi unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vshrn.i64 d16, q13, #26                     /* [3] 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:reduce+5) */
+	vmovn.i64 d24, q2                           /* [3] 2x power[3].lo = narrow(sum[3])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d24, #0xfc000000                   /* [3] 2x power[3].lo &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vmlal.u32 q15, d16, d1                      /* [3] 2x sum[0] += over unsigned* five  (neon-limbs.qi:reduce+6) */
+	vmull.u32 q2, d21, d7                       /* [2] 2x sum[0] = power[2].hi unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	vmovn.i64 d10, q13                          /* [3] 2x power[4].lo = narrow(sum[4])  (neon-limbs.qi:reduce+10) */
+	vmlal.u32 q2, d25, d17                      /* [2] 2x sum[0] += power[3].hi unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q7, d19, d0                       /* [2] 2x sum[3] += power[1].hi unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmov.i32 d1, #5                             /* [3] 2x five = 5  (neon-limbs.qi:reduce+3) */
+	vmlal.u32 q2, d11, d20                      /* [2] 2x sum[0] += power[4].hi unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d9, d3                        /* [2] 2x sum[0] += power[0].hi unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmull.u32 q13, d21, d6                      /* [2] 2x sum[1] = power[2].hi unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q13, d25, d7                      /* [2] 2x sum[1] += power[3].hi unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vsra.u64 q14, q15, #26                      /* [3] 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vmlal.u32 q13, d11, d17                     /* [2] 2x sum[1] += power[4].hi unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vsra.u64 q6, q7, #26                        /* [3] 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:reduce+4) */
+	vmull.u32 q8, d21, d3                       /* [2] 2x sum[2] = power[2].hi unsigned* x[0]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q8, d25, d6                       /* [2] 2x sum[2] += power[3].hi unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vsra.u64 q11, q14, #26                      /* [3] 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:reduce+8) */
+	vmlal.u32 q8, d11, d7                       /* [2] 2x sum[2] += power[4].hi unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vshrn.i64 d7, q6, #26                       /* [3] 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:reduce+5) */
+	vmovn.i64 d18, q14                          /* [3] 2x power[1].lo = narrow(sum[1])  (neon-limbs.qi:reduce+10) */
+	vmlal.u32 q2, d19, d6                       /* [2] 2x sum[0] += power[1].hi unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmovn.i64 d20, q11                          /* [3] 2x power[2].lo = narrow(sum[2])  (neon-limbs.qi:reduce+10) */
+	vmlal.u32 q2, d7, d1                        /* [3] 2x sum[0] += over unsigned* five  (neon-limbs.qi:reduce+6) */
+	vmlal.u32 q13, d9, d2                       /* [2] 2x sum[1] += power[0].hi unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q13, d19, d3                      /* [2] 2x sum[1] += power[1].hi unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q8, d9, d0                        /* [2] 2x sum[2] += power[0].hi unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vshrn.i64 d3, q11, #26                      /* [3] 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:reduce+13) */
+	vmovn.i64 d11, q6                           /* [3] 2x power[4].hi = narrow(sum[4])  (neon-limbs.qi:reduce+10) */
+	vsra.u64 q13, q2, #26                       /* [3] 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:reduce+7) */
+	vmlal.u32 q8, d19, d2                       /* [2] 2x sum[2] += power[1].hi unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmovn.i64 d8, q15                           /* [3] 2x power[0].lo = narrow(sum[0])  (neon-limbs.qi:reduce+10) */
+	vadd.i32 d24, d24, d3                       /* [3] 2x power[3].lo += over  (neon-limbs.qi:reduce+14) */
+	vbic.i32 d10, #0xfc000000                   /* [3] 2x power[4].lo &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vbic.i32 d20, #0xfc000000                   /* [3] 2x power[2].lo &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vsra.u64 q8, q13, #26                       /* [3] 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:reduce+8) */
+	vshr.u32 d3, d24, #26                       /* [3] 2x over = power[3].lo unsigned>> 26  (neon-limbs.qi:reduce+15) */
+	vbic.i32 d8, #0xfc000000                    /* [3] 2x power[0].lo &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vmovn.i64 d25, q7                           /* [3] 2x power[3].hi = narrow(sum[3])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d25, #0xfc000000                   /* [3] 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vbic.i32 d24, #0xfc000000                   /* [3] 2x power[3].lo &= 0x3ffffff  (neon-limbs.qi:reduce+16) */
+	vbic.i32 d18, #0xfc000000                   /* [3] 2x power[1].lo &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vshrn.i64 d7, q8, #26                       /* [3] 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:reduce+13) */
+	vmovn.i64 d19, q13                          /* [3] 2x power[1].hi = narrow(sum[1])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d11, #0xfc000000                   /* [3] 2x power[4].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vadd.i32 d25, d25, d7                       /* [3] 2x power[3].hi += over  (neon-limbs.qi:reduce+14) */
+	vadd.i32 d10, d10, d3                       /* [3] 2x power[4].lo += over  (neon-limbs.qi:reduce+17) */
+	vmovn.i64 d21, q8                           /* [3] 2x power[2].hi = narrow(sum[2])  (neon-limbs.qi:reduce+10) */
+	vbic.i32 d21, #0xfc000000                   /* [3] 2x power[2].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vbic.i32 d19, #0xfc000000                   /* [3] 2x power[1].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+	vshr.u32 d7, d25, #26                       /* [3] 2x over = power[3].hi unsigned>> 26  (neon-limbs.qi:reduce+15) */
+	vbic.i32 d25, #0xfc000000                   /* [3] 2x power[3].hi &= 0x3ffffff  (neon-limbs.qi:reduce+16) */
+	vmovn.i64 d9, q2                            /* [3] 2x power[0].hi = narrow(sum[0])  (neon-limbs.qi:reduce+10) */
+	vadd.i32 d11, d11, d7                       /* [3] 2x power[4].hi += over  (neon-limbs.qi:reduce+17) */
+	vbic.i32 d9, #0xfc000000                    /* [3] 2x power[0].hi &= 0x3ffffff  (neon-limbs.qi:reduce+11) */
+
 	add r0, r0, #320                            /* rows += 320  (neon-powers.qi:make_table+13) */
 	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:make_table+14) */
 .Ldone:
@@ -827,526 +877,566 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #56]                          /* way_back = return_address  (neon-passes.qi:passes+5) */
-	add r2, r2, #32                             /* first_row = table + 32  (neon-passes.qi:passes+6) */
-	sub r3, r7, #48                             /* at = left - 48  (neon-passes.qi:passes+7) */
-	and r3, r6, r3, lsr #5                      /* at = top_row & (at unsigned>> 5)  (neon-passes.qi:passes+8) */
-	add r3, r3, r3, lsl #2                      /* at += (at << 2)  (neon-passes.qi:passes+10) */
-	add r3, r2, r3, lsl #4                      /* row = first_row + (at << 4)  (neon-passes.qi:passes+11) */
-	add r6, r6, r6, lsl #2                      /* top_row += (top_row << 2)  (neon-passes.qi:passes+12) */
-	add r12, r2, r6, lsl #4                     /* at = first_row + (top_row << 4)  (neon-passes.qi:passes+13) */
-	str r12, [sp, #60]                          /* last_row = at  (neon-passes.qi:passes+14) */
-	add r12, r1, r7                             /* at = in + left  (neon-passes.qi:passes+15) */
-	sub r12, r12, #32                           /* at -= 32  (neon-passes.qi:passes+16) */
-	str r12, [sp, #64]                          /* last_pair = at  (neon-passes.qi:passes+17) */
-	tst r7, #16                                 /* =? left & 16  (neon-passes.qi:passes+18) */
-	bne .Lodd                                   /* goto odd if !=  (neon-passes.qi:passes+19) */
-	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:fetch_first+15) */
+
+/* Plan the passes */
+	str r14, [sp, #56]                          /* way_back = return_address  (neon-passes.qi:passes+6) */
+	add r2, r2, #32                             /* first_row = table + 32  (neon-passes.qi:passes+7) */
+	sub r3, r7, #48                             /* at = left - 48  (neon-passes.qi:passes+8) */
+	and r3, r6, r3, lsr #5                      /* at = top_row & (at unsigned>> 5)  (neon-passes.qi:passes+9) */
+	add r3, r3, r3, lsl #2                      /* at += (at << 2)  (neon-passes.qi:passes+11) */
+	add r3, r2, r3, lsl #4                      /* row = first_row + (at << 4)  (neon-passes.qi:passes+12) */
+	add r6, r6, r6, lsl #2                      /* top_row += (top_row << 2)  (neon-passes.qi:passes+13) */
+	add r12, r2, r6, lsl #4                     /* at = first_row + (top_row << 4)  (neon-passes.qi:passes+14) */
+	str r12, [sp, #60]                          /* last_row = at  (neon-passes.qi:passes+15) */
+	add r12, r1, r7                             /* at = in + left  (neon-passes.qi:passes+16) */
+	sub r12, r12, #32                           /* at -= 32  (neon-passes.qi:passes+17) */
+	str r12, [sp, #64]                          /* last_pair = at  (neon-passes.qi:passes+18) */
+
+/* Start the first pass */
+	tst r7, #16                                 /* =? left & 16  (neon-passes.qi:passes+20) */
+	bne .Lodd                                   /* goto odd if !=  (neon-passes.qi:passes+21) */
+
+/* Start the first pass / Fetch the first pair, with h */
+	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:fetch_first+16) */
 	ldr r14, [r1, #12]                          /* block[3] = mem32[in + 12]  (neon-words.qi:load_words+2) */
 	ldr r4, [r1, #0]                            /* block[0] = mem32[in + 0]  (neon-words.qi:load_words+2) */
-	vmov.i32 d17, #0                            /* sum[0].hi = 0  (neon-pairs.qi:fetch_first+21) */
-	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:fetch_first+4) */
+	vmov.i32 d17, #0                            /* sum[0].hi = 0  (neon-pairs.qi:fetch_first+22) */
+	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:fetch_first+5) */
 	ldr r7, [r1, #4]                            /* block[1] = mem32[in + 4]  (neon-words.qi:load_words+2) */
 	adds r8, r10, r4                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
 	ldr r1, [r1, #8]                            /* block[2] = mem32[in + 8]  (neon-words.qi:load_words+2) */
-	vld1.8 {d18, d19}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch_first+8) */
+	vld1.8 {d18, d19}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch_first+9) */
 	adcs r10, r9, r7                            /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
 	adcs r11, r11, r1                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	vmov d20, r8, r10                           /* pair[0].lo = h[0], h[1]  (neon-pairs.qi:fetch_first+5) */
+	vmov d20, r8, r10                           /* pair[0].lo = h[0], h[1]  (neon-pairs.qi:fetch_first+6) */
 	ldr r4, [r3, #28]                           /* pads[1] = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
 	adcs r1, r5, r14                            /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
 	adc r0, r0, #0                              /* h[4] += 0 + carry  (neon-words.qi:add_words+6) */
 	ldr r5, [r3, #44]                           /* pads[2] = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
-	vmov d21, r11, r1                           /* pair[0].hi = h[2], h[3]  (neon-pairs.qi:fetch_first+6) */
+	vmov d21, r11, r1                           /* pair[0].hi = h[2], h[3]  (neon-pairs.qi:fetch_first+7) */
 	ldr r7, [r3, #12]                           /* pads[0] = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
-	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch_first+12) */
+	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch_first+13) */
 	ldr r8, [r3, #76]                           /* pads[4] = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
-	mul r1, r5, r0                              /* more = pads[2] * h[4]  (neon-pairs.qi:fetch_first+18) */
+	mul r1, r5, r0                              /* more = pads[2] * h[4]  (neon-pairs.qi:fetch_first+19) */
 	ldr r9, [r3, #60]                           /* pads[3] = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
-	mul r10, r7, r0                             /* more = pads[0] * h[4]  (neon-pairs.qi:fetch_first+18) */
-	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch_first+13) */
-	mul r11, r4, r0                             /* more = pads[1] * h[4]  (neon-pairs.qi:fetch_first+18) */
-	vmov d30, r12, r1                           /* sum[2].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
-	mul r1, r9, r0                              /* more = pads[3] * h[4]  (neon-pairs.qi:fetch_first+18) */
-	vmov d16, r12, r10                          /* sum[0].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
-	mul r0, r8, r0                              /* more = pads[4] * h[4]  (neon-pairs.qi:fetch_first+18) */
-	vmov d22, r12, r11                          /* sum[1].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
-	vmov.i32 d25, #0                            /* sum[3].hi = 0  (neon-pairs.qi:fetch_first+21) */
-	vmov.i32 d11, #0                            /* sum[4].hi = 0  (neon-pairs.qi:fetch_first+21) */
-	vmov d24, r12, r1                           /* sum[3].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
-	vmov.i32 d23, #0                            /* sum[1].hi = 0  (neon-pairs.qi:fetch_first+21) */
-	vmov.i32 d31, #0                            /* sum[2].hi = 0  (neon-pairs.qi:fetch_first+21) */
-	vmov d10, r12, r0                           /* sum[4].lo = zero, more  (neon-pairs.qi:fetch_first+20) */
-	b .Lstarted                                 /* goto started  (neon-passes.qi:passes+23) */
+	mul r10, r7, r0                             /* more = pads[0] * h[4]  (neon-pairs.qi:fetch_first+19) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch_first+14) */
+	mul r11, r4, r0                             /* more = pads[1] * h[4]  (neon-pairs.qi:fetch_first+19) */
+	vmov d30, r12, r1                           /* sum[2].lo = zero, more  (neon-pairs.qi:fetch_first+21) */
+	mul r1, r9, r0                              /* more = pads[3] * h[4]  (neon-pairs.qi:fetch_first+19) */
+	vmov d16, r12, r10                          /* sum[0].lo = zero, more  (neon-pairs.qi:fetch_first+21) */
+	mul r0, r8, r0                              /* more = pads[4] * h[4]  (neon-pairs.qi:fetch_first+19) */
+	vmov d22, r12, r11                          /* sum[1].lo = zero, more  (neon-pairs.qi:fetch_first+21) */
+	vmov.i32 d25, #0                            /* sum[3].hi = 0  (neon-pairs.qi:fetch_first+22) */
+	vmov.i32 d11, #0                            /* sum[4].hi = 0  (neon-pairs.qi:fetch_first+22) */
+	vmov d24, r12, r1                           /* sum[3].lo = zero, more  (neon-pairs.qi:fetch_first+21) */
+	vmov.i32 d23, #0                            /* sum[1].hi = 0  (neon-pairs.qi:fetch_first+22) */
+	vmov.i32 d31, #0                            /* sum[2].hi = 0  (neon-pairs.qi:fetch_first+22) */
+	vmov d10, r12, r0                           /* sum[4].lo = zero, more  (neon-pairs.qi:fetch_first+21) */
+
+/* Start the first pass */
+	b .Lstarted                                 /* goto started  (neon-passes.qi:passes+25) */
+
+/* Start the first pass / Fetch the first pair, with h */
 .Lodd:
-	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:fetch_first+15) */
+	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:fetch_first+16) */
 	ldr r4, [r1, #0]                            /* block[0] = mem32[in + 0]  (neon-words.qi:load_words+2) */
 	ldr r7, [r1, #4]                            /* block[1] = mem32[in + 4]  (neon-words.qi:load_words+2) */
 	ldr r14, [r1, #12]                          /* block[3] = mem32[in + 12]  (neon-words.qi:load_words+2) */
-	vmov.i32 q10, #0                            /* pair[0] = 0  (neon-pairs.qi:fetch_first+10) */
+	vmov.i32 q10, #0                            /* pair[0] = 0  (neon-pairs.qi:fetch_first+11) */
 	adds r8, r10, r4                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
 	ldr r4, [r1, #8]                            /* block[2] = mem32[in + 8]  (neon-words.qi:load_words+2) */
 	adcs r10, r9, r7                            /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch_first+13) */
-	vmov d18, r8, r10                           /* pair[1].lo = h[0], h[1]  (neon-pairs.qi:fetch_first+5) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch_first+14) */
+	vmov d18, r8, r10                           /* pair[1].lo = h[0], h[1]  (neon-pairs.qi:fetch_first+6) */
 	adcs r11, r11, r4                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
 	adcs r5, r5, r14                            /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
 	ldr r9, [r3, #60]                           /* pads[3] = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
 	ldr r4, [r3, #28]                           /* pads[1] = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
 	adc r0, r0, #0                              /* h[4] += 0 + carry  (neon-words.qi:add_words+6) */
 	ldr r8, [r3, #76]                           /* pads[4] = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
-	vmov d19, r11, r5                           /* pair[1].hi = h[2], h[3]  (neon-pairs.qi:fetch_first+6) */
-	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch_first+12) */
+	vmov d19, r11, r5                           /* pair[1].hi = h[2], h[3]  (neon-pairs.qi:fetch_first+7) */
+	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch_first+13) */
 	ldr r5, [r3, #44]                           /* pads[2] = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
 	ldr r7, [r3, #12]                           /* pads[0] = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
-	rsb r6, r8, #0                              /* fewer = -pads[4]  (neon-pairs.qi:fetch_first+23) */
-	rsb r10, r9, #0                             /* fewer = -pads[3]  (neon-pairs.qi:fetch_first+23) */
-	rsb r11, r5, #0                             /* fewer = -pads[2]  (neon-pairs.qi:fetch_first+23) */
-	vmov d24, r12, r10                          /* sum[3].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
-	vmov d30, r12, r11                          /* sum[2].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
-	mul r10, r7, r0                             /* more = pads[0] * h[4]  (neon-pairs.qi:fetch_first+18) */
-	rsb r11, r4, #0                             /* fewer = -pads[1]  (neon-pairs.qi:fetch_first+23) */
-	mul r14, r9, r0                             /* more = pads[3] * h[4]  (neon-pairs.qi:fetch_first+18) */
-	vmov d22, r12, r11                          /* sum[1].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
-	mul r11, r5, r0                             /* more = pads[2] * h[4]  (neon-pairs.qi:fetch_first+18) */
-	vmov d17, r12, r10                          /* sum[0].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
-	mul r10, r4, r0                             /* more = pads[1] * h[4]  (neon-pairs.qi:fetch_first+18) */
-	vmov d10, r12, r6                           /* sum[4].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
-	mul r0, r8, r0                              /* more = pads[4] * h[4]  (neon-pairs.qi:fetch_first+18) */
-	vmov d25, r12, r14                          /* sum[3].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
-	rsb r14, r7, #0                             /* fewer = -pads[0]  (neon-pairs.qi:fetch_first+23) */
-	vmov d23, r12, r10                          /* sum[1].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
-	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:fetch_first+4) */
-	vmov d16, r12, r14                          /* sum[0].lo = zero, fewer  (neon-pairs.qi:fetch_first+24) */
-	vmov d31, r12, r11                          /* sum[2].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
-	vmov d11, r12, r0                           /* sum[4].hi = zero, more  (neon-pairs.qi:fetch_first+25) */
+	rsb r6, r8, #0                              /* fewer = -pads[4]  (neon-pairs.qi:fetch_first+24) */
+	rsb r10, r9, #0                             /* fewer = -pads[3]  (neon-pairs.qi:fetch_first+24) */
+	rsb r11, r5, #0                             /* fewer = -pads[2]  (neon-pairs.qi:fetch_first+24) */
+	vmov d24, r12, r10                          /* sum[3].lo = zero, fewer  (neon-pairs.qi:fetch_first+25) */
+	vmov d30, r12, r11                          /* sum[2].lo = zero, fewer  (neon-pairs.qi:fetch_first+25) */
+	mul r10, r7, r0                             /* more = pads[0] * h[4]  (neon-pairs.qi:fetch_first+19) */
+	rsb r11, r4, #0                             /* fewer = -pads[1]  (neon-pairs.qi:fetch_first+24) */
+	mul r14, r9, r0                             /* more = pads[3] * h[4]  (neon-pairs.qi:fetch_first+19) */
+	vmov d22, r12, r11                          /* sum[1].lo = zero, fewer  (neon-pairs.qi:fetch_first+25) */
+	mul r11, r5, r0                             /* more = pads[2] * h[4]  (neon-pairs.qi:fetch_first+19) */
+	vmov d17, r12, r10                          /* sum[0].hi = zero, more  (neon-pairs.qi:fetch_first+26) */
+	mul r10, r4, r0                             /* more = pads[1] * h[4]  (neon-pairs.qi:fetch_first+19) */
+	vmov d10, r12, r6                           /* sum[4].lo = zero, fewer  (neon-pairs.qi:fetch_first+25) */
+	mul r0, r8, r0                              /* more = pads[4] * h[4]  (neon-pairs.qi:fetch_first+19) */
+	vmov d25, r12, r14                          /* sum[3].hi = zero, more  (neon-pairs.qi:fetch_first+26) */
+	rsb r14, r7, #0                             /* fewer = -pads[0]  (neon-pairs.qi:fetch_first+24) */
+	vmov d23, r12, r10                          /* sum[1].hi = zero, more  (neon-pairs.qi:fetch_first+26) */
+	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:fetch_first+5) */
+	vmov d16, r12, r14                          /* sum[0].lo = zero, fewer  (neon-pairs.qi:fetch_first+25) */
+	vmov d31, r12, r11                          /* sum[2].hi = zero, more  (neon-pairs.qi:fetch_first+26) */
+	vmov d11, r12, r0                           /* sum[4].hi = zero, more  (neon-pairs.qi:fetch_first+26) */
+
+/* Start the first pass */
 .Lstarted:
-	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:passes+29) */
-	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:passes+30) */
-	b .Lend_of_pass                             /* goto end_of_pass  (neon-passes.qi:passes+31) */
+	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:passes+31) */
+	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:passes+32) */
+	b .Lend_of_pass                             /* goto end_of_pass  (neon-passes.qi:passes+33) */
+
+/* Between passes; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Fetch a pair */
+/*   [3] Multiply a pair */
+/*   [4] Carry into the lanes */
+/*   [5] Add the last pair */
+/*   [6] The lanes times R^n */
+/*   [7] The lanes times R^n / Multiply */
 .Lnext_pass:
-	ldr r0, [sp, #60]                           /* row = last_row  (neon-passes.qi:passes+38) */
-	sub r0, r0, #80                             /* row -= 80  (neon-pairs.qi:fetch+1) */
-	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[0] += pair[0].lo unsigned* pair[2][0]  (neon-pairs.qi:multiply_pair+9) */
-	add r1, r3, #64                             /* at = row + 64  (neon-pairs.qi:multiply_pair+6) */
-	vld1.8 {d12, d13}, [r1]                     /* later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	mov r1, #320                                /* word = 320  (neon-pairs.qi:everywhere+2) */
-	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[0] += pair[0].hi unsigned* pair[2][2]  (neon-pairs.qi:multiply_pair+10) */
-	add r12, r3, #48                            /* at = row + 48  (neon-pairs.qi:multiply_pair+6) */
-	add r10, r3, #32                            /* at = row + 32  (neon-pairs.qi:multiply_pair+6) */
-	vld1.8 {d6, d7}, [r10]                      /* later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	add r3, r3, #16                             /* at = row + 16  (neon-pairs.qi:multiply_pair+6) */
-	vmlal.u32 q5, d20, d12[0]                   /* 2x sum[4] += pair[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+9) */
-	mov r10, #0                                 /* word = 0  (neon-pairs.qi:everywhere+2) */
-	vld1.8 {d8, d9}, [r3]                       /* later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	ldr r3, [r6, #24]                           /* word = mem32[in + 24]  (neon-pairs.qi:add_last_pair+9) */
-	add r11, r5, r3, lsr #20                    /* high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+14) */
-	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[0] += pair[1].lo unsigned* pair[2][1]  (neon-pairs.qi:multiply_pair+11) */
-	vdup.32 q13, r10                            /* 4x low[0] = word  (neon-pairs.qi:everywhere+3) */
-	vdup.32 d28, r1                             /* 2x weight = word  (neon-pairs.qi:everywhere+3) */
-	ldr r1, [r6, #28]                           /* word = mem32[in + 28]  (neon-pairs.qi:add_last_pair+9) */
-	ldr r10, [r6, #0]                           /* word = mem32[in + 0]  (neon-pairs.qi:add_last_pair+9) */
-	ldr r14, [r6, #20]                          /* word = mem32[in + 20]  (neon-pairs.qi:add_last_pair+9) */
-	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[0] += pair[1].hi unsigned* pair[2][3]  (neon-pairs.qi:multiply_pair+12) */
-	vld1.8 {d4, d5}, [r12]                      /* later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	vmlal.u32 q15, d20, d6[0]                   /* 2x sum[2] += pair[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+9) */
-	add r12, r4, r14, lsr #26                   /* high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+14) */
-	lsl r3, r3, #12                             /* low = word << 12  (neon-pairs.qi:add_last_pair+13) */
-	vmov d1, r3, r11                            /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
-	vmlal.u32 q15, d21, d7[0]                   /* 2x sum[2] += pair[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+10) */
-	lsl r3, r14, #6                             /* low = word << 6  (neon-pairs.qi:add_last_pair+13) */
-	vmov d15, r3, r12                           /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
-	ldr r3, [r6, #16]                           /* word = mem32[in + 16]  (neon-pairs.qi:add_last_pair+9) */
-	ldr r12, [r6, #12]                          /* word = mem32[in + 12]  (neon-pairs.qi:add_last_pair+9) */
-	vmlal.u32 q15, d18, d6[1]                   /* 2x sum[2] += pair[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+11) */
-	add r11, r0, #16                            /* at = row + 16  (neon-pairs.qi:multiply_pair+6) */
-	vmov d3, r3, r7                             /* addend.hi = word, pads[0]  (neon-pairs.qi:add_last_pair+11) */
-	vmlal.u32 q11, d20, d8[0]                   /* 2x sum[1] += pair[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+9) */
-	vmov d2, r10, r7                            /* addend.lo = word, pads[0]  (neon-pairs.qi:add_last_pair+11) */
-	lsl r3, r1, #18                             /* low = word << 18  (neon-pairs.qi:add_last_pair+13) */
-	vmlal.u32 q11, d21, d9[0]                   /* 2x sum[1] += pair[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+10) */
-	add r1, r9, r1, lsr #14                     /* high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+14) */
-	vmlal.u32 q12, d20, d4[0]                   /* 2x sum[3] += pair[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+9) */
-	mov r7, #0x1000000                          /* low = 0x1000000  (neon-pairs.qi:add_last_pair+6) */
-	vadd.i64 q8, q8, q1                         /* 2x sum[0] += addend  (neon-pairs.qi:add_last_pair+19) */
-	ldr r10, [r6, #4]                           /* word = mem32[in + 4]  (neon-pairs.qi:add_last_pair+9) */
-	vmov d20, r7, r8                            /* addend.lo = low, pads[4]  (neon-pairs.qi:add_last_pair+7) */
-	vmlal.u32 q11, d18, d8[1]                   /* 2x sum[1] += pair[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+11) */
-	vld1.8 {d2, d3}, [r11]                      /* later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	vmlal.u32 q11, d19, d9[1]                   /* 2x sum[1] += pair[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+12) */
-	vtrn.32 q13, q8                             /* 4x transpose low[0] sum[0]  (neon-pairs.qi:take_low_words+2) */
-	vmlal.u32 q12, d21, d5[0]                   /* 2x sum[3] += pair[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+10) */
-	add r4, r4, r10, lsr #26                    /* high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+14) */
-	lsl r7, r10, #6                             /* low = word << 6  (neon-pairs.qi:add_last_pair+13) */
-	add r10, r0, #48                            /* at = row + 48  (neon-pairs.qi:multiply_pair+6) */
-	vmov d14, r7, r4                            /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
-	vmlal.u32 q15, d19, d7[1]                   /* 2x sum[2] += pair[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+12) */
-	vld1.8 {d6, d7}, [r10]                      /* later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	vadd.i64 q4, q11, q7                        /* 2x sum[1] += addend  (neon-pairs.qi:add_last_pair+19) */
-	ldr r4, [r0, #80]                           /* limb = mem32[row + 80]  (neon-pairs.qi:multiply_lanes+4) */
-	vsra.u64 q4, q8, #26                        /* 2x sum[1] += sum[0] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
-	mov r7, #0                                  /* word = 0  (neon-pairs.qi:everywhere+2) */
-	ldr r10, [r6, #8]                           /* word = mem32[in + 8]  (neon-pairs.qi:add_last_pair+9) */
-	add r5, r5, r10, lsr #20                    /* high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+14) */
-	add r6, r6, #32                             /* in += 32  (neon-passes.qi:passes+36) */
-	lsl r10, r10, #12                           /* low = word << 12  (neon-pairs.qi:add_last_pair+13) */
-	vmov d0, r10, r5                            /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
-	lsl r5, r12, #18                            /* low = word << 18  (neon-pairs.qi:add_last_pair+13) */
-	vmlal.u32 q12, d18, d4[1]                   /* 2x sum[3] += pair[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+11) */
-	add r12, r9, r12, lsr #14                   /* high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+14) */
-	vld1.8 {d14, d15}, [r6]!                    /* next[0] = mem128[in]; in += 16  (neon-pairs.qi:fetch+2) */
-	vmlal.u32 q12, d19, d5[1]                   /* 2x sum[3] += pair[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+12) */
-	vld1.8 {d4, d5}, [r6]!                      /* next[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch+3) */
-	ldr r10, [r0, #28]                          /* pads[1] = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
-	vadd.i64 q0, q15, q0                        /* 2x sum[2] += addend  (neon-pairs.qi:add_last_pair+19) */
-	vsra.u64 q0, q4, #26                        /* 2x sum[2] += sum[1] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
-	vmov d30, r5, r12                           /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
-	mov r12, #0                                 /* word = 0  (neon-pairs.qi:everywhere+2) */
-	vmlal.u32 q5, d21, d13[0]                   /* 2x sum[4] += pair[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+10) */
-	ldr r9, [r0, #60]                           /* pads[3] = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
-	mov r5, #0x1000000                          /* low = 0x1000000  (neon-pairs.qi:add_last_pair+6) */
-	vmov d31, r3, r1                            /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
-	ldr r1, [r0, #144]                          /* limb = mem32[row + 144]  (neon-pairs.qi:multiply_lanes+4) */
-	vmlal.u32 q5, d18, d12[1]                   /* 2x sum[4] += pair[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+11) */
-	vtrn.32 q7, q2                              /* 4x transpose next[0] next[1]  (neon-pairs.qi:fetch+4) */
-	vmull.u32 q11, d14, d2[0]                   /* 2x sum[1] = next[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+9) */
-	vdup.32 q8, r7                              /* 4x low[2] = word  (neon-pairs.qi:everywhere+3) */
-	vadd.i64 q15, q12, q15                      /* 2x sum[3] += addend  (neon-pairs.qi:add_last_pair+19) */
-	add r3, r0, #32                             /* at = row + 32  (neon-pairs.qi:multiply_pair+6) */
-	vmovn.i64 d29, q0                           /* 2x lanes234[0] = narrow(sum[2])  (neon-pairs.qi:carry_into_lanes+6) */
-	vmlal.u32 q5, d19, d13[1]                   /* 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+12) */
-	add r7, r1, r1, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+7) */
-	vtrn.32 q8, q0                              /* 4x transpose low[2] sum[2]  (neon-pairs.qi:take_low_words+2) */
-	vmlal.u32 q11, d15, d3[0]                   /* 2x sum[1] += next[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+10) */
-	vmov d21, r5, r8                            /* addend.hi = low, pads[4]  (neon-pairs.qi:add_last_pair+7) */
-	ldr r5, [r0, #128]                          /* limb = mem32[row + 128]  (neon-pairs.qi:multiply_lanes+4) */
-	vsra.u64 q15, q0, #26                       /* 2x sum[3] += sum[2] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
-	vdup.32 q8, r12                             /* 4x low[3] = word  (neon-pairs.qi:everywhere+3) */
-	vmlal.u32 q11, d4, d2[1]                    /* 2x sum[1] += next[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+11) */
-	vld1.8 {d0, d1}, [r3]                       /* later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	vmlal.u32 q11, d5, d3[1]                    /* 2x sum[1] += next[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+12) */
-	vadd.i64 q9, q5, q10                        /* 2x sum[4] += addend  (neon-pairs.qi:add_last_pair+19) */
-	vmovn.i64 d12, q15                          /* 2x lanes234[1] = narrow(sum[3])  (neon-pairs.qi:carry_into_lanes+6) */
-	vmull.u32 q12, d14, d6[0]                   /* 2x sum[3] = next[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+9) */
-	vld1.8 {d2, d3}, [r0]                       /* next[2] = mem128[row]  (neon-pairs.qi:fetch+5) */
-	vmlal.u32 q12, d15, d7[0]                   /* 2x sum[3] += next[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+10) */
-	vtrn.32 q8, q15                             /* 4x transpose low[3] sum[3]  (neon-pairs.qi:take_low_words+2) */
-	vmull.u32 q8, d14, d2[0]                    /* 2x sum[0] = next[0].lo unsigned* next[2][0]  (neon-pairs.qi:multiply_pair+9) */
-	vmlal.u32 q8, d15, d3[0]                    /* 2x sum[0] += next[0].hi unsigned* next[2][2]  (neon-pairs.qi:multiply_pair+10) */
-	add r3, r0, #64                             /* at = row + 64  (neon-pairs.qi:multiply_pair+6) */
-	vmlal.u32 q8, d4, d2[1]                     /* 2x sum[0] += next[1].lo unsigned* next[2][1]  (neon-pairs.qi:multiply_pair+11) */
-	vrev64.32 q10, q13                          /* 4x low[0] = reverse64(low[0])  (neon-pairs.qi:carry_into_lanes+14) */
-	vdup.32 d13, r4                             /* 2x x[0] = limb  (neon-pairs.qi:multiply_lanes+5) */
-	vmlal.u32 q12, d4, d6[1]                    /* 2x sum[3] += next[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+11) */
-	vsra.u64 q9, q15, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
-	ldr r8, [r0, #76]                           /* pads[4] = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
-	vmull.u32 q15, d14, d0[0]                   /* 2x sum[2] = next[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+9) */
-	vmlal.u32 q15, d15, d1[0]                   /* 2x sum[2] += next[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+10) */
-	vdup.32 d6, r7                              /* 2x five[4] = limb  (neon-pairs.qi:multiply_lanes+8) */
-	vmlal.u32 q12, d5, d7[1]                    /* 2x sum[3] += next[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+12) */
-	vmovn.i64 d7, q9                            /* 2x lanes234[2] = narrow(sum[4])  (neon-pairs.qi:carry_into_lanes+6) */
-	vtrn.32 d18, d19                            /* 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:carry_into_lanes+12) */
-	vmlal.u32 q11, d29, d6                      /* 2x sum[1] += lanes234[0] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	vmovn.i64 d27, q4                           /* 2x lanes01.hi = narrow(sum[1])  (neon-pairs.qi:carry_into_lanes+6) */
-	vmlal.u32 q15, d4, d0[1]                    /* 2x sum[2] += next[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+11) */
-	vmlal.u32 q8, d5, d3[1]                     /* 2x sum[0] += next[1].hi unsigned* next[2][3]  (neon-pairs.qi:multiply_pair+12) */
-	vmlal.u32 q15, d5, d1[1]                    /* 2x sum[2] += next[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+12) */
-	vld1.8 {d2, d3}, [r3]                       /* later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	ldr r3, [r0, #96]                           /* limb = mem32[row + 96]  (neon-pairs.qi:multiply_lanes+4) */
-	vmlal.u32 q15, d29, d13                     /* 2x sum[2] += lanes234[0] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
-	vmull.u32 q5, d14, d2[0]                    /* 2x sum[4] = next[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+9) */
-	vdup.32 d14, r3                             /* 2x x[1] = limb  (neon-pairs.qi:multiply_lanes+5) */
-	vmlal.u32 q10, d19, d28                     /* 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:carry_into_lanes+15) */
-	add r12, r5, r5, lsl #2                     /* limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+7) */
-	ldr r4, [r0, #112]                          /* limb = mem32[row + 112]  (neon-pairs.qi:multiply_lanes+4) */
-	vdup.32 d28, r4                             /* 2x x[2] = limb  (neon-pairs.qi:multiply_lanes+5) */
-	vdup.32 d8, r5                              /* 2x x[3] = limb  (neon-pairs.qi:multiply_lanes+5) */
-	vmlal.u32 q15, d12, d6                      /* 2x sum[2] += lanes234[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	add r3, r3, r3, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+7) */
-	vdup.32 d9, r3                              /* 2x five[1] = limb  (neon-pairs.qi:multiply_lanes+8) */
-	sub r3, r0, #80                             /* row -= 80  (neon-pairs.qi:fetch+1) */
-	ldr r5, [r3, #76]                           /* limb = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
-	vdup.32 d0, r12                             /* 2x five[3] = limb  (neon-pairs.qi:multiply_lanes+8) */
-	ldr r12, [r3, #28]                          /* limb = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
-	ldr r7, [r0, #12]                           /* pads[0] = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
-	vmlal.u32 q5, d15, d3[0]                    /* 2x sum[4] += next[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+10) */
-	vmlal.u32 q5, d4, d2[1]                     /* 2x sum[4] += next[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+11) */
-	add r4, r4, r4, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+7) */
-	vdup.32 d2, r4                              /* 2x five[2] = limb  (neon-pairs.qi:multiply_lanes+8) */
-	vmlal.u32 q12, d29, d14                     /* 2x sum[3] += lanes234[0] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q12, d12, d13                     /* 2x sum[3] += lanes234[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d7, d6                       /* 2x sum[3] += lanes234[2] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vdup.32 d4, r1                              /* 2x x[4] = limb  (neon-pairs.qi:multiply_lanes+5) */
-	ldr r1, [r3, #60]                           /* limb = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
-	vmlal.u32 q8, d29, d0                       /* 2x sum[0] += lanes234[0] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	ldr r11, [r3, #44]                          /* limb = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
-	vmovn.i64 d26, q10                          /* 2x lanes01.lo = narrow(low[0])  (neon-pairs.qi:carry_into_lanes+16) */
-	vmlal.u32 q8, d12, d2                       /* 2x sum[0] += lanes234[1] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vshrn.i64 d1, q10, #26                      /* 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:carry_into_lanes+17) */
-	vbic.i32 q13, #0xfc000000                   /* 4x lanes01 &= 0x3ffffff  (neon-pairs.qi:carry_into_lanes+18) */
-	vmlal.u32 q8, d7, d9                        /* 2x sum[0] += lanes234[2] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	ldr r4, [r3, #12]                           /* limb = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
-	vmlal.u32 q11, d12, d0                      /* 2x sum[1] += lanes234[1] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vld1.8 {d20, d21}, [r6]!                    /* pair[0] = mem128[in]; in += 16  (neon-pairs.qi:fetch+2) */
-	vmlal.u32 q15, d7, d0                       /* 2x sum[2] += lanes234[2] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	add r8, r8, r5                              /* pads[4] += limb  (neon-pairs.qi:count_pads+5) */
-	vadd.i32 d27, d27, d1                       /* 2x lanes01.hi += over  (neon-pairs.qi:carry_into_lanes+19) */
-	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch+5) */
-	vmlal.u32 q15, d26, d28                     /* 2x sum[2] += lanes01.lo unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d26, d8                      /* 2x sum[3] += lanes01.lo unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	add r9, r9, r1                              /* pads[3] += limb  (neon-pairs.qi:count_pads+5) */
-	vmlal.u32 q5, d5, d3[1]                     /* 2x sum[4] += next[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+12) */
-	vmlal.u32 q11, d7, d2                       /* 2x sum[1] += lanes234[2] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	add r7, r7, r4                              /* pads[0] += limb  (neon-pairs.qi:count_pads+5) */
-	add r4, r10, r12                            /* pads[1] += limb  (neon-pairs.qi:count_pads+5) */
-	ldr r5, [r0, #44]                           /* pads[2] = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
-	vld1.8 {d18, d19}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch+3) */
-	add r5, r5, r11                             /* pads[2] += limb  (neon-pairs.qi:count_pads+5) */
-	vmlal.u32 q12, d27, d28                     /* 2x sum[3] += lanes01.hi unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q15, d27, d14                     /* 2x sum[2] += lanes01.hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q8, d26, d13                      /* 2x sum[0] += lanes01.lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q8, d27, d6                       /* 2x sum[0] += lanes01.hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q5, d29, d28                      /* 2x sum[4] += lanes234[0] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q5, d12, d14                      /* 2x sum[4] += lanes234[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d26, d14                     /* 2x sum[1] += lanes01.lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d27, d13                     /* 2x sum[1] += lanes01.hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q5, d7, d13                       /* 2x sum[4] += lanes234[2] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch+4) */
-	vmlal.u32 q5, d26, d4                       /* 2x sum[4] += lanes01.lo unsigned* x[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q5, d27, d8                       /* 2x sum[4] += lanes01.hi unsigned* x[3]  (neon-limbs.qi:multiply+4) */
+	ldr r0, [sp, #60]                           /* [1] row = last_row  (neon-passes.qi:passes+41) */
+	sub r0, r0, #80                             /* [2] row -= 80  (neon-pairs.qi:fetch+2) */
+	vmlal.u32 q8, d20, d0[0]                    /* [3] 2x sum[0] += pair[0].lo unsigned* pair[2][0]  (neon-pairs.qi:multiply_pair+10) */
+	add r1, r3, #64                             /* [3] at = row + 64  (neon-pairs.qi:multiply_pair+7) */
+	vld1.8 {d12, d13}, [r1]                     /* [3] later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	mov r1, #320                                /* [4] word = 320  (neon-pairs.qi:everywhere+2) */
+	vmlal.u32 q8, d21, d1[0]                    /* [3] 2x sum[0] += pair[0].hi unsigned* pair[2][2]  (neon-pairs.qi:multiply_pair+11) */
+	add r12, r3, #48                            /* [3] at = row + 48  (neon-pairs.qi:multiply_pair+7) */
+	add r10, r3, #32                            /* [3] at = row + 32  (neon-pairs.qi:multiply_pair+7) */
+	vld1.8 {d6, d7}, [r10]                      /* [3] later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	add r3, r3, #16                             /* [3] at = row + 16  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q5, d20, d12[0]                   /* [3] 2x sum[4] += pair[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+10) */
+	mov r10, #0                                 /* [4] word = 0  (neon-pairs.qi:everywhere+2) */
+	vld1.8 {d8, d9}, [r3]                       /* [3] later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	ldr r3, [r6, #24]                           /* [5] word = mem32[in + 24]  (neon-pairs.qi:add_last_pair+10) */
+	add r11, r5, r3, lsr #20                    /* [5] high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q8, d18, d0[1]                    /* [3] 2x sum[0] += pair[1].lo unsigned* pair[2][1]  (neon-pairs.qi:multiply_pair+12) */
+	vdup.32 q13, r10                            /* [4] 4x low[0] = word  (neon-pairs.qi:everywhere+3) */
+	vdup.32 d28, r1                             /* [4] 2x weight = word  (neon-pairs.qi:everywhere+3) */
+	ldr r1, [r6, #28]                           /* [5] word = mem32[in + 28]  (neon-pairs.qi:add_last_pair+10) */
+	ldr r10, [r6, #0]                           /* [5] word = mem32[in + 0]  (neon-pairs.qi:add_last_pair+10) */
+	ldr r14, [r6, #20]                          /* [5] word = mem32[in + 20]  (neon-pairs.qi:add_last_pair+10) */
+	vmlal.u32 q8, d19, d1[1]                    /* [3] 2x sum[0] += pair[1].hi unsigned* pair[2][3]  (neon-pairs.qi:multiply_pair+13) */
+	vld1.8 {d4, d5}, [r12]                      /* [3] later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	vmlal.u32 q15, d20, d6[0]                   /* [3] 2x sum[2] += pair[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+10) */
+	add r12, r4, r14, lsr #26                   /* [5] high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+15) */
+	lsl r3, r3, #12                             /* [5] low = word << 12  (neon-pairs.qi:add_last_pair+14) */
+	vmov d1, r3, r11                            /* [5] addend.hi = low, high  (neon-pairs.qi:add_last_pair+16) */
+	vmlal.u32 q15, d21, d7[0]                   /* [3] 2x sum[2] += pair[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+11) */
+	lsl r3, r14, #6                             /* [5] low = word << 6  (neon-pairs.qi:add_last_pair+14) */
+	vmov d15, r3, r12                           /* [5] addend.hi = low, high  (neon-pairs.qi:add_last_pair+16) */
+	ldr r3, [r6, #16]                           /* [5] word = mem32[in + 16]  (neon-pairs.qi:add_last_pair+10) */
+	ldr r12, [r6, #12]                          /* [5] word = mem32[in + 12]  (neon-pairs.qi:add_last_pair+10) */
+	vmlal.u32 q15, d18, d6[1]                   /* [3] 2x sum[2] += pair[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+12) */
+	add r11, r0, #16                            /* [3] at = row + 16  (neon-pairs.qi:multiply_pair+7) */
+	vmov d3, r3, r7                             /* [5] addend.hi = word, pads[0]  (neon-pairs.qi:add_last_pair+12) */
+	vmlal.u32 q11, d20, d8[0]                   /* [3] 2x sum[1] += pair[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+10) */
+	vmov d2, r10, r7                            /* [5] addend.lo = word, pads[0]  (neon-pairs.qi:add_last_pair+12) */
+	lsl r3, r1, #18                             /* [5] low = word << 18  (neon-pairs.qi:add_last_pair+14) */
+	vmlal.u32 q11, d21, d9[0]                   /* [3] 2x sum[1] += pair[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+11) */
+	add r1, r9, r1, lsr #14                     /* [5] high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q12, d20, d4[0]                   /* [3] 2x sum[3] += pair[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+10) */
+	mov r7, #0x1000000                          /* [5] low = 0x1000000  (neon-pairs.qi:add_last_pair+7) */
+	vadd.i64 q8, q8, q1                         /* [5] 2x sum[0] += addend  (neon-pairs.qi:add_last_pair+20) */
+	ldr r10, [r6, #4]                           /* [5] word = mem32[in + 4]  (neon-pairs.qi:add_last_pair+10) */
+	vmov d20, r7, r8                            /* [5] addend.lo = low, pads[4]  (neon-pairs.qi:add_last_pair+8) */
+	vmlal.u32 q11, d18, d8[1]                   /* [3] 2x sum[1] += pair[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+12) */
+	vld1.8 {d2, d3}, [r11]                      /* [3] later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	vmlal.u32 q11, d19, d9[1]                   /* [3] 2x sum[1] += pair[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+13) */
+	vtrn.32 q13, q8                             /* [4] 4x transpose low[0] sum[0]  (neon-pairs.qi:take_low_words+2) */
+	vmlal.u32 q12, d21, d5[0]                   /* [3] 2x sum[3] += pair[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+11) */
+	add r4, r4, r10, lsr #26                    /* [5] high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+15) */
+	lsl r7, r10, #6                             /* [5] low = word << 6  (neon-pairs.qi:add_last_pair+14) */
+	add r10, r0, #48                            /* [3] at = row + 48  (neon-pairs.qi:multiply_pair+7) */
+	vmov d14, r7, r4                            /* [5] addend.lo = low, high  (neon-pairs.qi:add_last_pair+16) */
+	vmlal.u32 q15, d19, d7[1]                   /* [3] 2x sum[2] += pair[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+13) */
+	vld1.8 {d6, d7}, [r10]                      /* [3] later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	vadd.i64 q4, q11, q7                        /* [5] 2x sum[1] += addend  (neon-pairs.qi:add_last_pair+20) */
+	ldr r4, [r0, #80]                           /* [6] limb = mem32[row + 80]  (neon-pairs.qi:multiply_lanes+5) */
+	vsra.u64 q4, q8, #26                        /* [4] 2x sum[1] += sum[0] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+6) */
+	mov r7, #0                                  /* [4] word = 0  (neon-pairs.qi:everywhere+2) */
+	ldr r10, [r6, #8]                           /* [5] word = mem32[in + 8]  (neon-pairs.qi:add_last_pair+10) */
+	add r5, r5, r10, lsr #20                    /* [5] high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+15) */
+	add r6, r6, #32                             /* [1] in += 32  (neon-passes.qi:passes+39) */
+	lsl r10, r10, #12                           /* [5] low = word << 12  (neon-pairs.qi:add_last_pair+14) */
+	vmov d0, r10, r5                            /* [5] addend.lo = low, high  (neon-pairs.qi:add_last_pair+16) */
+	lsl r5, r12, #18                            /* [5] low = word << 18  (neon-pairs.qi:add_last_pair+14) */
+	vmlal.u32 q12, d18, d4[1]                   /* [3] 2x sum[3] += pair[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+12) */
+	add r12, r9, r12, lsr #14                   /* [5] high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+15) */
+	vld1.8 {d14, d15}, [r6]!                    /* [2] next[0] = mem128[in]; in += 16  (neon-pairs.qi:fetch+3) */
+	vmlal.u32 q12, d19, d5[1]                   /* [3] 2x sum[3] += pair[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+13) */
+	vld1.8 {d4, d5}, [r6]!                      /* [2] next[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch+4) */
+	ldr r10, [r0, #28]                          /* [2] pads[1] = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
+	vadd.i64 q0, q15, q0                        /* [5] 2x sum[2] += addend  (neon-pairs.qi:add_last_pair+20) */
+	vsra.u64 q0, q4, #26                        /* [4] 2x sum[2] += sum[1] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+6) */
+	vmov d30, r5, r12                           /* [5] addend.lo = low, high  (neon-pairs.qi:add_last_pair+16) */
+	mov r12, #0                                 /* [4] word = 0  (neon-pairs.qi:everywhere+2) */
+	vmlal.u32 q5, d21, d13[0]                   /* [3] 2x sum[4] += pair[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+11) */
+	ldr r9, [r0, #60]                           /* [2] pads[3] = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
+	mov r5, #0x1000000                          /* [5] low = 0x1000000  (neon-pairs.qi:add_last_pair+7) */
+	vmov d31, r3, r1                            /* [5] addend.hi = low, high  (neon-pairs.qi:add_last_pair+16) */
+	ldr r1, [r0, #144]                          /* [6] limb = mem32[row + 144]  (neon-pairs.qi:multiply_lanes+5) */
+	vmlal.u32 q5, d18, d12[1]                   /* [3] 2x sum[4] += pair[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+12) */
+	vtrn.32 q7, q2                              /* [2] 4x transpose next[0] next[1]  (neon-pairs.qi:fetch+5) */
+	vmull.u32 q11, d14, d2[0]                   /* [3] 2x sum[1] = next[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+10) */
+	vdup.32 q8, r7                              /* [4] 4x low[2] = word  (neon-pairs.qi:everywhere+3) */
+	vadd.i64 q15, q12, q15                      /* [5] 2x sum[3] += addend  (neon-pairs.qi:add_last_pair+20) */
+	add r3, r0, #32                             /* [3] at = row + 32  (neon-pairs.qi:multiply_pair+7) */
+	vmovn.i64 d29, q0                           /* [4] 2x lanes234[0] = narrow(sum[2])  (neon-pairs.qi:carry_into_lanes+7) */
+	vmlal.u32 q5, d19, d13[1]                   /* [3] 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+13) */
+	add r7, r1, r1, lsl #2                      /* [6] limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+8) */
+	vtrn.32 q8, q0                              /* [4] 4x transpose low[2] sum[2]  (neon-pairs.qi:take_low_words+2) */
+	vmlal.u32 q11, d15, d3[0]                   /* [3] 2x sum[1] += next[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+11) */
+	vmov d21, r5, r8                            /* [5] addend.hi = low, pads[4]  (neon-pairs.qi:add_last_pair+8) */
+	ldr r5, [r0, #128]                          /* [6] limb = mem32[row + 128]  (neon-pairs.qi:multiply_lanes+5) */
+	vsra.u64 q15, q0, #26                       /* [4] 2x sum[3] += sum[2] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+6) */
+	vdup.32 q8, r12                             /* [4] 4x low[3] = word  (neon-pairs.qi:everywhere+3) */
+	vmlal.u32 q11, d4, d2[1]                    /* [3] 2x sum[1] += next[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+12) */
+	vld1.8 {d0, d1}, [r3]                       /* [3] later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	vmlal.u32 q11, d5, d3[1]                    /* [3] 2x sum[1] += next[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+13) */
+	vadd.i64 q9, q5, q10                        /* [5] 2x sum[4] += addend  (neon-pairs.qi:add_last_pair+20) */
+	vmovn.i64 d12, q15                          /* [4] 2x lanes234[1] = narrow(sum[3])  (neon-pairs.qi:carry_into_lanes+7) */
+	vmull.u32 q12, d14, d6[0]                   /* [3] 2x sum[3] = next[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+10) */
+	vld1.8 {d2, d3}, [r0]                       /* [2] next[2] = mem128[row]  (neon-pairs.qi:fetch+6) */
+	vmlal.u32 q12, d15, d7[0]                   /* [3] 2x sum[3] += next[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+11) */
+	vtrn.32 q8, q15                             /* [4] 4x transpose low[3] sum[3]  (neon-pairs.qi:take_low_words+2) */
+	vmull.u32 q8, d14, d2[0]                    /* [3] 2x sum[0] = next[0].lo unsigned* next[2][0]  (neon-pairs.qi:multiply_pair+10) */
+	vmlal.u32 q8, d15, d3[0]                    /* [3] 2x sum[0] += next[0].hi unsigned* next[2][2]  (neon-pairs.qi:multiply_pair+11) */
+	add r3, r0, #64                             /* [3] at = row + 64  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q8, d4, d2[1]                     /* [3] 2x sum[0] += next[1].lo unsigned* next[2][1]  (neon-pairs.qi:multiply_pair+12) */
+	vrev64.32 q10, q13                          /* [4] 4x low[0] = reverse64(low[0])  (neon-pairs.qi:carry_into_lanes+15) */
+	vdup.32 d13, r4                             /* [6] 2x x[0] = limb  (neon-pairs.qi:multiply_lanes+6) */
+	vmlal.u32 q12, d4, d6[1]                    /* [3] 2x sum[3] += next[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+12) */
+	vsra.u64 q9, q15, #26                       /* [4] 2x sum[4] += sum[3] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+6) */
+	ldr r8, [r0, #76]                           /* [2] pads[4] = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
+	vmull.u32 q15, d14, d0[0]                   /* [3] 2x sum[2] = next[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+10) */
+	vmlal.u32 q15, d15, d1[0]                   /* [3] 2x sum[2] += next[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+11) */
+	vdup.32 d6, r7                              /* [6] 2x five[4] = limb  (neon-pairs.qi:multiply_lanes+9) */
+	vmlal.u32 q12, d5, d7[1]                    /* [3] 2x sum[3] += next[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+13) */
+	vmovn.i64 d7, q9                            /* [4] 2x lanes234[2] = narrow(sum[4])  (neon-pairs.qi:carry_into_lanes+7) */
+	vtrn.32 d18, d19                            /* [4] 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:carry_into_lanes+13) */
+	vmlal.u32 q11, d29, d6                      /* [7] 2x sum[1] += lanes234[0] unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	vmovn.i64 d27, q4                           /* [4] 2x lanes01.hi = narrow(sum[1])  (neon-pairs.qi:carry_into_lanes+7) */
+	vmlal.u32 q15, d4, d0[1]                    /* [3] 2x sum[2] += next[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+12) */
+	vmlal.u32 q8, d5, d3[1]                     /* [3] 2x sum[0] += next[1].hi unsigned* next[2][3]  (neon-pairs.qi:multiply_pair+13) */
+	vmlal.u32 q15, d5, d1[1]                    /* [3] 2x sum[2] += next[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+13) */
+	vld1.8 {d2, d3}, [r3]                       /* [3] later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	ldr r3, [r0, #96]                           /* [6] limb = mem32[row + 96]  (neon-pairs.qi:multiply_lanes+5) */
+	vmlal.u32 q15, d29, d13                     /* [7] 2x sum[2] += lanes234[0] unsigned* x[0]  (neon-limbs.qi:multiply+3) */
+	vmull.u32 q5, d14, d2[0]                    /* [3] 2x sum[4] = next[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+10) */
+	vdup.32 d14, r3                             /* [6] 2x x[1] = limb  (neon-pairs.qi:multiply_lanes+6) */
+	vmlal.u32 q10, d19, d28                     /* [4] 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:carry_into_lanes+16) */
+	add r12, r5, r5, lsl #2                     /* [6] limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+8) */
+	ldr r4, [r0, #112]                          /* [6] limb = mem32[row + 112]  (neon-pairs.qi:multiply_lanes+5) */
+	vdup.32 d28, r4                             /* [6] 2x x[2] = limb  (neon-pairs.qi:multiply_lanes+6) */
+	vdup.32 d8, r5                              /* [6] 2x x[3] = limb  (neon-pairs.qi:multiply_lanes+6) */
+	vmlal.u32 q15, d12, d6                      /* [7] 2x sum[2] += lanes234[1] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	add r3, r3, r3, lsl #2                      /* [6] limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+8) */
+	vdup.32 d9, r3                              /* [6] 2x five[1] = limb  (neon-pairs.qi:multiply_lanes+9) */
+	sub r3, r0, #80                             /* [2] row -= 80  (neon-pairs.qi:fetch+2) */
+	ldr r5, [r3, #76]                           /* [2] limb = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
+	vdup.32 d0, r12                             /* [6] 2x five[3] = limb  (neon-pairs.qi:multiply_lanes+9) */
+	ldr r12, [r3, #28]                          /* [2] limb = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
+	ldr r7, [r0, #12]                           /* [2] pads[0] = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q5, d15, d3[0]                    /* [3] 2x sum[4] += next[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+11) */
+	vmlal.u32 q5, d4, d2[1]                     /* [3] 2x sum[4] += next[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+12) */
+	add r4, r4, r4, lsl #2                      /* [6] limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+8) */
+	vdup.32 d2, r4                              /* [6] 2x five[2] = limb  (neon-pairs.qi:multiply_lanes+9) */
+	vmlal.u32 q12, d29, d14                     /* [7] 2x sum[3] += lanes234[0] unsigned* x[1]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q12, d12, d13                     /* [7] 2x sum[3] += lanes234[1] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d7, d6                       /* [7] 2x sum[3] += lanes234[2] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vdup.32 d4, r1                              /* [6] 2x x[4] = limb  (neon-pairs.qi:multiply_lanes+6) */
+	ldr r1, [r3, #60]                           /* [2] limb = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q8, d29, d0                       /* [7] 2x sum[0] += lanes234[0] unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	ldr r11, [r3, #44]                          /* [2] limb = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
+	vmovn.i64 d26, q10                          /* [4] 2x lanes01.lo = narrow(low[0])  (neon-pairs.qi:carry_into_lanes+17) */
+	vmlal.u32 q8, d12, d2                       /* [7] 2x sum[0] += lanes234[1] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vshrn.i64 d1, q10, #26                      /* [4] 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:carry_into_lanes+18) */
+	vbic.i32 q13, #0xfc000000                   /* [4] 4x lanes01 &= 0x3ffffff  (neon-pairs.qi:carry_into_lanes+19) */
+	vmlal.u32 q8, d7, d9                        /* [7] 2x sum[0] += lanes234[2] unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	ldr r4, [r3, #12]                           /* [2] limb = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q11, d12, d0                      /* [7] 2x sum[1] += lanes234[1] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vld1.8 {d20, d21}, [r6]!                    /* [2] pair[0] = mem128[in]; in += 16  (neon-pairs.qi:fetch+3) */
+	vmlal.u32 q15, d7, d0                       /* [7] 2x sum[2] += lanes234[2] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	add r8, r8, r5                              /* [2] pads[4] += limb  (neon-pairs.qi:count_pads+5) */
+	vadd.i32 d27, d27, d1                       /* [4] 2x lanes01.hi += over  (neon-pairs.qi:carry_into_lanes+20) */
+	vld1.8 {d0, d1}, [r3]                       /* [2] pair[2] = mem128[row]  (neon-pairs.qi:fetch+6) */
+	vmlal.u32 q15, d26, d28                     /* [7] 2x sum[2] += lanes01.lo unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d26, d8                      /* [7] 2x sum[3] += lanes01.lo unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	add r9, r9, r1                              /* [2] pads[3] += limb  (neon-pairs.qi:count_pads+5) */
+	vmlal.u32 q5, d5, d3[1]                     /* [3] 2x sum[4] += next[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+13) */
+	vmlal.u32 q11, d7, d2                       /* [7] 2x sum[1] += lanes234[2] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	add r7, r7, r4                              /* [2] pads[0] += limb  (neon-pairs.qi:count_pads+5) */
+	add r4, r10, r12                            /* [2] pads[1] += limb  (neon-pairs.qi:count_pads+5) */
+	ldr r5, [r0, #44]                           /* [2] pads[2] = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
+	vld1.8 {d18, d19}, [r6]!                    /* [2] pair[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch+4) */
+	add r5, r5, r11                             /* [2] pads[2] += limb  (neon-pairs.qi:count_pads+5) */
+	vmlal.u32 q12, d27, d28                     /* [7] 2x sum[3] += lanes01.hi unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q15, d27, d14                     /* [7] 2x sum[2] += lanes01.hi unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q8, d26, d13                      /* [7] 2x sum[0] += lanes01.lo unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q8, d27, d6                       /* [7] 2x sum[0] += lanes01.hi unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q5, d29, d28                      /* [7] 2x sum[4] += lanes234[0] unsigned* x[2]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q5, d12, d14                      /* [7] 2x sum[4] += lanes234[1] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d26, d14                     /* [7] 2x sum[1] += lanes01.lo unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d27, d13                     /* [7] 2x sum[1] += lanes01.hi unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q5, d7, d13                       /* [7] 2x sum[4] += lanes234[2] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vtrn.32 q10, q9                             /* [2] 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch+5) */
+	vmlal.u32 q5, d26, d4                       /* [7] 2x sum[4] += lanes01.lo unsigned* x[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q5, d27, d8                       /* [7] 2x sum[4] += lanes01.hi unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+
+/* Within a pass; ordered by `schedule`: */
+/*   [1] Multiply a pair */
+/*   [2] Fetch a pair */
+/*   [3] the rest */
 .Lnext_pair:
-	add r0, r3, #64                             /* at = row + 64  (neon-pairs.qi:multiply_pair+6) */
-	add r1, r3, #48                             /* at = row + 48  (neon-pairs.qi:multiply_pair+6) */
-	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[0] += pair[0].lo unsigned* pair[2][0]  (neon-pairs.qi:multiply_pair+9) */
-	add r12, r3, #32                            /* at = row + 32  (neon-pairs.qi:multiply_pair+6) */
-	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[0] += pair[0].hi unsigned* pair[2][2]  (neon-pairs.qi:multiply_pair+10) */
-	vld1.8 {d2, d3}, [r12]                      /* later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[0] += pair[1].lo unsigned* pair[2][1]  (neon-pairs.qi:multiply_pair+11) */
-	add r12, r3, #16                            /* at = row + 16  (neon-pairs.qi:multiply_pair+6) */
-	sub r3, r3, #80                             /* row -= 80  (neon-pairs.qi:fetch+1) */
-	vld1.8 {d4, d5}, [r12]                      /* later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	vmlal.u32 q15, d20, d2[0]                   /* 2x sum[2] += pair[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+9) */
-	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[0] += pair[1].hi unsigned* pair[2][3]  (neon-pairs.qi:multiply_pair+12) */
-	vld1.8 {d6, d7}, [r1]                       /* later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	vmlal.u32 q11, d20, d4[0]                   /* 2x sum[1] += pair[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+9) */
-	ldr r1, [r3, #60]                           /* limb = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
-	ldr r12, [r3, #44]                          /* limb = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
-	ldr r10, [r3, #28]                          /* limb = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
-	add r9, r9, r1                              /* pads[3] += limb  (neon-pairs.qi:count_pads+5) */
-	add r4, r4, r10                             /* pads[1] += limb  (neon-pairs.qi:count_pads+5) */
-	add r5, r5, r12                             /* pads[2] += limb  (neon-pairs.qi:count_pads+5) */
-	vld1.8 {d8, d9}, [r0]                       /* later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	vmlal.u32 q12, d20, d6[0]                   /* 2x sum[3] += pair[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+9) */
-	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:fetch+5) */
-	vmlal.u32 q5, d20, d8[0]                    /* 2x sum[4] += pair[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+9) */
-	vmlal.u32 q5, d21, d9[0]                    /* 2x sum[4] += pair[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+10) */
-	vld1.8 {d14, d15}, [r6]!                    /* next[0] = mem128[in]; in += 16  (neon-pairs.qi:fetch+2) */
-	ldr r0, [r3, #12]                           /* limb = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
-	vmlal.u32 q11, d21, d5[0]                   /* 2x sum[1] += pair[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+10) */
-	vmlal.u32 q12, d21, d7[0]                   /* 2x sum[3] += pair[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+10) */
-	ldr r1, [r3, #76]                           /* limb = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
-	vmlal.u32 q15, d21, d3[0]                   /* 2x sum[2] += pair[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+10) */
-	vmlal.u32 q12, d18, d6[1]                   /* 2x sum[3] += pair[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+11) */
-	vmlal.u32 q5, d18, d8[1]                    /* 2x sum[4] += pair[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+11) */
-	vld1.8 {d26, d27}, [r6]!                    /* next[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch+3) */
-	vmlal.u32 q11, d18, d4[1]                   /* 2x sum[1] += pair[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+11) */
-	add r7, r7, r0                              /* pads[0] += limb  (neon-pairs.qi:count_pads+5) */
-	add r8, r8, r1                              /* pads[4] += limb  (neon-pairs.qi:count_pads+5) */
-	vtrn.32 q7, q13                             /* 4x transpose next[0] next[1]  (neon-pairs.qi:fetch+4) */
-	vmlal.u32 q12, d19, d7[1]                   /* 2x sum[3] += pair[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+12) */
-	vmlal.u32 q5, d19, d9[1]                    /* 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+12) */
-	vswp q10, q7                                /* pair[0] >=< next[0]  (neon-passes.qi:passes+48) */
-	vmlal.u32 q11, d19, d5[1]                   /* 2x sum[1] += pair[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+12) */
-	vmlal.u32 q15, d18, d2[1]                   /* 2x sum[2] += pair[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+11) */
-	vmlal.u32 q15, d19, d3[1]                   /* 2x sum[2] += pair[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+12) */
-	vswp q9, q13                                /* pair[1] >=< next[1]  (neon-passes.qi:passes+49) */
-	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:passes+51) */
-	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:passes+52) */
+	add r0, r3, #64                             /* [1] at = row + 64  (neon-pairs.qi:multiply_pair+7) */
+	add r1, r3, #48                             /* [1] at = row + 48  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q8, d20, d0[0]                    /* [1] 2x sum[0] += pair[0].lo unsigned* pair[2][0]  (neon-pairs.qi:multiply_pair+10) */
+	add r12, r3, #32                            /* [1] at = row + 32  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q8, d21, d1[0]                    /* [1] 2x sum[0] += pair[0].hi unsigned* pair[2][2]  (neon-pairs.qi:multiply_pair+11) */
+	vld1.8 {d2, d3}, [r12]                      /* [1] later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	vmlal.u32 q8, d18, d0[1]                    /* [1] 2x sum[0] += pair[1].lo unsigned* pair[2][1]  (neon-pairs.qi:multiply_pair+12) */
+	add r12, r3, #16                            /* [1] at = row + 16  (neon-pairs.qi:multiply_pair+7) */
+	sub r3, r3, #80                             /* [2] row -= 80  (neon-pairs.qi:fetch+2) */
+	vld1.8 {d4, d5}, [r12]                      /* [1] later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	vmlal.u32 q15, d20, d2[0]                   /* [1] 2x sum[2] += pair[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+10) */
+	vmlal.u32 q8, d19, d1[1]                    /* [1] 2x sum[0] += pair[1].hi unsigned* pair[2][3]  (neon-pairs.qi:multiply_pair+13) */
+	vld1.8 {d6, d7}, [r1]                       /* [1] later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	vmlal.u32 q11, d20, d4[0]                   /* [1] 2x sum[1] += pair[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+10) */
+	ldr r1, [r3, #60]                           /* [2] limb = mem32[row + 60]  (neon-pairs.qi:count_pads+3) */
+	ldr r12, [r3, #44]                          /* [2] limb = mem32[row + 44]  (neon-pairs.qi:count_pads+3) */
+	ldr r10, [r3, #28]                          /* [2] limb = mem32[row + 28]  (neon-pairs.qi:count_pads+3) */
+	add r9, r9, r1                              /* [2] pads[3] += limb  (neon-pairs.qi:count_pads+5) */
+	add r4, r4, r10                             /* [2] pads[1] += limb  (neon-pairs.qi:count_pads+5) */
+	add r5, r5, r12                             /* [2] pads[2] += limb  (neon-pairs.qi:count_pads+5) */
+	vld1.8 {d8, d9}, [r0]                       /* [1] later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	vmlal.u32 q12, d20, d6[0]                   /* [1] 2x sum[3] += pair[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+10) */
+	vld1.8 {d0, d1}, [r3]                       /* [2] pair[2] = mem128[row]  (neon-pairs.qi:fetch+6) */
+	vmlal.u32 q5, d20, d8[0]                    /* [1] 2x sum[4] += pair[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+10) */
+	vmlal.u32 q5, d21, d9[0]                    /* [1] 2x sum[4] += pair[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+11) */
+	vld1.8 {d14, d15}, [r6]!                    /* [2] next[0] = mem128[in]; in += 16  (neon-pairs.qi:fetch+3) */
+	ldr r0, [r3, #12]                           /* [2] limb = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q11, d21, d5[0]                   /* [1] 2x sum[1] += pair[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+11) */
+	vmlal.u32 q12, d21, d7[0]                   /* [1] 2x sum[3] += pair[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+11) */
+	ldr r1, [r3, #76]                           /* [2] limb = mem32[row + 76]  (neon-pairs.qi:count_pads+3) */
+	vmlal.u32 q15, d21, d3[0]                   /* [1] 2x sum[2] += pair[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+11) */
+	vmlal.u32 q12, d18, d6[1]                   /* [1] 2x sum[3] += pair[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+12) */
+	vmlal.u32 q5, d18, d8[1]                    /* [1] 2x sum[4] += pair[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+12) */
+	vld1.8 {d26, d27}, [r6]!                    /* [2] next[1] = mem128[in]; in += 16  (neon-pairs.qi:fetch+4) */
+	vmlal.u32 q11, d18, d4[1]                   /* [1] 2x sum[1] += pair[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+12) */
+	add r7, r7, r0                              /* [2] pads[0] += limb  (neon-pairs.qi:count_pads+5) */
+	add r8, r8, r1                              /* [2] pads[4] += limb  (neon-pairs.qi:count_pads+5) */
+	vtrn.32 q7, q13                             /* [2] 4x transpose next[0] next[1]  (neon-pairs.qi:fetch+5) */
+	vmlal.u32 q12, d19, d7[1]                   /* [1] 2x sum[3] += pair[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+13) */
+	vmlal.u32 q5, d19, d9[1]                    /* [1] 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+13) */
+	vswp q10, q7                                /* [3] pair[0] >=< next[0]  (neon-passes.qi:passes+52) */
+	vmlal.u32 q11, d19, d5[1]                   /* [1] 2x sum[1] += pair[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+13) */
+	vmlal.u32 q15, d18, d2[1]                   /* [1] 2x sum[2] += pair[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+12) */
+	vmlal.u32 q15, d19, d3[1]                   /* [1] 2x sum[2] += pair[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+13) */
+	vswp q9, q13                                /* [3] pair[1] >=< next[1]  (neon-passes.qi:passes+53) */
+
+/* Within a pass */
+	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:passes+55) */
+	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:passes+56) */
 .Lend_of_pass:
-	ldr r12, [sp, #64]                          /* at = last_pair  (neon-passes.qi:passes+54) */
-	cmp r6, r12                                 /* =? in - at  (neon-passes.qi:passes+55) */
-	bne .Lnext_pass                             /* goto next_pass if !=  (neon-passes.qi:passes+56) */
-	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[0] += pair[0].lo unsigned* pair[2][0]  (neon-pairs.qi:multiply_pair+9) */
-	add r0, r3, #16                             /* at = row + 16  (neon-pairs.qi:multiply_pair+6) */
-	add r1, r3, #32                             /* at = row + 32  (neon-pairs.qi:multiply_pair+6) */
-	ldr r12, [sp, #52]                          /* from[0] = last_even  (neon-words.qi:copy+2) */
-	ldr r6, [sp, #48]                           /* from[1] = last_odd  (neon-words.qi:copy+2) */
-	mov r10, #0                                 /* word = 0  (neon-pairs.qi:everywhere+2) */
-	vld1.8 {d2, d3}, [r1]                       /* later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	mov r1, #0                                  /* word = 0  (neon-pairs.qi:everywhere+2) */
-	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[0] += pair[0].hi unsigned* pair[2][2]  (neon-pairs.qi:multiply_pair+10) */
-	vdup.32 q13, r1                             /* 4x low[0] = word  (neon-pairs.qi:everywhere+3) */
-	add r1, r3, #64                             /* at = row + 64  (neon-pairs.qi:multiply_pair+6) */
-	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[0] += pair[1].lo unsigned* pair[2][1]  (neon-pairs.qi:multiply_pair+11) */
-	ldr r11, [r12, #4]                          /* word = mem32[from[0] + 4]  (neon-pairs.qi:add_last_pair+9) */
-	add r3, r3, #48                             /* at = row + 48  (neon-pairs.qi:multiply_pair+6) */
-	vld1.8 {d4, d5}, [r0]                       /* later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[0] += pair[1].hi unsigned* pair[2][3]  (neon-pairs.qi:multiply_pair+12) */
-	ldr r0, [r12, #0]                           /* word = mem32[from[0] + 0]  (neon-pairs.qi:add_last_pair+9) */
-	lsl r14, r11, #6                            /* low = word << 6  (neon-pairs.qi:add_last_pair+13) */
-	vld1.8 {d0, d1}, [r3]                       /* later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	ldr r3, [r6, #4]                            /* word = mem32[from[1] + 4]  (neon-pairs.qi:add_last_pair+9) */
-	vmlal.u32 q15, d20, d2[0]                   /* 2x sum[2] += pair[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+9) */
-	vld1.8 {d6, d7}, [r1]                       /* later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+7) */
-	add r1, r4, r11, lsr #26                    /* high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+14) */
-	vmlal.u32 q15, d21, d3[0]                   /* 2x sum[2] += pair[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+10) */
-	vmov d28, r14, r1                           /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
-	sub r1, r2, #32                             /* at = first_row - 32  (neon-passes.qi:passes+62) */
-	vmlal.u32 q11, d20, d4[0]                   /* 2x sum[1] += pair[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+9) */
-	vmov d8, r0, r7                             /* addend.lo = word, pads[0]  (neon-pairs.qi:add_last_pair+11) */
-	ldr r0, [r12, #12]                          /* word = mem32[from[0] + 12]  (neon-pairs.qi:add_last_pair+9) */
-	ldr r2, [r6, #0]                            /* word = mem32[from[1] + 0]  (neon-pairs.qi:add_last_pair+9) */
-	add r4, r4, r3, lsr #26                     /* high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+14) */
-	vmlal.u32 q11, d21, d5[0]                   /* 2x sum[1] += pair[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+10) */
-	ldr r11, [r1, #32]                          /* limb[0] = mem32[at + 32]  (neon-limbs.qi:load_factors+3) */
-	ldr r14, [r6, #8]                           /* word = mem32[from[1] + 8]  (neon-pairs.qi:add_last_pair+9) */
-	lsl r3, r3, #6                              /* low = word << 6  (neon-pairs.qi:add_last_pair+13) */
-	vmov d9, r2, r7                             /* addend.hi = word, pads[0]  (neon-pairs.qi:add_last_pair+11) */
-	ldr r2, [r1, #0]                            /* limb[1] = mem32[at + 0]  (neon-limbs.qi:load_factors+4) */
-	vmlal.u32 q11, d18, d4[1]                   /* 2x sum[1] += pair[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+11) */
-	vmlal.u32 q11, d19, d5[1]                   /* 2x sum[1] += pair[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+12) */
-	vmov d4, r11, r2                            /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vadd.i64 q8, q8, q4                         /* 2x sum[0] += addend  (neon-pairs.qi:add_last_pair+19) */
-	ldr r2, [r6, #12]                           /* word = mem32[from[1] + 12]  (neon-pairs.qi:add_last_pair+9) */
-	ldr r6, [r1, #16]                           /* limb[1] = mem32[at + 16]  (neon-limbs.qi:load_factors+4) */
-	lsl r7, r14, #12                            /* low = word << 12  (neon-pairs.qi:add_last_pair+13) */
-	ldr r11, [r1, #8]                           /* limb[1] = mem32[at + 8]  (neon-limbs.qi:load_factors+4) */
-	add r14, r5, r14, lsr #20                   /* high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+14) */
-	ldr r12, [r12, #8]                          /* word = mem32[from[0] + 8]  (neon-pairs.qi:add_last_pair+9) */
-	vdup.32 q4, r10                             /* 4x low[2] = word  (neon-pairs.qi:everywhere+3) */
-	vmlal.u32 q5, d20, d6[0]                    /* 2x sum[4] += pair[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+9) */
-	vmov d29, r3, r4                            /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
-	vmlal.u32 q5, d21, d7[0]                    /* 2x sum[4] += pair[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+10) */
-	vmov d13, r7, r14                           /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
-	vmlal.u32 q12, d20, d0[0]                   /* 2x sum[3] += pair[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+9) */
-	ldr r3, [r1, #64]                           /* limb[0] = mem32[at + 64]  (neon-limbs.qi:load_factors+3) */
-	vtrn.32 q13, q8                             /* 4x transpose low[0] sum[0]  (neon-pairs.qi:take_low_words+2) */
-	lsl r4, r2, #18                             /* low = word << 18  (neon-pairs.qi:add_last_pair+13) */
-	vmlal.u32 q15, d18, d2[1]                   /* 2x sum[2] += pair[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+11) */
-	add r2, r9, r2, lsr #14                     /* high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+14) */
-	add r5, r5, r12, lsr #20                    /* high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+14) */
-	vadd.i64 q11, q11, q14                      /* 2x sum[1] += addend  (neon-pairs.qi:add_last_pair+19) */
-	add r7, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vrev64.32 q13, q13                          /* 4x low[0] = reverse64(low[0])  (neon-pairs.qi:carry_into_lanes+14) */
-	mov r10, #320                               /* word = 320  (neon-pairs.qi:everywhere+2) */
-	lsl r12, r12, #12                           /* low = word << 12  (neon-pairs.qi:add_last_pair+13) */
-	vsra.u64 q11, q8, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
-	ldr r14, [r1, #96]                          /* limb[0] = mem32[at + 96]  (neon-limbs.qi:load_factors+3) */
-	vmov d17, r4, r2                            /* addend.hi = low, high  (neon-pairs.qi:add_last_pair+15) */
-	vmlal.u32 q12, d21, d1[0]                   /* 2x sum[3] += pair[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+10) */
-	add r2, r9, r0, lsr #14                     /* high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+14) */
-	add r4, r11, r11, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmov d2, r3, r11                            /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	ldr r3, [r1, #4]                            /* limb[1] = mem32[at + 4]  (neon-limbs.qi:load_factors+4) */
-	vmlal.u32 q15, d19, d3[1]                   /* 2x sum[2] += pair[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+12) */
-	vmov d3, r7, r4                             /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q12, d18, d0[1]                   /* 2x sum[3] += pair[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+11) */
-	vmov d12, r12, r5                           /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
-	ldr r12, [r1, #12]                          /* limb[1] = mem32[at + 12]  (neon-limbs.qi:load_factors+4) */
-	add r4, r6, r6, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmlal.u32 q12, d19, d1[1]                   /* 2x sum[3] += pair[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+12) */
-	ldr r5, [r1, #80]                           /* limb[0] = mem32[at + 80]  (neon-limbs.qi:load_factors+3) */
-	ldr r7, [sp, #44]                           /* low = last_pad  (neon-pairs.qi:add_last_pair+6) */
-	lsl r0, r0, #18                             /* low = word << 18  (neon-pairs.qi:add_last_pair+13) */
-	vadd.i64 q0, q15, q6                        /* 2x sum[2] += addend  (neon-pairs.qi:add_last_pair+19) */
-	add r9, r14, r14, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	mov r11, #0x1000000                         /* low = 0x1000000  (neon-pairs.qi:add_last_pair+6) */
-	vsra.u64 q0, q11, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
-	vmov d5, r9, r4                             /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q5, d18, d6[1]                    /* 2x sum[4] += pair[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+11) */
-	vmov d16, r0, r2                            /* addend.lo = low, high  (neon-pairs.qi:add_last_pair+15) */
-	vmlal.u32 q5, d19, d7[1]                    /* 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+12) */
-	ldr r0, [r1, #48]                           /* limb[0] = mem32[at + 48]  (neon-limbs.qi:load_factors+3) */
-	vmov d6, r11, r8                            /* addend.lo = low, pads[4]  (neon-pairs.qi:add_last_pair+7) */
-	vadd.i64 q8, q12, q8                        /* 2x sum[3] += addend  (neon-pairs.qi:add_last_pair+19) */
-	vmovn.i64 d29, q0                           /* 2x lanes234[0] = narrow(sum[2])  (neon-pairs.qi:carry_into_lanes+6) */
-	add r1, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmovn.i64 d19, q11                          /* 2x lanes01.hi = narrow(sum[1])  (neon-pairs.qi:carry_into_lanes+6) */
-	vmull.u32 q10, d29, d2                      /* 2x product[4] = lanes234[0] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
-	vtrn.32 q4, q0                              /* 4x transpose low[2] sum[2]  (neon-pairs.qi:take_low_words+2) */
-	vmull.u32 q11, d29, d5                      /* 2x product[1] = lanes234[0] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	vmov d7, r7, r8                             /* addend.hi = low, pads[4]  (neon-pairs.qi:add_last_pair+7) */
-	vsra.u64 q8, q0, #26                        /* 2x sum[3] += sum[2] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
-	mov r2, #0                                  /* word = 0  (neon-pairs.qi:everywhere+2) */
-	vadd.i64 q0, q5, q3                         /* 2x sum[4] += addend  (neon-pairs.qi:add_last_pair+19) */
-	add r4, r12, r12, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmov d18, r1, r4                            /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmull.u32 q3, d29, d4                       /* 2x product[2] = lanes234[0] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
-	vmov d28, r0, r3                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmull.u32 q12, d29, d18                     /* 2x product[0] = lanes234[0] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	vdup.32 q15, r2                             /* 4x low[3] = word  (neon-pairs.qi:everywhere+3) */
-	vmovn.i64 d12, q8                           /* 2x lanes234[1] = narrow(sum[3])  (neon-pairs.qi:carry_into_lanes+6) */
-	vmull.u32 q4, d29, d28                      /* 2x product[3] = lanes234[0] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
-	vtrn.32 q15, q8                             /* 4x transpose low[3] sum[3]  (neon-pairs.qi:take_low_words+2) */
-	vmlal.u32 q3, d12, d5                       /* 2x product[2] += lanes234[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vsra.u64 q0, q8, #26                        /* 2x sum[4] += sum[3] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+5) */
-	vmlal.u32 q12, d12, d3                      /* 2x product[0] += lanes234[1] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q4, d12, d4                       /* 2x product[3] += lanes234[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmov d29, r5, r12                           /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q10, d12, d28                     /* 2x product[4] += lanes234[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmovn.i64 d13, q0                           /* 2x lanes234[2] = narrow(sum[4])  (neon-pairs.qi:carry_into_lanes+6) */
-	vdup.32 d16, r10                            /* 2x weight = word  (neon-pairs.qi:everywhere+3) */
-	add r0, r0, r0, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmlal.u32 q3, d13, d18                      /* 2x product[2] += lanes234[2] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vtrn.32 d0, d1                              /* 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:carry_into_lanes+12) */
-	vmlal.u32 q13, d1, d16                      /* 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:carry_into_lanes+15) */
-	vmlal.u32 q10, d13, d4                      /* 2x product[4] += lanes234[2] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d12, d18                     /* 2x product[1] += lanes234[1] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d13, d3                      /* 2x product[1] += lanes234[2] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmovn.i64 d18, q13                          /* 2x lanes01.lo = narrow(low[0])  (neon-pairs.qi:carry_into_lanes+16) */
-	vbic.i32 q9, #0xfc000000                    /* 4x lanes01 &= 0x3ffffff  (neon-pairs.qi:carry_into_lanes+18) */
-	add r3, r3, r3, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vshrn.i64 d3, q13, #26                      /* 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:carry_into_lanes+17) */
-	vmov d12, r0, r3                            /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q3, d18, d2                       /* 2x product[2] += lanes01.lo unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vadd.i32 d19, d19, d3                       /* 2x lanes01.hi += over  (neon-pairs.qi:carry_into_lanes+19) */
-	vmlal.u32 q12, d13, d12                     /* 2x product[0] += lanes234[2] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d18, d4                      /* 2x product[0] += lanes01.lo unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d18, d28                     /* 2x product[1] += lanes01.lo unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q3, d19, d28                      /* 2x product[2] += lanes01.hi unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d19, d5                      /* 2x product[0] += lanes01.hi unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q4, d13, d5                       /* 2x product[3] += lanes234[2] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q4, d18, d29                      /* 2x product[3] += lanes01.lo unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q4, d19, d2                       /* 2x product[3] += lanes01.hi unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmov d5, r14, r6                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q11, d19, d4                      /* 2x product[1] += lanes01.hi unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d18, d5                      /* 2x product[4] += lanes01.lo unsigned* x[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d19, d29                     /* 2x product[4] += lanes01.hi unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vadd.i64 d0, d24, d25                       /* 1x total[0] = product[0].lo + product[0].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d1, d22, d23                       /* 1x total[1] = product[1].lo + product[1].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d2, d6, d7                         /* 1x total[2] = product[2].lo + product[2].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d3, d8, d9                         /* 1x total[3] = product[3].lo + product[3].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d4, d20, d21                       /* 1x total[4] = product[4].lo + product[4].hi  (neon-limbs.qi:move_columns+3) */
-	vmov r0, r1, d0                             /* low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+6) */
-	vmov r2, r3, d3                             /* low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+6) */
-	vmov r12, r4, d2                            /* low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+6) */
-	vmov r5, r6, d1                             /* low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+6) */
-	vmov r7, r8, d4                             /* low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+6) */
-	lsr r9, r7, #24                             /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+4) */
-	mov r10, #320                               /* weight = 320  (neon-limbs.qi:gather+2) */
-	add r9, r9, r3, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+5) */
-	lsr r11, r5, #6                             /* middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+9) */
-	umlal r0, r1, r8, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+3) */
-	bic r8, r9, #3                              /* fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	orr r11, r11, r6, lsl #26                   /* middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+10) */
-	add r8, r8, r9, lsr #2                      /* fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	lsr r10, r2, #18                            /* middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+9) */
-	add r8, r8, #5                              /* fold += 5  (neon-limbs.qi:gather+7) */
-	adds r5, r8, r5, lsl #26                    /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+12) */
-	lsr r8, r12, #12                            /* middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+9) */
-	orr r8, r8, r4, lsl #20                     /* middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+10) */
-	adcs r12, r11, r12, lsl #20                 /* carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+14) */
-	orr r10, r10, r3, lsl #14                   /* middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+10) */
-	adcs r11, r8, r2, lsl #14                   /* carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+14) */
-	and r9, r9, #3                              /* h[4] &= 3  (neon-words.qi:fold_top+3) */
-	adcs r2, r10, r7, lsl #8                    /* carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+14) */
-	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:gather+16) */
-	adds r3, r5, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:gather+17) */
-	adcs r12, r12, r1                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+18) */
-	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-passes.qi:passes+69) */
-	adcs r11, r11, r6, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+19) */
-	adcs r2, r2, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+20) */
-	adc r8, r9, #0                              /* h[4] += carry  (neon-limbs.qi:gather+21) */
+	ldr r12, [sp, #64]                          /* at = last_pair  (neon-passes.qi:passes+58) */
+	cmp r6, r12                                 /* =? in - at  (neon-passes.qi:passes+59) */
+	bne .Lnext_pass                             /* goto next_pass if !=  (neon-passes.qi:passes+60) */
+
+/* End the last pass; ordered by `schedule`: */
+/*   [1] Multiply a pair */
+/*   [2] the rest */
+/*   [3] Carry into the lanes */
+/*   [4] Add the last pair */
+/*   [5] Multiply */
+/*   [6] Add the lanes */
+	vmlal.u32 q8, d20, d0[0]                    /* [1] 2x sum[0] += pair[0].lo unsigned* pair[2][0]  (neon-pairs.qi:multiply_pair+10) */
+	add r0, r3, #16                             /* [1] at = row + 16  (neon-pairs.qi:multiply_pair+7) */
+	add r1, r3, #32                             /* [1] at = row + 32  (neon-pairs.qi:multiply_pair+7) */
+	ldr r12, [sp, #52]                          /* [2] from[0] = last_even  (neon-words.qi:copy+2) */
+	ldr r6, [sp, #48]                           /* [2] from[1] = last_odd  (neon-words.qi:copy+2) */
+	mov r10, #0                                 /* [3] word = 0  (neon-pairs.qi:everywhere+2) */
+	vld1.8 {d2, d3}, [r1]                       /* [1] later[1] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	mov r1, #0                                  /* [3] word = 0  (neon-pairs.qi:everywhere+2) */
+	vmlal.u32 q8, d21, d1[0]                    /* [1] 2x sum[0] += pair[0].hi unsigned* pair[2][2]  (neon-pairs.qi:multiply_pair+11) */
+	vdup.32 q13, r1                             /* [3] 4x low[0] = word  (neon-pairs.qi:everywhere+3) */
+	add r1, r3, #64                             /* [1] at = row + 64  (neon-pairs.qi:multiply_pair+7) */
+	vmlal.u32 q8, d18, d0[1]                    /* [1] 2x sum[0] += pair[1].lo unsigned* pair[2][1]  (neon-pairs.qi:multiply_pair+12) */
+	ldr r11, [r12, #4]                          /* [4] word = mem32[from[0] + 4]  (neon-pairs.qi:add_last_pair+10) */
+	add r3, r3, #48                             /* [1] at = row + 48  (neon-pairs.qi:multiply_pair+7) */
+	vld1.8 {d4, d5}, [r0]                       /* [1] later[0] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	vmlal.u32 q8, d19, d1[1]                    /* [1] 2x sum[0] += pair[1].hi unsigned* pair[2][3]  (neon-pairs.qi:multiply_pair+13) */
+	ldr r0, [r12, #0]                           /* [4] word = mem32[from[0] + 0]  (neon-pairs.qi:add_last_pair+10) */
+	lsl r14, r11, #6                            /* [4] low = word << 6  (neon-pairs.qi:add_last_pair+14) */
+	vld1.8 {d0, d1}, [r3]                       /* [1] later[2] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	ldr r3, [r6, #4]                            /* [4] word = mem32[from[1] + 4]  (neon-pairs.qi:add_last_pair+10) */
+	vmlal.u32 q15, d20, d2[0]                   /* [1] 2x sum[2] += pair[0].lo unsigned* later[1][0]  (neon-pairs.qi:multiply_pair+10) */
+	vld1.8 {d6, d7}, [r1]                       /* [1] later[3] = mem128[at]  (neon-pairs.qi:multiply_pair+8) */
+	add r1, r4, r11, lsr #26                    /* [4] high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q15, d21, d3[0]                   /* [1] 2x sum[2] += pair[0].hi unsigned* later[1][2]  (neon-pairs.qi:multiply_pair+11) */
+	vmov d28, r14, r1                           /* [4] addend.lo = low, high  (neon-pairs.qi:add_last_pair+16) */
+	sub r1, r2, #32                             /* [2] at = first_row - 32  (neon-passes.qi:passes+67) */
+	vmlal.u32 q11, d20, d4[0]                   /* [1] 2x sum[1] += pair[0].lo unsigned* later[0][0]  (neon-pairs.qi:multiply_pair+10) */
+	vmov d8, r0, r7                             /* [4] addend.lo = word, pads[0]  (neon-pairs.qi:add_last_pair+12) */
+	ldr r0, [r12, #12]                          /* [4] word = mem32[from[0] + 12]  (neon-pairs.qi:add_last_pair+10) */
+	ldr r2, [r6, #0]                            /* [4] word = mem32[from[1] + 0]  (neon-pairs.qi:add_last_pair+10) */
+	add r4, r4, r3, lsr #26                     /* [4] high = pads[1] + (word unsigned>> 26)  (neon-pairs.qi:add_last_pair+15) */
+	vmlal.u32 q11, d21, d5[0]                   /* [1] 2x sum[1] += pair[0].hi unsigned* later[0][2]  (neon-pairs.qi:multiply_pair+11) */
+	ldr r11, [r1, #32]                          /* [2] limb[0] = mem32[at + 32]  (neon-limbs.qi:load_factors+3) */
+	ldr r14, [r6, #8]                           /* [4] word = mem32[from[1] + 8]  (neon-pairs.qi:add_last_pair+10) */
+	lsl r3, r3, #6                              /* [4] low = word << 6  (neon-pairs.qi:add_last_pair+14) */
+	vmov d9, r2, r7                             /* [4] addend.hi = word, pads[0]  (neon-pairs.qi:add_last_pair+12) */
+	ldr r2, [r1, #0]                            /* [2] limb[1] = mem32[at + 0]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q11, d18, d4[1]                   /* [1] 2x sum[1] += pair[1].lo unsigned* later[0][1]  (neon-pairs.qi:multiply_pair+12) */
+	vmlal.u32 q11, d19, d5[1]                   /* [1] 2x sum[1] += pair[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+13) */
+	vmov d4, r11, r2                            /* [2] x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vadd.i64 q8, q8, q4                         /* [4] 2x sum[0] += addend  (neon-pairs.qi:add_last_pair+20) */
+	ldr r2, [r6, #12]                           /* [4] word = mem32[from[1] + 12]  (neon-pairs.qi:add_last_pair+10) */
+	ldr r6, [r1, #16]                           /* [2] limb[1] = mem32[at + 16]  (neon-limbs.qi:load_factors+4) */
+	lsl r7, r14, #12                            /* [4] low = word << 12  (neon-pairs.qi:add_last_pair+14) */
+	ldr r11, [r1, #8]                           /* [2] limb[1] = mem32[at + 8]  (neon-limbs.qi:load_factors+4) */
+	add r14, r5, r14, lsr #20                   /* [4] high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+15) */
+	ldr r12, [r12, #8]                          /* [4] word = mem32[from[0] + 8]  (neon-pairs.qi:add_last_pair+10) */
+	vdup.32 q4, r10                             /* [3] 4x low[2] = word  (neon-pairs.qi:everywhere+3) */
+	vmlal.u32 q5, d20, d6[0]                    /* [1] 2x sum[4] += pair[0].lo unsigned* later[3][0]  (neon-pairs.qi:multiply_pair+10) */
+	vmov d29, r3, r4                            /* [4] addend.hi = low, high  (neon-pairs.qi:add_last_pair+16) */
+	vmlal.u32 q5, d21, d7[0]                    /* [1] 2x sum[4] += pair[0].hi unsigned* later[3][2]  (neon-pairs.qi:multiply_pair+11) */
+	vmov d13, r7, r14                           /* [4] addend.hi = low, high  (neon-pairs.qi:add_last_pair+16) */
+	vmlal.u32 q12, d20, d0[0]                   /* [1] 2x sum[3] += pair[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+10) */
+	ldr r3, [r1, #64]                           /* [2] limb[0] = mem32[at + 64]  (neon-limbs.qi:load_factors+3) */
+	vtrn.32 q13, q8                             /* [3] 4x transpose low[0] sum[0]  (neon-pairs.qi:take_low_words+2) */
+	lsl r4, r2, #18                             /* [4] low = word << 18  (neon-pairs.qi:add_last_pair+14) */
+	vmlal.u32 q15, d18, d2[1]                   /* [1] 2x sum[2] += pair[1].lo unsigned* later[1][1]  (neon-pairs.qi:multiply_pair+12) */
+	add r2, r9, r2, lsr #14                     /* [4] high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+15) */
+	add r5, r5, r12, lsr #20                    /* [4] high = pads[2] + (word unsigned>> 20)  (neon-pairs.qi:add_last_pair+15) */
+	vadd.i64 q11, q11, q14                      /* [4] 2x sum[1] += addend  (neon-pairs.qi:add_last_pair+20) */
+	add r7, r3, r3, lsl #2                      /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vrev64.32 q13, q13                          /* [3] 4x low[0] = reverse64(low[0])  (neon-pairs.qi:carry_into_lanes+15) */
+	mov r10, #320                               /* [3] word = 320  (neon-pairs.qi:everywhere+2) */
+	lsl r12, r12, #12                           /* [4] low = word << 12  (neon-pairs.qi:add_last_pair+14) */
+	vsra.u64 q11, q8, #26                       /* [3] 2x sum[1] += sum[0] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+6) */
+	ldr r14, [r1, #96]                          /* [2] limb[0] = mem32[at + 96]  (neon-limbs.qi:load_factors+3) */
+	vmov d17, r4, r2                            /* [4] addend.hi = low, high  (neon-pairs.qi:add_last_pair+16) */
+	vmlal.u32 q12, d21, d1[0]                   /* [1] 2x sum[3] += pair[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+11) */
+	add r2, r9, r0, lsr #14                     /* [4] high = pads[3] + (word unsigned>> 14)  (neon-pairs.qi:add_last_pair+15) */
+	add r4, r11, r11, lsl #2                    /* [2] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d2, r3, r11                            /* [2] x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r3, [r1, #4]                            /* [2] limb[1] = mem32[at + 4]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q15, d19, d3[1]                   /* [1] 2x sum[2] += pair[1].hi unsigned* later[1][3]  (neon-pairs.qi:multiply_pair+13) */
+	vmov d3, r7, r4                             /* [2] five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q12, d18, d0[1]                   /* [1] 2x sum[3] += pair[1].lo unsigned* later[2][1]  (neon-pairs.qi:multiply_pair+12) */
+	vmov d12, r12, r5                           /* [4] addend.lo = low, high  (neon-pairs.qi:add_last_pair+16) */
+	ldr r12, [r1, #12]                          /* [2] limb[1] = mem32[at + 12]  (neon-limbs.qi:load_factors+4) */
+	add r4, r6, r6, lsl #2                      /* [2] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmlal.u32 q12, d19, d1[1]                   /* [1] 2x sum[3] += pair[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+13) */
+	ldr r5, [r1, #80]                           /* [2] limb[0] = mem32[at + 80]  (neon-limbs.qi:load_factors+3) */
+	ldr r7, [sp, #44]                           /* [4] low = last_pad  (neon-pairs.qi:add_last_pair+7) */
+	lsl r0, r0, #18                             /* [4] low = word << 18  (neon-pairs.qi:add_last_pair+14) */
+	vadd.i64 q0, q15, q6                        /* [4] 2x sum[2] += addend  (neon-pairs.qi:add_last_pair+20) */
+	add r9, r14, r14, lsl #2                    /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	mov r11, #0x1000000                         /* [4] low = 0x1000000  (neon-pairs.qi:add_last_pair+7) */
+	vsra.u64 q0, q11, #26                       /* [3] 2x sum[2] += sum[1] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+6) */
+	vmov d5, r9, r4                             /* [2] five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q5, d18, d6[1]                    /* [1] 2x sum[4] += pair[1].lo unsigned* later[3][1]  (neon-pairs.qi:multiply_pair+12) */
+	vmov d16, r0, r2                            /* [4] addend.lo = low, high  (neon-pairs.qi:add_last_pair+16) */
+	vmlal.u32 q5, d19, d7[1]                    /* [1] 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+13) */
+	ldr r0, [r1, #48]                           /* [2] limb[0] = mem32[at + 48]  (neon-limbs.qi:load_factors+3) */
+	vmov d6, r11, r8                            /* [4] addend.lo = low, pads[4]  (neon-pairs.qi:add_last_pair+8) */
+	vadd.i64 q8, q12, q8                        /* [4] 2x sum[3] += addend  (neon-pairs.qi:add_last_pair+20) */
+	vmovn.i64 d29, q0                           /* [3] 2x lanes234[0] = narrow(sum[2])  (neon-pairs.qi:carry_into_lanes+7) */
+	add r1, r5, r5, lsl #2                      /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmovn.i64 d19, q11                          /* [3] 2x lanes01.hi = narrow(sum[1])  (neon-pairs.qi:carry_into_lanes+7) */
+	vmull.u32 q10, d29, d2                      /* [5] 2x product[4] = lanes234[0] unsigned* x[2]  (neon-limbs.qi:multiply+3) */
+	vtrn.32 q4, q0                              /* [3] 4x transpose low[2] sum[2]  (neon-pairs.qi:take_low_words+2) */
+	vmull.u32 q11, d29, d5                      /* [5] 2x product[1] = lanes234[0] unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	vmov d7, r7, r8                             /* [4] addend.hi = low, pads[4]  (neon-pairs.qi:add_last_pair+8) */
+	vsra.u64 q8, q0, #26                        /* [3] 2x sum[3] += sum[2] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+6) */
+	mov r2, #0                                  /* [3] word = 0  (neon-pairs.qi:everywhere+2) */
+	vadd.i64 q0, q5, q3                         /* [4] 2x sum[4] += addend  (neon-pairs.qi:add_last_pair+20) */
+	add r4, r12, r12, lsl #2                    /* [2] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d18, r1, r4                            /* [2] five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmull.u32 q3, d29, d4                       /* [5] 2x product[2] = lanes234[0] unsigned* x[0]  (neon-limbs.qi:multiply+3) */
+	vmov d28, r0, r3                            /* [2] x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q12, d29, d18                     /* [5] 2x product[0] = lanes234[0] unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	vdup.32 q15, r2                             /* [3] 4x low[3] = word  (neon-pairs.qi:everywhere+3) */
+	vmovn.i64 d12, q8                           /* [3] 2x lanes234[1] = narrow(sum[3])  (neon-pairs.qi:carry_into_lanes+7) */
+	vmull.u32 q4, d29, d28                      /* [5] 2x product[3] = lanes234[0] unsigned* x[1]  (neon-limbs.qi:multiply+3) */
+	vtrn.32 q15, q8                             /* [3] 4x transpose low[3] sum[3]  (neon-pairs.qi:take_low_words+2) */
+	vmlal.u32 q3, d12, d5                       /* [5] 2x product[2] += lanes234[1] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vsra.u64 q0, q8, #26                        /* [3] 2x sum[4] += sum[3] unsigned>> 26  (neon-pairs.qi:carry_into_lanes+6) */
+	vmlal.u32 q12, d12, d3                      /* [5] 2x product[0] += lanes234[1] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q4, d12, d4                       /* [5] 2x product[3] += lanes234[1] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmov d29, r5, r12                           /* [2] x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q10, d12, d28                     /* [5] 2x product[4] += lanes234[1] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmovn.i64 d13, q0                           /* [3] 2x lanes234[2] = narrow(sum[4])  (neon-pairs.qi:carry_into_lanes+7) */
+	vdup.32 d16, r10                            /* [3] 2x weight = word  (neon-pairs.qi:everywhere+3) */
+	add r0, r0, r0, lsl #2                      /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q3, d13, d18                      /* [5] 2x product[2] += lanes234[2] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vtrn.32 d0, d1                              /* [3] 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:carry_into_lanes+13) */
+	vmlal.u32 q13, d1, d16                      /* [3] 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:carry_into_lanes+16) */
+	vmlal.u32 q10, d13, d4                      /* [5] 2x product[4] += lanes234[2] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d12, d18                     /* [5] 2x product[1] += lanes234[1] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d13, d3                      /* [5] 2x product[1] += lanes234[2] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmovn.i64 d18, q13                          /* [3] 2x lanes01.lo = narrow(low[0])  (neon-pairs.qi:carry_into_lanes+17) */
+	vbic.i32 q9, #0xfc000000                    /* [3] 4x lanes01 &= 0x3ffffff  (neon-pairs.qi:carry_into_lanes+19) */
+	add r3, r3, r3, lsl #2                      /* [2] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vshrn.i64 d3, q13, #26                      /* [3] 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:carry_into_lanes+18) */
+	vmov d12, r0, r3                            /* [2] five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q3, d18, d2                       /* [5] 2x product[2] += lanes01.lo unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vadd.i32 d19, d19, d3                       /* [3] 2x lanes01.hi += over  (neon-pairs.qi:carry_into_lanes+20) */
+	vmlal.u32 q12, d13, d12                     /* [5] 2x product[0] += lanes234[2] unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d18, d4                      /* [5] 2x product[0] += lanes01.lo unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d18, d28                     /* [5] 2x product[1] += lanes01.lo unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q3, d19, d28                      /* [5] 2x product[2] += lanes01.hi unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d19, d5                      /* [5] 2x product[0] += lanes01.hi unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q4, d13, d5                       /* [5] 2x product[3] += lanes234[2] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q4, d18, d29                      /* [5] 2x product[3] += lanes01.lo unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q4, d19, d2                       /* [5] 2x product[3] += lanes01.hi unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmov d5, r14, r6                            /* [2] x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q11, d19, d4                      /* [5] 2x product[1] += lanes01.hi unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d18, d5                      /* [5] 2x product[4] += lanes01.lo unsigned* x[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d19, d29                     /* [5] 2x product[4] += lanes01.hi unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vadd.i64 d0, d24, d25                       /* [6] 1x total[0] = product[0].lo + product[0].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d1, d22, d23                       /* [6] 1x total[1] = product[1].lo + product[1].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d2, d6, d7                         /* [6] 1x total[2] = product[2].lo + product[2].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d3, d8, d9                         /* [6] 1x total[3] = product[3].lo + product[3].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d4, d20, d21                       /* [6] 1x total[4] = product[4].lo + product[4].hi  (neon-limbs.qi:move_columns+4) */
+	vmov r0, r1, d0                             /* [6] low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+7) */
+	vmov r2, r3, d3                             /* [6] low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+7) */
+	vmov r12, r4, d2                            /* [6] low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+7) */
+	vmov r5, r6, d1                             /* [6] low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+7) */
+	vmov r7, r8, d4                             /* [6] low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+7) */
+
+/* End the last pass; ordered by `schedule`: */
+/*   [1] Gather the columns into h */
+/*   [2] the rest */
+	lsr r9, r7, #24                             /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+5) */
+	mov r10, #320                               /* [1] weight = 320  (neon-limbs.qi:gather+3) */
+	add r9, r9, r3, lsr #18                     /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+6) */
+	lsr r11, r5, #6                             /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+10) */
+	umlal r0, r1, r8, r10                       /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+4) */
+	bic r8, r9, #3                              /* [1] fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	orr r11, r11, r6, lsl #26                   /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+11) */
+	add r8, r8, r9, lsr #2                      /* [1] fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	lsr r10, r2, #18                            /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+10) */
+	add r8, r8, #5                              /* [1] fold += 5  (neon-limbs.qi:gather+8) */
+	adds r5, r8, r5, lsl #26                    /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+13) */
+	lsr r8, r12, #12                            /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+10) */
+	orr r8, r8, r4, lsl #20                     /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+11) */
+	adcs r12, r11, r12, lsl #20                 /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+15) */
+	orr r10, r10, r3, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+11) */
+	adcs r11, r8, r2, lsl #14                   /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+15) */
+	and r9, r9, #3                              /* [1] h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adcs r2, r10, r7, lsl #8                    /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+15) */
+	adc r9, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+17) */
+	adds r3, r5, r0                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+18) */
+	adcs r12, r12, r1                           /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+19) */
+	ldr r14, [sp, #56]                          /* [2] return_address = way_back  (neon-passes.qi:passes+74) */
+	adcs r11, r11, r6, lsr #6                   /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+20) */
+	adcs r2, r2, r4, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+21) */
+	adc r8, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+22) */
 	bx lr                                       /* return  (neon-passes.qi:passes+0) */
 	.cfi_endproc
 
@@ -1371,131 +1461,133 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+
+/* Write four rows of the table */
 	vshl.i32 q0, q12, #2                        /* 4x five[3] = power[3] << 2  (neon-limbs.qi:times_five+1) */
-	add r3, r0, #80                             /* to = rows + 80  (neon-powers.qi:write_rows+28) */
+	add r3, r0, #80                             /* to = rows + 80  (neon-powers.qi:write_rows+29) */
 	vshl.i32 q1, q5, #2                         /* 4x five[4] = power[4] << 2  (neon-limbs.qi:times_five+1) */
 	vshl.i32 q2, q10, #2                        /* 4x five[2] = power[2] << 2  (neon-limbs.qi:times_five+1) */
 	vadd.i32 q1, q1, q5                         /* 4x five[4] += power[4]  (neon-limbs.qi:times_five+2) */
 	vadd.i32 q2, q2, q10                        /* 4x five[2] += power[2]  (neon-limbs.qi:times_five+2) */
 	vadd.i32 q0, q0, q12                        /* 4x five[3] += power[3]  (neon-limbs.qi:times_five+2) */
-	vshr.u32 q3, q12, #20                       /* 4x over = power[3] unsigned>> 20  (neon-powers.qi:write_rows+17) */
-	vshl.i32 q8, q2, #18                        /* 4x entry[3] = five[2] << 18  (neon-powers.qi:write_rows+12) */
-	vshl.i32 q11, q0, #12                       /* 4x entry[2] = five[3] << 12  (neon-powers.qi:write_rows+12) */
-	vshl.i32 q13, q1, #6                        /* 4x entry[1] = five[4] << 6  (neon-powers.qi:write_rows+12) */
-	vbic.i32 q8, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vmov q14, q4                                /* entry[0] = power[0]  (neon-powers.qi:write_rows+10) */
-	vshl.i32 q15, q3, #2                        /* 4x over <<= 2  (neon-powers.qi:write_rows+19) */
-	vshr.u32 q6, q9, #8                         /* 4x over = power[1] unsigned>> 8  (neon-powers.qi:write_rows+17) */
-	vbic.i32 q13, #0xfc000000                   /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vshr.u32 q7, q10, #14                       /* 4x over = power[2] unsigned>> 14  (neon-powers.qi:write_rows+17) */
-	add r12, r0, #160                           /* to = rows + 160  (neon-powers.qi:write_rows+28) */
-	vadd.i32 q13, q13, q3                       /* 4x entry[1] += over  (neon-powers.qi:write_rows+18) */
-	vbic.i32 q11, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vadd.i32 q13, q13, q15                      /* 4x entry[1] += over  (neon-powers.qi:write_rows+20) */
-	vadd.i32 q11, q11, q7                       /* 4x entry[2] += over  (neon-powers.qi:write_rows+18) */
-	vadd.i32 q8, q8, q6                         /* 4x entry[3] += over  (neon-powers.qi:write_rows+18) */
-	vshl.i32 q7, q7, #2                         /* 4x over <<= 2  (neon-powers.qi:write_rows+19) */
-	vshl.i32 q3, q6, #2                         /* 4x over <<= 2  (neon-powers.qi:write_rows+19) */
-	vadd.i32 q11, q11, q7                       /* 4x entry[2] += over  (neon-powers.qi:write_rows+20) */
-	vtrn.32 q14, q13                            /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
-	add r4, r0, #192                            /* to = rows + 192  (neon-powers.qi:write_rows+28) */
-	vadd.i32 q8, q8, q3                         /* 4x entry[3] += over  (neon-powers.qi:write_rows+20) */
-	vshl.i32 q3, q0, #18                        /* 4x entry[3] = five[3] << 18  (neon-powers.qi:write_rows+12) */
-	vshl.i32 q15, q4, #6                        /* 4x entry[1] = power[0] << 6  (neon-powers.qi:write_rows+12) */
-	vshl.i32 q6, q9, #6                         /* 4x entry[1] = power[1] << 6  (neon-powers.qi:write_rows+12) */
-	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
-	vshl.i32 q7, q1, #12                        /* 4x entry[2] = five[4] << 12  (neon-powers.qi:write_rows+12) */
-	vswp d27, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
-	vbic.i32 q15, #0xfc000000                   /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vbic.i32 q3, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	add r8, r0, #240                            /* to = rows + 240  (neon-powers.qi:write_rows+28) */
-	vswp d29, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
-	vst1.8 {d16, d17}, [r8:128]                 /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
-	vsra.u32 q3, q2, #8                         /* 4x entry[3] += five[2] unsigned>> 8  (neon-powers.qi:write_rows+15) */
-	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
-	add r12, r0, #96                            /* to = rows + 96  (neon-powers.qi:write_rows+28) */
-	vbic.i32 q7, #0xfc000000                    /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	add r8, r0, #176                            /* to = rows + 176  (neon-powers.qi:write_rows+28) */
-	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
-	vsra.u32 q15, q1, #20                       /* 4x entry[1] += five[4] unsigned>> 20  (neon-powers.qi:write_rows+15) */
-	vmov q2, q9                                 /* entry[0] = power[1]  (neon-powers.qi:write_rows+10) */
-	vsra.u32 q7, q0, #14                        /* 4x entry[2] += five[3] unsigned>> 14  (neon-powers.qi:write_rows+15) */
-	vshl.i32 q8, q1, #18                        /* 4x entry[3] = five[4] << 18  (neon-powers.qi:write_rows+12) */
-	vbic.i32 q6, #0xfc000000                    /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	add r3, r0, #0                              /* to = rows + 0  (neon-powers.qi:write_rows+28) */
-	vst1.8 {d28, d29}, [r3:128]                 /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
-	vshl.i32 q11, q4, #12                       /* 4x entry[2] = power[0] << 12  (neon-powers.qi:write_rows+12) */
-	vsra.u32 q6, q4, #20                        /* 4x entry[1] += power[0] unsigned>> 20  (neon-powers.qi:write_rows+15) */
-	vtrn.32 q2, q15                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
-	add r3, r0, #256                            /* to = rows + 256  (neon-powers.qi:write_rows+28) */
-	vbic.i32 q8, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vbic.i32 q11, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vtrn.32 q7, q3                              /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
-	vmov q13, q10                               /* entry[0] = power[2]  (neon-powers.qi:write_rows+10) */
-	vsra.u32 q11, q1, #14                       /* 4x entry[2] += five[4] unsigned>> 14  (neon-powers.qi:write_rows+15) */
-	vswp d31, d6                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
-	vsra.u32 q8, q0, #8                         /* 4x entry[3] += five[3] unsigned>> 8  (neon-powers.qi:write_rows+15) */
-	vswp d5, d14                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
-	vshl.i32 q0, q4, #18                        /* 4x entry[3] = power[0] << 18  (neon-powers.qi:write_rows+12) */
-	vst1.8 {d30, d31}, [r12:128]                /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
-	vshl.i32 q14, q9, #12                       /* 4x entry[2] = power[1] << 12  (neon-powers.qi:write_rows+12) */
-	add r12, r0, #16                            /* to = rows + 16  (neon-powers.qi:write_rows+28) */
-	vbic.i32 q0, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vtrn.32 q13, q6                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
-	vshl.i32 q15, q10, #12                      /* 4x entry[2] = power[2] << 12  (neon-powers.qi:write_rows+12) */
-	vst1.8 {d6, d7}, [r3:128]                   /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
-	vbic.i32 q14, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vsra.u32 q14, q4, #14                       /* 4x entry[2] += power[0] unsigned>> 14  (neon-powers.qi:write_rows+15) */
-	vst1.8 {d14, d15}, [r8:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
-	add r3, r0, #32                             /* to = rows + 32  (neon-powers.qi:write_rows+28) */
-	vshl.i32 q3, q10, #6                        /* 4x entry[1] = power[2] << 6  (neon-powers.qi:write_rows+12) */
-	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
-	vsra.u32 q0, q1, #8                         /* 4x entry[3] += five[4] unsigned>> 8  (neon-powers.qi:write_rows+15) */
-	vswp d13, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
-	add r8, r0, #208                            /* to = rows + 208  (neon-powers.qi:write_rows+28) */
-	vbic.i32 q3, #0xfc000000                    /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vsra.u32 q3, q9, #20                        /* 4x entry[1] += power[1] unsigned>> 20  (neon-powers.qi:write_rows+15) */
-	vswp d27, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
-	vst1.8 {d4, d5}, [r12:128]                  /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
-	add r12, r0, #272                           /* to = rows + 272  (neon-powers.qi:write_rows+28) */
-	vshl.i32 q1, q12, #6                        /* 4x entry[1] = power[3] << 6  (neon-powers.qi:write_rows+12) */
-	vmov q2, q5                                 /* entry[0] = power[4]  (neon-powers.qi:write_rows+10) */
-	vst1.8 {d16, d17}, [r12:128]                /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
-	vmov q8, q12                                /* entry[0] = power[3]  (neon-powers.qi:write_rows+10) */
-	vst1.8 {d22, d23}, [r4:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
-	add r12, r0, #304                           /* to = rows + 304  (neon-powers.qi:write_rows+28) */
-	vbic.i32 q15, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vtrn.32 q14, q0                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
-	vbic.i32 q1, #0xfc000000                    /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vsra.u32 q1, q10, #20                       /* 4x entry[1] += power[2] unsigned>> 20  (neon-powers.qi:write_rows+15) */
-	add r4, r0, #112                            /* to = rows + 112  (neon-powers.qi:write_rows+28) */
-	vtrn.32 q8, q3                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
-	vshl.i32 q11, q9, #18                       /* 4x entry[3] = power[1] << 18  (neon-powers.qi:write_rows+12) */
-	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
-	vsra.u32 q15, q9, #14                       /* 4x entry[2] += power[1] unsigned>> 14  (neon-powers.qi:write_rows+15) */
-	vswp d17, d28                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
-	add r3, r0, #48                             /* to = rows + 48  (neon-powers.qi:write_rows+28) */
-	vbic.i32 q11, #0xfc000000                   /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+13) */
-	vswp d7, d0                                 /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
-	vsra.u32 q11, q4, #8                        /* 4x entry[3] += power[0] unsigned>> 8  (neon-powers.qi:write_rows+15) */
-	vst1.8 {d16, d17}, [r3:128]                 /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
-	add r3, r0, #288                            /* to = rows + 288  (neon-powers.qi:write_rows+28) */
-	vtrn.32 q2, q1                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+23) */
-	vst1.8 {d28, d29}, [r8:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
-	vst1.8 {d12, d13}, [r4:128]                 /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
-	add r4, r0, #128                            /* to = rows + 128  (neon-powers.qi:write_rows+28) */
-	add r8, r0, #144                            /* to = rows + 144  (neon-powers.qi:write_rows+28) */
-	vtrn.32 q15, q11                            /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+24) */
-	vswp d3, d22                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+26) */
-	vst1.8 {d6, d7}, [r4:128]                   /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
-	add r4, r0, #64                             /* to = rows + 64  (neon-powers.qi:write_rows+28) */
-	vst1.8 {d0, d1}, [r3:128]                   /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
-	vst1.8 {d2, d3}, [r8:128]                   /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+29) */
-	add r3, r0, #224                            /* to = rows + 224  (neon-powers.qi:write_rows+28) */
-	vswp d5, d30                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+25) */
-	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+29) */
-	vst1.8 {d4, d5}, [r4:128]                   /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+29) */
-	vst1.8 {d30, d31}, [r3:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+29) */
+	vshr.u32 q3, q12, #20                       /* 4x over = power[3] unsigned>> 20  (neon-powers.qi:write_rows+18) */
+	vshl.i32 q8, q2, #18                        /* 4x entry[3] = five[2] << 18  (neon-powers.qi:write_rows+13) */
+	vshl.i32 q11, q0, #12                       /* 4x entry[2] = five[3] << 12  (neon-powers.qi:write_rows+13) */
+	vshl.i32 q13, q1, #6                        /* 4x entry[1] = five[4] << 6  (neon-powers.qi:write_rows+13) */
+	vbic.i32 q8, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vmov q14, q4                                /* entry[0] = power[0]  (neon-powers.qi:write_rows+11) */
+	vshl.i32 q15, q3, #2                        /* 4x over <<= 2  (neon-powers.qi:write_rows+20) */
+	vshr.u32 q6, q9, #8                         /* 4x over = power[1] unsigned>> 8  (neon-powers.qi:write_rows+18) */
+	vbic.i32 q13, #0xfc000000                   /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vshr.u32 q7, q10, #14                       /* 4x over = power[2] unsigned>> 14  (neon-powers.qi:write_rows+18) */
+	add r12, r0, #160                           /* to = rows + 160  (neon-powers.qi:write_rows+29) */
+	vadd.i32 q13, q13, q3                       /* 4x entry[1] += over  (neon-powers.qi:write_rows+19) */
+	vbic.i32 q11, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vadd.i32 q13, q13, q15                      /* 4x entry[1] += over  (neon-powers.qi:write_rows+21) */
+	vadd.i32 q11, q11, q7                       /* 4x entry[2] += over  (neon-powers.qi:write_rows+19) */
+	vadd.i32 q8, q8, q6                         /* 4x entry[3] += over  (neon-powers.qi:write_rows+19) */
+	vshl.i32 q7, q7, #2                         /* 4x over <<= 2  (neon-powers.qi:write_rows+20) */
+	vshl.i32 q3, q6, #2                         /* 4x over <<= 2  (neon-powers.qi:write_rows+20) */
+	vadd.i32 q11, q11, q7                       /* 4x entry[2] += over  (neon-powers.qi:write_rows+21) */
+	vtrn.32 q14, q13                            /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+24) */
+	add r4, r0, #192                            /* to = rows + 192  (neon-powers.qi:write_rows+29) */
+	vadd.i32 q8, q8, q3                         /* 4x entry[3] += over  (neon-powers.qi:write_rows+21) */
+	vshl.i32 q3, q0, #18                        /* 4x entry[3] = five[3] << 18  (neon-powers.qi:write_rows+13) */
+	vshl.i32 q15, q4, #6                        /* 4x entry[1] = power[0] << 6  (neon-powers.qi:write_rows+13) */
+	vshl.i32 q6, q9, #6                         /* 4x entry[1] = power[1] << 6  (neon-powers.qi:write_rows+13) */
+	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+25) */
+	vshl.i32 q7, q1, #12                        /* 4x entry[2] = five[4] << 12  (neon-powers.qi:write_rows+13) */
+	vswp d27, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+27) */
+	vbic.i32 q15, #0xfc000000                   /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vbic.i32 q3, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	add r8, r0, #240                            /* to = rows + 240  (neon-powers.qi:write_rows+29) */
+	vswp d29, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+26) */
+	vst1.8 {d16, d17}, [r8:128]                 /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+30) */
+	vsra.u32 q3, q2, #8                         /* 4x entry[3] += five[2] unsigned>> 8  (neon-powers.qi:write_rows+16) */
+	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+30) */
+	add r12, r0, #96                            /* to = rows + 96  (neon-powers.qi:write_rows+29) */
+	vbic.i32 q7, #0xfc000000                    /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	add r8, r0, #176                            /* to = rows + 176  (neon-powers.qi:write_rows+29) */
+	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+30) */
+	vsra.u32 q15, q1, #20                       /* 4x entry[1] += five[4] unsigned>> 20  (neon-powers.qi:write_rows+16) */
+	vmov q2, q9                                 /* entry[0] = power[1]  (neon-powers.qi:write_rows+11) */
+	vsra.u32 q7, q0, #14                        /* 4x entry[2] += five[3] unsigned>> 14  (neon-powers.qi:write_rows+16) */
+	vshl.i32 q8, q1, #18                        /* 4x entry[3] = five[4] << 18  (neon-powers.qi:write_rows+13) */
+	vbic.i32 q6, #0xfc000000                    /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	add r3, r0, #0                              /* to = rows + 0  (neon-powers.qi:write_rows+29) */
+	vst1.8 {d28, d29}, [r3:128]                 /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+30) */
+	vshl.i32 q11, q4, #12                       /* 4x entry[2] = power[0] << 12  (neon-powers.qi:write_rows+13) */
+	vsra.u32 q6, q4, #20                        /* 4x entry[1] += power[0] unsigned>> 20  (neon-powers.qi:write_rows+16) */
+	vtrn.32 q2, q15                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+24) */
+	add r3, r0, #256                            /* to = rows + 256  (neon-powers.qi:write_rows+29) */
+	vbic.i32 q8, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vbic.i32 q11, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vtrn.32 q7, q3                              /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+25) */
+	vmov q13, q10                               /* entry[0] = power[2]  (neon-powers.qi:write_rows+11) */
+	vsra.u32 q11, q1, #14                       /* 4x entry[2] += five[4] unsigned>> 14  (neon-powers.qi:write_rows+16) */
+	vswp d31, d6                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+27) */
+	vsra.u32 q8, q0, #8                         /* 4x entry[3] += five[3] unsigned>> 8  (neon-powers.qi:write_rows+16) */
+	vswp d5, d14                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+26) */
+	vshl.i32 q0, q4, #18                        /* 4x entry[3] = power[0] << 18  (neon-powers.qi:write_rows+13) */
+	vst1.8 {d30, d31}, [r12:128]                /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+30) */
+	vshl.i32 q14, q9, #12                       /* 4x entry[2] = power[1] << 12  (neon-powers.qi:write_rows+13) */
+	add r12, r0, #16                            /* to = rows + 16  (neon-powers.qi:write_rows+29) */
+	vbic.i32 q0, #0xfc000000                    /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vtrn.32 q13, q6                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+24) */
+	vshl.i32 q15, q10, #12                      /* 4x entry[2] = power[2] << 12  (neon-powers.qi:write_rows+13) */
+	vst1.8 {d6, d7}, [r3:128]                   /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+30) */
+	vbic.i32 q14, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vsra.u32 q14, q4, #14                       /* 4x entry[2] += power[0] unsigned>> 14  (neon-powers.qi:write_rows+16) */
+	vst1.8 {d14, d15}, [r8:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+30) */
+	add r3, r0, #32                             /* to = rows + 32  (neon-powers.qi:write_rows+29) */
+	vshl.i32 q3, q10, #6                        /* 4x entry[1] = power[2] << 6  (neon-powers.qi:write_rows+13) */
+	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+25) */
+	vsra.u32 q0, q1, #8                         /* 4x entry[3] += five[4] unsigned>> 8  (neon-powers.qi:write_rows+16) */
+	vswp d13, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+27) */
+	add r8, r0, #208                            /* to = rows + 208  (neon-powers.qi:write_rows+29) */
+	vbic.i32 q3, #0xfc000000                    /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vsra.u32 q3, q9, #20                        /* 4x entry[1] += power[1] unsigned>> 20  (neon-powers.qi:write_rows+16) */
+	vswp d27, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+26) */
+	vst1.8 {d4, d5}, [r12:128]                  /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+30) */
+	add r12, r0, #272                           /* to = rows + 272  (neon-powers.qi:write_rows+29) */
+	vshl.i32 q1, q12, #6                        /* 4x entry[1] = power[3] << 6  (neon-powers.qi:write_rows+13) */
+	vmov q2, q5                                 /* entry[0] = power[4]  (neon-powers.qi:write_rows+11) */
+	vst1.8 {d16, d17}, [r12:128]                /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+30) */
+	vmov q8, q12                                /* entry[0] = power[3]  (neon-powers.qi:write_rows+11) */
+	vst1.8 {d22, d23}, [r4:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+30) */
+	add r12, r0, #304                           /* to = rows + 304  (neon-powers.qi:write_rows+29) */
+	vbic.i32 q15, #0xfc000000                   /* 4x entry[2] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vtrn.32 q14, q0                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+25) */
+	vbic.i32 q1, #0xfc000000                    /* 4x entry[1] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vsra.u32 q1, q10, #20                       /* 4x entry[1] += power[2] unsigned>> 20  (neon-powers.qi:write_rows+16) */
+	add r4, r0, #112                            /* to = rows + 112  (neon-powers.qi:write_rows+29) */
+	vtrn.32 q8, q3                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+24) */
+	vshl.i32 q11, q9, #18                       /* 4x entry[3] = power[1] << 18  (neon-powers.qi:write_rows+13) */
+	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+30) */
+	vsra.u32 q15, q9, #14                       /* 4x entry[2] += power[1] unsigned>> 14  (neon-powers.qi:write_rows+16) */
+	vswp d17, d28                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+26) */
+	add r3, r0, #48                             /* to = rows + 48  (neon-powers.qi:write_rows+29) */
+	vbic.i32 q11, #0xfc000000                   /* 4x entry[3] &= 0x3ffffff  (neon-powers.qi:write_rows+14) */
+	vswp d7, d0                                 /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+27) */
+	vsra.u32 q11, q4, #8                        /* 4x entry[3] += power[0] unsigned>> 8  (neon-powers.qi:write_rows+16) */
+	vst1.8 {d16, d17}, [r3:128]                 /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+30) */
+	add r3, r0, #288                            /* to = rows + 288  (neon-powers.qi:write_rows+29) */
+	vtrn.32 q2, q1                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:write_rows+24) */
+	vst1.8 {d28, d29}, [r8:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+30) */
+	vst1.8 {d12, d13}, [r4:128]                 /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+30) */
+	add r4, r0, #128                            /* to = rows + 128  (neon-powers.qi:write_rows+29) */
+	add r8, r0, #144                            /* to = rows + 144  (neon-powers.qi:write_rows+29) */
+	vtrn.32 q15, q11                            /* 4x transpose entry[2] entry[3]  (neon-powers.qi:write_rows+25) */
+	vswp d3, d22                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:write_rows+27) */
+	vst1.8 {d6, d7}, [r4:128]                   /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+30) */
+	add r4, r0, #64                             /* to = rows + 64  (neon-powers.qi:write_rows+29) */
+	vst1.8 {d0, d1}, [r3:128]                   /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+30) */
+	vst1.8 {d2, d3}, [r8:128]                   /* mem128[to] aligned= entry[1]  (neon-powers.qi:write_rows+30) */
+	add r3, r0, #224                            /* to = rows + 224  (neon-powers.qi:write_rows+29) */
+	vswp d5, d30                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:write_rows+26) */
+	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[3]  (neon-powers.qi:write_rows+30) */
+	vst1.8 {d4, d5}, [r4:128]                   /* mem128[to] aligned= entry[0]  (neon-powers.qi:write_rows+30) */
+	vst1.8 {d30, d31}, [r3:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+30) */
 	bx lr                                       /* return  (neon-powers.qi:write_rows+0) */
 	.cfi_endproc
 	.size qk_poly1305_mac_neon, . - qk_poly1305_mac_neon
@@ -1525,37 +1617,42 @@ qk_poly1305_aead_neon:
 	.cfi_def_cfa_offset 104
 	ldr r5, [sp, #108]                          /* entry  (neon.q:qk_poly1305_aead_neon+0) */
 	ldr r12, [sp, #104]                         /* entry  (neon.q:qk_poly1305_aead_neon+0) */
-	ldr r6, [r5, #4]                            /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
-	mov r11, #0                                 /* h[0] = 0  (neon-words.qi:copy+2) */
-	ldr r7, [r5, #8]                            /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
-	mov r4, #0                                  /* h[1] = 0  (neon-words.qi:copy+2) */
-	ldr r8, [r5, #12]                           /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
-	bic r10, r6, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	ldr r9, [r5, #0]                            /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
-	bic r7, r7, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r8, r8, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	str r3, [sp, #0]                            /* c_address = c  (neon-words.qi:copy+2) */
-	str r2, [sp, #4]                            /* length[0] = adlen  (neon-words.qi:copy+2) */
-	bic r9, r9, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
-	str r12, [sp, #36]                          /* length[1] = len  (neon-words.qi:copy+2) */
-	add r14, r10, r10, lsr #2                   /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
-	str r0, [sp, #52]                           /* tag_address = tag  (neon.q:start+1) */
-	add r0, r7, r7, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
-	str r5, [sp, #56]                           /* key_address = key  (neon.q:start+2) */
-	add r6, r8, r8, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
-	str r9, [sp, #8]                            /* kept_r[0] = block[0]  (neon-words.qi:copy+2) */
-	mov r5, #0                                  /* h[2] = 0  (neon-words.qi:copy+2) */
-	str r10, [sp, #12]                          /* kept_r[1] = block[1]  (neon-words.qi:copy+2) */
-	mov r12, #0                                 /* h[3] = 0  (neon-words.qi:copy+2) */
-	str r7, [sp, #16]                           /* kept_r[2] = block[2]  (neon-words.qi:copy+2) */
-	mov r10, #0                                 /* h[4] = 0  (neon-words.qi:copy+2) */
-	str r8, [sp, #20]                           /* kept_r[3] = block[3]  (neon-words.qi:copy+2) */
-	mov r3, #0                                  /* carries[0] = 0  (neon-words.qi:copy+2) */
-	str r14, [sp, #24]                          /* kept_r[4] = w[0]  (neon-words.qi:copy+2) */
-	mov r7, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
-	str r0, [sp, #28]                           /* kept_r[5] = w[1]  (neon-words.qi:copy+2) */
-	mov r8, #0                                  /* carries[2] = 0  (neon-words.qi:copy+2) */
-	str r6, [sp, #32]                           /* kept_r[6] = w[2]  (neon-words.qi:copy+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Clamp r */
+/*   [2] the rest */
+	ldr r6, [r5, #4]                            /* [1] block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
+	mov r11, #0                                 /* [2] h[0] = 0  (neon-words.qi:copy+2) */
+	ldr r7, [r5, #8]                            /* [1] block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
+	mov r4, #0                                  /* [2] h[1] = 0  (neon-words.qi:copy+2) */
+	ldr r8, [r5, #12]                           /* [1] block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
+	bic r10, r6, #0xf0000003                    /* [1] block[1] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	ldr r9, [r5, #0]                            /* [1] block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
+	bic r7, r7, #0xf0000003                     /* [1] block[2] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r8, r8, #0xf0000003                     /* [1] block[3] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	str r3, [sp, #0]                            /* [2] c_address = c  (neon-words.qi:copy+2) */
+	str r2, [sp, #4]                            /* [2] length[0] = adlen  (neon-words.qi:copy+2) */
+	bic r9, r9, #0xf0000000                     /* [1] block[0] &= ~0xf0000000  (neon-words.qi:load_r+4) */
+	str r12, [sp, #36]                          /* [2] length[1] = len  (neon-words.qi:copy+2) */
+	add r14, r10, r10, lsr #2                   /* [2] w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r0, [sp, #52]                           /* [2] tag_address = tag  (neon.q:start+1) */
+	add r0, r7, r7, lsr #2                      /* [2] w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r5, [sp, #56]                           /* [2] key_address = key  (neon.q:start+2) */
+	add r6, r8, r8, lsr #2                      /* [2] w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
+	str r9, [sp, #8]                            /* [2] kept_r[0] = block[0]  (neon-words.qi:copy+2) */
+	mov r5, #0                                  /* [2] h[2] = 0  (neon-words.qi:copy+2) */
+	str r10, [sp, #12]                          /* [2] kept_r[1] = block[1]  (neon-words.qi:copy+2) */
+	mov r12, #0                                 /* [2] h[3] = 0  (neon-words.qi:copy+2) */
+	str r7, [sp, #16]                           /* [2] kept_r[2] = block[2]  (neon-words.qi:copy+2) */
+	mov r10, #0                                 /* [2] h[4] = 0  (neon-words.qi:copy+2) */
+	str r8, [sp, #20]                           /* [2] kept_r[3] = block[3]  (neon-words.qi:copy+2) */
+	mov r3, #0                                  /* [2] carries[0] = 0  (neon-words.qi:copy+2) */
+	str r14, [sp, #24]                          /* [2] kept_r[4] = w[0]  (neon-words.qi:copy+2) */
+	mov r7, #0                                  /* [2] carries[1] = 0  (neon-words.qi:copy+2) */
+	str r0, [sp, #28]                           /* [2] kept_r[5] = w[1]  (neon-words.qi:copy+2) */
+	mov r8, #0                                  /* [2] carries[2] = 0  (neon-words.qi:copy+2) */
+	str r6, [sp, #32]                           /* [2] kept_r[6] = w[2]  (neon-words.qi:copy+2) */
+
 	cmp r2, #0                                  /* =? adlen - 0  (neon.q:qk_poly1305_aead_neon+8) */
 	beq .Lad_done_2                             /* goto ad_done_2 if =  (neon.q:qk_poly1305_aead_neon+9) */
 	str r2, [sp, #60]                           /* length = adlen  (neon-words.qi:absorb_bytes+3) */
@@ -1581,24 +1678,27 @@ qk_poly1305_aead_neon:
 	str r1, [sp, #44]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
 	mov r1, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
 	str r1, [sp, #40]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
-	mov r6, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
-	tst r2, #1                                  /* =? adlen & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r1, [r0, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r2, #2                                  /* =? adlen & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r1, [r0, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r2, #4                                  /* =? adlen & 4  (neon-words.qi:load_partial_block+11) */
+
+/* Load a partial block */
+	mov r6, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+3) */
+	tst r2, #1                                  /* =? adlen & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r1, [r0, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r2, #2                                  /* =? adlen & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r1, [r0, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r2, #4                                  /* =? adlen & 4  (neon-words.qi:load_partial_block+12) */
 	mov r9, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r9, r6                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r2, #8                                  /* =? adlen & 8  (neon-words.qi:load_partial_block+11) */
+	movne r9, r6                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r2, #8                                  /* =? adlen & 8  (neon-words.qi:load_partial_block+12) */
 	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r1, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r1, r9                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r9, [r0, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r2, r6                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r1, r9                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r9, [r0, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r2, r6                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+
 	bl .Lblocks                                 /* call blocks  (neon-words.qi:absorb_bytes+24) */
 .Ldone_5:
 .Lad_done_2:
@@ -1627,24 +1727,27 @@ qk_poly1305_aead_neon:
 	str r2, [sp, #44]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
 	mov r2, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
 	str r2, [sp, #40]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
-	mov r6, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
-	tst r1, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r2, [r0, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r6, r2, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r1, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r2, [r0, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r6, r2, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r1, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+
+/* Load a partial block */
+	mov r6, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+3) */
+	tst r1, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r2, [r0, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r6, r2, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r1, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r2, [r0, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r6, r2, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r1, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+12) */
 	mov r9, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r9, r6                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r1, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	movne r9, r6                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r1, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+12) */
 	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r1, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r1, r9                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r9, [r0, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r2, r6                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r1, r9                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r9, [r0, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r2, r6                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r6, [r0, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+
 	bl .Lblocks                                 /* call blocks  (neon-words.qi:absorb_bytes+24) */
 .Ldone_6:
 	mov r0, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
@@ -1656,33 +1759,38 @@ qk_poly1305_aead_neon:
 	ldr r2, [sp, #36]                           /* block[2] = length[1]  (neon-words.qi:copy+2) */
 	mov r1, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
 	bl .Lblocks                                 /* call blocks  (neon.q:absorb_c_and_lengths+5) */
-	add r3, r3, #5                              /* carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
-	ldr r0, [sp, #56]                           /* from = key_address  (neon.q:write_tag+2) */
-	adds r1, r11, r3                            /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
-	ldr r2, [sp, #52]                           /* to = tag_address  (neon.q:write_tag+6) */
-	mov r3, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
-	adcs r4, r4, #0                             /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
-	adcs r5, r5, r7                             /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
-	ldr r9, [r0, #16]                           /* block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
-	adcs r7, r12, r8                            /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
-	ldr r12, [r0, #20]                          /* block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
-	adc r10, r10, #0                            /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
-	adds r1, r1, r9                             /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
-	ldr r6, [r0, #24]                           /* block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
-	ldr r8, [r0, #28]                           /* block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
-	adcs r4, r4, r12                            /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	adcs r5, r5, r6                             /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	adcs r7, r7, r8                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	moveq r3, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
-	subs r1, r1, r3                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
-	str r1, [r2, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	sbcs r4, r4, #0                             /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r4, [r2, #4]                            /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
-	sbcs r5, r5, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r5, [r2, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
-	sbcs r7, r7, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r7, [r2, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Write the tag */
+/*   [3] Add the carries */
+	add r3, r3, #5                              /* [1] carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
+	ldr r0, [sp, #56]                           /* [2] from = key_address  (neon.q:write_tag+3) */
+	adds r1, r11, r3                            /* [3] carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
+	ldr r2, [sp, #52]                           /* [2] to = tag_address  (neon.q:write_tag+7) */
+	mov r3, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
+	adcs r4, r4, #0                             /* [3] carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	adcs r5, r5, r7                             /* [3] carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	ldr r9, [r0, #16]                           /* [2] block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
+	adcs r7, r12, r8                            /* [3] carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	ldr r12, [r0, #20]                          /* [2] block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
+	adc r10, r10, #0                            /* [3] h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
+	adds r1, r1, r9                             /* [2] carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r6, [r0, #24]                           /* [2] block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
+	ldr r8, [r0, #28]                           /* [2] block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
+	adcs r4, r4, r12                            /* [2] carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	adcs r5, r5, r6                             /* [2] carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r7, r7, r8                             /* [2] carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	tst r10, #4                                 /* [2] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r3, #5                                /* [2] five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r1, r1, r3                             /* [2] carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	str r1, [r2, #0]                            /* [2] mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r4, r4, #0                             /* [2] carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r4, [r2, #4]                            /* [2] mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r5, r5, #0                             /* [2] carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r5, [r2, #8]                            /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r7, r7, #0                             /* [2] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r7, [r2, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
 	mov r1, #0                                  /* return  (neon.q:qk_poly1305_aead_neon+17) */
 	mov r2, #0                                  /* return  (neon.q:qk_poly1305_aead_neon+17) */
@@ -1735,14 +1843,17 @@ qk_poly1305_aead_neon:
 	str r5, [sp, #40]                           /* length[1] = len  (neon-words.qi:copy+2) */
 	str r0, [sp, #68]                           /* tag_address = tag  (neon.q:start+1) */
 	str r12, [sp, #72]                          /* key_address = key  (neon.q:start+2) */
+
+/* Clamp r */
 	ldr r4, [r12, #0]                           /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
 	ldr r7, [r12, #4]                           /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
 	ldr r3, [r12, #8]                           /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
 	ldr r6, [r12, #12]                          /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
-	bic r0, r4, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
-	bic r12, r7, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r4, r3, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r3, r6, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r0, r4, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+4) */
+	bic r12, r7, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r4, r3, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r3, r6, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+
 	add r6, r12, r12, lsr #2                    /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
 	add r7, r4, r4, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
 	add r8, r3, r3, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
@@ -1897,14 +2008,17 @@ qk_poly1305_aead_neon:
 	str r5, [sp, #40]                           /* length[1] = len  (neon-words.qi:copy+2) */
 	str r0, [sp, #68]                           /* tag_address = tag  (neon.q:start+1) */
 	str r12, [sp, #72]                          /* key_address = key  (neon.q:start+2) */
+
+/* Clamp r */
 	ldr r4, [r12, #0]                           /* block[0] = mem32[key + 0]  (neon-words.qi:load_words+2) */
 	ldr r7, [r12, #4]                           /* block[1] = mem32[key + 4]  (neon-words.qi:load_words+2) */
 	ldr r3, [r12, #8]                           /* block[2] = mem32[key + 8]  (neon-words.qi:load_words+2) */
 	ldr r6, [r12, #12]                          /* block[3] = mem32[key + 12]  (neon-words.qi:load_words+2) */
-	bic r0, r4, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
-	bic r12, r7, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r4, r3, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r3, r6, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r0, r4, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+4) */
+	bic r12, r7, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r4, r3, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r3, r6, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+
 	add r5, r12, r12, lsr #2                    /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
 	add r6, r4, r4, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
 	add r7, r3, r3, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
@@ -2052,44 +2166,54 @@ qk_poly1305_aead_neon:
 	mov r11, #0                                 /* h[2] = 0  (neon-words.qi:copy+2) */
 	mov r5, #0                                  /* h[3] = 0  (neon-words.qi:copy+2) */
 	mov r0, #0                                  /* h[4] = 0  (neon-words.qi:copy+2) */
-	cmp r7, #0                                  /* =? left - 0  (neon.q:aead_in_passes+8) */
-	beq .Lad_done                               /* goto ad_done if =  (neon.q:aead_in_passes+9) */
-	cmp r7, #64                                 /* unsigned<? left - 64  (neon.q:aead_in_passes+10) */
-	blo .Lshort_ad                              /* goto short_ad if unsigned<  (neon.q:aead_in_passes+11) */
-	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:find_last_block+2) */
-	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:find_last_block+3) */
-	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+4) */
-	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+5) */
-	beq .Lwhole_2                               /* goto whole_2 if =  (neon-passes.qi:find_last_block+6) */
-	add r3, r3, #16                             /* last += 16  (neon-passes.qi:find_last_block+7) */
-	mov r4, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r12, [r3, #-1]!                      /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r12, [r3, #-2]!                      /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+
+/* The associated data */
+	cmp r7, #0                                  /* =? left - 0  (neon.q:aead_in_passes+9) */
+	beq .Lad_done                               /* goto ad_done if =  (neon.q:aead_in_passes+10) */
+	cmp r7, #64                                 /* unsigned<? left - 64  (neon.q:aead_in_passes+11) */
+	blo .Lshort_ad                              /* goto short_ad if unsigned<  (neon.q:aead_in_passes+12) */
+
+/* The associated data / Find the last block */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:find_last_block+3) */
+	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:find_last_block+4) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+5) */
+	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+6) */
+	beq .Lwhole_2                               /* goto whole_2 if =  (neon-passes.qi:find_last_block+7) */
+	add r3, r3, #16                             /* last += 16  (neon-passes.qi:find_last_block+8) */
+
+/* The associated data / Find the last block / Load a partial block */
+	mov r4, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+3) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r12, [r3, #-1]!                      /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r12, [r3, #-2]!                      /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+12) */
 	mov r8, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r8, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	movne r8, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+12) */
 	mov r12, #0                                 /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r14, #0                                 /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r14, r8                               /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r8, [r3, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r12, r4                               /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+9) */
-	add r7, r3, #16                             /* left += 16  (neon-passes.qi:find_last_block+10) */
-	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+11) */
+	movne r14, r8                               /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r8, [r3, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r12, r4                               /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* The associated data / Find the last block */
+	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+10) */
+	add r7, r3, #16                             /* left += 16  (neon-passes.qi:find_last_block+11) */
+	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+12) */
 	str r4, [r3, #0]                            /* mem32[last + 0] = block[0]  (neon-words.qi:store_words+2) */
 	str r8, [r3, #4]                            /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
 	str r12, [r3, #8]                           /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
 	str r14, [r3, #12]                          /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
-	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+13) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+14) */
 .Lwhole_2:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+15) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+16) */
+
+/* The associated data */
 	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:absorb_in_passes+3) */
 	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:absorb_in_passes+4) */
 	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:absorb_in_passes+5) */
@@ -2100,7 +2224,7 @@ qk_poly1305_aead_neon:
 	sbcs r11, r11, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
 	sbcs r5, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
 	sbcs r0, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	b .Lad_done                                 /* goto ad_done  (neon.q:aead_in_passes+14) */
+	b .Lad_done                                 /* goto ad_done  (neon.q:aead_in_passes+15) */
 .Lshort_ad:
 	mov r12, #0                                 /* carries[0] = 0  (neon-words.qi:copy+2) */
 	mov r4, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
@@ -2128,73 +2252,89 @@ qk_poly1305_aead_neon:
 	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
 	mov r2, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
 	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
-	mov r2, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r3, [r1, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r3, [r1, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+
+/* The associated data / Load a partial block */
+	mov r2, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+3) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r3, [r1, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r3, [r1, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+12) */
 	mov r3, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r3, r2                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	movne r3, r2                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+12) */
 	mov r7, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r8, r3                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r3, [r1, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r7, r2                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r8, r3                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r3, [r1, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r7, r2                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* The associated data */
 	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-words.qi:absorb_bytes+24) */
+
+/* The associated data / Add the carries */
 .Ldone_3:
-	adds r10, r10, r12                          /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
-	adcs r9, r9, #0                             /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
-	adcs r11, r11, r4                           /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
-	adcs r5, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
-	adc r0, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
+	adds r10, r10, r12                          /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
+	adcs r9, r9, #0                             /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	adcs r11, r11, r4                           /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	adcs r5, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	adc r0, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
 .Lad_done:
+
+/* The ciphertext and the lengths */
 	ldr r1, [sp, #32]                           /* in = c_address  (neon-words.qi:copy+2) */
 	ldr r3, [sp, #40]                           /* left = length[1]  (neon-words.qi:copy+2) */
-	cmp r3, #32                                 /* unsigned<? left - 32  (neon.q:aead_in_passes+21) */
-	blo .Lshort_c                               /* goto short_c if unsigned<  (neon.q:aead_in_passes+22) */
-	add r2, r1, r3                              /* last = in + left  (neon-passes.qi:find_last_block+2) */
-	sub r2, r2, #16                             /* last -= 16  (neon-passes.qi:find_last_block+3) */
-	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+4) */
-	tst r3, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+5) */
-	beq .Lwhole_3                               /* goto whole_3 if =  (neon-passes.qi:find_last_block+6) */
-	add r2, r2, #16                             /* last += 16  (neon-passes.qi:find_last_block+7) */
-	mov r12, #0                                 /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
-	tst r3, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r4, [r2, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r3, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r4, [r2, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r3, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+	cmp r3, #32                                 /* unsigned<? left - 32  (neon.q:aead_in_passes+23) */
+	blo .Lshort_c                               /* goto short_c if unsigned<  (neon.q:aead_in_passes+24) */
+
+/* The ciphertext and the lengths / Find the last block */
+	add r2, r1, r3                              /* last = in + left  (neon-passes.qi:find_last_block+3) */
+	sub r2, r2, #16                             /* last -= 16  (neon-passes.qi:find_last_block+4) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+5) */
+	tst r3, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+6) */
+	beq .Lwhole_3                               /* goto whole_3 if =  (neon-passes.qi:find_last_block+7) */
+	add r2, r2, #16                             /* last += 16  (neon-passes.qi:find_last_block+8) */
+
+/* The ciphertext and the lengths / Find the last block / Load a partial block */
+	mov r12, #0                                 /* block[0] = 0  (neon-words.qi:load_partial_block+3) */
+	tst r3, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r4, [r2, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r3, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r4, [r2, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r3, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+12) */
 	mov r7, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r7, r12                               /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r12, [r2, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r3, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	movne r7, r12                               /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r12, [r2, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r3, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+12) */
 	mov r4, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r6, r7                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r7, [r2, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r4, r12                               /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r12, [r2, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	bic r3, r3, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+9) */
-	add r3, r3, #16                             /* left += 16  (neon-passes.qi:find_last_block+10) */
-	add r2, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+11) */
+	movne r6, r7                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r7, [r2, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r4, r12                               /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r12, [r2, #-4]!                       /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* The ciphertext and the lengths / Find the last block */
+	bic r3, r3, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+10) */
+	add r3, r3, #16                             /* left += 16  (neon-passes.qi:find_last_block+11) */
+	add r2, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+12) */
 	str r12, [r2, #0]                           /* mem32[last + 0] = block[0]  (neon-words.qi:store_words+2) */
 	str r7, [r2, #4]                            /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
 	str r4, [r2, #8]                            /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
 	str r6, [r2, #12]                           /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
-	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+13) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+14) */
 .Lwhole_3:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+15) */
-	str r2, [sp, #52]                           /* last_even = last  (neon.q:aead_in_passes+24) */
-	add r2, sp, #16                             /* last = &lengths  (neon.q:aead_in_passes+25) */
-	str r2, [sp, #48]                           /* last_odd = last  (neon.q:aead_in_passes+26) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+16) */
+
+/* The ciphertext and the lengths */
+	str r2, [sp, #52]                           /* last_even = last  (neon.q:aead_in_passes+26) */
+	add r2, sp, #16                             /* last = &lengths  (neon.q:aead_in_passes+27) */
+	str r2, [sp, #48]                           /* last_odd = last  (neon.q:aead_in_passes+28) */
 	ldr r12, [sp, #36]                          /* block[0] = length[0]  (neon-words.qi:copy+2) */
 	mov r7, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
 	ldr r4, [sp, #40]                           /* block[2] = length[1]  (neon-words.qi:copy+2) */
@@ -2203,11 +2343,11 @@ qk_poly1305_aead_neon:
 	str r7, [r2, #4]                            /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
 	str r4, [r2, #8]                            /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
 	str r6, [r2, #12]                           /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
-	add r7, r3, #16                             /* left += 16  (neon.q:aead_in_passes+29) */
+	add r7, r3, #16                             /* left += 16  (neon.q:aead_in_passes+31) */
 	ldr r2, [sp, #108]                          /* table = kept_table[0]  (neon-words.qi:copy+2) */
 	ldr r6, [sp, #112]                          /* top_row = kept_table[1]  (neon-words.qi:copy+2) */
-	bl .Lpasses                                 /* call passes  (neon.q:aead_in_passes+31) */
-	b .Lc_done                                  /* goto c_done  (neon.q:aead_in_passes+32) */
+	bl .Lpasses                                 /* call passes  (neon.q:aead_in_passes+33) */
+	b .Lc_done                                  /* goto c_done  (neon.q:aead_in_passes+34) */
 .Lshort_c:
 	mov r12, #0                                 /* carries[0] = 0  (neon-words.qi:copy+2) */
 	mov r4, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
@@ -2237,24 +2377,28 @@ qk_poly1305_aead_neon:
 	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:no_further_blocks+3) */
 	mov r2, #0                                  /* bound = 0  (neon-words.qi:no_further_blocks+4) */
 	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:no_further_blocks+5) */
-	mov r2, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+2) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r3, [r1, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r3, [r1, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+
+/* The ciphertext and the lengths / Load a partial block */
+	mov r2, #0                                  /* block[0] = 0  (neon-words.qi:load_partial_block+3) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r3, [r1, #-1]!                       /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r3, [r1, #-2]!                       /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+12) */
 	mov r3, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r3, r2                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	movne r3, r2                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+12) */
 	mov r7, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r8, r3                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r3, [r1, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r7, r2                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
+	movne r8, r3                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r3, [r1, #-4]!                        /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r7, r2                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r2, [r1, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* The ciphertext and the lengths */
 	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-words.qi:absorb_bytes+24) */
 .Ldone_4:
 	mov r1, #1                                  /* bound = 1  (neon-words.qi:no_further_blocks+2) */
@@ -2267,34 +2411,40 @@ qk_poly1305_aead_neon:
 	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
 	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon.q:absorb_c_and_lengths+5) */
 	add r12, r12, #5                            /* carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
-	adds r3, r10, r12                           /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
-	adcs r12, r9, #0                            /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
-	adcs r11, r11, r4                           /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
-	adcs r2, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
-	adc r8, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
+
+/* The ciphertext and the lengths / Add the carries */
+	adds r3, r10, r12                           /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
+	adcs r12, r9, #0                            /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	adcs r11, r11, r4                           /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	adcs r2, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	adc r8, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
 .Lc_done:
-	ldr r0, [sp, #72]                           /* from = key_address  (neon.q:write_tag+2) */
-	ldr r1, [sp, #68]                           /* to = tag_address  (neon.q:write_tag+6) */
-	ldr r4, [r0, #16]                           /* block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
-	mov r5, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
-	ldr r7, [r0, #20]                           /* block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
-	adds r3, r3, r4                             /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
-	ldr r4, [r0, #24]                           /* block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
-	adcs r12, r12, r7                           /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	ldr r6, [r0, #28]                           /* block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
-	adcs r11, r11, r4                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	adcs r2, r2, r6                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	ldr r14, [sp, #104]                         /* return_address = way_back  (neon.q:aead_in_passes+40) */
-	moveq r5, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
-	subs r3, r3, r5                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
-	str r3, [r1, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r12, [r1, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
-	sbcs r11, r11, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r11, [r1, #8]                           /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
-	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r2, [r1, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+
+/* Finish; ordered by `schedule`: */
+/*   [1] Write the tag */
+/*   [2] the rest */
+	ldr r0, [sp, #72]                           /* [1] from = key_address  (neon.q:write_tag+3) */
+	ldr r1, [sp, #68]                           /* [1] to = tag_address  (neon.q:write_tag+7) */
+	ldr r4, [r0, #16]                           /* [1] block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
+	mov r5, #0                                  /* [1] five = 0  (neon-words.qi:take_back_five+2) */
+	ldr r7, [r0, #20]                           /* [1] block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
+	adds r3, r3, r4                             /* [1] carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r4, [r0, #24]                           /* [1] block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
+	adcs r12, r12, r7                           /* [1] carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r6, [r0, #28]                           /* [1] block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
+	adcs r11, r11, r4                           /* [1] carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r2, r2, r6                             /* [1] carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	tst r8, #4                                  /* [1] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	ldr r14, [sp, #104]                         /* [2] return_address = way_back  (neon.q:aead_in_passes+43) */
+	moveq r5, #5                                /* [1] five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r3, r3, r5                             /* [1] carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	str r3, [r1, #0]                            /* [1] mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r12, r12, #0                           /* [1] carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r12, [r1, #4]                           /* [1] mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r11, r11, #0                           /* [1] carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r11, [r1, #8]                           /* [1] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r2, r2, #0                             /* [1] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r2, [r1, #12]                           /* [1] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	bx lr                                       /* return  (neon.q:aead_in_passes+0) */
 	.cfi_endproc
 
@@ -2319,63 +2469,72 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #56]                          /* way_back = return_address  (neon-words.qi:absorb_blocks+3) */
+
+/* A block in the integer unit */
+	str r14, [sp, #56]                          /* way_back = return_address  (neon-words.qi:absorb_blocks+4) */
+
+/* A block in the integer unit; ordered by `schedule`: */
+/*   [1] Add the carries */
+/*   [2] Multiply by r */
+/*   [3] the rest */
 .Lagain_2:
-	adds r14, r10, r12                          /* carry? x[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
-	adcs r9, r9, #0                             /* carry? x[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
-	ldr r12, [sp, #100]                         /* w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
-	ldr r1, [sp, #88]                           /* r3 = kept_r[3]  (neon-words.qi:from_stack+1) */
-	adcs r11, r11, r4                           /* carry? x[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
-	adcs r5, r5, r6                             /* carry? x[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
-	ldr r4, [sp, #76]                           /* r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
-	adc r6, r0, #0                              /* x[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
-	adds r14, r14, r2                           /* carry? x[0] += block[0]  (neon-words.qi:add_words+1) */
-	adcs r3, r9, r3                             /* carry? x[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	ldr r9, [sp, #84]                           /* r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
-	umull r10, r4, r14, r4                      /* carries[1] h[0] = x[0] unsigned* r0  (neon-words.qi:multiply_by_r+4) */
-	adcs r0, r11, r7                            /* carry? x[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	adcs r7, r5, r8                             /* carry? x[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	ldr r11, [sp, #96]                          /* w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
-	umull r5, r8, r14, r1                       /* h[4] h[3] = x[0] unsigned* r3  (neon-words.qi:multiply_by_r+6) */
-	adc r1, r6, #1                              /* x[4] += 1 + carry  (neon-words.qi:add_words+6) */
-	umlal r10, r4, r3, r12                      /* carries[1] h[0] += x[1] unsigned* w3  (neon-words.qi:multiply_by_r+8) */
-	ldr r2, [sp, #80]                           /* r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
-	mul r6, r1, r12                             /* carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+9) */
-	ldr r12, [sp, #80]                          /* r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
-	umlal r5, r8, r3, r9                        /* h[4] h[3] += x[1] unsigned* r2  (neon-words.qi:multiply_by_r+11) */
-	umlal r10, r4, r0, r11                      /* carries[1] h[0] += x[2] unsigned* w2  (neon-words.qi:multiply_by_r+13) */
-	mul r11, r1, r11                            /* h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+14) */
-	ldr r9, [sp, #92]                           /* w1 = kept_r[4]  (neon-words.qi:from_stack+1) */
-	umlal r5, r8, r0, r2                        /* h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+16) */
-	ldr r2, [sp, #76]                           /* r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
-	umlal r10, r4, r7, r9                       /* carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+18) */
-	mul r9, r1, r9                              /* h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+19) */
-	umlal r11, r6, r3, r12                      /* carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+25) */
-	umaal r9, r4, r14, r12                      /* carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+24) */
-	ldr r12, [sp, #84]                          /* r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
-	umlal r5, r8, r7, r2                        /* h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+21) */
-	umlal r11, r6, r14, r12                     /* carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+28) */
-	ldr r12, [sp, #100]                         /* w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
-	umlal r9, r4, r3, r2                        /* carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+26) */
-	ldr r3, [sp, #48]                           /* last = last_block  (neon-words.qi:copy+2) */
-	mla r14, r1, r2, r8                         /* h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+22) */
-	ldr r1, [sp, #52]                           /* next = next_block  (neon-words.qi:copy+2) */
-	umlal r11, r6, r0, r2                       /* carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+31) */
-	ldr r8, [sp, #96]                           /* w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
-	umlal r9, r4, r0, r12                       /* carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+30) */
-	cmp r3, r1                                  /* unsigned<? last - next  (neon-words.qi:absorb_blocks+10) */
-	and r0, r14, #3                             /* h[4] &= 3  (neon-words.qi:fold_top+3) */
-	ldrhs r2, [r1], #4                          /* block[0] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
-	umlal r11, r6, r7, r12                      /* carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+34) */
-	ldrhs r3, [r1], #4                          /* block[1] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
-	umlal r9, r4, r7, r8                        /* carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+33) */
-	ldrhs r7, [r1], #4                          /* block[2] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
-	bic r12, r14, #3                            /* carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	ldrhs r8, [r1], #4                          /* block[3] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+13) */
-	add r12, r12, r14, lsr #2                   /* carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	str r1, [sp, #52]                           /* next_block = next  (neon-words.qi:absorb_blocks+15) */
-	bhs .Lagain_2                               /* goto again_2 if !unsigned<  (neon-words.qi:absorb_blocks+17) */
-	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-words.qi:absorb_blocks+18) */
+	adds r14, r10, r12                          /* [1] carry? x[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
+	adcs r9, r9, #0                             /* [1] carry? x[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	ldr r12, [sp, #100]                         /* [2] w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
+	ldr r1, [sp, #88]                           /* [2] r3 = kept_r[3]  (neon-words.qi:from_stack+1) */
+	adcs r11, r11, r4                           /* [1] carry? x[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	adcs r5, r5, r6                             /* [1] carry? x[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	ldr r4, [sp, #76]                           /* [2] r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
+	adc r6, r0, #0                              /* [1] x[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
+	adds r14, r14, r2                           /* [3] carry? x[0] += block[0]  (neon-words.qi:add_words+1) */
+	adcs r3, r9, r3                             /* [3] carry? x[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r9, [sp, #84]                           /* [2] r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
+	umull r10, r4, r14, r4                      /* [2] carries[1] h[0] = x[0] unsigned* r0  (neon-words.qi:multiply_by_r+5) */
+	adcs r0, r11, r7                            /* [3] carry? x[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	adcs r7, r5, r8                             /* [3] carry? x[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	ldr r11, [sp, #96]                          /* [2] w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
+	umull r5, r8, r14, r1                       /* [2] h[4] h[3] = x[0] unsigned* r3  (neon-words.qi:multiply_by_r+7) */
+	adc r1, r6, #1                              /* [3] x[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	umlal r10, r4, r3, r12                      /* [2] carries[1] h[0] += x[1] unsigned* w3  (neon-words.qi:multiply_by_r+9) */
+	ldr r2, [sp, #80]                           /* [2] r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
+	mul r6, r1, r12                             /* [2] carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+10) */
+	ldr r12, [sp, #80]                          /* [2] r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
+	umlal r5, r8, r3, r9                        /* [2] h[4] h[3] += x[1] unsigned* r2  (neon-words.qi:multiply_by_r+12) */
+	umlal r10, r4, r0, r11                      /* [2] carries[1] h[0] += x[2] unsigned* w2  (neon-words.qi:multiply_by_r+14) */
+	mul r11, r1, r11                            /* [2] h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+15) */
+	ldr r9, [sp, #92]                           /* [2] w1 = kept_r[4]  (neon-words.qi:from_stack+1) */
+	umlal r5, r8, r0, r2                        /* [2] h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+17) */
+	ldr r2, [sp, #76]                           /* [2] r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
+	umlal r10, r4, r7, r9                       /* [2] carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+19) */
+	mul r9, r1, r9                              /* [2] h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+20) */
+	umlal r11, r6, r3, r12                      /* [2] carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+26) */
+	umaal r9, r4, r14, r12                      /* [2] carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+25) */
+	ldr r12, [sp, #84]                          /* [2] r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
+	umlal r5, r8, r7, r2                        /* [2] h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+22) */
+	umlal r11, r6, r14, r12                     /* [2] carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+29) */
+	ldr r12, [sp, #100]                         /* [2] w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
+	umlal r9, r4, r3, r2                        /* [2] carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+27) */
+	ldr r3, [sp, #48]                           /* [3] last = last_block  (neon-words.qi:copy+2) */
+	mla r14, r1, r2, r8                         /* [2] h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+23) */
+	ldr r1, [sp, #52]                           /* [3] next = next_block  (neon-words.qi:copy+2) */
+	umlal r11, r6, r0, r2                       /* [2] carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+32) */
+	ldr r8, [sp, #96]                           /* [2] w2 = kept_r[5]  (neon-words.qi:from_stack+1) */
+	umlal r9, r4, r0, r12                       /* [2] carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+31) */
+	cmp r3, r1                                  /* [3] unsigned<? last - next  (neon-words.qi:absorb_blocks+11) */
+	and r0, r14, #3                             /* [2] h[4] &= 3  (neon-words.qi:fold_top+3) */
+	ldrhs r2, [r1], #4                          /* [3] block[0] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
+	umlal r11, r6, r7, r12                      /* [2] carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+35) */
+	ldrhs r3, [r1], #4                          /* [3] block[1] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
+	umlal r9, r4, r7, r8                        /* [2] carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+34) */
+	ldrhs r7, [r1], #4                          /* [3] block[2] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
+	bic r12, r14, #3                            /* [2] carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	ldrhs r8, [r1], #4                          /* [3] block[3] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
+	add r12, r12, r14, lsr #2                   /* [2] carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	str r1, [sp, #52]                           /* [3] next_block = next  (neon-words.qi:absorb_blocks+16) */
+
+/* A block in the integer unit */
+	bhs .Lagain_2                               /* goto again_2 if !unsigned<  (neon-words.qi:absorb_blocks+18) */
+	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-words.qi:absorb_blocks+19) */
 	bx lr                                       /* return  (neon-words.qi:blocks_beside_table+0) */
 	.cfi_endproc
 	.size qk_poly1305_aead_neon, . - qk_poly1305_aead_neon
@@ -2413,14 +2572,18 @@ qk_poly1305_expand_neon:
 	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	str r0, [sp, #32]                           /* powers_address = powers  (neon-kept.qi:qk_poly1305_expand_neon+5) */
+
+/* The table / Clamp r */
 	ldr r4, [r1, #0]                            /* block[0] = mem32[r + 0]  (neon-words.qi:load_words+2) */
 	ldr r7, [r1, #4]                            /* block[1] = mem32[r + 4]  (neon-words.qi:load_words+2) */
 	ldr r3, [r1, #8]                            /* block[2] = mem32[r + 8]  (neon-words.qi:load_words+2) */
 	ldr r6, [r1, #12]                           /* block[3] = mem32[r + 12]  (neon-words.qi:load_words+2) */
-	bic r0, r4, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+3) */
-	bic r12, r7, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r4, r3, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+3) */
-	bic r3, r6, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+3) */
+	bic r0, r4, #0xf0000000                     /* block[0] &= ~0xf0000000  (neon-words.qi:load_r+4) */
+	bic r12, r7, #0xf0000003                    /* block[1] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r4, r3, #0xf0000003                     /* block[2] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+	bic r3, r6, #0xf0000003                     /* block[3] &= ~0xf0000003  (neon-words.qi:load_r+4) */
+
+/* The table */
 	add r1, r12, r12, lsr #2                    /* w[0] = block[1] + (block[1] unsigned>> 2)  (neon-words.qi:wrap+2) */
 	add r2, r4, r4, lsr #2                      /* w[1] = block[2] + (block[2] unsigned>> 2)  (neon-words.qi:wrap+2) */
 	add r5, r3, r3, lsr #2                      /* w[2] = block[3] + (block[3] unsigned>> 2)  (neon-words.qi:wrap+2) */
@@ -2438,7 +2601,9 @@ qk_poly1305_expand_neon:
 	mov r1, #0                                  /* h[4] = 0  (neon-words.qi:copy+2) */
 	add r2, sp, #480                            /* table = &large_table  (neon-powers.qi:choose_table+1) */
 	mov r6, #7                                  /* top_row = 7  (neon-powers.qi:choose_table+2) */
-	bl .Lmake_table                             /* call make_table  (neon-kept.qi:qk_poly1305_expand_neon+10) */
+	bl .Lmake_table                             /* call make_table  (neon-kept.qi:qk_poly1305_expand_neon+11) */
+
+/* r^3 */
 	mov r12, #0                                 /* carries[0] = 0  (neon-words.qi:copy+2) */
 	mov r4, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
 	mov r6, #0                                  /* carries[2] = 0  (neon-words.qi:copy+2) */
@@ -2450,32 +2615,38 @@ qk_poly1305_expand_neon:
 	mov r3, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
 	mov r7, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	sub r0, r1, #1                              /* h[4] -= 1  (neon-kept.qi:qk_poly1305_expand_neon+15) */
-	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:qk_poly1305_expand_neon+16) */
+	sub r0, r1, #1                              /* h[4] -= 1  (neon-kept.qi:qk_poly1305_expand_neon+17) */
+	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:qk_poly1305_expand_neon+18) */
 	mov r2, #0                                  /* block[0] = 0  (neon-words.qi:copy+2) */
 	mov r3, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
 	mov r7, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r8, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	sub r0, r0, #1                              /* h[4] -= 1  (neon-kept.qi:qk_poly1305_expand_neon+15) */
-	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:qk_poly1305_expand_neon+16) */
-	adds r3, r10, r12                           /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
-	adcs r12, r9, #0                            /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
-	adcs r11, r11, r4                           /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
-	adcs r2, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
-	adc r1, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
-	bic r0, r3, #0xfc000000                     /* limb[0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	lsr r3, r3, #26                             /* limb[1] = h[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	orr r3, r3, r12, lsl #6                     /* limb[1] |= (h[1] << 6)  (neon-limbs.qi:split+4) */
-	bic r3, r3, #0xfc000000                     /* limb[1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	lsr r12, r12, #20                           /* limb[2] = h[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	orr r12, r12, r11, lsl #12                  /* limb[2] |= (h[2] << 12)  (neon-limbs.qi:split+4) */
-	bic r12, r12, #0xfc000000                   /* limb[2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	lsr r4, r11, #14                            /* limb[3] = h[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	orr r4, r4, r2, lsl #18                     /* limb[3] |= (h[3] << 18)  (neon-limbs.qi:split+4) */
-	bic r4, r4, #0xfc000000                     /* limb[3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	lsr r2, r2, #8                              /* limb[4] = h[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	orr r2, r2, r1, lsl #24                     /* limb[4] |= (h[4] << 24)  (neon-limbs.qi:split+9) */
-	ldr r1, [sp, #32]                           /* powers = powers_address  (neon-kept.qi:qk_poly1305_expand_neon+20) */
+	sub r0, r0, #1                              /* h[4] -= 1  (neon-kept.qi:qk_poly1305_expand_neon+17) */
+	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:qk_poly1305_expand_neon+18) */
+
+/* r^3 / Add the carries */
+	adds r3, r10, r12                           /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
+	adcs r12, r9, #0                            /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	adcs r11, r11, r4                           /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	adcs r2, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	adc r1, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
+
+/* r^3 / Cut into limbs */
+	bic r0, r3, #0xfc000000                     /* limb[0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	lsr r3, r3, #26                             /* limb[1] = h[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	orr r3, r3, r12, lsl #6                     /* limb[1] |= (h[1] << 6)  (neon-limbs.qi:split+5) */
+	bic r3, r3, #0xfc000000                     /* limb[1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	lsr r12, r12, #20                           /* limb[2] = h[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	orr r12, r12, r11, lsl #12                  /* limb[2] |= (h[2] << 12)  (neon-limbs.qi:split+5) */
+	bic r12, r12, #0xfc000000                   /* limb[2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	lsr r4, r11, #14                            /* limb[3] = h[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	orr r4, r4, r2, lsl #18                     /* limb[3] |= (h[3] << 18)  (neon-limbs.qi:split+5) */
+	bic r4, r4, #0xfc000000                     /* limb[3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	lsr r2, r2, #8                              /* limb[4] = h[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	orr r2, r2, r1, lsl #24                     /* limb[4] |= (h[4] << 24)  (neon-limbs.qi:split+10) */
+
+/* Store r^3 and the words of r */
+	ldr r1, [sp, #32]                           /* powers = powers_address  (neon-kept.qi:qk_poly1305_expand_neon+23) */
 	str r0, [r1, #672]                          /* mem32[powers + 672] = limb[0]  (neon-words.qi:store_words+2) */
 	str r3, [r1, #676]                          /* mem32[powers + 676] = limb[1]  (neon-words.qi:store_words+2) */
 	str r12, [r1, #680]                         /* mem32[powers + 680] = limb[2]  (neon-words.qi:store_words+2) */
@@ -2495,7 +2666,9 @@ qk_poly1305_expand_neon:
 	str r4, [r1, #708]                          /* mem32[powers + 708] = word[4]  (neon-words.qi:store_words+2) */
 	str r5, [r1, #712]                          /* mem32[powers + 712] = word[5]  (neon-words.qi:store_words+2) */
 	str r6, [r1, #716]                          /* mem32[powers + 716] = word[6]  (neon-words.qi:store_words+2) */
-	add r2, sp, #480                            /* table = &large_table  (neon-kept.qi:qk_poly1305_expand_neon+24) */
+
+/* Copy the table */
+	add r2, sp, #480                            /* table = &large_table  (neon-kept.qi:qk_poly1305_expand_neon+28) */
 	ldr r0, [r2, #0]                            /* limb[0] = mem32[table + 0]  (neon-words.qi:load_words+2) */
 	ldr r3, [r2, #4]                            /* limb[1] = mem32[table + 4]  (neon-words.qi:load_words+2) */
 	ldr r12, [r2, #8]                           /* limb[2] = mem32[table + 8]  (neon-words.qi:load_words+2) */
@@ -2506,7 +2679,7 @@ qk_poly1305_expand_neon:
 	str r12, [r1, #8]                           /* mem32[powers + 8] = limb[2]  (neon-words.qi:store_words+2) */
 	str r4, [r1, #12]                           /* mem32[powers + 12] = limb[3]  (neon-words.qi:store_words+2) */
 	str r5, [r1, #16]                           /* mem32[powers + 16] = limb[4]  (neon-words.qi:store_words+2) */
-	mov r7, #0                                  /* left = 0  (neon-kept.qi:qk_poly1305_expand_neon+27) */
+	mov r7, #0                                  /* left = 0  (neon-kept.qi:qk_poly1305_expand_neon+31) */
 	str r7, [r1, #20]                           /* mem32[powers + 20] = left  (neon-words.qi:store_words+2) */
 	str r7, [r1, #24]                           /* mem32[powers + 24] = left  (neon-words.qi:store_words+2) */
 	str r7, [r1, #28]                           /* mem32[powers + 28] = left  (neon-words.qi:store_words+2) */
@@ -2514,48 +2687,48 @@ qk_poly1305_expand_neon:
 	str r7, [r1, #724]                          /* mem32[powers + 724] = left  (neon-words.qi:store_words+2) */
 	str r7, [r1, #728]                          /* mem32[powers + 728] = left  (neon-words.qi:store_words+2) */
 	str r7, [r1, #732]                          /* mem32[powers + 732] = left  (neon-words.qi:store_words+2) */
-	add r2, r2, #32                             /* table += 32  (neon-kept.qi:qk_poly1305_expand_neon+30) */
-	add r1, r1, #32                             /* powers += 32  (neon-kept.qi:qk_poly1305_expand_neon+31) */
-	mov r7, #640                                /* left = 640  (neon-kept.qi:qk_poly1305_expand_neon+32) */
+	add r2, r2, #32                             /* table += 32  (neon-kept.qi:qk_poly1305_expand_neon+34) */
+	add r1, r1, #32                             /* powers += 32  (neon-kept.qi:qk_poly1305_expand_neon+35) */
+	mov r7, #640                                /* left = 640  (neon-kept.qi:qk_poly1305_expand_neon+36) */
 .Lagain_3:
-	vld1.8 {d0, d1}, [r2:128]!                  /* piece aligned= mem128[table]; table += 16  (neon-kept.qi:qk_poly1305_expand_neon+34) */
-	vst1.8 {d0, d1}, [r1]!                      /* mem128[powers] = piece; powers += 16  (neon-kept.qi:qk_poly1305_expand_neon+35) */
-	subs r7, r7, #16                            /* =? left -= 16  (neon-kept.qi:qk_poly1305_expand_neon+36) */
-	bne .Lagain_3                               /* goto again_3 if !=  (neon-kept.qi:qk_poly1305_expand_neon+37) */
+	vld1.8 {d0, d1}, [r2:128]!                  /* piece aligned= mem128[table]; table += 16  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vst1.8 {d0, d1}, [r1]!                      /* mem128[powers] = piece; powers += 16  (neon-kept.qi:qk_poly1305_expand_neon+39) */
+	subs r7, r7, #16                            /* =? left -= 16  (neon-kept.qi:qk_poly1305_expand_neon+40) */
+	bne .Lagain_3                               /* goto again_3 if !=  (neon-kept.qi:qk_poly1305_expand_neon+41) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vmov.i32 q15, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	mov r0, #0                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	mov r2, #0                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	mov r3, #0                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	mov r12, #0                                 /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	add r12, sp, #480                           /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	mov r1, #5                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vmov.i32 q15, #0                            /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	mov r0, #0                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	mov r2, #0                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	mov r3, #0                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	mov r12, #0                                 /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	add r12, sp, #480                           /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	mov r1, #5                                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	subs r1, r1, #1                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	bne 1b                                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	str r2, [sp, #76]                           /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	strd r2, r3, [sp, #80]                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	strd r2, r3, [sp, #88]                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	strd r2, r3, [sp, #96]                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
-	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	subs r1, r1, #1                             /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	bne 1b                                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	str r2, [sp, #76]                           /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	strd r2, r3, [sp, #80]                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	strd r2, r3, [sp, #88]                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	strd r2, r3, [sp, #96]                      /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
+	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	vpop {d8-d15}                               /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2565,7 +2738,7 @@ qk_poly1305_expand_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_expand_neon+38) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_expand_neon, . - qk_poly1305_expand_neon
@@ -2598,103 +2771,115 @@ qk_poly1305_absorb_neon:
 	.cfi_def_cfa_offset 48
 	cmp r2, #0                                  /* =? len - 0  (neon-kept.qi:qk_poly1305_absorb_neon+6) */
 	beq .Lempty                                 /* goto empty if =  (neon-kept.qi:qk_poly1305_absorb_neon+7) */
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+2) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+3) */
-	beq .Lwhole_4                               /* goto whole_4 if =  (neon-kept.qi:load_last_block+4) */
-	add r1, r1, r2                              /* at = m + len  (neon-kept.qi:load_last_block+5) */
-	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
-	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r12, [r1, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r12, [r1, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+
+/* Load the last block */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+3) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+4) */
+	beq .Lwhole_4                               /* goto whole_4 if =  (neon-kept.qi:load_last_block+5) */
+	add r1, r1, r2                              /* at = m + len  (neon-kept.qi:load_last_block+6) */
+
+/* Load the last block / Load a partial block */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+3) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r12, [r1, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r12, [r1, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+12) */
 	mov r5, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r1, #-4]!                        /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r1, #-4]!                        /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+12) */
 	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r5, [r1, #-4]!                        /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r1, #-4]!                        /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+7) */
-	b .Lloaded                                  /* goto loaded  (neon-kept.qi:load_last_block+8) */
+	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r5, [r1, #-4]!                        /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r1, #-4]!                        /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* Load the last block */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+8) */
+	b .Lloaded                                  /* goto loaded  (neon-kept.qi:load_last_block+9) */
 .Lwhole_4:
 	ldr r4, [r1, #0]                            /* block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
 	ldr r5, [r1, #4]                            /* block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
 	ldr r2, [r1, #8]                            /* block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
 	ldr r6, [r1, #12]                           /* block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
 .Lloaded:
-	ldr r1, [r0, #0]                            /* x[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
-	ldr r7, [r0, #4]                            /* x[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
-	ldr r8, [r3, #704]                          /* r3 = mem32[powers + 704]  (neon-kept.qi:from_powers+1) */
-	adds r1, r1, r4                             /* carry? x[0] += block[0]  (neon-words.qi:add_words+1) */
-	adcs r7, r7, r5                             /* carry? x[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	ldr r4, [r3, #692]                          /* r0 = mem32[powers + 692]  (neon-kept.qi:from_powers+1) */
-	ldr r5, [r0, #8]                            /* x[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:one_block+4) */
-	umull r4, r9, r1, r4                        /* carries[1] h[0] = x[0] unsigned* r0  (neon-words.qi:multiply_by_r+4) */
-	ldr r10, [r3, #716]                         /* w3 = mem32[powers + 716]  (neon-kept.qi:from_powers+1) */
-	ldr r11, [r3, #700]                         /* r2 = mem32[powers + 700]  (neon-kept.qi:from_powers+1) */
-	adcs r5, r5, r2                             /* carry? x[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	umull r2, r8, r1, r8                        /* h[4] h[3] = x[0] unsigned* r3  (neon-words.qi:multiply_by_r+6) */
-	ldr r14, [r0, #12]                          /* x[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
-	umlal r4, r9, r7, r10                       /* carries[1] h[0] += x[1] unsigned* w3  (neon-words.qi:multiply_by_r+8) */
-	ldr r0, [r0, #16]                           /* x[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
-	adcs r14, r14, r6                           /* carry? x[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	ldr r6, [r3, #712]                          /* w2 = mem32[powers + 712]  (neon-kept.qi:from_powers+1) */
-	umlal r2, r8, r7, r11                       /* h[4] h[3] += x[1] unsigned* r2  (neon-words.qi:multiply_by_r+11) */
-	adc r0, r0, r12                             /* x[4] += top + carry  (neon-words.qi:add_words+6) */
-	umlal r4, r9, r5, r6                        /* carries[1] h[0] += x[2] unsigned* w2  (neon-words.qi:multiply_by_r+13) */
-	ldr r12, [r3, #696]                         /* r1 = mem32[powers + 696]  (neon-kept.qi:from_powers+1) */
-	mul r6, r0, r6                              /* h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+14) */
-	umlal r2, r8, r5, r12                       /* h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+16) */
-	ldr r12, [r3, #708]                         /* w1 = mem32[powers + 708]  (neon-kept.qi:from_powers+1) */
-	mul r10, r0, r10                            /* carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+9) */
-	ldr r11, [r3, #692]                         /* r0 = mem32[powers + 692]  (neon-kept.qi:from_powers+1) */
-	umlal r4, r9, r14, r12                      /* carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+18) */
-	umlal r2, r8, r14, r11                      /* h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+21) */
-	mul r12, r0, r12                            /* h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+19) */
-	mla r8, r0, r11, r8                         /* h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+22) */
-	ldr r0, [r3, #696]                          /* r1 = mem32[powers + 696]  (neon-kept.qi:from_powers+1) */
-	umaal r12, r9, r1, r0                       /* carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+24) */
-	umlal r6, r10, r7, r0                       /* carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+25) */
-	ldr r0, [r3, #700]                          /* r2 = mem32[powers + 700]  (neon-kept.qi:from_powers+1) */
-	umlal r12, r9, r7, r11                      /* carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+26) */
-	ldr r7, [r3, #716]                          /* w3 = mem32[powers + 716]  (neon-kept.qi:from_powers+1) */
-	umlal r6, r10, r1, r0                       /* carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+28) */
-	bic r0, r8, #3                              /* carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	ldr r1, [r3, #712]                          /* w2 = mem32[powers + 712]  (neon-kept.qi:from_powers+1) */
-	umlal r12, r9, r5, r7                       /* carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+30) */
-	add r0, r0, r8, lsr #2                      /* carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	umlal r6, r10, r5, r11                      /* carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+31) */
-	umlal r12, r9, r14, r1                      /* carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+33) */
-	umlal r6, r10, r14, r7                      /* carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+34) */
-	add r0, r0, #5                              /* carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
-	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
-	adds r4, r4, r0                             /* carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+1) */
-	adcs r12, r12, #0                           /* carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+2) */
-	adcs r6, r6, r9                             /* carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+3) */
-	adcs r2, r2, r10                            /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+4) */
-	and r8, r8, #3                              /* h[4] &= 3  (neon-words.qi:fold_top+3) */
-	adc r8, r8, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+5) */
-	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
-	subs r4, r4, r1                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
-	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r12, [r3, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
-	str r4, [r3, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	sbcs r6, r6, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r6, [r3, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
-	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r2, [r3, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
-	sbcs r8, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
-	str r8, [r3, #16]                           /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Multiply by r */
+/*   [3] Write the accumulator */
+/*   [4] Add the carries */
+	ldr r1, [r0, #0]                            /* [1] x[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	ldr r7, [r0, #4]                            /* [1] x[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	ldr r8, [r3, #704]                          /* [2] r3 = mem32[powers + 704]  (neon-kept.qi:from_powers+1) */
+	adds r1, r1, r4                             /* [1] carry? x[0] += block[0]  (neon-words.qi:add_words+1) */
+	adcs r7, r7, r5                             /* [1] carry? x[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r4, [r3, #692]                          /* [2] r0 = mem32[powers + 692]  (neon-kept.qi:from_powers+1) */
+	ldr r5, [r0, #8]                            /* [1] x[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	str r0, [sp, #0]                            /* [1] accumulator_address = accumulator  (neon-kept.qi:one_block+7) */
+	umull r4, r9, r1, r4                        /* [2] carries[1] h[0] = x[0] unsigned* r0  (neon-words.qi:multiply_by_r+5) */
+	ldr r10, [r3, #716]                         /* [2] w3 = mem32[powers + 716]  (neon-kept.qi:from_powers+1) */
+	ldr r11, [r3, #700]                         /* [2] r2 = mem32[powers + 700]  (neon-kept.qi:from_powers+1) */
+	adcs r5, r5, r2                             /* [1] carry? x[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	umull r2, r8, r1, r8                        /* [2] h[4] h[3] = x[0] unsigned* r3  (neon-words.qi:multiply_by_r+7) */
+	ldr r14, [r0, #12]                          /* [1] x[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	umlal r4, r9, r7, r10                       /* [2] carries[1] h[0] += x[1] unsigned* w3  (neon-words.qi:multiply_by_r+9) */
+	ldr r0, [r0, #16]                           /* [1] x[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	adcs r14, r14, r6                           /* [1] carry? x[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	ldr r6, [r3, #712]                          /* [2] w2 = mem32[powers + 712]  (neon-kept.qi:from_powers+1) */
+	umlal r2, r8, r7, r11                       /* [2] h[4] h[3] += x[1] unsigned* r2  (neon-words.qi:multiply_by_r+12) */
+	adc r0, r0, r12                             /* [1] x[4] += top + carry  (neon-words.qi:add_words+6) */
+	umlal r4, r9, r5, r6                        /* [2] carries[1] h[0] += x[2] unsigned* w2  (neon-words.qi:multiply_by_r+14) */
+	ldr r12, [r3, #696]                         /* [2] r1 = mem32[powers + 696]  (neon-kept.qi:from_powers+1) */
+	mul r6, r0, r6                              /* [2] h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+15) */
+	umlal r2, r8, r5, r12                       /* [2] h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+17) */
+	ldr r12, [r3, #708]                         /* [2] w1 = mem32[powers + 708]  (neon-kept.qi:from_powers+1) */
+	mul r10, r0, r10                            /* [2] carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+10) */
+	ldr r11, [r3, #692]                         /* [2] r0 = mem32[powers + 692]  (neon-kept.qi:from_powers+1) */
+	umlal r4, r9, r14, r12                      /* [2] carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+19) */
+	umlal r2, r8, r14, r11                      /* [2] h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+22) */
+	mul r12, r0, r12                            /* [2] h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+20) */
+	mla r8, r0, r11, r8                         /* [2] h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+23) */
+	ldr r0, [r3, #696]                          /* [2] r1 = mem32[powers + 696]  (neon-kept.qi:from_powers+1) */
+	umaal r12, r9, r1, r0                       /* [2] carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+25) */
+	umlal r6, r10, r7, r0                       /* [2] carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+26) */
+	ldr r0, [r3, #700]                          /* [2] r2 = mem32[powers + 700]  (neon-kept.qi:from_powers+1) */
+	umlal r12, r9, r7, r11                      /* [2] carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+27) */
+	ldr r7, [r3, #716]                          /* [2] w3 = mem32[powers + 716]  (neon-kept.qi:from_powers+1) */
+	umlal r6, r10, r1, r0                       /* [2] carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+29) */
+	bic r0, r8, #3                              /* [2] carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	ldr r1, [r3, #712]                          /* [2] w2 = mem32[powers + 712]  (neon-kept.qi:from_powers+1) */
+	umlal r12, r9, r5, r7                       /* [2] carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+31) */
+	add r0, r0, r8, lsr #2                      /* [2] carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	umlal r6, r10, r5, r11                      /* [2] carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+32) */
+	umlal r12, r9, r14, r1                      /* [2] carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+34) */
+	umlal r6, r10, r14, r7                      /* [2] carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+35) */
+	add r0, r0, #5                              /* [1] carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
+	mov r1, #0                                  /* [3] five = 0  (neon-words.qi:take_back_five+2) */
+	ldr r3, [sp, #0]                            /* [3] to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
+	adds r4, r4, r0                             /* [4] carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
+	adcs r12, r12, #0                           /* [4] carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	adcs r6, r6, r9                             /* [4] carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	adcs r2, r2, r10                            /* [4] carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	and r8, r8, #3                              /* [2] h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adc r8, r8, #0                              /* [4] h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
+	tst r8, #4                                  /* [3] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r1, #5                                /* [3] five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r4, r4, r1                             /* [3] carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r12, r12, #0                           /* [3] carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r12, [r3, #4]                           /* [3] mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	str r4, [r3, #0]                            /* [3] mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	sbcs r6, r6, #0                             /* [3] carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r6, [r3, #8]                            /* [3] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r2, r2, #0                             /* [3] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r2, [r3, #12]                           /* [3] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	sbcs r8, r8, #0                             /* [3] carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	and r8, r8, #3                              /* [3] h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	str r8, [r3, #16]                           /* [3] mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
 	mov r0, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
 	mov r1, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
@@ -2705,6 +2890,7 @@ qk_poly1305_absorb_neon:
 	.cfi_def_cfa_offset 36
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
 	.cfi_restore_state
+
 .Lempty:
 	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:qk_poly1305_absorb_neon+11) */
 	ldr r4, [r0, #0]                            /* h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
@@ -2717,7 +2903,9 @@ qk_poly1305_absorb_neon:
 	adcs r6, r6, #0                             /* carry? h[2] += 0 + carry  (neon-words.qi:add_words+3) */
 	adcs r2, r2, #0                             /* carry? h[3] += 0 + carry  (neon-words.qi:add_words+3) */
 	adc r8, r8, #0                              /* h[4] += 0 + carry  (neon-words.qi:add_words+6) */
-	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
+
+/* Write the accumulator */
+	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
 	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
 	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
 	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
@@ -2726,7 +2914,7 @@ qk_poly1305_absorb_neon:
 	sbcs r6, r6, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
 	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
 	sbcs r8, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
+	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
 	str r4, [r0, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
 	str r12, [r0, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
 	str r6, [r0, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
@@ -2782,48 +2970,57 @@ qk_poly1305_absorb_neon:
 	ldr r11, [r0, #8]                           /* h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
 	ldr r5, [r0, #12]                           /* h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
 	ldr r0, [r0, #16]                           /* h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
-	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:find_last_block+2) */
-	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:find_last_block+3) */
-	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+4) */
-	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+5) */
-	beq .Lwhole_5                               /* goto whole_5 if =  (neon-passes.qi:find_last_block+6) */
-	add r3, r3, #16                             /* last += 16  (neon-passes.qi:find_last_block+7) */
-	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
-	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r12, [r3, #-1]!                      /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r12, [r3, #-2]!                      /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+11) */
+
+/* Find the last block */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:find_last_block+3) */
+	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:find_last_block+4) */
+	mov r12, #0x1000000                         /* pad = 0x1000000  (neon-passes.qi:find_last_block+5) */
+	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:find_last_block+6) */
+	beq .Lwhole_5                               /* goto whole_5 if =  (neon-passes.qi:find_last_block+7) */
+	add r3, r3, #16                             /* last += 16  (neon-passes.qi:find_last_block+8) */
+
+/* Find the last block / Load a partial block */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+3) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r12, [r3, #-1]!                      /* last += -1; piece = mem8[last] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r12, [r3, #-2]!                      /* last += -2; piece = mem16[last] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r7, #4                                  /* =? left & 4  (neon-words.qi:load_partial_block+12) */
 	mov r12, #0                                 /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r12, r4                               /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+11) */
+	movne r12, r4                               /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r7, #8                                  /* =? left & 8  (neon-words.qi:load_partial_block+12) */
 	mov r8, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r14, #0                                 /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r14, r12                              /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r12, [r3, #-4]!                       /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r8, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+15) */
-	bic r7, r7, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+9) */
-	add r7, r7, #16                             /* left += 16  (neon-passes.qi:find_last_block+10) */
-	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+11) */
+	movne r14, r12                              /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r12, [r3, #-4]!                       /* last += -4; block[1] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r8, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r3, #-4]!                        /* last += -4; block[0] = mem32[last] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* Find the last block */
+	bic r7, r7, #15                             /* left &= ~15  (neon-passes.qi:find_last_block+10) */
+	add r7, r7, #16                             /* left += 16  (neon-passes.qi:find_last_block+11) */
+	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:find_last_block+12) */
 	str r4, [r3, #0]                            /* mem32[last + 0] = block[0]  (neon-words.qi:store_words+2) */
 	str r12, [r3, #4]                           /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
 	str r8, [r3, #8]                            /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
 	str r14, [r3, #12]                          /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
-	mov r12, #0                                 /* pad = 0  (neon-passes.qi:find_last_block+13) */
+	mov r12, #0                                 /* pad = 0  (neon-passes.qi:find_last_block+14) */
 .Lwhole_5:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+15) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+16) */
+
 	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:absorb_in_passes+3) */
 	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:absorb_in_passes+4) */
 	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:absorb_in_passes+5) */
 	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:absorb_in_passes+6) */
 	bl .Lpasses                                 /* call passes  (neon-passes.qi:absorb_in_passes+7) */
+
+/* Write the accumulator */
 	mov r0, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
 	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	ldr r1, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
+	ldr r1, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
 	moveq r0, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
 	subs r3, r3, r0                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
 	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
@@ -2834,7 +3031,7 @@ qk_poly1305_absorb_neon:
 	str r2, [r1, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	sbcs r0, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
 	str r3, [r1, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
+	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
 	str r0, [r1, #16]                           /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
@@ -2887,270 +3084,286 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+24) */
 	.cfi_def_cfa_offset 48
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+2) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+3) */
-	beq .Lwhole_6                               /* goto whole_6 if =  (neon-kept.qi:load_last_block+4) */
-	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:load_last_block+5) */
-	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
-	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+
+/* 4 blocks / Load the last block */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+3) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+4) */
+	beq .Lwhole_6                               /* goto whole_6 if =  (neon-kept.qi:load_last_block+5) */
+	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:load_last_block+6) */
+
+/* 4 blocks / Load the last block / Load a partial block */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+3) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+12) */
 	mov r5, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+12) */
 	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r5, [r12, #-4]!                       /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+7) */
-	b .Lloaded_2                                /* goto loaded_2  (neon-kept.qi:load_last_block+8) */
+	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r5, [r12, #-4]!                       /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* 4 blocks / Load the last block */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+8) */
+	b .Lloaded_2                                /* goto loaded_2  (neon-kept.qi:load_last_block+9) */
 .Lwhole_6:
 	ldr r4, [r1, #48]                           /* block[0] = mem32[m + 48]  (neon-words.qi:load_words+2) */
 	ldr r5, [r1, #52]                           /* block[1] = mem32[m + 52]  (neon-words.qi:load_words+2) */
 	ldr r2, [r1, #56]                           /* block[2] = mem32[m + 56]  (neon-words.qi:load_words+2) */
 	ldr r6, [r1, #60]                           /* block[3] = mem32[m + 60]  (neon-words.qi:load_words+2) */
 .Lloaded_2:
-	ldr r7, [r1, #40]                           /* block[2] = mem32[m + 40]  (neon-words.qi:load_words+2) */
-	lsr r8, r5, #20                             /* limb[0][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	ldr r9, [r1, #36]                           /* block[1] = mem32[m + 36]  (neon-words.qi:load_words+2) */
-	orr r8, r8, r2, lsl #12                     /* limb[0][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
-	lsr r2, r2, #14                             /* limb[0][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	orr r2, r2, r6, lsl #18                     /* limb[0][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
-	ldr r10, [r1, #44]                          /* block[3] = mem32[m + 44]  (neon-words.qi:load_words+2) */
-	bic r8, r8, #0xfc000000                     /* limb[0][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	lsr r11, r9, #20                            /* limb[1][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	orr r11, r11, r7, lsl #12                   /* limb[1][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
-	lsr r7, r7, #14                             /* limb[1][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	bic r11, r11, #0xfc000000                   /* limb[1][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r14, [r3, #0]                           /* limb[1] = mem32[powers + 0]  (neon-limbs.qi:load_factors+4) */
-	vmov d0, r11, r8                            /* both[2] = limb[1][2], limb[0][2]  (neon-kept.qi:multiply_two+3) */
-	ldr r8, [r3, #32]                           /* limb[0] = mem32[powers + 32]  (neon-limbs.qi:load_factors+3) */
-	orr r7, r7, r10, lsl #18                    /* limb[1][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
-	bic r2, r2, #0xfc000000                     /* limb[0][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	bic r7, r7, #0xfc000000                     /* limb[1][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r11, [r3, #80]                          /* limb[0] = mem32[powers + 80]  (neon-limbs.qi:load_factors+3) */
-	vmov d1, r7, r2                             /* both[3] = limb[1][3], limb[0][3]  (neon-kept.qi:multiply_two+3) */
-	lsr r2, r4, #26                             /* limb[0][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	ldr r7, [r3, #12]                           /* limb[1] = mem32[powers + 12]  (neon-limbs.qi:load_factors+4) */
-	vmov d2, r8, r14                            /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	ldr r8, [r3, #4]                            /* limb[1] = mem32[powers + 4]  (neon-limbs.qi:load_factors+4) */
-	ldr r14, [r3, #48]                          /* limb[0] = mem32[powers + 48]  (neon-limbs.qi:load_factors+3) */
-	orr r2, r2, r5, lsl #6                      /* limb[0][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
-	add r5, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	lsr r6, r6, #8                              /* limb[0][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	orr r6, r6, r12, lsl #24                    /* limb[0][4] |= (top << 24)  (neon-limbs.qi:split+9) */
-	vmov d3, r14, r8                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmull.u32 q2, d0, d2                        /* 2x sum[2] = both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
-	add r12, r11, r11, lsl #2                   /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmov d6, r11, r7                            /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	ldr r7, [r3, #16]                           /* limb[1] = mem32[powers + 16]  (neon-limbs.qi:load_factors+4) */
-	ldr r11, [r1, #32]                          /* block[0] = mem32[m + 32]  (neon-words.qi:load_words+2) */
-	vmull.u32 q8, d0, d3                        /* 2x sum[3] = both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
-	vmov d7, r12, r5                            /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	lsr r12, r10, #8                            /* limb[1][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	vmlal.u32 q8, d1, d2                        /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	add r14, r14, r14, lsl #2                   /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	ldr r5, [r3, #96]                           /* limb[0] = mem32[powers + 96]  (neon-limbs.qi:load_factors+3) */
-	add r8, r8, r8, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	ldr r10, [r3, #8]                           /* limb[1] = mem32[powers + 8]  (neon-limbs.qi:load_factors+4) */
-	bic r4, r4, #0xfc000000                     /* limb[0][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	vmov d18, r5, r7                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	orr r12, r12, #0x1000000                    /* limb[1][4] |= 0x1000000  (neon-kept.qi:few_blocks+10) */
-	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	add r7, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmov d19, r5, r7                            /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	ldr r5, [r3, #64]                           /* limb[0] = mem32[powers + 64]  (neon-limbs.qi:load_factors+3) */
-	vmull.u32 q10, d0, d7                       /* 2x sum[0] = both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	bic r7, r11, #0xfc000000                    /* limb[1][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	vmov d22, r7, r4                            /* both[0] = limb[1][0], limb[0][0]  (neon-kept.qi:multiply_two+3) */
-	add r4, r10, r10, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmull.u32 q12, d0, d19                      /* 2x sum[1] = both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	vmov d23, r5, r10                           /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q2, d1, d19                       /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	bic r2, r2, #0xfc000000                     /* limb[0][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r10, [r1, #12]                          /* block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
-	lsr r7, r11, #26                            /* limb[1][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmov d26, r12, r6                           /* both[4] = limb[1][4], limb[0][4]  (neon-kept.qi:multiply_two+3) */
-	vmull.u32 q14, d0, d23                      /* 2x sum[4] = both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
-	ldr r11, [r1, #0]                           /* block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
-	vmov d0, r5, r4                             /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	ldr r12, [r0, #8]                           /* h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
-	ldr r4, [r1, #4]                            /* block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
-	vmlal.u32 q12, d1, d7                       /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmov d27, r14, r8                           /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q8, d26, d19                      /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	ldr r5, [r1, #20]                           /* block[1] = mem32[m + 20]  (neon-words.qi:load_words+2) */
-	orr r7, r7, r9, lsl #6                      /* limb[1][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
-	ldr r6, [r1, #24]                           /* block[2] = mem32[m + 24]  (neon-words.qi:load_words+2) */
-	bic r7, r7, #0xfc000000                     /* limb[1][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r8, [r0, #4]                            /* h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
-	vmlal.u32 q10, d1, d0                       /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d26, d27                     /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d22, d2                      /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmov d27, r7, r2                            /* both[1] = limb[1][1], limb[0][1]  (neon-kept.qi:multiply_two+3) */
-	vmlal.u32 q12, d26, d0                      /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d26, d7                       /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d22, d23                      /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d22, d3                      /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	ldr r2, [r0, #0]                            /* h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
-	ldr r7, [r1, #8]                            /* block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
-	vmlal.u32 q8, d22, d6                       /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	ldr r9, [r1, #28]                           /* block[3] = mem32[m + 28]  (neon-words.qi:load_words+2) */
-	adds r2, r2, r11                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
-	lsr r11, r5, #20                            /* limb[2][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	adcs r8, r8, r4                             /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	lsr r4, r6, #14                             /* limb[2][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:few_blocks+4) */
-	ldr r1, [r1, #16]                           /* block[0] = mem32[m + 16]  (neon-words.qi:load_words+2) */
-	vmlal.u32 q2, d27, d3                       /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	adcs r12, r12, r7                           /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	orr r4, r4, r9, lsl #18                     /* limb[2][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
-	bic r7, r1, #0xfc000000                     /* limb[2][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	vmlal.u32 q8, d27, d23                      /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	orr r11, r11, r6, lsl #12                   /* limb[2][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
-	vmlal.u32 q14, d1, d3                       /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	lsr r1, r1, #26                             /* limb[2][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	ldr r6, [r0, #12]                           /* h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
-	bic r4, r4, #0xfc000000                     /* limb[2][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r14, [r3, #112]                         /* limb[0] = mem32[powers + 112]  (neon-limbs.qi:load_factors+3) */
-	orr r1, r1, r5, lsl #6                      /* limb[2][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
-	ldr r5, [r3, #672]                          /* limb[1] = mem32[powers + 672]  (neon-limbs.qi:load_factors+4) */
-	vmlal.u32 q12, d27, d2                      /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	adcs r6, r6, r10                            /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	lsr r9, r9, #8                              /* limb[2][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	lsr r10, r12, #14                           /* limb[3][3] = h[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	bic r1, r1, #0xfc000000                     /* limb[2][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	orr r10, r10, r6, lsl #18                   /* limb[3][3] |= (h[3] << 18)  (neon-limbs.qi:split+4) */
-	vmov d3, r14, r5                            /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q14, d26, d2                      /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	bic r10, r10, #0xfc000000                   /* limb[3][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	lsr r5, r6, #8                              /* limb[3][4] = h[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	bic r11, r11, #0xfc000000                   /* limb[2][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r6, [r3, #176]                          /* limb[0] = mem32[powers + 176]  (neon-limbs.qi:load_factors+3) */
-	ldr r0, [r0, #16]                           /* h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
-	vmov d2, r10, r4                            /* both[3] = limb[3][3], limb[2][3]  (neon-kept.qi:multiply_two+3) */
-	ldr r4, [r3, #684]                          /* limb[1] = mem32[powers + 684]  (neon-limbs.qi:load_factors+4) */
-	lsr r10, r8, #20                            /* limb[3][2] = h[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	bic r14, r2, #0xfc000000                    /* limb[3][0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	orr r10, r10, r12, lsl #12                  /* limb[3][2] |= (h[2] << 12)  (neon-limbs.qi:split+4) */
-	ldr r12, [r3, #688]                         /* limb[1] = mem32[powers + 688]  (neon-limbs.qi:load_factors+4) */
-	vmlal.u32 q14, d22, d18                     /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
-	bic r10, r10, #0xfc000000                   /* limb[3][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmov d7, r14, r7                            /* both[0] = limb[3][0], limb[2][0]  (neon-kept.qi:multiply_two+3) */
-	add r7, r6, r6, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	add r14, r12, r12, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmlal.u32 q14, d27, d6                      /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	adc r0, r0, #1                              /* h[4] += 1 + carry  (neon-words.qi:add_words+6) */
-	orr r9, r9, #0x1000000                      /* limb[2][4] |= 0x1000000  (neon-kept.qi:few_blocks+10) */
-	vmov d6, r10, r11                           /* both[2] = limb[3][2], limb[2][2]  (neon-kept.qi:multiply_two+3) */
-	ldr r10, [r3, #160]                         /* limb[0] = mem32[powers + 160]  (neon-limbs.qi:load_factors+3) */
-	vmlal.u32 q10, d27, d19                     /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmov d0, r7, r14                            /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	add r7, r4, r4, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	orr r5, r5, r0, lsl #24                     /* limb[3][4] |= (h[4] << 24)  (neon-limbs.qi:split+9) */
-	ldr r0, [r3, #680]                          /* limb[1] = mem32[powers + 680]  (neon-limbs.qi:load_factors+4) */
-	vmlal.u32 q2, d6, d3                        /* 2x sum[2] += both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
-	ldr r11, [r3, #144]                         /* limb[0] = mem32[powers + 144]  (neon-limbs.qi:load_factors+3) */
-	vmov d1, r5, r9                             /* both[4] = limb[3][4], limb[2][4]  (neon-kept.qi:multiply_two+3) */
-	add r5, r10, r10, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmlal.u32 q12, d6, d0                       /* 2x sum[1] += both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	vmov d18, r5, r7                            /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	lsr r2, r2, #26                             /* limb[3][1] = h[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	ldr r5, [r3, #128]                          /* limb[0] = mem32[powers + 128]  (neon-limbs.qi:load_factors+3) */
-	vmlal.u32 q2, d2, d0                        /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	orr r2, r2, r8, lsl #6                      /* limb[3][1] |= (h[1] << 6)  (neon-limbs.qi:split+4) */
-	vmlal.u32 q10, d6, d18                      /* 2x sum[0] += both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	add r7, r0, r0, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	add r8, r11, r11, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	ldr r3, [r3, #676]                          /* limb[1] = mem32[powers + 676]  (neon-limbs.qi:load_factors+4) */
-	vmov d19, r8, r7                            /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	bic r2, r2, #0xfc000000                     /* limb[3][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmlal.u32 q2, d1, d18                       /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d2, d18                      /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmov d18, r5, r3                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q12, d1, d19                      /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	add r3, r3, r3, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmov d22, r2, r1                            /* both[1] = limb[3][1], limb[2][1]  (neon-kept.qi:multiply_two+3) */
-	vmlal.u32 q12, d7, d18                      /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmov d23, r5, r3                            /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q10, d2, d19                      /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d1, d23                      /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d7, d3                       /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d22, d0                      /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmov d19, r11, r0                           /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q12, d22, d3                      /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q8, d6, d18                       /* 2x sum[3] += both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q14, d6, d19                      /* 2x sum[4] += both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
-	vmov d6, r10, r4                            /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q8, d2, d3                        /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q8, d1, d0                        /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d7, d19                       /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d2, d18                      /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q8, d7, d6                        /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vmov d0, r6, r12                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q2, d22, d18                      /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d1, d3                       /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d7, d0                       /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q8, d22, d19                      /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d22, d6                      /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vadd.i64 d0, d4, d5                         /* 1x total[2] = sum[2].lo + sum[2].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d1, d20, d21                       /* 1x total[0] = sum[0].lo + sum[0].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d2, d24, d25                       /* 1x total[1] = sum[1].lo + sum[1].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d3, d16, d17                       /* 1x total[3] = sum[3].lo + sum[3].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d4, d28, d29                       /* 1x total[4] = sum[4].lo + sum[4].hi  (neon-limbs.qi:move_columns+3) */
-	vmov r0, r1, d0                             /* low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+6) */
-	vmov r2, r3, d1                             /* low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+6) */
-	vmov r12, r4, d3                            /* low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+6) */
-	vmov r5, r6, d4                             /* low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+6) */
-	vmov r7, r8, d2                             /* low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+6) */
-	lsr r9, r5, #24                             /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+4) */
-	add r9, r9, r4, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+5) */
-	mov r10, #320                               /* weight = 320  (neon-limbs.qi:gather+2) */
-	bic r11, r9, #3                             /* fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	umlal r2, r3, r6, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+3) */
-	add r11, r11, r9, lsr #2                    /* fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	lsr r6, r7, #6                              /* middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+9) */
-	lsr r10, r0, #12                            /* middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+9) */
-	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:gather+7) */
-	lsr r14, r12, #18                           /* middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+9) */
-	adds r7, r11, r7, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+12) */
-	orr r6, r6, r8, lsl #26                     /* middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+10) */
-	orr r10, r10, r1, lsl #20                   /* middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+10) */
-	adcs r0, r6, r0, lsl #20                    /* carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+14) */
-	orr r14, r14, r4, lsl #14                   /* middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+10) */
-	adcs r12, r10, r12, lsl #14                 /* carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+14) */
-	adcs r6, r14, r5, lsl #8                    /* carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+14) */
-	and r9, r9, #3                              /* h[4] &= 3  (neon-words.qi:fold_top+3) */
-	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:gather+16) */
-	adds r7, r7, r2                             /* carry? h[0] += low[0]  (neon-limbs.qi:gather+17) */
-	adcs r0, r0, r3                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+18) */
-	ldr r2, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
-	adcs r12, r12, r8, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+19) */
-	adcs r6, r6, r1, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+20) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
-	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:gather+21) */
-	tst r9, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
-	subs r7, r7, r1                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
-	sbcs r0, r0, #0                             /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r7, [r2, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	str r0, [r2, #4]                            /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
-	sbcs r12, r12, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
-	sbcs r6, r6, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r6, [r2, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
-	str r12, [r2, #8]                           /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
-	sbcs r9, r9, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r9, r9, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
-	str r9, [r2, #16]                           /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
+
+/* 4 blocks; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Cut into limbs */
+/*   [3] Multiply */
+/*   [4] Add the lanes */
+	ldr r7, [r1, #40]                           /* [1] block[2] = mem32[m + 40]  (neon-words.qi:load_words+2) */
+	lsr r8, r5, #20                             /* [2] limb[0][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	ldr r9, [r1, #36]                           /* [1] block[1] = mem32[m + 36]  (neon-words.qi:load_words+2) */
+	orr r8, r8, r2, lsl #12                     /* [2] limb[0][2] |= (block[2] << 12)  (neon-limbs.qi:split+5) */
+	lsr r2, r2, #14                             /* [2] limb[0][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	orr r2, r2, r6, lsl #18                     /* [2] limb[0][3] |= (block[3] << 18)  (neon-limbs.qi:split+5) */
+	ldr r10, [r1, #44]                          /* [1] block[3] = mem32[m + 44]  (neon-words.qi:load_words+2) */
+	bic r8, r8, #0xfc000000                     /* [2] limb[0][2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	lsr r11, r9, #20                            /* [2] limb[1][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	orr r11, r11, r7, lsl #12                   /* [2] limb[1][2] |= (block[2] << 12)  (neon-limbs.qi:split+5) */
+	lsr r7, r7, #14                             /* [2] limb[1][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	bic r11, r11, #0xfc000000                   /* [2] limb[1][2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r14, [r3, #0]                           /* [1] limb[1] = mem32[powers + 0]  (neon-limbs.qi:load_factors+4) */
+	vmov d0, r11, r8                            /* [1] both[2] = limb[1][2], limb[0][2]  (neon-kept.qi:multiply_two+3) */
+	ldr r8, [r3, #32]                           /* [1] limb[0] = mem32[powers + 32]  (neon-limbs.qi:load_factors+3) */
+	orr r7, r7, r10, lsl #18                    /* [2] limb[1][3] |= (block[3] << 18)  (neon-limbs.qi:split+5) */
+	bic r2, r2, #0xfc000000                     /* [2] limb[0][3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	bic r7, r7, #0xfc000000                     /* [2] limb[1][3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r11, [r3, #80]                          /* [1] limb[0] = mem32[powers + 80]  (neon-limbs.qi:load_factors+3) */
+	vmov d1, r7, r2                             /* [1] both[3] = limb[1][3], limb[0][3]  (neon-kept.qi:multiply_two+3) */
+	lsr r2, r4, #26                             /* [2] limb[0][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	ldr r7, [r3, #12]                           /* [1] limb[1] = mem32[powers + 12]  (neon-limbs.qi:load_factors+4) */
+	vmov d2, r8, r14                            /* [1] x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r8, [r3, #4]                            /* [1] limb[1] = mem32[powers + 4]  (neon-limbs.qi:load_factors+4) */
+	ldr r14, [r3, #48]                          /* [1] limb[0] = mem32[powers + 48]  (neon-limbs.qi:load_factors+3) */
+	orr r2, r2, r5, lsl #6                      /* [2] limb[0][1] |= (block[1] << 6)  (neon-limbs.qi:split+5) */
+	add r5, r7, r7, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	lsr r6, r6, #8                              /* [2] limb[0][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	orr r6, r6, r12, lsl #24                    /* [2] limb[0][4] |= (top << 24)  (neon-limbs.qi:split+10) */
+	vmov d3, r14, r8                            /* [1] x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q2, d0, d2                        /* [3] 2x sum[2] = both[2] unsigned* x[0]  (neon-limbs.qi:multiply+3) */
+	add r12, r11, r11, lsl #2                   /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d6, r11, r7                            /* [1] x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r7, [r3, #16]                           /* [1] limb[1] = mem32[powers + 16]  (neon-limbs.qi:load_factors+4) */
+	ldr r11, [r1, #32]                          /* [1] block[0] = mem32[m + 32]  (neon-words.qi:load_words+2) */
+	vmull.u32 q8, d0, d3                        /* [3] 2x sum[3] = both[2] unsigned* x[1]  (neon-limbs.qi:multiply+3) */
+	vmov d7, r12, r5                            /* [1] five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	lsr r12, r10, #8                            /* [2] limb[1][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	vmlal.u32 q8, d1, d2                        /* [3] 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	add r14, r14, r14, lsl #2                   /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	ldr r5, [r3, #96]                           /* [1] limb[0] = mem32[powers + 96]  (neon-limbs.qi:load_factors+3) */
+	add r8, r8, r8, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	ldr r10, [r3, #8]                           /* [1] limb[1] = mem32[powers + 8]  (neon-limbs.qi:load_factors+4) */
+	bic r4, r4, #0xfc000000                     /* [2] limb[0][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	vmov d18, r5, r7                            /* [1] x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	orr r12, r12, #0x1000000                    /* [1] limb[1][4] |= 0x1000000  (neon-kept.qi:few_blocks+11) */
+	add r5, r5, r5, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	add r7, r7, r7, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d19, r5, r7                            /* [1] five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	ldr r5, [r3, #64]                           /* [1] limb[0] = mem32[powers + 64]  (neon-limbs.qi:load_factors+3) */
+	vmull.u32 q10, d0, d7                       /* [3] 2x sum[0] = both[2] unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	bic r7, r11, #0xfc000000                    /* [2] limb[1][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	vmov d22, r7, r4                            /* [1] both[0] = limb[1][0], limb[0][0]  (neon-kept.qi:multiply_two+3) */
+	add r4, r10, r10, lsl #2                    /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmull.u32 q12, d0, d19                      /* [3] 2x sum[1] = both[2] unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	vmov d23, r5, r10                           /* [1] x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q2, d1, d19                       /* [3] 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	bic r2, r2, #0xfc000000                     /* [2] limb[0][1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r10, [r1, #12]                          /* [1] block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
+	lsr r7, r11, #26                            /* [2] limb[1][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	add r5, r5, r5, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d26, r12, r6                           /* [1] both[4] = limb[1][4], limb[0][4]  (neon-kept.qi:multiply_two+3) */
+	vmull.u32 q14, d0, d23                      /* [3] 2x sum[4] = both[2] unsigned* x[2]  (neon-limbs.qi:multiply+3) */
+	ldr r11, [r1, #0]                           /* [1] block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
+	vmov d0, r5, r4                             /* [1] five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	ldr r12, [r0, #8]                           /* [1] h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	ldr r4, [r1, #4]                            /* [1] block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q12, d1, d7                       /* [3] 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmov d27, r14, r8                           /* [1] five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q8, d26, d19                      /* [3] 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	ldr r5, [r1, #20]                           /* [1] block[1] = mem32[m + 20]  (neon-words.qi:load_words+2) */
+	orr r7, r7, r9, lsl #6                      /* [2] limb[1][1] |= (block[1] << 6)  (neon-limbs.qi:split+5) */
+	ldr r6, [r1, #24]                           /* [1] block[2] = mem32[m + 24]  (neon-words.qi:load_words+2) */
+	bic r7, r7, #0xfc000000                     /* [2] limb[1][1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r8, [r0, #4]                            /* [1] h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q10, d1, d0                       /* [3] 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d26, d27                     /* [3] 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d22, d2                      /* [3] 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmov d27, r7, r2                            /* [1] both[1] = limb[1][1], limb[0][1]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q12, d26, d0                      /* [3] 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d26, d7                       /* [3] 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d22, d23                      /* [3] 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d22, d3                      /* [3] 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	ldr r2, [r0, #0]                            /* [1] h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	ldr r7, [r1, #8]                            /* [1] block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q8, d22, d6                       /* [3] 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	ldr r9, [r1, #28]                           /* [1] block[3] = mem32[m + 28]  (neon-words.qi:load_words+2) */
+	adds r2, r2, r11                            /* [1] carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	lsr r11, r5, #20                            /* [2] limb[2][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	adcs r8, r8, r4                             /* [1] carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	lsr r4, r6, #14                             /* [2] limb[2][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	str r0, [sp, #0]                            /* [1] accumulator_address = accumulator  (neon-kept.qi:few_blocks+5) */
+	ldr r1, [r1, #16]                           /* [1] block[0] = mem32[m + 16]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q2, d27, d3                       /* [3] 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	adcs r12, r12, r7                           /* [1] carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	orr r4, r4, r9, lsl #18                     /* [2] limb[2][3] |= (block[3] << 18)  (neon-limbs.qi:split+5) */
+	bic r7, r1, #0xfc000000                     /* [2] limb[2][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	vmlal.u32 q8, d27, d23                      /* [3] 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	orr r11, r11, r6, lsl #12                   /* [2] limb[2][2] |= (block[2] << 12)  (neon-limbs.qi:split+5) */
+	vmlal.u32 q14, d1, d3                       /* [3] 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	lsr r1, r1, #26                             /* [2] limb[2][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	ldr r6, [r0, #12]                           /* [1] h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	bic r4, r4, #0xfc000000                     /* [2] limb[2][3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r14, [r3, #112]                         /* [1] limb[0] = mem32[powers + 112]  (neon-limbs.qi:load_factors+3) */
+	orr r1, r1, r5, lsl #6                      /* [2] limb[2][1] |= (block[1] << 6)  (neon-limbs.qi:split+5) */
+	ldr r5, [r3, #672]                          /* [1] limb[1] = mem32[powers + 672]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q12, d27, d2                      /* [3] 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	adcs r6, r6, r10                            /* [1] carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	lsr r9, r9, #8                              /* [2] limb[2][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	lsr r10, r12, #14                           /* [2] limb[3][3] = h[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	bic r1, r1, #0xfc000000                     /* [2] limb[2][1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	orr r10, r10, r6, lsl #18                   /* [2] limb[3][3] |= (h[3] << 18)  (neon-limbs.qi:split+5) */
+	vmov d3, r14, r5                            /* [1] x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q14, d26, d2                      /* [3] 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	bic r10, r10, #0xfc000000                   /* [2] limb[3][3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	lsr r5, r6, #8                              /* [2] limb[3][4] = h[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	bic r11, r11, #0xfc000000                   /* [2] limb[2][2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r6, [r3, #176]                          /* [1] limb[0] = mem32[powers + 176]  (neon-limbs.qi:load_factors+3) */
+	ldr r0, [r0, #16]                           /* [1] h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	vmov d2, r10, r4                            /* [1] both[3] = limb[3][3], limb[2][3]  (neon-kept.qi:multiply_two+3) */
+	ldr r4, [r3, #684]                          /* [1] limb[1] = mem32[powers + 684]  (neon-limbs.qi:load_factors+4) */
+	lsr r10, r8, #20                            /* [2] limb[3][2] = h[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	bic r14, r2, #0xfc000000                    /* [2] limb[3][0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	orr r10, r10, r12, lsl #12                  /* [2] limb[3][2] |= (h[2] << 12)  (neon-limbs.qi:split+5) */
+	ldr r12, [r3, #688]                         /* [1] limb[1] = mem32[powers + 688]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q14, d22, d18                     /* [3] 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+5) */
+	bic r10, r10, #0xfc000000                   /* [2] limb[3][2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmov d7, r14, r7                            /* [1] both[0] = limb[3][0], limb[2][0]  (neon-kept.qi:multiply_two+3) */
+	add r7, r6, r6, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	add r14, r12, r12, lsl #2                   /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmlal.u32 q14, d27, d6                      /* [3] 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	adc r0, r0, #1                              /* [1] h[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	orr r9, r9, #0x1000000                      /* [1] limb[2][4] |= 0x1000000  (neon-kept.qi:few_blocks+11) */
+	vmov d6, r10, r11                           /* [1] both[2] = limb[3][2], limb[2][2]  (neon-kept.qi:multiply_two+3) */
+	ldr r10, [r3, #160]                         /* [1] limb[0] = mem32[powers + 160]  (neon-limbs.qi:load_factors+3) */
+	vmlal.u32 q10, d27, d19                     /* [3] 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmov d0, r7, r14                            /* [1] five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	add r7, r4, r4, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	orr r5, r5, r0, lsl #24                     /* [2] limb[3][4] |= (h[4] << 24)  (neon-limbs.qi:split+10) */
+	ldr r0, [r3, #680]                          /* [1] limb[1] = mem32[powers + 680]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q2, d6, d3                        /* [3] 2x sum[2] += both[2] unsigned* x[0]  (neon-limbs.qi:multiply+3) */
+	ldr r11, [r3, #144]                         /* [1] limb[0] = mem32[powers + 144]  (neon-limbs.qi:load_factors+3) */
+	vmov d1, r5, r9                             /* [1] both[4] = limb[3][4], limb[2][4]  (neon-kept.qi:multiply_two+3) */
+	add r5, r10, r10, lsl #2                    /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q12, d6, d0                       /* [3] 2x sum[1] += both[2] unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	vmov d18, r5, r7                            /* [1] five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	lsr r2, r2, #26                             /* [2] limb[3][1] = h[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	ldr r5, [r3, #128]                          /* [1] limb[0] = mem32[powers + 128]  (neon-limbs.qi:load_factors+3) */
+	vmlal.u32 q2, d2, d0                        /* [3] 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	orr r2, r2, r8, lsl #6                      /* [2] limb[3][1] |= (h[1] << 6)  (neon-limbs.qi:split+5) */
+	vmlal.u32 q10, d6, d18                      /* [3] 2x sum[0] += both[2] unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	add r7, r0, r0, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	add r8, r11, r11, lsl #2                    /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	ldr r3, [r3, #676]                          /* [1] limb[1] = mem32[powers + 676]  (neon-limbs.qi:load_factors+4) */
+	vmov d19, r8, r7                            /* [1] five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	bic r2, r2, #0xfc000000                     /* [2] limb[3][1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmlal.u32 q2, d1, d18                       /* [3] 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d2, d18                      /* [3] 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmov d18, r5, r3                            /* [1] x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q12, d1, d19                      /* [3] 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	add r3, r3, r3, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	add r5, r5, r5, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d22, r2, r1                            /* [1] both[1] = limb[3][1], limb[2][1]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q12, d7, d18                      /* [3] 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmov d23, r5, r3                            /* [1] five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q10, d2, d19                      /* [3] 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d1, d23                      /* [3] 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d7, d3                       /* [3] 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d22, d0                      /* [3] 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmov d19, r11, r0                           /* [1] x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q12, d22, d3                      /* [3] 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q8, d6, d18                       /* [3] 2x sum[3] += both[2] unsigned* x[1]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q14, d6, d19                      /* [3] 2x sum[4] += both[2] unsigned* x[2]  (neon-limbs.qi:multiply+3) */
+	vmov d6, r10, r4                            /* [1] x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q8, d2, d3                        /* [3] 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q8, d1, d0                        /* [3] 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d7, d19                       /* [3] 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d2, d18                      /* [3] 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q8, d7, d6                        /* [3] 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vmov d0, r6, r12                            /* [1] x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q2, d22, d18                      /* [3] 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d1, d3                       /* [3] 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d7, d0                       /* [3] 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q8, d22, d19                      /* [3] 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d22, d6                      /* [3] 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vadd.i64 d0, d4, d5                         /* [4] 1x total[2] = sum[2].lo + sum[2].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d1, d20, d21                       /* [4] 1x total[0] = sum[0].lo + sum[0].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d2, d24, d25                       /* [4] 1x total[1] = sum[1].lo + sum[1].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d3, d16, d17                       /* [4] 1x total[3] = sum[3].lo + sum[3].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d4, d28, d29                       /* [4] 1x total[4] = sum[4].lo + sum[4].hi  (neon-limbs.qi:move_columns+4) */
+	vmov r0, r1, d0                             /* [4] low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+7) */
+	vmov r2, r3, d1                             /* [4] low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+7) */
+	vmov r12, r4, d3                            /* [4] low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+7) */
+	vmov r5, r6, d4                             /* [4] low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+7) */
+	vmov r7, r8, d2                             /* [4] low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+7) */
+
+/* 4 blocks; ordered by `schedule`: */
+/*   [1] Gather the columns into h */
+/*   [2] Write the accumulator */
+	lsr r9, r5, #24                             /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+5) */
+	add r9, r9, r4, lsr #18                     /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+6) */
+	mov r10, #320                               /* [1] weight = 320  (neon-limbs.qi:gather+3) */
+	bic r11, r9, #3                             /* [1] fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	umlal r2, r3, r6, r10                       /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+4) */
+	add r11, r11, r9, lsr #2                    /* [1] fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	lsr r6, r7, #6                              /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+10) */
+	lsr r10, r0, #12                            /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+10) */
+	add r11, r11, #5                            /* [1] fold += 5  (neon-limbs.qi:gather+8) */
+	lsr r14, r12, #18                           /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+10) */
+	adds r7, r11, r7, lsl #26                   /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+13) */
+	orr r6, r6, r8, lsl #26                     /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+11) */
+	orr r10, r10, r1, lsl #20                   /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+11) */
+	adcs r0, r6, r0, lsl #20                    /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+15) */
+	orr r14, r14, r4, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+11) */
+	adcs r12, r10, r12, lsl #14                 /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+15) */
+	adcs r6, r14, r5, lsl #8                    /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+15) */
+	and r9, r9, #3                              /* [1] h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adc r9, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+17) */
+	adds r7, r7, r2                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+18) */
+	adcs r0, r0, r3                             /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+19) */
+	ldr r2, [sp, #0]                            /* [2] to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
+	adcs r12, r12, r8, lsr #6                   /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+20) */
+	adcs r6, r6, r1, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+21) */
+	mov r1, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
+	adc r9, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+22) */
+	tst r9, #4                                  /* [2] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r1, #5                                /* [2] five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r7, r7, r1                             /* [2] carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r0, r0, #0                             /* [2] carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r7, [r2, #0]                            /* [2] mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	str r0, [r2, #4]                            /* [2] mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r12, r12, #0                           /* [2] carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r6, r6, #0                             /* [2] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r6, [r2, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	str r12, [r2, #8]                           /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r9, r9, #0                             /* [2] carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	and r9, r9, #3                              /* [2] h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	str r9, [r2, #16]                           /* [2] mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
@@ -3190,259 +3403,275 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+27) */
 	.cfi_def_cfa_offset 48
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+2) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+3) */
-	beq .Lwhole_7                               /* goto whole_7 if =  (neon-kept.qi:load_last_block+4) */
-	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:load_last_block+5) */
-	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
-	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+
+/* 3 blocks / Load the last block */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+3) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+4) */
+	beq .Lwhole_7                               /* goto whole_7 if =  (neon-kept.qi:load_last_block+5) */
+	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:load_last_block+6) */
+
+/* 3 blocks / Load the last block / Load a partial block */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+3) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+12) */
 	mov r5, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+12) */
 	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r5, [r12, #-4]!                       /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+7) */
-	b .Lloaded_3                                /* goto loaded_3  (neon-kept.qi:load_last_block+8) */
+	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r5, [r12, #-4]!                       /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* 3 blocks / Load the last block */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+8) */
+	b .Lloaded_3                                /* goto loaded_3  (neon-kept.qi:load_last_block+9) */
 .Lwhole_7:
 	ldr r4, [r1, #32]                           /* block[0] = mem32[m + 32]  (neon-words.qi:load_words+2) */
 	ldr r5, [r1, #36]                           /* block[1] = mem32[m + 36]  (neon-words.qi:load_words+2) */
 	ldr r2, [r1, #40]                           /* block[2] = mem32[m + 40]  (neon-words.qi:load_words+2) */
 	ldr r6, [r1, #44]                           /* block[3] = mem32[m + 44]  (neon-words.qi:load_words+2) */
 .Lloaded_3:
-	ldr r7, [r1, #20]                           /* block[1] = mem32[m + 20]  (neon-words.qi:load_words+2) */
-	lsr r8, r5, #20                             /* limb[0][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	orr r8, r8, r2, lsl #12                     /* limb[0][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
-	ldr r9, [r1, #24]                           /* block[2] = mem32[m + 24]  (neon-words.qi:load_words+2) */
-	ldr r10, [r1, #28]                          /* block[3] = mem32[m + 28]  (neon-words.qi:load_words+2) */
-	lsr r2, r2, #14                             /* limb[0][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	orr r2, r2, r6, lsl #18                     /* limb[0][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
-	lsr r6, r6, #8                              /* limb[0][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	orr r6, r6, r12, lsl #24                    /* limb[0][4] |= (top << 24)  (neon-limbs.qi:split+9) */
-	lsr r12, r7, #20                            /* limb[1][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	ldr r11, [r3, #32]                          /* limb[0] = mem32[powers + 32]  (neon-limbs.qi:load_factors+3) */
-	orr r12, r12, r9, lsl #12                   /* limb[1][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
-	ldr r14, [r3, #0]                           /* limb[1] = mem32[powers + 0]  (neon-limbs.qi:load_factors+4) */
-	lsr r9, r9, #14                             /* limb[1][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	bic r8, r8, #0xfc000000                     /* limb[0][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	orr r9, r9, r10, lsl #18                    /* limb[1][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
-	vmov d0, r11, r14                           /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	bic r9, r9, #0xfc000000                     /* limb[1][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	bic r12, r12, #0xfc000000                   /* limb[1][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r11, [r3, #16]                          /* limb[1] = mem32[powers + 16]  (neon-limbs.qi:load_factors+4) */
-	lsr r10, r10, #8                            /* limb[1][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	ldr r14, [r3, #12]                          /* limb[1] = mem32[powers + 12]  (neon-limbs.qi:load_factors+4) */
-	vmov d1, r12, r8                            /* both[2] = limb[1][2], limb[0][2]  (neon-kept.qi:multiply_two+3) */
-	ldr r12, [r3, #96]                          /* limb[0] = mem32[powers + 96]  (neon-limbs.qi:load_factors+3) */
-	bic r2, r2, #0xfc000000                     /* limb[0][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r8, [r3, #80]                           /* limb[0] = mem32[powers + 80]  (neon-limbs.qi:load_factors+3) */
-	vmov d2, r9, r2                             /* both[3] = limb[1][3], limb[0][3]  (neon-kept.qi:multiply_two+3) */
-	add r2, r14, r14, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmull.u32 q2, d1, d0                        /* 2x sum[2] = both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
-	ldr r9, [r1, #16]                           /* block[0] = mem32[m + 16]  (neon-words.qi:load_words+2) */
-	vmov d3, r8, r14                            /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	add r8, r8, r8, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	bic r14, r4, #0xfc000000                    /* limb[0][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	vmov d6, r8, r2                             /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	bic r2, r9, #0xfc000000                     /* limb[1][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	ldr r8, [r3, #8]                            /* limb[1] = mem32[powers + 8]  (neon-limbs.qi:load_factors+4) */
-	vmov d7, r2, r14                            /* both[0] = limb[1][0], limb[0][0]  (neon-kept.qi:multiply_two+3) */
-	add r2, r12, r12, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmov d16, r12, r11                          /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmull.u32 q9, d1, d6                        /* 2x sum[0] = both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	lsr r12, r9, #26                            /* limb[1][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	ldr r9, [r3, #64]                           /* limb[0] = mem32[powers + 64]  (neon-limbs.qi:load_factors+3) */
-	lsr r4, r4, #26                             /* limb[0][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	orr r12, r12, r7, lsl #6                    /* limb[1][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
-	vmov d17, r9, r8                            /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	orr r10, r10, #0x1000000                    /* limb[1][4] |= 0x1000000  (neon-kept.qi:few_blocks+10) */
-	ldr r7, [r3, #48]                           /* limb[0] = mem32[powers + 48]  (neon-limbs.qi:load_factors+3) */
-	add r11, r11, r11, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmov d20, r2, r11                           /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmull.u32 q11, d1, d17                      /* 2x sum[4] = both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
-	orr r4, r4, r5, lsl #6                      /* limb[0][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
-	add r8, r8, r8, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	ldr r2, [r0, #0]                            /* h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
-	add r9, r9, r9, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmov d21, r9, r8                            /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmull.u32 q12, d1, d20                      /* 2x sum[1] = both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	ldr r5, [r3, #4]                            /* limb[1] = mem32[powers + 4]  (neon-limbs.qi:load_factors+4) */
-	vmov d26, r10, r6                           /* both[4] = limb[1][4], limb[0][4]  (neon-kept.qi:multiply_two+3) */
-	vmlal.u32 q12, d2, d6                       /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	add r6, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	ldr r8, [r0, #12]                           /* h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
-	bic r4, r4, #0xfc000000                     /* limb[0][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmlal.u32 q2, d2, d20                       /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	ldr r9, [r1, #4]                            /* block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
-	vmov d27, r7, r5                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q12, d26, d21                     /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	ldr r7, [r3, #160]                          /* limb[0] = mem32[powers + 160]  (neon-limbs.qi:load_factors+3) */
-	vmull.u32 q14, d1, d27                      /* 2x sum[3] = both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q14, d2, d0                       /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	ldr r10, [r1, #0]                           /* block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
-	ldr r11, [r0, #4]                           /* h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
-	bic r12, r12, #0xfc000000                   /* limb[1][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmov d1, r12, r4                            /* both[1] = limb[1][1], limb[0][1]  (neon-kept.qi:multiply_two+3) */
-	add r5, r5, r5, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmlal.u32 q9, d2, d21                       /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d26, d20                     /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	ldr r12, [r1, #12]                          /* block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
-	vmov d21, r6, r5                            /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	adds r2, r2, r10                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
-	ldr r4, [r3, #112]                          /* limb[0] = mem32[powers + 112]  (neon-limbs.qi:load_factors+3) */
-	ldr r5, [r0, #8]                            /* h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
-	vmlal.u32 q11, d2, d27                      /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d26, d0                      /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d7, d16                      /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d1, d3                       /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	ldr r1, [r1, #8]                            /* block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
-	ldr r6, [r3, #672]                          /* limb[1] = mem32[powers + 672]  (neon-limbs.qi:load_factors+4) */
-	vmlal.u32 q9, d26, d21                      /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	adcs r11, r11, r9                           /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	ldr r9, [r3, #684]                          /* limb[1] = mem32[powers + 684]  (neon-limbs.qi:load_factors+4) */
-	ldr r10, [r0, #16]                          /* h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
-	adcs r5, r5, r1                             /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	vmov d2, r4, r6                             /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	ldr r1, [r3, #688]                          /* limb[1] = mem32[powers + 688]  (neon-limbs.qi:load_factors+4) */
-	lsr r4, r11, #20                            /* limb[2][2] = h[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	vmlal.u32 q14, d7, d3                       /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	ldr r6, [r3, #128]                          /* limb[0] = mem32[powers + 128]  (neon-limbs.qi:load_factors+3) */
-	vmlal.u32 q12, d7, d27                      /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d1, d0                       /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	orr r4, r4, r5, lsl #12                     /* limb[2][2] |= (h[2] << 12)  (neon-limbs.qi:split+4) */
-	bic r4, r4, #0xfc000000                     /* limb[2][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmov d3, r7, r9                             /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	mov r14, #0                                 /* limb[3][2] = 0  (neon-words.qi:copy+2) */
-	vmlal.u32 q2, d26, d6                       /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmov d6, r14, r4                            /* both[2] = limb[3][2], limb[2][2]  (neon-kept.qi:multiply_two+3) */
-	add r7, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmlal.u32 q9, d7, d0                        /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmov d0, r7, r9                             /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q14, d1, d17                      /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	ldr r4, [r3, #676]                          /* limb[1] = mem32[powers + 676]  (neon-limbs.qi:load_factors+4) */
-	adcs r8, r8, r12                            /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	lsr r12, r5, #14                            /* limb[2][3] = h[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	adc r10, r10, #1                            /* h[4] += 1 + carry  (neon-words.qi:add_words+6) */
-	lsr r5, r2, #26                             /* limb[2][1] = h[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	ldr r7, [r3, #144]                          /* limb[0] = mem32[powers + 144]  (neon-limbs.qi:load_factors+3) */
-	vmov d16, r6, r4                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	ldr r9, [r3, #680]                          /* limb[1] = mem32[powers + 680]  (neon-limbs.qi:load_factors+4) */
-	vmlal.u32 q2, d7, d17                       /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	mov r14, #0                                 /* limb[3][3] = 0  (neon-words.qi:copy+2) */
-	orr r12, r12, r8, lsl #18                   /* limb[2][3] |= (h[3] << 18)  (neon-limbs.qi:split+4) */
-	add r4, r4, r4, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	lsr r8, r8, #8                              /* limb[2][4] = h[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	vmlal.u32 q9, d1, d20                       /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q9, d6, d0                        /* 2x sum[0] += both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	bic r12, r12, #0xfc000000                   /* limb[2][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmov d7, r14, r12                           /* both[3] = limb[3][3], limb[2][3]  (neon-kept.qi:multiply_two+3) */
-	mov r12, #0                                 /* limb[3][4] = 0  (neon-words.qi:copy+2) */
-	vmlal.u32 q14, d6, d16                      /* 2x sum[3] += both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
-	bic r2, r2, #0xfc000000                     /* limb[2][0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	add r14, r9, r9, lsl #2                     /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:few_blocks+4) */
-	ldr r0, [r3, #176]                          /* limb[0] = mem32[powers + 176]  (neon-limbs.qi:load_factors+3) */
-	orr r8, r8, r10, lsl #24                    /* limb[2][4] |= (h[4] << 24)  (neon-limbs.qi:split+9) */
-	add r3, r1, r1, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmov d17, r7, r9                            /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	add r7, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	orr r5, r5, r11, lsl #6                     /* limb[2][1] |= (h[1] << 6)  (neon-limbs.qi:split+4) */
-	bic r5, r5, #0xfc000000                     /* limb[2][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmlal.u32 q2, d1, d27                       /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	add r6, r6, r6, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	add r9, r0, r0, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmov d1, r12, r8                            /* both[4] = limb[3][4], limb[2][4]  (neon-kept.qi:multiply_two+3) */
-	vmlal.u32 q14, d7, d2                       /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmov d20, r9, r3                            /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q2, d6, d2                        /* 2x sum[2] += both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
-	vmov d21, r7, r14                           /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q2, d7, d20                       /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	mov r3, #0                                  /* limb[3][1] = 0  (neon-words.qi:copy+2) */
-	mov r12, #0                                 /* limb[3][0] = 0  (neon-words.qi:copy+2) */
-	vmlal.u32 q11, d6, d17                      /* 2x sum[4] += both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
-	vmov d26, r12, r2                           /* both[0] = limb[3][0], limb[2][0]  (neon-kept.qi:multiply_two+3) */
-	vmlal.u32 q11, d7, d16                      /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d1, d2                       /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmov d27, r0, r1                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q12, d6, d20                      /* 2x sum[1] += both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	vmov d6, r6, r4                             /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q9, d7, d21                       /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d7, d0                       /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d1, d20                      /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmov d7, r3, r5                             /* both[1] = limb[3][1], limb[2][1]  (neon-kept.qi:multiply_two+3) */
-	vmlal.u32 q9, d1, d6                        /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d1, d0                        /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d26, d17                      /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q2, d7, d16                       /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d1, d21                      /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d26, d16                     /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d26, d3                      /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d7, d17                      /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q9, d26, d2                       /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q12, d7, d2                       /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q9, d7, d20                       /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d26, d27                     /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d7, d3                       /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vadd.i64 d0, d24, d25                       /* 1x total[1] = sum[1].lo + sum[1].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d1, d4, d5                         /* 1x total[2] = sum[2].lo + sum[2].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d2, d18, d19                       /* 1x total[0] = sum[0].lo + sum[0].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d3, d28, d29                       /* 1x total[3] = sum[3].lo + sum[3].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d4, d22, d23                       /* 1x total[4] = sum[4].lo + sum[4].hi  (neon-limbs.qi:move_columns+3) */
-	vmov r0, r1, d0                             /* low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+6) */
-	vmov r2, r3, d3                             /* low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+6) */
-	vmov r12, r4, d1                            /* low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+6) */
-	vmov r5, r6, d2                             /* low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+6) */
-	vmov r7, r8, d4                             /* low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+6) */
-	lsr r10, r7, #24                            /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+4) */
-	add r10, r10, r3, lsr #18                   /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+5) */
-	mov r9, #320                                /* weight = 320  (neon-limbs.qi:gather+2) */
-	bic r11, r10, #3                            /* fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	umlal r5, r6, r8, r9                        /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+3) */
-	add r11, r11, r10, lsr #2                   /* fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	lsr r8, r0, #6                              /* middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+9) */
-	lsr r9, r12, #12                            /* middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+9) */
-	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:gather+7) */
-	lsr r14, r2, #18                            /* middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+9) */
-	adds r0, r11, r0, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+12) */
-	orr r8, r8, r1, lsl #26                     /* middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+10) */
-	orr r9, r9, r4, lsl #20                     /* middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+10) */
-	adcs r11, r8, r12, lsl #20                  /* carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+14) */
-	orr r14, r14, r3, lsl #14                   /* middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+10) */
-	adcs r2, r9, r2, lsl #14                    /* carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+14) */
-	adcs r8, r14, r7, lsl #8                    /* carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+14) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-words.qi:fold_top+3) */
-	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:gather+16) */
-	adds r0, r0, r5                             /* carry? h[0] += low[0]  (neon-limbs.qi:gather+17) */
-	adcs r11, r11, r6                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+18) */
-	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
-	adcs r2, r2, r1, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+19) */
-	adcs r8, r8, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+20) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
-	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:gather+21) */
-	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
-	subs r0, r0, r1                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
-	sbcs r11, r11, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r0, [r3, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	str r11, [r3, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
-	sbcs r2, r2, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
-	sbcs r8, r8, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r8, [r3, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
-	str r2, [r3, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
-	sbcs r10, r10, #0                           /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
-	str r10, [r3, #16]                          /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
+
+/* 3 blocks; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Cut into limbs */
+/*   [3] Multiply */
+/*   [4] Add the lanes */
+	ldr r7, [r1, #20]                           /* [1] block[1] = mem32[m + 20]  (neon-words.qi:load_words+2) */
+	lsr r8, r5, #20                             /* [2] limb[0][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	orr r8, r8, r2, lsl #12                     /* [2] limb[0][2] |= (block[2] << 12)  (neon-limbs.qi:split+5) */
+	ldr r9, [r1, #24]                           /* [1] block[2] = mem32[m + 24]  (neon-words.qi:load_words+2) */
+	ldr r10, [r1, #28]                          /* [1] block[3] = mem32[m + 28]  (neon-words.qi:load_words+2) */
+	lsr r2, r2, #14                             /* [2] limb[0][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	orr r2, r2, r6, lsl #18                     /* [2] limb[0][3] |= (block[3] << 18)  (neon-limbs.qi:split+5) */
+	lsr r6, r6, #8                              /* [2] limb[0][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	orr r6, r6, r12, lsl #24                    /* [2] limb[0][4] |= (top << 24)  (neon-limbs.qi:split+10) */
+	lsr r12, r7, #20                            /* [2] limb[1][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	ldr r11, [r3, #32]                          /* [1] limb[0] = mem32[powers + 32]  (neon-limbs.qi:load_factors+3) */
+	orr r12, r12, r9, lsl #12                   /* [2] limb[1][2] |= (block[2] << 12)  (neon-limbs.qi:split+5) */
+	ldr r14, [r3, #0]                           /* [1] limb[1] = mem32[powers + 0]  (neon-limbs.qi:load_factors+4) */
+	lsr r9, r9, #14                             /* [2] limb[1][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	bic r8, r8, #0xfc000000                     /* [2] limb[0][2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	orr r9, r9, r10, lsl #18                    /* [2] limb[1][3] |= (block[3] << 18)  (neon-limbs.qi:split+5) */
+	vmov d0, r11, r14                           /* [1] x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	bic r9, r9, #0xfc000000                     /* [2] limb[1][3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	bic r12, r12, #0xfc000000                   /* [2] limb[1][2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r11, [r3, #16]                          /* [1] limb[1] = mem32[powers + 16]  (neon-limbs.qi:load_factors+4) */
+	lsr r10, r10, #8                            /* [2] limb[1][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	ldr r14, [r3, #12]                          /* [1] limb[1] = mem32[powers + 12]  (neon-limbs.qi:load_factors+4) */
+	vmov d1, r12, r8                            /* [1] both[2] = limb[1][2], limb[0][2]  (neon-kept.qi:multiply_two+3) */
+	ldr r12, [r3, #96]                          /* [1] limb[0] = mem32[powers + 96]  (neon-limbs.qi:load_factors+3) */
+	bic r2, r2, #0xfc000000                     /* [2] limb[0][3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r8, [r3, #80]                           /* [1] limb[0] = mem32[powers + 80]  (neon-limbs.qi:load_factors+3) */
+	vmov d2, r9, r2                             /* [1] both[3] = limb[1][3], limb[0][3]  (neon-kept.qi:multiply_two+3) */
+	add r2, r14, r14, lsl #2                    /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmull.u32 q2, d1, d0                        /* [3] 2x sum[2] = both[2] unsigned* x[0]  (neon-limbs.qi:multiply+3) */
+	ldr r9, [r1, #16]                           /* [1] block[0] = mem32[m + 16]  (neon-words.qi:load_words+2) */
+	vmov d3, r8, r14                            /* [1] x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	add r8, r8, r8, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	bic r14, r4, #0xfc000000                    /* [2] limb[0][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	vmov d6, r8, r2                             /* [1] five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	bic r2, r9, #0xfc000000                     /* [2] limb[1][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	ldr r8, [r3, #8]                            /* [1] limb[1] = mem32[powers + 8]  (neon-limbs.qi:load_factors+4) */
+	vmov d7, r2, r14                            /* [1] both[0] = limb[1][0], limb[0][0]  (neon-kept.qi:multiply_two+3) */
+	add r2, r12, r12, lsl #2                    /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d16, r12, r11                          /* [1] x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q9, d1, d6                        /* [3] 2x sum[0] = both[2] unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	lsr r12, r9, #26                            /* [2] limb[1][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	ldr r9, [r3, #64]                           /* [1] limb[0] = mem32[powers + 64]  (neon-limbs.qi:load_factors+3) */
+	lsr r4, r4, #26                             /* [2] limb[0][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	orr r12, r12, r7, lsl #6                    /* [2] limb[1][1] |= (block[1] << 6)  (neon-limbs.qi:split+5) */
+	vmov d17, r9, r8                            /* [1] x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	orr r10, r10, #0x1000000                    /* [1] limb[1][4] |= 0x1000000  (neon-kept.qi:few_blocks+11) */
+	ldr r7, [r3, #48]                           /* [1] limb[0] = mem32[powers + 48]  (neon-limbs.qi:load_factors+3) */
+	add r11, r11, r11, lsl #2                   /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d20, r2, r11                           /* [1] five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmull.u32 q11, d1, d17                      /* [3] 2x sum[4] = both[2] unsigned* x[2]  (neon-limbs.qi:multiply+3) */
+	orr r4, r4, r5, lsl #6                      /* [2] limb[0][1] |= (block[1] << 6)  (neon-limbs.qi:split+5) */
+	add r8, r8, r8, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	ldr r2, [r0, #0]                            /* [1] h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	add r9, r9, r9, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d21, r9, r8                            /* [1] five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmull.u32 q12, d1, d20                      /* [3] 2x sum[1] = both[2] unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	ldr r5, [r3, #4]                            /* [1] limb[1] = mem32[powers + 4]  (neon-limbs.qi:load_factors+4) */
+	vmov d26, r10, r6                           /* [1] both[4] = limb[1][4], limb[0][4]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q12, d2, d6                       /* [3] 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	add r6, r7, r7, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	ldr r8, [r0, #12]                           /* [1] h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	bic r4, r4, #0xfc000000                     /* [2] limb[0][1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmlal.u32 q2, d2, d20                       /* [3] 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	ldr r9, [r1, #4]                            /* [1] block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
+	vmov d27, r7, r5                            /* [1] x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q12, d26, d21                     /* [3] 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	ldr r7, [r3, #160]                          /* [1] limb[0] = mem32[powers + 160]  (neon-limbs.qi:load_factors+3) */
+	vmull.u32 q14, d1, d27                      /* [3] 2x sum[3] = both[2] unsigned* x[1]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q14, d2, d0                       /* [3] 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	ldr r10, [r1, #0]                           /* [1] block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
+	ldr r11, [r0, #4]                           /* [1] h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	bic r12, r12, #0xfc000000                   /* [2] limb[1][1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmov d1, r12, r4                            /* [1] both[1] = limb[1][1], limb[0][1]  (neon-kept.qi:multiply_two+3) */
+	add r5, r5, r5, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmlal.u32 q9, d2, d21                       /* [3] 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d26, d20                     /* [3] 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	ldr r12, [r1, #12]                          /* [1] block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
+	vmov d21, r6, r5                            /* [1] five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	adds r2, r2, r10                            /* [1] carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	ldr r4, [r3, #112]                          /* [1] limb[0] = mem32[powers + 112]  (neon-limbs.qi:load_factors+3) */
+	ldr r5, [r0, #8]                            /* [1] h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	vmlal.u32 q11, d2, d27                      /* [3] 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d26, d0                      /* [3] 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d7, d16                      /* [3] 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d1, d3                       /* [3] 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	ldr r1, [r1, #8]                            /* [1] block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
+	ldr r6, [r3, #672]                          /* [1] limb[1] = mem32[powers + 672]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q9, d26, d21                      /* [3] 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	adcs r11, r11, r9                           /* [1] carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	ldr r9, [r3, #684]                          /* [1] limb[1] = mem32[powers + 684]  (neon-limbs.qi:load_factors+4) */
+	ldr r10, [r0, #16]                          /* [1] h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	adcs r5, r5, r1                             /* [1] carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	vmov d2, r4, r6                             /* [1] x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r1, [r3, #688]                          /* [1] limb[1] = mem32[powers + 688]  (neon-limbs.qi:load_factors+4) */
+	lsr r4, r11, #20                            /* [2] limb[2][2] = h[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	vmlal.u32 q14, d7, d3                       /* [3] 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	ldr r6, [r3, #128]                          /* [1] limb[0] = mem32[powers + 128]  (neon-limbs.qi:load_factors+3) */
+	vmlal.u32 q12, d7, d27                      /* [3] 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d1, d0                       /* [3] 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	orr r4, r4, r5, lsl #12                     /* [2] limb[2][2] |= (h[2] << 12)  (neon-limbs.qi:split+5) */
+	bic r4, r4, #0xfc000000                     /* [2] limb[2][2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmov d3, r7, r9                             /* [1] x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	mov r14, #0                                 /* [1] limb[3][2] = 0  (neon-words.qi:copy+2) */
+	vmlal.u32 q2, d26, d6                       /* [3] 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	add r9, r9, r9, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d6, r14, r4                            /* [1] both[2] = limb[3][2], limb[2][2]  (neon-kept.qi:multiply_two+3) */
+	add r7, r7, r7, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q9, d7, d0                        /* [3] 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmov d0, r7, r9                             /* [1] five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q14, d1, d17                      /* [3] 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	ldr r4, [r3, #676]                          /* [1] limb[1] = mem32[powers + 676]  (neon-limbs.qi:load_factors+4) */
+	adcs r8, r8, r12                            /* [1] carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	lsr r12, r5, #14                            /* [2] limb[2][3] = h[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	adc r10, r10, #1                            /* [1] h[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	lsr r5, r2, #26                             /* [2] limb[2][1] = h[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	ldr r7, [r3, #144]                          /* [1] limb[0] = mem32[powers + 144]  (neon-limbs.qi:load_factors+3) */
+	vmov d16, r6, r4                            /* [1] x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r9, [r3, #680]                          /* [1] limb[1] = mem32[powers + 680]  (neon-limbs.qi:load_factors+4) */
+	vmlal.u32 q2, d7, d17                       /* [3] 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	mov r14, #0                                 /* [1] limb[3][3] = 0  (neon-words.qi:copy+2) */
+	orr r12, r12, r8, lsl #18                   /* [2] limb[2][3] |= (h[3] << 18)  (neon-limbs.qi:split+5) */
+	add r4, r4, r4, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	lsr r8, r8, #8                              /* [2] limb[2][4] = h[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	vmlal.u32 q9, d1, d20                       /* [3] 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q9, d6, d0                        /* [3] 2x sum[0] += both[2] unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	bic r12, r12, #0xfc000000                   /* [2] limb[2][3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmov d7, r14, r12                           /* [1] both[3] = limb[3][3], limb[2][3]  (neon-kept.qi:multiply_two+3) */
+	mov r12, #0                                 /* [1] limb[3][4] = 0  (neon-words.qi:copy+2) */
+	vmlal.u32 q14, d6, d16                      /* [3] 2x sum[3] += both[2] unsigned* x[1]  (neon-limbs.qi:multiply+3) */
+	bic r2, r2, #0xfc000000                     /* [2] limb[2][0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	add r14, r9, r9, lsl #2                     /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	str r0, [sp, #0]                            /* [1] accumulator_address = accumulator  (neon-kept.qi:few_blocks+5) */
+	ldr r0, [r3, #176]                          /* [1] limb[0] = mem32[powers + 176]  (neon-limbs.qi:load_factors+3) */
+	orr r8, r8, r10, lsl #24                    /* [2] limb[2][4] |= (h[4] << 24)  (neon-limbs.qi:split+10) */
+	add r3, r1, r1, lsl #2                      /* [1] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d17, r7, r9                            /* [1] x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	add r7, r7, r7, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	orr r5, r5, r11, lsl #6                     /* [2] limb[2][1] |= (h[1] << 6)  (neon-limbs.qi:split+5) */
+	bic r5, r5, #0xfc000000                     /* [2] limb[2][1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmlal.u32 q2, d1, d27                       /* [3] 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	add r6, r6, r6, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	add r9, r0, r0, lsl #2                      /* [1] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d1, r12, r8                            /* [1] both[4] = limb[3][4], limb[2][4]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q14, d7, d2                       /* [3] 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmov d20, r9, r3                            /* [1] five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q2, d6, d2                        /* [3] 2x sum[2] += both[2] unsigned* x[0]  (neon-limbs.qi:multiply+3) */
+	vmov d21, r7, r14                           /* [1] five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q2, d7, d20                       /* [3] 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	mov r3, #0                                  /* [1] limb[3][1] = 0  (neon-words.qi:copy+2) */
+	mov r12, #0                                 /* [1] limb[3][0] = 0  (neon-words.qi:copy+2) */
+	vmlal.u32 q11, d6, d17                      /* [3] 2x sum[4] += both[2] unsigned* x[2]  (neon-limbs.qi:multiply+3) */
+	vmov d26, r12, r2                           /* [1] both[0] = limb[3][0], limb[2][0]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q11, d7, d16                      /* [3] 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d1, d2                       /* [3] 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmov d27, r0, r1                            /* [1] x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q12, d6, d20                      /* [3] 2x sum[1] += both[2] unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	vmov d6, r6, r4                             /* [1] five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q9, d7, d21                       /* [3] 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d7, d0                       /* [3] 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d1, d20                      /* [3] 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmov d7, r3, r5                             /* [1] both[1] = limb[3][1], limb[2][1]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q9, d1, d6                        /* [3] 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d1, d0                        /* [3] 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d26, d17                      /* [3] 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q2, d7, d16                       /* [3] 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d1, d21                      /* [3] 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d26, d16                     /* [3] 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d26, d3                      /* [3] 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d7, d17                      /* [3] 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q9, d26, d2                       /* [3] 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q12, d7, d2                       /* [3] 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q9, d7, d20                       /* [3] 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d26, d27                     /* [3] 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d7, d3                       /* [3] 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vadd.i64 d0, d24, d25                       /* [4] 1x total[1] = sum[1].lo + sum[1].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d1, d4, d5                         /* [4] 1x total[2] = sum[2].lo + sum[2].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d2, d18, d19                       /* [4] 1x total[0] = sum[0].lo + sum[0].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d3, d28, d29                       /* [4] 1x total[3] = sum[3].lo + sum[3].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d4, d22, d23                       /* [4] 1x total[4] = sum[4].lo + sum[4].hi  (neon-limbs.qi:move_columns+4) */
+	vmov r0, r1, d0                             /* [4] low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+7) */
+	vmov r2, r3, d3                             /* [4] low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+7) */
+	vmov r12, r4, d1                            /* [4] low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+7) */
+	vmov r5, r6, d2                             /* [4] low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+7) */
+	vmov r7, r8, d4                             /* [4] low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+7) */
+
+/* 3 blocks; ordered by `schedule`: */
+/*   [1] Gather the columns into h */
+/*   [2] Write the accumulator */
+	lsr r10, r7, #24                            /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+5) */
+	add r10, r10, r3, lsr #18                   /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+6) */
+	mov r9, #320                                /* [1] weight = 320  (neon-limbs.qi:gather+3) */
+	bic r11, r10, #3                            /* [1] fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	umlal r5, r6, r8, r9                        /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+4) */
+	add r11, r11, r10, lsr #2                   /* [1] fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	lsr r8, r0, #6                              /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+10) */
+	lsr r9, r12, #12                            /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+10) */
+	add r11, r11, #5                            /* [1] fold += 5  (neon-limbs.qi:gather+8) */
+	lsr r14, r2, #18                            /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+10) */
+	adds r0, r11, r0, lsl #26                   /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+13) */
+	orr r8, r8, r1, lsl #26                     /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+11) */
+	orr r9, r9, r4, lsl #20                     /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+11) */
+	adcs r11, r8, r12, lsl #20                  /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+15) */
+	orr r14, r14, r3, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+11) */
+	adcs r2, r9, r2, lsl #14                    /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+15) */
+	adcs r8, r14, r7, lsl #8                    /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+15) */
+	and r10, r10, #3                            /* [1] h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+17) */
+	adds r0, r0, r5                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+18) */
+	adcs r11, r11, r6                           /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+19) */
+	ldr r3, [sp, #0]                            /* [2] to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
+	adcs r2, r2, r1, lsr #6                     /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+20) */
+	adcs r8, r8, r4, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+21) */
+	mov r1, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
+	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+22) */
+	tst r10, #4                                 /* [2] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r1, #5                                /* [2] five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r0, r0, r1                             /* [2] carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r11, r11, #0                           /* [2] carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r0, [r3, #0]                            /* [2] mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	str r11, [r3, #4]                           /* [2] mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r2, r2, #0                             /* [2] carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r8, r8, #0                             /* [2] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r8, [r3, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	str r2, [r3, #8]                            /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r10, r10, #0                           /* [2] carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	and r10, r10, #3                            /* [2] h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	str r10, [r3, #16]                          /* [2] mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
@@ -3482,181 +3711,197 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+30) */
 	.cfi_def_cfa_offset 48
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+2) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+3) */
-	beq .Lwhole_8                               /* goto whole_8 if =  (neon-kept.qi:load_last_block+4) */
-	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:load_last_block+5) */
-	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+2) */
-	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+4) */
-	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+5) */
-	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+6) */
-	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+7) */
-	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+8) */
-	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+9) */
-	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+11) */
+
+/* 2 blocks / Load the last block */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+3) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:load_last_block+4) */
+	beq .Lwhole_8                               /* goto whole_8 if =  (neon-kept.qi:load_last_block+5) */
+	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:load_last_block+6) */
+
+/* 2 blocks / Load the last block / Load a partial block */
+	mov r4, #1                                  /* block[0] = 1  (neon-words.qi:load_partial_block+3) */
+	tst r2, #1                                  /* =? len & 1  (neon-words.qi:load_partial_block+5) */
+	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:load_partial_block+6) */
+	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:load_partial_block+7) */
+	tst r2, #2                                  /* =? len & 2  (neon-words.qi:load_partial_block+8) */
+	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:load_partial_block+9) */
+	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:load_partial_block+10) */
+	tst r2, #4                                  /* =? len & 4  (neon-words.qi:load_partial_block+12) */
 	mov r5, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
-	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+11) */
+	movne r5, r4                                /* block[1] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+	tst r2, #8                                  /* =? len & 8  (neon-words.qi:load_partial_block+12) */
 	mov r2, #0                                  /* block[2] = 0  (neon-words.qi:copy+2) */
 	mov r6, #0                                  /* block[3] = 0  (neon-words.qi:copy+2) */
-	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r5, [r12, #-4]!                       /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+14) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+15) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+7) */
-	b .Lloaded_4                                /* goto loaded_4  (neon-kept.qi:load_last_block+8) */
+	movne r6, r5                                /* block[3] = block[1] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r5, [r12, #-4]!                       /* at += -4; block[1] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+	movne r2, r4                                /* block[2] = block[0] if !=  (neon-words.qi:load_partial_block+15) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[0] = mem32[at] if !=  (neon-words.qi:load_partial_block+16) */
+
+/* 2 blocks / Load the last block */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:load_last_block+8) */
+	b .Lloaded_4                                /* goto loaded_4  (neon-kept.qi:load_last_block+9) */
 .Lwhole_8:
 	ldr r4, [r1, #16]                           /* block[0] = mem32[m + 16]  (neon-words.qi:load_words+2) */
 	ldr r5, [r1, #20]                           /* block[1] = mem32[m + 20]  (neon-words.qi:load_words+2) */
 	ldr r2, [r1, #24]                           /* block[2] = mem32[m + 24]  (neon-words.qi:load_words+2) */
 	ldr r6, [r1, #28]                           /* block[3] = mem32[m + 28]  (neon-words.qi:load_words+2) */
 .Lloaded_4:
-	bic r7, r4, #0xfc000000                     /* limb[0][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	ldr r8, [r0, #0]                            /* h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
-	ldr r9, [r1, #4]                            /* block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
-	lsr r10, r5, #20                            /* limb[0][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	ldr r11, [r1, #0]                           /* block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
-	lsr r14, r2, #14                            /* limb[0][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	orr r14, r14, r6, lsl #18                   /* limb[0][3] |= (block[3] << 18)  (neon-limbs.qi:split+4) */
-	lsr r6, r6, #8                              /* limb[0][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	lsr r4, r4, #26                             /* limb[0][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	orr r6, r6, r12, lsl #24                    /* limb[0][4] |= (top << 24)  (neon-limbs.qi:split+9) */
-	orr r4, r4, r5, lsl #6                      /* limb[0][1] |= (block[1] << 6)  (neon-limbs.qi:split+4) */
-	ldr r12, [r0, #4]                           /* h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
-	ldr r5, [r1, #8]                            /* block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
-	adds r8, r8, r11                            /* carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
-	adcs r12, r12, r9                           /* carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
-	bic r9, r8, #0xfc000000                     /* limb[1][0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+1) */
-	vmov d0, r9, r7                             /* both[0] = limb[1][0], limb[0][0]  (neon-kept.qi:multiply_two+3) */
-	ldr r7, [r0, #8]                            /* h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
-	orr r10, r10, r2, lsl #12                   /* limb[0][2] |= (block[2] << 12)  (neon-limbs.qi:split+4) */
-	ldr r2, [r3, #0]                            /* limb[1] = mem32[powers + 0]  (neon-limbs.qi:load_factors+4) */
-	lsr r9, r12, #20                            /* limb[1][2] = h[1] unsigned>> 20  (neon-limbs.qi:split+3) */
-	ldr r11, [r3, #32]                          /* limb[0] = mem32[powers + 32]  (neon-limbs.qi:load_factors+3) */
-	ldr r1, [r1, #12]                           /* block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
-	adcs r7, r7, r5                             /* carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
-	ldr r5, [r0, #12]                           /* h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
-	vmov d1, r11, r2                            /* x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	ldr r2, [r3, #48]                           /* limb[0] = mem32[powers + 48]  (neon-limbs.qi:load_factors+3) */
-	orr r9, r9, r7, lsl #12                     /* limb[1][2] |= (h[2] << 12)  (neon-limbs.qi:split+4) */
-	bic r10, r10, #0xfc000000                   /* limb[0][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	bic r9, r9, #0xfc000000                     /* limb[1][2] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r11, [r3, #4]                           /* limb[1] = mem32[powers + 4]  (neon-limbs.qi:load_factors+4) */
-	vmov d2, r9, r10                            /* both[2] = limb[1][2], limb[0][2]  (neon-kept.qi:multiply_two+3) */
-	adcs r5, r5, r1                             /* carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
-	ldr r1, [r3, #80]                           /* limb[0] = mem32[powers + 80]  (neon-limbs.qi:load_factors+3) */
-	ldr r9, [r3, #12]                           /* limb[1] = mem32[powers + 12]  (neon-limbs.qi:load_factors+4) */
-	lsr r7, r7, #14                             /* limb[1][3] = h[2] unsigned>> 14  (neon-limbs.qi:split+3) */
-	vmov d3, r2, r11                            /* x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	bic r14, r14, #0xfc000000                   /* limb[0][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r10, [r0, #16]                          /* h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
-	orr r7, r7, r5, lsl #18                     /* limb[1][3] |= (h[3] << 18)  (neon-limbs.qi:split+4) */
-	bic r7, r7, #0xfc000000                     /* limb[1][3] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmov d4, r1, r9                             /* x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmull.u32 q3, d2, d1                        /* 2x sum[2] = both[2] unsigned* x[0]  (neon-limbs.qi:multiply+2) */
-	vmov d5, r7, r14                            /* both[3] = limb[1][3], limb[0][3]  (neon-kept.qi:multiply_two+3) */
-	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmull.u32 q8, d2, d3                        /* 2x sum[3] = both[2] unsigned* x[1]  (neon-limbs.qi:multiply+2) */
-	ldr r7, [r3, #8]                            /* limb[1] = mem32[powers + 8]  (neon-limbs.qi:load_factors+4) */
-	add r1, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmov d18, r1, r9                            /* five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	ldr r1, [r3, #64]                           /* limb[0] = mem32[powers + 64]  (neon-limbs.qi:load_factors+3) */
-	vmlal.u32 q8, d5, d1                        /* 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	adc r10, r10, #1                            /* h[4] += 1 + carry  (neon-words.qi:add_words+6) */
-	vmov d19, r1, r7                            /* x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmull.u32 q10, d2, d18                      /* 2x sum[0] = both[2] unsigned* five[3]  (neon-limbs.qi:multiply+2) */
-	bic r4, r4, #0xfc000000                     /* limb[0][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	ldr r9, [r3, #16]                           /* limb[1] = mem32[powers + 16]  (neon-limbs.qi:load_factors+4) */
-	add r11, r11, r11, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmull.u32 q11, d2, d19                      /* 2x sum[4] = both[2] unsigned* x[2]  (neon-limbs.qi:multiply+2) */
-	lsr r5, r5, #8                              /* limb[1][4] = h[3] unsigned>> 8  (neon-limbs.qi:split+7) */
-	orr r5, r5, r10, lsl #24                    /* limb[1][4] |= (h[4] << 24)  (neon-limbs.qi:split+9) */
-	vmov d24, r5, r6                            /* both[4] = limb[1][4], limb[0][4]  (neon-kept.qi:multiply_two+3) */
-	ldr r3, [r3, #96]                           /* limb[0] = mem32[powers + 96]  (neon-limbs.qi:load_factors+3) */
-	add r5, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmlal.u32 q11, d5, d3                       /* 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:few_blocks+4) */
-	vmov d25, r3, r9                            /* x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
-	vmlal.u32 q11, d24, d1                      /* 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	add r3, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	add r7, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
-	vmov d26, r3, r5                            /* five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	add r1, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmlal.u32 q11, d0, d25                      /* 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+4) */
-	vmov d25, r1, r7                            /* five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q8, d24, d26                      /* 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	add r2, r2, r2, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
-	vmlal.u32 q8, d0, d4                        /* 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	lsr r0, r8, #26                             /* limb[1][1] = h[0] unsigned>> 26  (neon-limbs.qi:split+3) */
-	orr r0, r0, r12, lsl #6                     /* limb[1][1] |= (h[1] << 6)  (neon-limbs.qi:split+4) */
-	vmlal.u32 q3, d5, d26                       /* 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmull.u32 q14, d2, d26                      /* 2x sum[1] = both[2] unsigned* five[4]  (neon-limbs.qi:multiply+2) */
-	vmlal.u32 q10, d5, d25                      /* 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d5, d18                      /* 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d24, d25                     /* 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+4) */
-	bic r0, r0, #0xfc000000                     /* limb[1][1] &= ~0xfc000000  (neon-limbs.qi:split+5) */
-	vmov d2, r0, r4                             /* both[1] = limb[1][1], limb[0][1]  (neon-kept.qi:multiply_two+3) */
-	vmlal.u32 q3, d24, d18                      /* 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q3, d0, d19                       /* 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d0, d3                       /* 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmov d5, r2, r11                            /* five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
-	vmlal.u32 q8, d2, d19                       /* 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d24, d5                      /* 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d0, d1                       /* 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q3, d2, d3                        /* 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q10, d2, d26                      /* 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q14, d2, d1                       /* 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+4) */
-	vmlal.u32 q11, d2, d4                       /* 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+4) */
-	vadd.i64 d0, d20, d21                       /* 1x total[0] = sum[0].lo + sum[0].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d1, d16, d17                       /* 1x total[3] = sum[3].lo + sum[3].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d2, d6, d7                         /* 1x total[2] = sum[2].lo + sum[2].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d3, d28, d29                       /* 1x total[1] = sum[1].lo + sum[1].hi  (neon-limbs.qi:move_columns+3) */
-	vadd.i64 d4, d22, d23                       /* 1x total[4] = sum[4].lo + sum[4].hi  (neon-limbs.qi:move_columns+3) */
-	vmov r0, r1, d0                             /* low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+6) */
-	vmov r2, r3, d3                             /* low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+6) */
-	vmov r12, r4, d4                            /* low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+6) */
-	vmov r5, r6, d2                             /* low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+6) */
-	vmov r7, r8, d1                             /* low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+6) */
-	lsr r10, r12, #24                           /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+4) */
-	add r10, r10, r8, lsr #18                   /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+5) */
-	mov r9, #320                                /* weight = 320  (neon-limbs.qi:gather+2) */
-	bic r11, r10, #3                            /* fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	umlal r0, r1, r4, r9                        /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+3) */
-	add r11, r11, r10, lsr #2                   /* fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	lsr r4, r2, #6                              /* middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+9) */
-	lsr r9, r5, #12                             /* middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+9) */
-	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:gather+7) */
-	lsr r14, r7, #18                            /* middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+9) */
-	adds r2, r11, r2, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+12) */
-	orr r4, r4, r3, lsl #26                     /* middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+10) */
-	orr r9, r9, r6, lsl #20                     /* middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+10) */
-	adcs r4, r4, r5, lsl #20                    /* carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+14) */
-	orr r14, r14, r8, lsl #14                   /* middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+10) */
-	adcs r7, r9, r7, lsl #14                    /* carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+14) */
-	adcs r5, r14, r12, lsl #8                   /* carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+14) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-words.qi:fold_top+3) */
-	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:gather+16) */
-	adds r2, r2, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:gather+17) */
-	adcs r4, r4, r1                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+18) */
-	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+2) */
-	adcs r7, r7, r3, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+19) */
-	adcs r5, r5, r6, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+20) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
-	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:gather+21) */
-	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
-	subs r2, r2, r1                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
-	sbcs r4, r4, #0                             /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r2, [r0, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	str r4, [r0, #4]                            /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
-	sbcs r7, r7, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
-	sbcs r5, r5, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
-	str r5, [r0, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
-	str r7, [r0, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
-	sbcs r10, r10, #0                           /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:write_accumulator+4) */
-	str r10, [r0, #16]                          /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
+
+/* 2 blocks; ordered by `schedule`: */
+/*   [1] Cut into limbs */
+/*   [2] the rest */
+/*   [3] Multiply */
+/*   [4] Add the lanes */
+	bic r7, r4, #0xfc000000                     /* [1] limb[0][0] = block[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	ldr r8, [r0, #0]                            /* [2] h[0] = mem32[accumulator + 0]  (neon-words.qi:load_words+2) */
+	ldr r9, [r1, #4]                            /* [2] block[1] = mem32[m + 4]  (neon-words.qi:load_words+2) */
+	lsr r10, r5, #20                            /* [1] limb[0][2] = block[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	ldr r11, [r1, #0]                           /* [2] block[0] = mem32[m + 0]  (neon-words.qi:load_words+2) */
+	lsr r14, r2, #14                            /* [1] limb[0][3] = block[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	orr r14, r14, r6, lsl #18                   /* [1] limb[0][3] |= (block[3] << 18)  (neon-limbs.qi:split+5) */
+	lsr r6, r6, #8                              /* [1] limb[0][4] = block[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	lsr r4, r4, #26                             /* [1] limb[0][1] = block[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	orr r6, r6, r12, lsl #24                    /* [1] limb[0][4] |= (top << 24)  (neon-limbs.qi:split+10) */
+	orr r4, r4, r5, lsl #6                      /* [1] limb[0][1] |= (block[1] << 6)  (neon-limbs.qi:split+5) */
+	ldr r12, [r0, #4]                           /* [2] h[1] = mem32[accumulator + 4]  (neon-words.qi:load_words+2) */
+	ldr r5, [r1, #8]                            /* [2] block[2] = mem32[m + 8]  (neon-words.qi:load_words+2) */
+	adds r8, r8, r11                            /* [2] carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
+	adcs r12, r12, r9                           /* [2] carry? h[1] += block[1] + carry  (neon-words.qi:add_words+3) */
+	bic r9, r8, #0xfc000000                     /* [1] limb[1][0] = h[0] & ~0xfc000000  (neon-limbs.qi:split+2) */
+	vmov d0, r9, r7                             /* [2] both[0] = limb[1][0], limb[0][0]  (neon-kept.qi:multiply_two+3) */
+	ldr r7, [r0, #8]                            /* [2] h[2] = mem32[accumulator + 8]  (neon-words.qi:load_words+2) */
+	orr r10, r10, r2, lsl #12                   /* [1] limb[0][2] |= (block[2] << 12)  (neon-limbs.qi:split+5) */
+	ldr r2, [r3, #0]                            /* [2] limb[1] = mem32[powers + 0]  (neon-limbs.qi:load_factors+4) */
+	lsr r9, r12, #20                            /* [1] limb[1][2] = h[1] unsigned>> 20  (neon-limbs.qi:split+4) */
+	ldr r11, [r3, #32]                          /* [2] limb[0] = mem32[powers + 32]  (neon-limbs.qi:load_factors+3) */
+	ldr r1, [r1, #12]                           /* [2] block[3] = mem32[m + 12]  (neon-words.qi:load_words+2) */
+	adcs r7, r7, r5                             /* [2] carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
+	ldr r5, [r0, #12]                           /* [2] h[3] = mem32[accumulator + 12]  (neon-words.qi:load_words+2) */
+	vmov d1, r11, r2                            /* [2] x[0] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	ldr r2, [r3, #48]                           /* [2] limb[0] = mem32[powers + 48]  (neon-limbs.qi:load_factors+3) */
+	orr r9, r9, r7, lsl #12                     /* [1] limb[1][2] |= (h[2] << 12)  (neon-limbs.qi:split+5) */
+	bic r10, r10, #0xfc000000                   /* [1] limb[0][2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	bic r9, r9, #0xfc000000                     /* [1] limb[1][2] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r11, [r3, #4]                           /* [2] limb[1] = mem32[powers + 4]  (neon-limbs.qi:load_factors+4) */
+	vmov d2, r9, r10                            /* [2] both[2] = limb[1][2], limb[0][2]  (neon-kept.qi:multiply_two+3) */
+	adcs r5, r5, r1                             /* [2] carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
+	ldr r1, [r3, #80]                           /* [2] limb[0] = mem32[powers + 80]  (neon-limbs.qi:load_factors+3) */
+	ldr r9, [r3, #12]                           /* [2] limb[1] = mem32[powers + 12]  (neon-limbs.qi:load_factors+4) */
+	lsr r7, r7, #14                             /* [1] limb[1][3] = h[2] unsigned>> 14  (neon-limbs.qi:split+4) */
+	vmov d3, r2, r11                            /* [2] x[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	bic r14, r14, #0xfc000000                   /* [1] limb[0][3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r10, [r0, #16]                          /* [2] h[4] = mem32[accumulator + 16]  (neon-words.qi:load_words+2) */
+	orr r7, r7, r5, lsl #18                     /* [1] limb[1][3] |= (h[3] << 18)  (neon-limbs.qi:split+5) */
+	bic r7, r7, #0xfc000000                     /* [1] limb[1][3] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmov d4, r1, r9                             /* [2] x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q3, d2, d1                        /* [3] 2x sum[2] = both[2] unsigned* x[0]  (neon-limbs.qi:multiply+3) */
+	vmov d5, r7, r14                            /* [2] both[3] = limb[1][3], limb[0][3]  (neon-kept.qi:multiply_two+3) */
+	add r9, r9, r9, lsl #2                      /* [2] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmull.u32 q8, d2, d3                        /* [3] 2x sum[3] = both[2] unsigned* x[1]  (neon-limbs.qi:multiply+3) */
+	ldr r7, [r3, #8]                            /* [2] limb[1] = mem32[powers + 8]  (neon-limbs.qi:load_factors+4) */
+	add r1, r1, r1, lsl #2                      /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmov d18, r1, r9                            /* [2] five[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	ldr r1, [r3, #64]                           /* [2] limb[0] = mem32[powers + 64]  (neon-limbs.qi:load_factors+3) */
+	vmlal.u32 q8, d5, d1                        /* [3] 2x sum[3] += both[3] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	adc r10, r10, #1                            /* [2] h[4] += 1 + carry  (neon-words.qi:add_words+6) */
+	vmov d19, r1, r7                            /* [2] x[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmull.u32 q10, d2, d18                      /* [3] 2x sum[0] = both[2] unsigned* five[3]  (neon-limbs.qi:multiply+3) */
+	bic r4, r4, #0xfc000000                     /* [1] limb[0][1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	ldr r9, [r3, #16]                           /* [2] limb[1] = mem32[powers + 16]  (neon-limbs.qi:load_factors+4) */
+	add r11, r11, r11, lsl #2                   /* [2] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmull.u32 q11, d2, d19                      /* [3] 2x sum[4] = both[2] unsigned* x[2]  (neon-limbs.qi:multiply+3) */
+	lsr r5, r5, #8                              /* [1] limb[1][4] = h[3] unsigned>> 8  (neon-limbs.qi:split+8) */
+	orr r5, r5, r10, lsl #24                    /* [1] limb[1][4] |= (h[4] << 24)  (neon-limbs.qi:split+10) */
+	vmov d24, r5, r6                            /* [2] both[4] = limb[1][4], limb[0][4]  (neon-kept.qi:multiply_two+3) */
+	ldr r3, [r3, #96]                           /* [2] limb[0] = mem32[powers + 96]  (neon-limbs.qi:load_factors+3) */
+	add r5, r9, r9, lsl #2                      /* [2] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmlal.u32 q11, d5, d3                       /* [3] 2x sum[4] += both[3] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	str r0, [sp, #0]                            /* [2] accumulator_address = accumulator  (neon-kept.qi:few_blocks+5) */
+	vmov d25, r3, r9                            /* [2] x[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
+	vmlal.u32 q11, d24, d1                      /* [3] 2x sum[4] += both[4] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	add r3, r3, r3, lsl #2                      /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	add r7, r7, r7, lsl #2                      /* [2] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
+	vmov d26, r3, r5                            /* [2] five[4] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	add r1, r1, r1, lsl #2                      /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q11, d0, d25                      /* [3] 2x sum[4] += both[0] unsigned* x[4]  (neon-limbs.qi:multiply+5) */
+	vmov d25, r1, r7                            /* [2] five[2] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q8, d24, d26                      /* [3] 2x sum[3] += both[4] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	add r2, r2, r2, lsl #2                      /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
+	vmlal.u32 q8, d0, d4                        /* [3] 2x sum[3] += both[0] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	lsr r0, r8, #26                             /* [1] limb[1][1] = h[0] unsigned>> 26  (neon-limbs.qi:split+4) */
+	orr r0, r0, r12, lsl #6                     /* [1] limb[1][1] |= (h[1] << 6)  (neon-limbs.qi:split+5) */
+	vmlal.u32 q3, d5, d26                       /* [3] 2x sum[2] += both[3] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmull.u32 q14, d2, d26                      /* [3] 2x sum[1] = both[2] unsigned* five[4]  (neon-limbs.qi:multiply+3) */
+	vmlal.u32 q10, d5, d25                      /* [3] 2x sum[0] += both[3] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d5, d18                      /* [3] 2x sum[1] += both[3] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d24, d25                     /* [3] 2x sum[1] += both[4] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
+	bic r0, r0, #0xfc000000                     /* [1] limb[1][1] &= ~0xfc000000  (neon-limbs.qi:split+6) */
+	vmov d2, r0, r4                             /* [2] both[1] = limb[1][1], limb[0][1]  (neon-kept.qi:multiply_two+3) */
+	vmlal.u32 q3, d24, d18                      /* [3] 2x sum[2] += both[4] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q3, d0, d19                       /* [3] 2x sum[2] += both[0] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d0, d3                       /* [3] 2x sum[1] += both[0] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmov d5, r2, r11                            /* [2] five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
+	vmlal.u32 q8, d2, d19                       /* [3] 2x sum[3] += both[1] unsigned* x[2]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d24, d5                      /* [3] 2x sum[0] += both[4] unsigned* five[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d0, d1                       /* [3] 2x sum[0] += both[0] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q3, d2, d3                        /* [3] 2x sum[2] += both[1] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q10, d2, d26                      /* [3] 2x sum[0] += both[1] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q14, d2, d1                       /* [3] 2x sum[1] += both[1] unsigned* x[0]  (neon-limbs.qi:multiply+5) */
+	vmlal.u32 q11, d2, d4                       /* [3] 2x sum[4] += both[1] unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	vadd.i64 d0, d20, d21                       /* [4] 1x total[0] = sum[0].lo + sum[0].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d1, d16, d17                       /* [4] 1x total[3] = sum[3].lo + sum[3].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d2, d6, d7                         /* [4] 1x total[2] = sum[2].lo + sum[2].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d3, d28, d29                       /* [4] 1x total[1] = sum[1].lo + sum[1].hi  (neon-limbs.qi:move_columns+4) */
+	vadd.i64 d4, d22, d23                       /* [4] 1x total[4] = sum[4].lo + sum[4].hi  (neon-limbs.qi:move_columns+4) */
+	vmov r0, r1, d0                             /* [4] low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+7) */
+	vmov r2, r3, d3                             /* [4] low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+7) */
+	vmov r12, r4, d4                            /* [4] low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+7) */
+	vmov r5, r6, d2                             /* [4] low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+7) */
+	vmov r7, r8, d1                             /* [4] low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+7) */
+
+/* 2 blocks; ordered by `schedule`: */
+/*   [1] Gather the columns into h */
+/*   [2] Write the accumulator */
+	lsr r10, r12, #24                           /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+5) */
+	add r10, r10, r8, lsr #18                   /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+6) */
+	mov r9, #320                                /* [1] weight = 320  (neon-limbs.qi:gather+3) */
+	bic r11, r10, #3                            /* [1] fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
+	umlal r0, r1, r4, r9                        /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+4) */
+	add r11, r11, r10, lsr #2                   /* [1] fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	lsr r4, r2, #6                              /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+10) */
+	lsr r9, r5, #12                             /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+10) */
+	add r11, r11, #5                            /* [1] fold += 5  (neon-limbs.qi:gather+8) */
+	lsr r14, r7, #18                            /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+10) */
+	adds r2, r11, r2, lsl #26                   /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+13) */
+	orr r4, r4, r3, lsl #26                     /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+11) */
+	orr r9, r9, r6, lsl #20                     /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+11) */
+	adcs r4, r4, r5, lsl #20                    /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+15) */
+	orr r14, r14, r8, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+11) */
+	adcs r7, r9, r7, lsl #14                    /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+15) */
+	adcs r5, r14, r12, lsl #8                   /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+15) */
+	and r10, r10, #3                            /* [1] h[4] &= 3  (neon-words.qi:fold_top+3) */
+	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+17) */
+	adds r2, r2, r0                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+18) */
+	adcs r4, r4, r1                             /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+19) */
+	ldr r0, [sp, #0]                            /* [2] to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
+	adcs r7, r7, r3, lsr #6                     /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+20) */
+	adcs r5, r5, r6, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+21) */
+	mov r1, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
+	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+22) */
+	tst r10, #4                                 /* [2] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
+	moveq r1, #5                                /* [2] five = 5 if =  (neon-words.qi:take_back_five+4) */
+	subs r2, r2, r1                             /* [2] carry? h[0] -= five  (neon-words.qi:subtract+1) */
+	sbcs r4, r4, #0                             /* [2] carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r2, [r0, #0]                            /* [2] mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
+	str r4, [r0, #4]                            /* [2] mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
+	sbcs r7, r7, #0                             /* [2] carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
+	sbcs r5, r5, #0                             /* [2] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
+	str r5, [r0, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	str r7, [r0, #8]                            /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
+	sbcs r10, r10, #0                           /* [2] carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
+	and r10, r10, #3                            /* [2] h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	str r10, [r0, #16]                          /* [2] mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */

@@ -67,45 +67,52 @@ qk_salsa_xor_neon:
 	.cfi_def_cfa_offset 88
 	ldr r6, [sp, #88]                           /* entry  (neon.q:qk_salsa_xor_neon+0) */
 	ldr r4, [sp, #92]                           /* entry  (neon.q:qk_salsa_xor_neon+0) */
-	str r4, [sp, #0]                            /* rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
-	str r0, [sp, #4]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
-	ldr r0, [r6, #12]                           /* x[7] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d0, d1}, [r6]                       /* input[2] = mem128[position]  (neon.q:vector_input+5) */
-	movw r4, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	movt r4, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	add r4, pc, r4                              /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	str r1, [sp, #8]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
-	str r0, [sp, #12]                           /* parked[7] = x[7]  (../stream/neon-scalar.qi:park+4) */
-	str r2, [sp, #16]                           /* saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
-	vld1.8 {d2, d3}, [r4:128]                   /* constant aligned= mem128[p]  (neon.q:vector_input+6) */
-	ldr r2, [r3, #20]                           /* x[12] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov d5, d1                                 /* input[1].hi = input[2].hi  (neon.q:vector_input+9) */
-	vld1.8 {d16, d17, d18, d19}, [r3]           /* k[0] k[1] = mem256[key]  (neon.q:vector_input+4) */
-	vext.32 d4, d17, d3, #1                     /* input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:vector_input+8) */
-	vext.32 d1, d2, d18, #1                     /* input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:vector_input+10) */
-	movw r8, #0x6574                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r8, #0x6b20                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	vext.32 q3, q1, q8, #3                      /* input[0] = constant[3]k[0][0,1,2]  (neon.q:vector_input+7) */
-	vext.32 q1, q9, q1, #1                      /* input[3] = k[1][1,2,3]constant[0]  (neon.q:vector_input+11) */
-	ldr r5, [r6, #0]                            /* x[8] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r1, [r3, #4]                            /* x[2] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r4, [r3, #12]                           /* x[4] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r7, [r3, #8]                            /* x[3] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r12, [r3, #0]                           /* x[1] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r7, [sp, #20]                           /* parked[3] = x[3]  (../stream/neon-scalar.qi:park+4) */
-	movw r11, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r11, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r7, [r3, #28]                           /* x[14] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r9, [r6, #8]                            /* x[6] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r9, [sp, #24]                           /* parked[6] = x[6]  (../stream/neon-scalar.qi:park+4) */
-	movw r10, #0x2d32                           /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r10, #0x7962                           /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r0, [r6, #4]                            /* x[9] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r1, [sp, #28]                           /* parked[2] = x[2]  (../stream/neon-scalar.qi:park+4) */
-	movw r6, #0x646e                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r6, #0x3320                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r1, [r3, #24]                           /* x[13] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r9, [r3, #16]                           /* x[11] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Read a lone ARM block */
+/*   [2] the rest */
+/*   [3] Read the input block */
+	str r4, [sp, #0]                            /* [1] rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
+	str r0, [sp, #4]                            /* [2] saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	ldr r0, [r6, #12]                           /* [1] x[7] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d0, d1}, [r6]                       /* [3] input[2] = mem128[position]  (neon.q:vector_input+6) */
+	movw r4, #:lower16:(.Lsigma_reversed - (. + 16)) /* [3] p = &sigma_reversed  (neon.q:vector_input+4) */
+	movt r4, #:upper16:(.Lsigma_reversed - (. + 12)) /* [3] p = &sigma_reversed  (neon.q:vector_input+4) */
+	add r4, pc, r4                              /* [3] p = &sigma_reversed  (neon.q:vector_input+4) */
+	str r1, [sp, #8]                            /* [2] saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	str r0, [sp, #12]                           /* [1] parked[7] = x[7]  (../stream/neon-scalar.qi:park+4) */
+	str r2, [sp, #16]                           /* [2] saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
+	vld1.8 {d2, d3}, [r4:128]                   /* [3] constant aligned= mem128[p]  (neon.q:vector_input+7) */
+	ldr r2, [r3, #20]                           /* [1] x[12] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov d5, d1                                 /* [3] input[1].hi = input[2].hi  (neon.q:vector_input+10) */
+	vld1.8 {d16, d17, d18, d19}, [r3]           /* [3] k[0] k[1] = mem256[key]  (neon.q:vector_input+5) */
+	vext.32 d4, d17, d3, #1                     /* [3] input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:vector_input+9) */
+	vext.32 d1, d2, d18, #1                     /* [3] input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:vector_input+11) */
+	movw r8, #0x6574                            /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r8, #0x6b20                            /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	vext.32 q3, q1, q8, #3                      /* [3] input[0] = constant[3]k[0][0,1,2]  (neon.q:vector_input+8) */
+	vext.32 q1, q9, q1, #1                      /* [3] input[3] = k[1][1,2,3]constant[0]  (neon.q:vector_input+12) */
+	ldr r5, [r6, #0]                            /* [1] x[8] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r1, [r3, #4]                            /* [1] x[2] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r4, [r3, #12]                           /* [1] x[4] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r3, #8]                            /* [1] x[3] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r12, [r3, #0]                           /* [1] x[1] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r7, [sp, #20]                           /* [1] parked[3] = x[3]  (../stream/neon-scalar.qi:park+4) */
+	movw r11, #0x7865                           /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r11, #0x6170                           /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r7, [r3, #28]                           /* [1] x[14] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r6, #8]                            /* [1] x[6] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r9, [sp, #24]                           /* [1] parked[6] = x[6]  (../stream/neon-scalar.qi:park+4) */
+	movw r10, #0x2d32                           /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r10, #0x7962                           /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r0, [r6, #4]                            /* [1] x[9] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r1, [sp, #28]                           /* [1] parked[2] = x[2]  (../stream/neon-scalar.qi:park+4) */
+	movw r6, #0x646e                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x3320                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r1, [r3, #24]                           /* [1] x[13] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r3, #16]                           /* [1] x[11] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+
+/* ARM rounds */
 	.p2align 3
 .Lagain_5:
 	add r14, r6, r12                            /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
@@ -271,100 +278,115 @@ qk_salsa_xor_neon:
 	add r8, r7, r1                              /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
 	eor r8, r10, r8, ror #14                    /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
 	eor r10, r14, r3, ror #14                   /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	bne .Lagain_5                               /* goto again_5 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
-	vmov d17, r7, r8                            /* last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vmov d18, r5, r0                            /* last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vmov d19, r10, r9                           /* last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q9, q9, q0                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	ldr r0, [sp, #24]                           /* x[6] = parked[6]  (../stream/neon-scalar.qi:unpark+4) */
-	vmov d16, r2, r1                            /* last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ldr r1, [sp, #12]                           /* x[7] = parked[7]  (../stream/neon-scalar.qi:unpark+4) */
-	vadd.i32 q8, q8, q1                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	ldr r8, [sp, #20]                           /* x[3] = parked[3]  (../stream/neon-scalar.qi:unpark+4) */
-	ldr r2, [sp, #28]                           /* x[2] = parked[2]  (../stream/neon-scalar.qi:unpark+4) */
-	ldr r3, [sp, #16]                           /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vmov d0, r4, r6                             /* last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vmov d1, r0, r1                             /* last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q0, q0, q2                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d2, r11, r12                           /* last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ldr r0, [sp, #8]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vmov d3, r2, r8                             /* last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q1, q1, q3                         /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	ldr r1, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	cmp r3, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+1) */
-	bne .Lpartial_2                             /* goto partial_2 if !=  (../stream/neon-xor.qi:xor_and_return+2) */
-	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q1, q1, q2                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q2, q0, q3                             /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d20, d21, d22, d23}, [r0]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q9, q9, q10                            /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q10, q8, q11                           /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d2, d3, d4, d5}, [r1]!              /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d18, d19, d20, d21}, [r1]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+
+	bne .Lagain_5                               /* goto again_5 if !=  (../stream/neon-scalar.qi:lone_rounds+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Move the ARM block to NEON */
+/*   [2] the rest */
+	vmov d17, r7, r8                            /* [1] last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vmov d18, r5, r0                            /* [1] last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vmov d19, r10, r9                           /* [1] last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q9, q9, q0                         /* [2] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r0, [sp, #24]                           /* [1] x[6] = parked[6]  (../stream/neon-scalar.qi:unpark+4) */
+	vmov d16, r2, r1                            /* [1] last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r1, [sp, #12]                           /* [1] x[7] = parked[7]  (../stream/neon-scalar.qi:unpark+4) */
+	vadd.i32 q8, q8, q1                         /* [2] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r8, [sp, #20]                           /* [1] x[3] = parked[3]  (../stream/neon-scalar.qi:unpark+4) */
+	ldr r2, [sp, #28]                           /* [1] x[2] = parked[2]  (../stream/neon-scalar.qi:unpark+4) */
+	ldr r3, [sp, #16]                           /* [2] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vmov d0, r4, r6                             /* [1] last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vmov d1, r0, r1                             /* [1] last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q0, q0, q2                         /* [2] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d2, r11, r12                           /* [1] last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r0, [sp, #8]                            /* [2] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vmov d3, r2, r8                             /* [1] last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q1, q1, q3                         /* [2] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r1, [sp, #4]                            /* [2] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+
+/* The last bytes */
+	cmp r3, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+2) */
+	bne .Lpartial_2                             /* goto partial_2 if !=  (../stream/neon-xor.qi:xor_and_return+3) */
+
+/* The last bytes / XOR 64 bytes */
+	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q1, q2                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q2, q0, q3                             /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d20, d21, d22, d23}, [r0]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q9, q9, q10                            /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q10, q8, q11                           /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d2, d3, d4, d5}, [r1]!              /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d18, d19, d20, d21}, [r1]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	str r2, [sp, #12]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	add sp, sp, #52                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	str r2, [sp, #12]                           /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	add sp, sp, #52                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_restore_state
+
+/* The last bytes */
 .Lpartial_2:
-	tst r3, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_7                                /* goto next_7 if =  (../stream/neon-xor.qi:xor_and_return+12) */
-	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q1, q1, q2                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q2, q0, q3                             /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d2, d3, d4, d5}, [r1]!              /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	tst r3, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_7                                /* goto next_7 if =  (../stream/neon-xor.qi:xor_and_return+13) */
+
+/* The last bytes / XOR 32 bytes */
+	vld1.8 {d4, d5, d6, d7}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q1, q2                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q2, q0, q3                             /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d2, d3, d4, d5}, [r1]!              /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
+/* The last bytes */
 	vmov q1, q9                                 /* last[0] = last[2]  (../stream/neon-xor.qi:xor_piece+4) */
 	vmov q0, q8                                 /* last[1] = last[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext_7:
-	tst r3, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_8                                /* goto next_8 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_8                                /* goto next_8 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d4, d5}, [r0]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
 	veor q2, q2, q1                             /* text ^= last[0]  (../stream/neon-xor.qi:xor_piece+8) */
 	vmov q1, q0                                 /* last[0] = last[1]  (../stream/neon-xor.qi:xor_piece+9) */
 	vst1.8 {d4, d5}, [r1]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_8:
-	tst r3, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
-	beq .Ldone_2                                /* goto done_2 if =  (../stream/neon-xor.qi:xor_and_return+9) */
-	tst r3, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_9                                /* goto next_9 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+9) */
+	beq .Ldone_2                                /* goto done_2 if =  (../stream/neon-xor.qi:xor_and_return+10) */
+	tst r3, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_9                                /* goto next_9 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0}, [r0]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
 	veor d0, d0, d2                             /* text.lo ^= last[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
 	vmov d2, d3                                 /* last[0].lo = last[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
 	vst1.8 {d0}, [r1]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_9:
-	tst r3, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_10                               /* goto next_10 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_10                               /* goto next_10 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.32 {d3[0]}, [r0]!                      /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d3, d3, d2                             /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d2, d2, #32                        /* 1x last[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.32 {d3[0]}, [r1]!                      /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_10:
-	tst r3, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_11                               /* goto next_11 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_11                               /* goto next_11 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.16 {d3[0]}, [r0]!                      /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d3, d3, d2                             /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d2, d2, #16                        /* 1x last[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.16 {d3[0]}, [r1]!                      /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_11:
-	tst r3, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_12                               /* goto next_12 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_12                               /* goto next_12 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d3[0]}, [r0]!                       /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d3, d3, d2                             /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d2, d2, #8                         /* 1x last[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
@@ -372,24 +394,24 @@ qk_salsa_xor_neon:
 .Lnext_12:
 .Ldone_2:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	str r2, [sp, #12]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	add sp, sp, #52                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	str r2, [sp, #12]                           /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	add sp, sp, #52                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -427,13 +449,16 @@ qk_salsa_xor_neon:
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_salsa_xor_neon+7) */
 	mov r5, #0                                  /* null = 0  (../stream/neon-functions.qi:xor_blocks+2) */
 	mov r8, r2                                  /* left = len  (../stream/neon-functions.qi:xor_blocks+3) */
+
+/* Take the arguments */
 	str r1, [sp, #0]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
 	str r0, [sp, #4]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
 	str r8, [sp, #8]                            /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
-	str r5, [sp, #12]                           /* saved_mac_key = null  (../stream/neon-functions.qi:take_arguments+2) */
-	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:take_arguments+3) */
-	mov r10, r3                                 /* key_at = key  (../stream/neon-functions.qi:take_arguments+4) */
-	mov r2, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+5) */
+	str r5, [sp, #12]                           /* saved_mac_key = null  (../stream/neon-functions.qi:take_arguments+3) */
+	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:take_arguments+4) */
+	mov r10, r3                                 /* key_at = key  (../stream/neon-functions.qi:take_arguments+5) */
+	mov r2, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+6) */
+
 	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:xor_blocks+5) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:xor_blocks+6) */
@@ -503,93 +528,108 @@ qk_salsa_xor_neon:
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
 	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:walk+3) */
-	movw r6, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	movt r6, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	add r6, pc, r6                              /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	vld1.8 {d0, d1, d2, d3}, [r10]              /* k[0] k[1] = mem256[key_at]  (neon.q:vector_input+4) */
-	vld1.8 {d16, d17}, [r2]                     /* input[2] = mem128[position_at]  (neon.q:vector_input+5) */
-	vld1.8 {d6, d7}, [r6:128]                   /* constant aligned= mem128[p]  (neon.q:vector_input+6) */
-	vext.32 q5, q3, q0, #3                      /* input[0] = constant[3]k[0][0,1,2]  (neon.q:vector_input+7) */
-	vext.32 d12, d1, d7, #1                     /* input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:vector_input+8) */
-	vmov d13, d17                               /* input[1].hi = input[2].hi  (neon.q:vector_input+9) */
-	vext.32 d17, d6, d2, #1                     /* input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:vector_input+10) */
-	vext.32 q9, q1, q3, #1                      /* input[3] = k[1][1,2,3]constant[0]  (neon.q:vector_input+11) */
+
+/* Read the input block */
+	movw r6, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:vector_input+4) */
+	movt r6, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:vector_input+4) */
+	add r6, pc, r6                              /* p = &sigma_reversed  (neon.q:vector_input+4) */
+	vld1.8 {d0, d1, d2, d3}, [r10]              /* k[0] k[1] = mem256[key_at]  (neon.q:vector_input+5) */
+	vld1.8 {d16, d17}, [r2]                     /* input[2] = mem128[position_at]  (neon.q:vector_input+6) */
+	vld1.8 {d6, d7}, [r6:128]                   /* constant aligned= mem128[p]  (neon.q:vector_input+7) */
+	vext.32 q5, q3, q0, #3                      /* input[0] = constant[3]k[0][0,1,2]  (neon.q:vector_input+8) */
+	vext.32 d12, d1, d7, #1                     /* input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:vector_input+9) */
+	vmov d13, d17                               /* input[1].hi = input[2].hi  (neon.q:vector_input+10) */
+	vext.32 d17, d6, d2, #1                     /* input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:vector_input+11) */
+	vext.32 q9, q1, q3, #1                      /* input[3] = k[1][1,2,3]constant[0]  (neon.q:vector_input+12) */
+
 	cmp r8, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:walk+5) */
 	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:walk+6) */
-	add r8, sp, #64                             /* p = &next_arguments  (../stream/neon-walk.qi:prepare_wide_batches+3) */
+
+/* Copy key and position to the frame */
+	add r8, sp, #64                             /* p = &next_arguments  (../stream/neon-walk.qi:prepare_wide_batches+4) */
 	add r6, sp, #112                            /* p = &saved_input + 0  (../stream/neon-batch.qi:save_input+2) */
 	vst1.8 {d10, d11, d12, d13}, [r6:128]       /* mem256[p] aligned= input[0] input[1]  (../stream/neon-batch.qi:save_input+3) */
-	vld1.8 {d0, d1, d2, d3}, [r10]              /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:prepare_wide_batches+5) */
-	vld1.8 {d20, d21}, [r2]                     /* position = mem128[position_at]  (../stream/neon-walk.qi:prepare_wide_batches+6) */
-	vst1.8 {d0, d1, d2, d3}, [r8:128]!          /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:prepare_wide_batches+7) */
-	vst1.8 {d20, d21}, [r8:128]                 /* mem128[p] aligned= position  (../stream/neon-walk.qi:prepare_wide_batches+8) */
+	vld1.8 {d0, d1, d2, d3}, [r10]              /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:prepare_wide_batches+6) */
+	vld1.8 {d20, d21}, [r2]                     /* position = mem128[position_at]  (../stream/neon-walk.qi:prepare_wide_batches+7) */
+	vst1.8 {d0, d1, d2, d3}, [r8:128]!          /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:prepare_wide_batches+8) */
+	vst1.8 {d20, d21}, [r8:128]                 /* mem128[p] aligned= position  (../stream/neon-walk.qi:prepare_wide_batches+9) */
+
+/* Begin the rounds; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Start the NEON blocks */
+/*   [3] Read the ARM block */
+/*   [4] NEON rounds */
 .Lwide:
-	movw r8, #0x646e                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r8, #0x3320                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	vmov d8, d10                                /* row[0][0].lo = input[0].lo  (neon.q:vector_start+3) */
-	ldr r6, [r2, #12]                           /* x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov d9, d17                                /* row[0][0].hi = input[2].hi  (neon.q:vector_start+4) */
-	vmov d21, d16                               /* row[0][2].hi = input[2].lo  (neon.q:vector_start+8) */
-	ldr r12, [sp, #16]                          /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	vext.32 d29, d19, d18, #1                   /* row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+6) */
-	ldr r4, [r2, #0]                            /* x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 d28, d12, d13, #1                   /* row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+5) */
-	vmov.i64 d25, #0xffffffffffffffff           /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:vector_start+13) */
-	adds r4, r4, #3                             /* carry? x[8] += 3  (../stream/neon-batch.qi:scalar_input+4) */
-	vtrn.32 q4, q14                             /* 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+15) */
-	vmov q7, q14                                /* row[2][3] = row[0][3]  (neon.q:vector_start+23) */
-	vmov.i32 d24, #0                            /* minus_one.lo = 0  (neon.q:vector_start+12) */
-	str r12, [sp, #24]                          /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	vext.32 q11, q14, q14, #3                   /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
-	vmov d20, d11                               /* row[0][2].lo = input[0].hi  (neon.q:vector_start+7) */
-	ldr r12, [r2, #4]                           /* x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	add r5, sp, #144                            /* p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
-	movw r14, #0x6574                           /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r14, #0x6b20                           /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	adc r12, r12, #0                            /* x[9] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	vadd.i32 q15, q4, q11                       /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
-	ldr r1, [r2, #8]                            /* x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	adds r7, r4, #1                             /* carry? next = x[8] + 1  (../stream/neon-batch.qi:scalar_input+7) */
-	vext.32 d26, d13, d12, #1                   /* row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+9) */
-	vext.32 d27, d18, d19, #1                   /* row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+10) */
-	vmov q6, q13                                /* row[2][1] = row[0][1]  (neon.q:vector_start+17) */
-	vmov q1, q13                                /* row[1][1] = row[0][1]  (neon.q:vector_start+17) */
-	str r6, [sp, #204]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	adc r6, r12, #0                             /* next = x[9] + 0 + carry  (../stream/neon-batch.qi:scalar_input+9) */
-	vmov q5, q14                                /* row[1][3] = row[0][3]  (neon.q:vector_start+23) */
-	vshl.i32 q3, q15, #7                        /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	vsra.u32 q3, q15, #25                       /* 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
-	str r1, [sp, #200]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	vsub.i64 q14, q10, q12                      /* 2x row[1][2] = row[0][2] - minus_one  (neon.q:vector_start+18) */
-	vext.32 q5, q5, q5, #3                      /* row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
-	vsub.i64 q12, q14, q12                      /* 2x row[2][2] = row[1][2] - minus_one  (neon.q:vector_start+18) */
-	vtrn.32 q10, q13                            /* 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+21) */
-	vext.32 q7, q7, q7, #3                      /* row[2][3] = row[2][3][3,0,1,2]  (neon.q:vector_round+2) */
-	vst1.8 {d16, d17, d18, d19}, [r5:128]       /* mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
-	vmov q2, q4                                 /* row[1][0] = row[0][0]  (neon.q:vector_start+24) */
-	movw r1, #0x2d32                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x7962                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r6, [sp, #100]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+10) */
-	str r7, [sp, #96]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+8) */
-	movw r6, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r6, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r5, [r10, #8]                           /* x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r5, [sp, #188]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 q13, q13, q13, #1                   /* row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
-	ldr r5, [r10, #4]                           /* x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r7, [r10, #12]                          /* x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vtrn.32 q14, q1                             /* 4x transpose row[1][2] row[1][1]  (neon.q:vector_start+21) */
-	ldr r2, [r10, #20]                          /* x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q0, q4                                 /* row[2][0] = row[0][0]  (neon.q:vector_start+24) */
-	ldr r9, [r10, #28]                          /* x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r5, [sp, #184]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	ldr r5, [r10, #0]                           /* x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vtrn.32 q12, q6                             /* 4x transpose row[2][2] row[2][1]  (neon.q:vector_start+21) */
-	ldr r3, [r10, #24]                          /* x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vadd.i32 q15, q2, q5                        /* 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
-	ldr r0, [r10, #16]                          /* x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-batch.qi:round_loop+1) */
+	movw r8, #0x646e                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r8, #0x3320                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	vmov d8, d10                                /* [2] row[0][0].lo = input[0].lo  (neon.q:vector_start+4) */
+	ldr r6, [r2, #12]                           /* [3] x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov d9, d17                                /* [2] row[0][0].hi = input[2].hi  (neon.q:vector_start+5) */
+	vmov d21, d16                               /* [2] row[0][2].hi = input[2].lo  (neon.q:vector_start+9) */
+	ldr r12, [sp, #16]                          /* [1] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	vext.32 d29, d19, d18, #1                   /* [2] row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+7) */
+	ldr r4, [r2, #0]                            /* [3] x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 d28, d12, d13, #1                   /* [2] row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+6) */
+	vmov.i64 d25, #0xffffffffffffffff           /* [2] 1x minus_one.hi = 0xffffffffffffffff  (neon.q:vector_start+14) */
+	adds r4, r4, #3                             /* [3] carry? x[8] += 3  (../stream/neon-batch.qi:scalar_input+5) */
+	vtrn.32 q4, q14                             /* [2] 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+16) */
+	vmov q7, q14                                /* [2] row[2][3] = row[0][3]  (neon.q:vector_start+24) */
+	vmov.i32 d24, #0                            /* [2] minus_one.lo = 0  (neon.q:vector_start+13) */
+	str r12, [sp, #24]                          /* [1] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	vext.32 q11, q14, q14, #3                   /* [4] row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
+	vmov d20, d11                               /* [2] row[0][2].lo = input[0].hi  (neon.q:vector_start+8) */
+	ldr r12, [r2, #4]                           /* [3] x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	add r5, sp, #144                            /* [1] p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
+	movw r14, #0x6574                           /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6b20                           /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	adc r12, r12, #0                            /* [3] x[9] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	vadd.i32 q15, q4, q11                       /* [4] 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
+	ldr r1, [r2, #8]                            /* [3] x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adds r7, r4, #1                             /* [3] carry? next = x[8] + 1  (../stream/neon-batch.qi:scalar_input+8) */
+	vext.32 d26, d13, d12, #1                   /* [2] row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+10) */
+	vext.32 d27, d18, d19, #1                   /* [2] row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+11) */
+	vmov q6, q13                                /* [2] row[2][1] = row[0][1]  (neon.q:vector_start+18) */
+	vmov q1, q13                                /* [2] row[1][1] = row[0][1]  (neon.q:vector_start+18) */
+	str r6, [sp, #204]                          /* [1] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	adc r6, r12, #0                             /* [3] next = x[9] + 0 + carry  (../stream/neon-batch.qi:scalar_input+10) */
+	vmov q5, q14                                /* [2] row[1][3] = row[0][3]  (neon.q:vector_start+24) */
+	vshl.i32 q3, q15, #7                        /* [4] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	vsra.u32 q3, q15, #25                       /* [4] 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
+	str r1, [sp, #200]                          /* [1] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	vsub.i64 q14, q10, q12                      /* [2] 2x row[1][2] = row[0][2] - minus_one  (neon.q:vector_start+19) */
+	vext.32 q5, q5, q5, #3                      /* [4] row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
+	vsub.i64 q12, q14, q12                      /* [2] 2x row[2][2] = row[1][2] - minus_one  (neon.q:vector_start+19) */
+	vtrn.32 q10, q13                            /* [2] 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+22) */
+	vext.32 q7, q7, q7, #3                      /* [4] row[2][3] = row[2][3][3,0,1,2]  (neon.q:vector_round+2) */
+	vst1.8 {d16, d17, d18, d19}, [r5:128]       /* [1] mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
+	vmov q2, q4                                 /* [2] row[1][0] = row[0][0]  (neon.q:vector_start+25) */
+	movw r1, #0x2d32                            /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x7962                            /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r6, [sp, #100]                          /* [3] mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+11) */
+	str r7, [sp, #96]                           /* [3] mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+9) */
+	movw r6, #0x7865                            /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x6170                            /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r5, [r10, #8]                           /* [3] x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r5, [sp, #188]                          /* [1] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q13, q13, q13, #1                   /* [4] row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
+	ldr r5, [r10, #4]                           /* [3] x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r10, #12]                          /* [3] x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vtrn.32 q14, q1                             /* [2] 4x transpose row[1][2] row[1][1]  (neon.q:vector_start+22) */
+	ldr r2, [r10, #20]                          /* [3] x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q0, q4                                 /* [2] row[2][0] = row[0][0]  (neon.q:vector_start+25) */
+	ldr r9, [r10, #28]                          /* [3] x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r5, [sp, #184]                          /* [1] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	ldr r5, [r10, #0]                           /* [3] x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vtrn.32 q12, q6                             /* [2] 4x transpose row[2][2] row[2][1]  (neon.q:vector_start+22) */
+	ldr r3, [r10, #24]                          /* [3] x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q15, q2, q5                        /* [4] 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
+	ldr r0, [r10, #16]                          /* [3] x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+
+/* Four rounds of 3 + 1 blocks */
+	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-batch.qi:round_loop+2) */
 	.p2align 3
+
+/* Four rounds of 3 + 1 blocks / NEON rounds */
 .Lagain:
 	vsra.u32 q15, q9, #14                       /* 4x parts[1] += sums[1] unsigned>> 14  (neon.q:vector_step+5) */
 	vext.32 q11, q11, q11, #3                   /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
@@ -605,696 +645,740 @@ qk_salsa_xor_neon:
 	vsra.u32 q3, q9, #25                        /* 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
 	vext.32 q7, q7, q7, #3                      /* row[2][3] = row[2][3][3,0,1,2]  (neon.q:vector_round+2) */
 	veor q0, q0, q8                             /* row[2][0] ^= parts[2]  (neon.q:vector_step+6) */
+
+/* Four rounds of 3 + 1 blocks; interleaved: */
+/*   [1] NEON rounds */
+/*   [2] ARM rounds */
 .Lwide_rounds:
-	vshl.i32 q8, q15, #7                        /* 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
-	add r11, r6, r2                             /* sum = x[0] + x[12]  (neon.q:scalar_step+2) */
-	vext.32 q1, q1, q1, #1                      /* row[1][1] = row[1][1][1,2,3,0]  (neon.q:vector_round+3) */
-	add r10, r8, r5                             /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
-	vadd.i32 q9, q0, q7                         /* 4x sums[2] = row[2][0] + row[2][3]  (neon.q:vector_step+2) */
-	eor r7, r7, r11, ror #25                    /* x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vsra.u32 q8, q15, #25                       /* 4x parts[1] += sums[1] unsigned>> 25  (neon.q:vector_step+5) */
-	veor q13, q13, q3                           /* row[0][1] ^= parts[0]  (neon.q:vector_step+6) */
-	eor r12, r12, r10, ror #25                  /* x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #7                         /* 4x parts[2] = sums[2] << 7  (neon.q:vector_step+3) */
-	add r11, r7, r6                             /* sum = x[4] + x[0]  (neon.q:scalar_step+2) */
-	vext.32 q6, q6, q6, #1                      /* row[2][1] = row[2][1][1,2,3,0]  (neon.q:vector_round+3) */
-	add r10, r12, r8                            /* sum = x[9] + x[5]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q13, q4                       /* 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
-	vsra.u32 q3, q9, #25                        /* 4x parts[2] += sums[2] unsigned>> 25  (neon.q:vector_step+5) */
-	eor r4, r4, r11, ror #23                    /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q1, q1, q8                             /* row[1][1] ^= parts[1]  (neon.q:vector_step+6) */
-	eor r10, r3, r10, ror #23                   /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshl.i32 q8, q15, #9                        /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	add r11, r4, r7                             /* sum = x[8] + x[4]  (neon.q:scalar_step+2) */
-	vswp d20, d21                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	add r3, r10, r12                            /* sum = x[13] + x[9]  (neon.q:scalar_step+2) */
-	vadd.i32 q9, q1, q2                         /* 4x sums[1] = row[1][1] + row[1][0]  (neon.q:vector_step+2) */
-	vsra.u32 q8, q15, #23                       /* 4x parts[0] += sums[0] unsigned>> 23  (neon.q:vector_step+5) */
-	eor r2, r2, r11, ror #19                    /* x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q6, q6, q3                             /* row[2][1] ^= parts[2]  (neon.q:vector_step+6) */
-	eor r5, r5, r3, ror #19                     /* x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #9                         /* 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
-	add r11, r2, r4                             /* sum = x[12] + x[8]  (neon.q:scalar_step+2) */
-	vswp d28, d29                               /* row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
-	vadd.i32 q15, q6, q0                        /* 4x sums[2] = row[2][1] + row[2][0]  (neon.q:vector_step+2) */
-	add r3, r5, r10                             /* sum = x[1] + x[13]  (neon.q:scalar_step+2) */
-	vsra.u32 q3, q9, #23                        /* 4x parts[1] += sums[1] unsigned>> 23  (neon.q:vector_step+5) */
-	eor r6, r6, r11, ror #14                    /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q10, q10, q8                           /* row[0][2] ^= parts[0]  (neon.q:vector_step+6) */
-	eor r8, r8, r3, ror #14                     /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q8, q15, #9                        /* 4x parts[2] = sums[2] << 9  (neon.q:vector_step+3) */
-	vswp d24, d25                               /* row[2][2] = row[2][2][2,3,0,1]  (neon.q:vector_round+4) */
-	str r12, [sp, #212]                         /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q9, q10, q13                       /* 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
-	str r4, [sp, #208]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vsra.u32 q8, q15, #23                       /* 4x parts[2] += sums[2] unsigned>> 23  (neon.q:vector_step+5) */
-	str r2, [sp, #224]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	veor q14, q14, q3                           /* row[1][2] ^= parts[1]  (neon.q:vector_step+6) */
-	vshl.i32 q3, q9, #13                        /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	str r10, [sp, #228]                         /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q15, q14, q1                       /* 4x sums[1] = row[1][2] + row[1][1]  (neon.q:vector_step+2) */
-	ldr r12, [sp, #200]                         /* x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
-	vsra.u32 q3, q9, #19                        /* 4x parts[0] += sums[0] unsigned>> 19  (neon.q:vector_step+5) */
-	ldr r4, [sp, #188]                          /* x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q12, q12, q8                           /* row[2][2] ^= parts[2]  (neon.q:vector_step+6) */
-	vshl.i32 q8, q15, #13                       /* 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
-	ldr r2, [sp, #184]                          /* x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q9, q12, q6                        /* 4x sums[2] = row[2][2] + row[2][1]  (neon.q:vector_step+2) */
-	ldr r10, [sp, #204]                         /* x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
-	vsra.u32 q8, q15, #19                       /* 4x parts[1] += sums[1] unsigned>> 19  (neon.q:vector_step+5) */
-	add r11, r1, r12                            /* sum = x[10] + x[6]  (neon.q:scalar_step+2) */
-	veor q11, q11, q3                           /* row[0][3] ^= parts[0]  (neon.q:vector_step+6) */
-	add r3, r14, r0                             /* sum = x[15] + x[11]  (neon.q:scalar_step+2) */
-	vshl.i32 q3, q9, #13                        /* 4x parts[2] = sums[2] << 13  (neon.q:vector_step+3) */
-	vadd.i32 q15, q11, q10                      /* 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
-	eor r9, r9, r11, ror #25                    /* x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vsra.u32 q3, q9, #19                        /* 4x parts[2] += sums[2] unsigned>> 19  (neon.q:vector_step+5) */
-	eor r4, r4, r3, ror #25                     /* x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	veor q5, q5, q8                             /* row[1][3] ^= parts[1]  (neon.q:vector_step+6) */
-	add r11, r9, r1                             /* sum = x[14] + x[10]  (neon.q:scalar_step+2) */
-	vshl.i32 q8, q15, #18                       /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	vadd.i32 q9, q5, q14                        /* 4x sums[1] = row[1][3] + row[1][2]  (neon.q:vector_step+2) */
-	add r3, r4, r14                             /* sum = x[3] + x[15]  (neon.q:scalar_step+2) */
-	vsra.u32 q8, q15, #14                       /* 4x parts[0] += sums[0] unsigned>> 14  (neon.q:vector_step+5) */
-	eor r2, r2, r11, ror #23                    /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q7, q7, q3                             /* row[2][3] ^= parts[2]  (neon.q:vector_step+6) */
-	eor r3, r10, r3, ror #23                    /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #18                        /* 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
-	vadd.i32 q15, q7, q12                       /* 4x sums[2] = row[2][3] + row[2][2]  (neon.q:vector_step+2) */
-	add r11, r2, r9                             /* sum = x[2] + x[14]  (neon.q:scalar_step+2) */
-	vsra.u32 q3, q9, #14                        /* 4x parts[1] += sums[1] unsigned>> 14  (neon.q:vector_step+5) */
-	add r10, r3, r4                             /* sum = x[7] + x[3]  (neon.q:scalar_step+2) */
-	vext.32 q13, q13, q13, #3                   /* row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
-	eor r12, r12, r11, ror #19                  /* x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q4, q4, q8                             /* row[0][0] ^= parts[0]  (neon.q:vector_step+6) */
-	vshl.i32 q8, q15, #18                       /* 4x parts[2] = sums[2] << 18  (neon.q:vector_step+3) */
-	eor r0, r0, r10, ror #19                    /* x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vadd.i32 q9, q4, q13                        /* 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
-	add r11, r12, r2                            /* sum = x[6] + x[2]  (neon.q:scalar_step+2) */
-	vsra.u32 q8, q15, #14                       /* 4x parts[2] += sums[2] unsigned>> 14  (neon.q:vector_step+5) */
-	add r10, r0, r3                             /* sum = x[11] + x[7]  (neon.q:scalar_step+2) */
-	vext.32 q1, q1, q1, #3                      /* row[1][1] = row[1][1][3,0,1,2]  (neon.q:vector_round+2) */
-	veor q2, q2, q3                             /* row[1][0] ^= parts[1]  (neon.q:vector_step+6) */
-	eor r1, r1, r11, ror #14                    /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #7                         /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	eor r10, r14, r10, ror #14                  /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vext.32 q11, q11, q11, #1                   /* row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
-	add r11, r6, r4                             /* sum = x[0] + x[3]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q2, q1                        /* 4x sums[1] = row[1][0] + row[1][1]  (neon.q:vector_step+2) */
-	add r14, r8, r7                             /* sum = x[5] + x[4]  (neon.q:scalar_step+2) */
-	vsra.u32 q3, q9, #25                        /* 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
-	vext.32 q6, q6, q6, #3                      /* row[2][1] = row[2][1][3,0,1,2]  (neon.q:vector_round+2) */
-	eor r5, r5, r11, ror #25                    /* x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	veor q0, q0, q8                             /* row[2][0] ^= parts[2]  (neon.q:vector_step+6) */
-	eor r12, r12, r14, ror #25                  /* x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshl.i32 q8, q15, #7                        /* 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
-	add r11, r5, r6                             /* sum = x[1] + x[0]  (neon.q:scalar_step+2) */
-	vext.32 q5, q5, q5, #1                      /* row[1][3] = row[1][3][1,2,3,0]  (neon.q:vector_round+3) */
-	vadd.i32 q9, q0, q6                         /* 4x sums[2] = row[2][0] + row[2][1]  (neon.q:vector_step+2) */
-	add r14, r12, r8                            /* sum = x[6] + x[5]  (neon.q:scalar_step+2) */
-	vsra.u32 q8, q15, #25                       /* 4x parts[1] += sums[1] unsigned>> 25  (neon.q:vector_step+5) */
-	eor r2, r2, r11, ror #23                    /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q11, q11, q3                           /* row[0][3] ^= parts[0]  (neon.q:vector_step+6) */
-	eor r3, r3, r14, ror #23                    /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #7                         /* 4x parts[2] = sums[2] << 7  (neon.q:vector_step+3) */
-	vext.32 q7, q7, q7, #1                      /* row[2][3] = row[2][3][1,2,3,0]  (neon.q:vector_round+3) */
-	add r11, r2, r5                             /* sum = x[2] + x[1]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q11, q4                       /* 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
-	add r14, r3, r12                            /* sum = x[7] + x[6]  (neon.q:scalar_step+2) */
-	vsra.u32 q3, q9, #25                        /* 4x parts[2] += sums[2] unsigned>> 25  (neon.q:vector_step+5) */
-	eor r4, r4, r11, ror #19                    /* x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q5, q5, q8                             /* row[1][3] ^= parts[1]  (neon.q:vector_step+6) */
-	vshl.i32 q8, q15, #9                        /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	eor r7, r7, r14, ror #19                    /* x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vswp d20, d21                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	add r11, r4, r2                             /* sum = x[3] + x[2]  (neon.q:scalar_step+2) */
-	vadd.i32 q9, q5, q2                         /* 4x sums[1] = row[1][3] + row[1][0]  (neon.q:vector_step+2) */
-	add r14, r7, r3                             /* sum = x[4] + x[7]  (neon.q:scalar_step+2) */
-	vsra.u32 q8, q15, #23                       /* 4x parts[0] += sums[0] unsigned>> 23  (neon.q:vector_step+5) */
-	veor q7, q7, q3                             /* row[2][3] ^= parts[2]  (neon.q:vector_step+6) */
-	eor r6, r6, r11, ror #14                    /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #9                         /* 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
-	eor r8, r8, r14, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vswp d28, d29                               /* row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
-	str r12, [sp, #200]                         /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q15, q7, q0                        /* 4x sums[2] = row[2][3] + row[2][0]  (neon.q:vector_step+2) */
-	str r4, [sp, #188]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vsra.u32 q3, q9, #23                        /* 4x parts[1] += sums[1] unsigned>> 23  (neon.q:vector_step+5) */
-	veor q10, q10, q8                           /* row[0][2] ^= parts[0]  (neon.q:vector_step+6) */
-	str r2, [sp, #184]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q8, q15, #9                        /* 4x parts[2] = sums[2] << 9  (neon.q:vector_step+3) */
-	str r3, [sp, #204]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	vswp d24, d25                               /* row[2][2] = row[2][2][2,3,0,1]  (neon.q:vector_round+4) */
-	ldr r12, [sp, #212]                         /* x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q9, q10, q11                       /* 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
-	vsra.u32 q8, q15, #23                       /* 4x parts[2] += sums[2] unsigned>> 23  (neon.q:vector_step+5) */
-	ldr r4, [sp, #208]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q14, q14, q3                           /* row[1][2] ^= parts[1]  (neon.q:vector_step+6) */
-	ldr r2, [sp, #224]                          /* x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q3, q9, #13                        /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	ldr r3, [sp, #228]                          /* x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q15, q14, q5                       /* 4x sums[1] = row[1][2] + row[1][3]  (neon.q:vector_step+2) */
-	vsra.u32 q3, q9, #19                        /* 4x parts[0] += sums[0] unsigned>> 19  (neon.q:vector_step+5) */
-	add r11, r1, r12                            /* sum = x[10] + x[9]  (neon.q:scalar_step+2) */
-	veor q12, q12, q8                           /* row[2][2] ^= parts[2]  (neon.q:vector_step+6) */
-	add r14, r10, r9                            /* sum = x[15] + x[14]  (neon.q:scalar_step+2) */
-	vshl.i32 q8, q15, #13                       /* 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
-	eor r0, r0, r11, ror #25                    /* x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vadd.i32 q9, q12, q7                        /* 4x sums[2] = row[2][2] + row[2][3]  (neon.q:vector_step+2) */
-	vsra.u32 q8, q15, #19                       /* 4x parts[1] += sums[1] unsigned>> 19  (neon.q:vector_step+5) */
-	eor r2, r2, r14, ror #25                    /* x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	veor q13, q13, q3                           /* row[0][1] ^= parts[0]  (neon.q:vector_step+6) */
-	add r11, r0, r1                             /* sum = x[11] + x[10]  (neon.q:scalar_step+2) */
-	vshl.i32 q3, q9, #13                        /* 4x parts[2] = sums[2] << 13  (neon.q:vector_step+3) */
-	add r14, r2, r10                            /* sum = x[12] + x[15]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q13, q10                      /* 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
-	vsra.u32 q3, q9, #19                        /* 4x parts[2] += sums[2] unsigned>> 19  (neon.q:vector_step+5) */
-	eor r4, r4, r11, ror #23                    /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q1, q1, q8                             /* row[1][1] ^= parts[1]  (neon.q:vector_step+6) */
-	eor r3, r3, r14, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshl.i32 q8, q15, #18                       /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	add r11, r4, r0                             /* sum = x[8] + x[11]  (neon.q:scalar_step+2) */
-	vadd.i32 q9, q1, q14                        /* 4x sums[1] = row[1][1] + row[1][2]  (neon.q:vector_step+2) */
-	add r14, r3, r2                             /* sum = x[13] + x[12]  (neon.q:scalar_step+2) */
-	vsra.u32 q8, q15, #14                       /* 4x parts[0] += sums[0] unsigned>> 14  (neon.q:vector_step+5) */
-	veor q6, q6, q3                             /* row[2][1] ^= parts[2]  (neon.q:vector_step+6) */
-	eor r12, r12, r11, ror #19                  /* x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #18                        /* 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
-	eor r9, r9, r14, ror #19                    /* x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q6, q12                       /* 4x sums[2] = row[2][1] + row[2][2]  (neon.q:vector_step+2) */
-	add r11, r12, r4                            /* sum = x[9] + x[8]  (neon.q:scalar_step+2) */
-	vsra.u32 q3, q9, #14                        /* 4x parts[1] += sums[1] unsigned>> 14  (neon.q:vector_step+5) */
-	vext.32 q11, q11, q11, #3                   /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
-	add r14, r9, r3                             /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
-	veor q4, q4, q8                             /* row[0][0] ^= parts[0]  (neon.q:vector_step+6) */
-	eor r1, r1, r11, ror #14                    /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q8, q15, #18                       /* 4x parts[2] = sums[2] << 18  (neon.q:vector_step+3) */
-	eor r10, r10, r14, ror #14                  /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vadd.i32 q9, q4, q11                        /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
-	vsra.u32 q8, q15, #14                       /* 4x parts[2] += sums[2] unsigned>> 14  (neon.q:vector_step+5) */
-	add r11, r6, r2                             /* sum = x[0] + x[12]  (neon.q:scalar_step+2) */
-	vext.32 q5, q5, q5, #3                      /* row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
-	add r14, r8, r5                             /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
-	veor q2, q2, q3                             /* row[1][0] ^= parts[1]  (neon.q:vector_step+6) */
-	eor r7, r7, r11, ror #25                    /* x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #7                         /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	vext.32 q13, q13, q13, #1                   /* row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
-	eor r12, r12, r14, ror #25                  /* x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q2, q5                        /* 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
-	add r11, r7, r6                             /* sum = x[4] + x[0]  (neon.q:scalar_step+2) */
-	vsra.u32 q3, q9, #25                        /* 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
-	add r14, r12, r8                            /* sum = x[9] + x[5]  (neon.q:scalar_step+2) */
-	vext.32 q7, q7, q7, #3                      /* row[2][3] = row[2][3][3,0,1,2]  (neon.q:vector_round+2) */
-	veor q0, q0, q8                             /* row[2][0] ^= parts[2]  (neon.q:vector_step+6) */
-	eor r4, r4, r11, ror #23                    /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshl.i32 q8, q15, #7                        /* 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
-	eor r3, r3, r14, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vext.32 q1, q1, q1, #1                      /* row[1][1] = row[1][1][1,2,3,0]  (neon.q:vector_round+3) */
-	add r11, r4, r7                             /* sum = x[8] + x[4]  (neon.q:scalar_step+2) */
-	vadd.i32 q9, q0, q7                         /* 4x sums[2] = row[2][0] + row[2][3]  (neon.q:vector_step+2) */
-	vsra.u32 q8, q15, #25                       /* 4x parts[1] += sums[1] unsigned>> 25  (neon.q:vector_step+5) */
-	add r14, r3, r12                            /* sum = x[13] + x[9]  (neon.q:scalar_step+2) */
-	veor q13, q13, q3                           /* row[0][1] ^= parts[0]  (neon.q:vector_step+6) */
-	eor r2, r2, r11, ror #19                    /* x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #7                         /* 4x parts[2] = sums[2] << 7  (neon.q:vector_step+3) */
-	eor r5, r5, r14, ror #19                    /* x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vext.32 q6, q6, q6, #1                      /* row[2][1] = row[2][1][1,2,3,0]  (neon.q:vector_round+3) */
-	add r11, r2, r4                             /* sum = x[12] + x[8]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q13, q4                       /* 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
-	vsra.u32 q3, q9, #25                        /* 4x parts[2] += sums[2] unsigned>> 25  (neon.q:vector_step+5) */
-	add r14, r5, r3                             /* sum = x[1] + x[13]  (neon.q:scalar_step+2) */
-	veor q1, q1, q8                             /* row[1][1] ^= parts[1]  (neon.q:vector_step+6) */
-	eor r6, r6, r11, ror #14                    /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q8, q15, #9                        /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	eor r8, r8, r14, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vswp d20, d21                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	vadd.i32 q9, q1, q2                         /* 4x sums[1] = row[1][1] + row[1][0]  (neon.q:vector_step+2) */
-	str r12, [sp, #212]                         /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	vsra.u32 q8, q15, #23                       /* 4x parts[0] += sums[0] unsigned>> 23  (neon.q:vector_step+5) */
-	str r4, [sp, #208]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	veor q6, q6, q3                             /* row[2][1] ^= parts[2]  (neon.q:vector_step+6) */
-	str r2, [sp, #224]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q3, q9, #9                         /* 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
-	vswp d28, d29                               /* row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
-	str r3, [sp, #228]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q15, q6, q0                        /* 4x sums[2] = row[2][1] + row[2][0]  (neon.q:vector_step+2) */
-	ldr r12, [sp, #200]                         /* x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
-	vsra.u32 q3, q9, #23                        /* 4x parts[1] += sums[1] unsigned>> 23  (neon.q:vector_step+5) */
-	ldr r4, [sp, #188]                          /* x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q10, q10, q8                           /* row[0][2] ^= parts[0]  (neon.q:vector_step+6) */
-	vshl.i32 q8, q15, #9                        /* 4x parts[2] = sums[2] << 9  (neon.q:vector_step+3) */
-	ldr r2, [sp, #184]                          /* x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
-	vswp d24, d25                               /* row[2][2] = row[2][2][2,3,0,1]  (neon.q:vector_round+4) */
-	ldr r3, [sp, #204]                          /* x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q9, q10, q13                       /* 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
-	add r11, r1, r12                            /* sum = x[10] + x[6]  (neon.q:scalar_step+2) */
-	vsra.u32 q8, q15, #23                       /* 4x parts[2] += sums[2] unsigned>> 23  (neon.q:vector_step+5) */
-	veor q14, q14, q3                           /* row[1][2] ^= parts[1]  (neon.q:vector_step+6) */
-	add r14, r10, r0                            /* sum = x[15] + x[11]  (neon.q:scalar_step+2) */
-	vshl.i32 q3, q9, #13                        /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	eor r9, r9, r11, ror #25                    /* x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q14, q1                       /* 4x sums[1] = row[1][2] + row[1][1]  (neon.q:vector_step+2) */
-	eor r4, r4, r14, ror #25                    /* x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vsra.u32 q3, q9, #19                        /* 4x parts[0] += sums[0] unsigned>> 19  (neon.q:vector_step+5) */
-	add r11, r9, r1                             /* sum = x[14] + x[10]  (neon.q:scalar_step+2) */
-	veor q12, q12, q8                           /* row[2][2] ^= parts[2]  (neon.q:vector_step+6) */
-	vshl.i32 q8, q15, #13                       /* 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
-	add r14, r4, r10                            /* sum = x[3] + x[15]  (neon.q:scalar_step+2) */
-	vadd.i32 q9, q12, q6                        /* 4x sums[2] = row[2][2] + row[2][1]  (neon.q:vector_step+2) */
-	eor r2, r2, r11, ror #23                    /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vsra.u32 q8, q15, #19                       /* 4x parts[1] += sums[1] unsigned>> 19  (neon.q:vector_step+5) */
-	eor r3, r3, r14, ror #23                    /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q11, q11, q3                           /* row[0][3] ^= parts[0]  (neon.q:vector_step+6) */
-	vshl.i32 q3, q9, #13                        /* 4x parts[2] = sums[2] << 13  (neon.q:vector_step+3) */
-	add r11, r2, r9                             /* sum = x[2] + x[14]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q11, q10                      /* 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
-	add r14, r3, r4                             /* sum = x[7] + x[3]  (neon.q:scalar_step+2) */
-	vsra.u32 q3, q9, #19                        /* 4x parts[2] += sums[2] unsigned>> 19  (neon.q:vector_step+5) */
-	eor r12, r12, r11, ror #19                  /* x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q5, q5, q8                             /* row[1][3] ^= parts[1]  (neon.q:vector_step+6) */
-	vshl.i32 q8, q15, #18                       /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	eor r0, r0, r14, ror #19                    /* x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vadd.i32 q9, q5, q14                        /* 4x sums[1] = row[1][3] + row[1][2]  (neon.q:vector_step+2) */
-	add r11, r12, r2                            /* sum = x[6] + x[2]  (neon.q:scalar_step+2) */
-	vsra.u32 q8, q15, #14                       /* 4x parts[0] += sums[0] unsigned>> 14  (neon.q:vector_step+5) */
-	add r14, r0, r3                             /* sum = x[11] + x[7]  (neon.q:scalar_step+2) */
-	veor q7, q7, q3                             /* row[2][3] ^= parts[2]  (neon.q:vector_step+6) */
-	vshl.i32 q3, q9, #18                        /* 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
-	eor r1, r1, r11, ror #14                    /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q7, q12                       /* 4x sums[2] = row[2][3] + row[2][2]  (neon.q:vector_step+2) */
-	eor r10, r10, r14, ror #14                  /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vsra.u32 q3, q9, #14                        /* 4x parts[1] += sums[1] unsigned>> 14  (neon.q:vector_step+5) */
-	add r11, r6, r4                             /* sum = x[0] + x[3]  (neon.q:scalar_step+2) */
-	vext.32 q13, q13, q13, #3                   /* row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
-	veor q4, q4, q8                             /* row[0][0] ^= parts[0]  (neon.q:vector_step+6) */
-	add r14, r8, r7                             /* sum = x[5] + x[4]  (neon.q:scalar_step+2) */
-	vshl.i32 q8, q15, #18                       /* 4x parts[2] = sums[2] << 18  (neon.q:vector_step+3) */
-	eor r5, r5, r11, ror #25                    /* x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vadd.i32 q9, q4, q13                        /* 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
-	eor r12, r12, r14, ror #25                  /* x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vsra.u32 q8, q15, #14                       /* 4x parts[2] += sums[2] unsigned>> 14  (neon.q:vector_step+5) */
-	add r11, r5, r6                             /* sum = x[1] + x[0]  (neon.q:scalar_step+2) */
-	vext.32 q1, q1, q1, #3                      /* row[1][1] = row[1][1][3,0,1,2]  (neon.q:vector_round+2) */
-	veor q2, q2, q3                             /* row[1][0] ^= parts[1]  (neon.q:vector_step+6) */
-	add r14, r12, r8                            /* sum = x[6] + x[5]  (neon.q:scalar_step+2) */
-	vshl.i32 q3, q9, #7                         /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	eor r2, r2, r11, ror #23                    /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vext.32 q11, q11, q11, #1                   /* row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
-	eor r3, r3, r14, ror #23                    /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q2, q1                        /* 4x sums[1] = row[1][0] + row[1][1]  (neon.q:vector_step+2) */
-	vsra.u32 q3, q9, #25                        /* 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
-	add r11, r2, r5                             /* sum = x[2] + x[1]  (neon.q:scalar_step+2) */
-	vext.32 q6, q6, q6, #3                      /* row[2][1] = row[2][1][3,0,1,2]  (neon.q:vector_round+2) */
-	add r14, r3, r12                            /* sum = x[7] + x[6]  (neon.q:scalar_step+2) */
-	veor q0, q0, q8                             /* row[2][0] ^= parts[2]  (neon.q:vector_step+6) */
-	eor r4, r4, r11, ror #19                    /* x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q8, q15, #7                        /* 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
-	vext.32 q5, q5, q5, #1                      /* row[1][3] = row[1][3][1,2,3,0]  (neon.q:vector_round+3) */
-	eor r7, r7, r14, ror #19                    /* x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vadd.i32 q9, q0, q6                         /* 4x sums[2] = row[2][0] + row[2][1]  (neon.q:vector_step+2) */
-	add r11, r4, r2                             /* sum = x[3] + x[2]  (neon.q:scalar_step+2) */
-	vsra.u32 q8, q15, #25                       /* 4x parts[1] += sums[1] unsigned>> 25  (neon.q:vector_step+5) */
-	add r14, r7, r3                             /* sum = x[4] + x[7]  (neon.q:scalar_step+2) */
-	veor q11, q11, q3                           /* row[0][3] ^= parts[0]  (neon.q:vector_step+6) */
-	vshl.i32 q3, q9, #7                         /* 4x parts[2] = sums[2] << 7  (neon.q:vector_step+3) */
-	eor r6, r6, r11, ror #14                    /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vext.32 q7, q7, q7, #1                      /* row[2][3] = row[2][3][1,2,3,0]  (neon.q:vector_round+3) */
-	eor r8, r8, r14, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q11, q4                       /* 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
-	str r12, [sp, #200]                         /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	vsra.u32 q3, q9, #25                        /* 4x parts[2] += sums[2] unsigned>> 25  (neon.q:vector_step+5) */
-	veor q5, q5, q8                             /* row[1][3] ^= parts[1]  (neon.q:vector_step+6) */
-	ldr r12, [sp, #24]                          /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
-	vshl.i32 q8, q15, #9                        /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	str r4, [sp, #188]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vswp d20, d21                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	str r2, [sp, #184]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q9, q5, q2                         /* 4x sums[1] = row[1][3] + row[1][0]  (neon.q:vector_step+2) */
-	str r3, [sp, #204]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	vsra.u32 q8, q15, #23                       /* 4x parts[0] += sums[0] unsigned>> 23  (neon.q:vector_step+5) */
-	veor q7, q7, q3                             /* row[2][3] ^= parts[2]  (neon.q:vector_step+6) */
-	ldr r11, [sp, #212]                         /* x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q3, q9, #9                         /* 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
-	ldr r4, [sp, #208]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	vswp d28, d29                               /* row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
-	ldr r2, [sp, #224]                          /* x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q15, q7, q0                        /* 4x sums[2] = row[2][3] + row[2][0]  (neon.q:vector_step+2) */
-	vsra.u32 q3, q9, #23                        /* 4x parts[1] += sums[1] unsigned>> 23  (neon.q:vector_step+5) */
-	subs r12, r12, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
-	veor q10, q10, q8                           /* row[0][2] ^= parts[0]  (neon.q:vector_step+6) */
-	str r12, [sp, #24]                          /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
-	vshl.i32 q8, q15, #9                        /* 4x parts[2] = sums[2] << 9  (neon.q:vector_step+3) */
-	ldr r3, [sp, #228]                          /* x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
-	vswp d24, d25                               /* row[2][2] = row[2][2][2,3,0,1]  (neon.q:vector_round+4) */
-	vadd.i32 q9, q10, q11                       /* 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
-	add r12, r1, r11                            /* sum = x[10] + x[9]  (neon.q:scalar_step+2) */
-	vsra.u32 q8, q15, #23                       /* 4x parts[2] += sums[2] unsigned>> 23  (neon.q:vector_step+5) */
-	add r14, r10, r9                            /* sum = x[15] + x[14]  (neon.q:scalar_step+2) */
-	veor q14, q14, q3                           /* row[1][2] ^= parts[1]  (neon.q:vector_step+6) */
-	eor r0, r0, r12, ror #25                    /* x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshl.i32 q3, q9, #13                        /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	vadd.i32 q15, q14, q5                       /* 4x sums[1] = row[1][2] + row[1][3]  (neon.q:vector_step+2) */
-	eor r2, r2, r14, ror #25                    /* x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vsra.u32 q3, q9, #19                        /* 4x parts[0] += sums[0] unsigned>> 19  (neon.q:vector_step+5) */
-	add r12, r0, r1                             /* sum = x[11] + x[10]  (neon.q:scalar_step+2) */
-	veor q12, q12, q8                           /* row[2][2] ^= parts[2]  (neon.q:vector_step+6) */
-	add r14, r2, r10                            /* sum = x[12] + x[15]  (neon.q:scalar_step+2) */
-	vshl.i32 q8, q15, #13                       /* 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
-	vadd.i32 q9, q12, q7                        /* 4x sums[2] = row[2][2] + row[2][3]  (neon.q:vector_step+2) */
-	eor r4, r4, r12, ror #23                    /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vsra.u32 q8, q15, #19                       /* 4x parts[1] += sums[1] unsigned>> 19  (neon.q:vector_step+5) */
-	eor r3, r3, r14, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q13, q13, q3                           /* row[0][1] ^= parts[0]  (neon.q:vector_step+6) */
-	add r12, r4, r0                             /* sum = x[8] + x[11]  (neon.q:scalar_step+2) */
-	vshl.i32 q3, q9, #13                        /* 4x parts[2] = sums[2] << 13  (neon.q:vector_step+3) */
-	add r14, r3, r2                             /* sum = x[13] + x[12]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q13, q10                      /* 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
-	vsra.u32 q3, q9, #19                        /* 4x parts[2] += sums[2] unsigned>> 19  (neon.q:vector_step+5) */
-	eor r12, r11, r12, ror #19                  /* x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q1, q1, q8                             /* row[1][1] ^= parts[1]  (neon.q:vector_step+6) */
-	eor r9, r9, r14, ror #19                    /* x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q8, q15, #18                       /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	add r11, r12, r4                            /* sum = x[9] + x[8]  (neon.q:scalar_step+2) */
-	vadd.i32 q9, q1, q14                        /* 4x sums[1] = row[1][1] + row[1][2]  (neon.q:vector_step+2) */
-	vsra.u32 q8, q15, #14                       /* 4x parts[0] += sums[0] unsigned>> 14  (neon.q:vector_step+5) */
-	add r14, r9, r3                             /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
-	veor q6, q6, q3                             /* row[2][1] ^= parts[2]  (neon.q:vector_step+6) */
-	eor r1, r1, r11, ror #14                    /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q15, q9, #18                       /* 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
-	eor r14, r10, r14, ror #14                  /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vadd.i32 q3, q6, q12                        /* 4x sums[2] = row[2][1] + row[2][2]  (neon.q:vector_step+2) */
-	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:round_loop+13) */
-	vtrn.32 q14, q1                             /* 4x transpose row[1][2] row[1][1]  (neon.q:vector_finish+4) */
-	str r8, [sp, #196]                          /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
-	ldr r8, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
-	str r12, [sp, #212]                         /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	vsra.u32 q15, q9, #14                       /* 4x parts[1] += sums[1] unsigned>> 14  (neon.q:vector_step+5) */
-	veor q4, q4, q8                             /* row[0][0] ^= parts[0]  (neon.q:vector_step+6) */
-	vtrn.32 q12, q6                             /* 4x transpose row[2][2] row[2][1]  (neon.q:vector_finish+4) */
-	str r9, [sp, #232]                          /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q8, q3, #18                        /* 4x parts[2] = sums[2] << 18  (neon.q:vector_step+3) */
-	vtrn.32 q10, q13                            /* 4x transpose row[0][2] row[0][1]  (neon.q:vector_finish+4) */
-	str r6, [sp, #176]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vsra.u32 q8, q3, #14                        /* 4x parts[2] += sums[2] unsigned>> 14  (neon.q:vector_step+5) */
-	veor q2, q2, q15                            /* row[1][0] ^= parts[1]  (neon.q:vector_step+6) */
-	vtrn.32 q4, q11                             /* 4x transpose row[0][0] row[0][3]  (neon.q:vector_finish+3) */
-	vext.32 d19, d22, d26, #1                   /* second.hi = row[0][3].lo[1]row[0][1].lo[0]  (neon.q:vector_finish+6) */
-	vtrn.32 q2, q5                              /* 4x transpose row[1][0] row[1][3]  (neon.q:vector_finish+3) */
-	vext.32 d6, d2, d10, #1                     /* second.lo = row[1][1].lo[1]row[1][3].lo[0]  (neon.q:vector_finish+5) */
-	vswp d9, d20                                /* row[0][0].hi >=< row[0][2].lo  (neon.q:vector_finish+9) */
-	str r0, [sp, #220]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	veor q0, q0, q8                             /* row[2][0] ^= parts[2]  (neon.q:vector_step+6) */
-	str r3, [sp, #228]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	ldr r9, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vswp d5, d28                                /* row[1][0].hi >=< row[1][2].lo  (neon.q:vector_finish+9) */
-	str r7, [sp, #192]                          /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d31, d3, d11, #1                    /* row[1][3].hi = row[1][1].hi[1]row[1][3].hi[0]  (neon.q:vector_finish+8) */
-	vext.32 d18, d26, d22, #1                   /* second.lo = row[0][1].lo[1]row[0][3].lo[0]  (neon.q:vector_finish+5) */
-	vext.32 d7, d10, d2, #1                     /* second.hi = row[1][3].lo[1]row[1][1].lo[0]  (neon.q:vector_finish+6) */
-	vtrn.32 q0, q7                              /* 4x transpose row[2][0] row[2][3]  (neon.q:vector_finish+3) */
-	ldr r10, [sp, #8]                           /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vext.32 d22, d23, d27, #1                   /* row[0][3].lo = row[0][3].hi[1]row[0][1].hi[0]  (neon.q:vector_finish+7) */
-	vext.32 d2, d12, d14, #1                    /* second.lo = row[2][1].lo[1]row[2][3].lo[0]  (neon.q:vector_finish+5) */
-	vext.32 d23, d27, d23, #1                   /* row[0][3].hi = row[0][1].hi[1]row[0][3].hi[0]  (neon.q:vector_finish+8) */
-	vswp d20, d21                               /* row[0][2].lo >=< row[0][2].hi  (neon.q:vector_finish+10) */
-	vswp d1, d24                                /* row[2][0].hi >=< row[2][2].lo  (neon.q:vector_finish+9) */
-	str r4, [sp, #208]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	str r2, [sp, #224]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d27, d13, d15, #1                   /* row[2][3].hi = row[2][1].hi[1]row[2][3].hi[0]  (neon.q:vector_finish+8) */
-	vmov q3, q3                                 /* row[1][1] = second  (neon.q:vector_finish+11) */
-	vext.32 d30, d11, d3, #1                    /* row[1][3].lo = row[1][3].hi[1]row[1][1].hi[0]  (neon.q:vector_finish+7) */
-	str r1, [sp, #216]                          /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
-	vmov q5, q9                                 /* row[0][1] = second  (neon.q:vector_finish+11) */
-	str r5, [sp, #180]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d26, d15, d13, #1                   /* row[2][3].lo = row[2][3].hi[1]row[2][1].hi[0]  (neon.q:vector_finish+7) */
-	vswp d24, d25                               /* row[2][2].lo >=< row[2][2].hi  (neon.q:vector_finish+10) */
-	vext.32 d3, d14, d12, #1                    /* second.hi = row[2][3].lo[1]row[2][1].lo[0]  (neon.q:vector_finish+6) */
-	vmov q1, q1                                 /* row[2][1] = second  (neon.q:vector_finish+11) */
-	ldr r11, [sp, #4]                           /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	vswp d28, d29                               /* row[1][2].lo >=< row[1][2].hi  (neon.q:vector_finish+10) */
-	str r14, [sp, #236]                         /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q8, q15, #7                        /* [1] 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
+	add r11, r6, r2                             /* [2] sum = x[0] + x[12]  (neon.q:scalar_step+2) */
+	vext.32 q1, q1, q1, #1                      /* [1] row[1][1] = row[1][1][1,2,3,0]  (neon.q:vector_round+3) */
+	add r10, r8, r5                             /* [2] sum = x[5] + x[1]  (neon.q:scalar_step+2) */
+	vadd.i32 q9, q0, q7                         /* [1] 4x sums[2] = row[2][0] + row[2][3]  (neon.q:vector_step+2) */
+	eor r7, r7, r11, ror #25                    /* [2] x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vsra.u32 q8, q15, #25                       /* [1] 4x parts[1] += sums[1] unsigned>> 25  (neon.q:vector_step+5) */
+	veor q13, q13, q3                           /* [1] row[0][1] ^= parts[0]  (neon.q:vector_step+6) */
+	eor r12, r12, r10, ror #25                  /* [2] x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #7                         /* [1] 4x parts[2] = sums[2] << 7  (neon.q:vector_step+3) */
+	add r11, r7, r6                             /* [2] sum = x[4] + x[0]  (neon.q:scalar_step+2) */
+	vext.32 q6, q6, q6, #1                      /* [1] row[2][1] = row[2][1][1,2,3,0]  (neon.q:vector_round+3) */
+	add r10, r12, r8                            /* [2] sum = x[9] + x[5]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q13, q4                       /* [1] 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
+	vsra.u32 q3, q9, #25                        /* [1] 4x parts[2] += sums[2] unsigned>> 25  (neon.q:vector_step+5) */
+	eor r4, r4, r11, ror #23                    /* [2] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q1, q1, q8                             /* [1] row[1][1] ^= parts[1]  (neon.q:vector_step+6) */
+	eor r10, r3, r10, ror #23                   /* [2] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshl.i32 q8, q15, #9                        /* [1] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	add r11, r4, r7                             /* [2] sum = x[8] + x[4]  (neon.q:scalar_step+2) */
+	vswp d20, d21                               /* [1] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	add r3, r10, r12                            /* [2] sum = x[13] + x[9]  (neon.q:scalar_step+2) */
+	vadd.i32 q9, q1, q2                         /* [1] 4x sums[1] = row[1][1] + row[1][0]  (neon.q:vector_step+2) */
+	vsra.u32 q8, q15, #23                       /* [1] 4x parts[0] += sums[0] unsigned>> 23  (neon.q:vector_step+5) */
+	eor r2, r2, r11, ror #19                    /* [2] x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q6, q6, q3                             /* [1] row[2][1] ^= parts[2]  (neon.q:vector_step+6) */
+	eor r5, r5, r3, ror #19                     /* [2] x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #9                         /* [1] 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
+	add r11, r2, r4                             /* [2] sum = x[12] + x[8]  (neon.q:scalar_step+2) */
+	vswp d28, d29                               /* [1] row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
+	vadd.i32 q15, q6, q0                        /* [1] 4x sums[2] = row[2][1] + row[2][0]  (neon.q:vector_step+2) */
+	add r3, r5, r10                             /* [2] sum = x[1] + x[13]  (neon.q:scalar_step+2) */
+	vsra.u32 q3, q9, #23                        /* [1] 4x parts[1] += sums[1] unsigned>> 23  (neon.q:vector_step+5) */
+	eor r6, r6, r11, ror #14                    /* [2] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q10, q10, q8                           /* [1] row[0][2] ^= parts[0]  (neon.q:vector_step+6) */
+	eor r8, r8, r3, ror #14                     /* [2] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q8, q15, #9                        /* [1] 4x parts[2] = sums[2] << 9  (neon.q:vector_step+3) */
+	vswp d24, d25                               /* [1] row[2][2] = row[2][2][2,3,0,1]  (neon.q:vector_round+4) */
+	str r12, [sp, #212]                         /* [2] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q9, q10, q13                       /* [1] 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
+	str r4, [sp, #208]                          /* [2] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q8, q15, #23                       /* [1] 4x parts[2] += sums[2] unsigned>> 23  (neon.q:vector_step+5) */
+	str r2, [sp, #224]                          /* [2] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	veor q14, q14, q3                           /* [1] row[1][2] ^= parts[1]  (neon.q:vector_step+6) */
+	vshl.i32 q3, q9, #13                        /* [1] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	str r10, [sp, #228]                         /* [2] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q15, q14, q1                       /* [1] 4x sums[1] = row[1][2] + row[1][1]  (neon.q:vector_step+2) */
+	ldr r12, [sp, #200]                         /* [2] x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
+	vsra.u32 q3, q9, #19                        /* [1] 4x parts[0] += sums[0] unsigned>> 19  (neon.q:vector_step+5) */
+	ldr r4, [sp, #188]                          /* [2] x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q12, q12, q8                           /* [1] row[2][2] ^= parts[2]  (neon.q:vector_step+6) */
+	vshl.i32 q8, q15, #13                       /* [1] 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
+	ldr r2, [sp, #184]                          /* [2] x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q9, q12, q6                        /* [1] 4x sums[2] = row[2][2] + row[2][1]  (neon.q:vector_step+2) */
+	ldr r10, [sp, #204]                         /* [2] x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
+	vsra.u32 q8, q15, #19                       /* [1] 4x parts[1] += sums[1] unsigned>> 19  (neon.q:vector_step+5) */
+	add r11, r1, r12                            /* [2] sum = x[10] + x[6]  (neon.q:scalar_step+2) */
+	veor q11, q11, q3                           /* [1] row[0][3] ^= parts[0]  (neon.q:vector_step+6) */
+	add r3, r14, r0                             /* [2] sum = x[15] + x[11]  (neon.q:scalar_step+2) */
+	vshl.i32 q3, q9, #13                        /* [1] 4x parts[2] = sums[2] << 13  (neon.q:vector_step+3) */
+	vadd.i32 q15, q11, q10                      /* [1] 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
+	eor r9, r9, r11, ror #25                    /* [2] x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vsra.u32 q3, q9, #19                        /* [1] 4x parts[2] += sums[2] unsigned>> 19  (neon.q:vector_step+5) */
+	eor r4, r4, r3, ror #25                     /* [2] x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	veor q5, q5, q8                             /* [1] row[1][3] ^= parts[1]  (neon.q:vector_step+6) */
+	add r11, r9, r1                             /* [2] sum = x[14] + x[10]  (neon.q:scalar_step+2) */
+	vshl.i32 q8, q15, #18                       /* [1] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	vadd.i32 q9, q5, q14                        /* [1] 4x sums[1] = row[1][3] + row[1][2]  (neon.q:vector_step+2) */
+	add r3, r4, r14                             /* [2] sum = x[3] + x[15]  (neon.q:scalar_step+2) */
+	vsra.u32 q8, q15, #14                       /* [1] 4x parts[0] += sums[0] unsigned>> 14  (neon.q:vector_step+5) */
+	eor r2, r2, r11, ror #23                    /* [2] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q7, q7, q3                             /* [1] row[2][3] ^= parts[2]  (neon.q:vector_step+6) */
+	eor r3, r10, r3, ror #23                    /* [2] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #18                        /* [1] 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
+	vadd.i32 q15, q7, q12                       /* [1] 4x sums[2] = row[2][3] + row[2][2]  (neon.q:vector_step+2) */
+	add r11, r2, r9                             /* [2] sum = x[2] + x[14]  (neon.q:scalar_step+2) */
+	vsra.u32 q3, q9, #14                        /* [1] 4x parts[1] += sums[1] unsigned>> 14  (neon.q:vector_step+5) */
+	add r10, r3, r4                             /* [2] sum = x[7] + x[3]  (neon.q:scalar_step+2) */
+	vext.32 q13, q13, q13, #3                   /* [1] row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
+	eor r12, r12, r11, ror #19                  /* [2] x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q4, q4, q8                             /* [1] row[0][0] ^= parts[0]  (neon.q:vector_step+6) */
+	vshl.i32 q8, q15, #18                       /* [1] 4x parts[2] = sums[2] << 18  (neon.q:vector_step+3) */
+	eor r0, r0, r10, ror #19                    /* [2] x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vadd.i32 q9, q4, q13                        /* [1] 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
+	add r11, r12, r2                            /* [2] sum = x[6] + x[2]  (neon.q:scalar_step+2) */
+	vsra.u32 q8, q15, #14                       /* [1] 4x parts[2] += sums[2] unsigned>> 14  (neon.q:vector_step+5) */
+	add r10, r0, r3                             /* [2] sum = x[11] + x[7]  (neon.q:scalar_step+2) */
+	vext.32 q1, q1, q1, #3                      /* [1] row[1][1] = row[1][1][3,0,1,2]  (neon.q:vector_round+2) */
+	veor q2, q2, q3                             /* [1] row[1][0] ^= parts[1]  (neon.q:vector_step+6) */
+	eor r1, r1, r11, ror #14                    /* [2] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #7                         /* [1] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	eor r10, r14, r10, ror #14                  /* [2] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vext.32 q11, q11, q11, #1                   /* [1] row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
+	add r11, r6, r4                             /* [2] sum = x[0] + x[3]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q2, q1                        /* [1] 4x sums[1] = row[1][0] + row[1][1]  (neon.q:vector_step+2) */
+	add r14, r8, r7                             /* [2] sum = x[5] + x[4]  (neon.q:scalar_step+2) */
+	vsra.u32 q3, q9, #25                        /* [1] 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
+	vext.32 q6, q6, q6, #3                      /* [1] row[2][1] = row[2][1][3,0,1,2]  (neon.q:vector_round+2) */
+	eor r5, r5, r11, ror #25                    /* [2] x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	veor q0, q0, q8                             /* [1] row[2][0] ^= parts[2]  (neon.q:vector_step+6) */
+	eor r12, r12, r14, ror #25                  /* [2] x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshl.i32 q8, q15, #7                        /* [1] 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
+	add r11, r5, r6                             /* [2] sum = x[1] + x[0]  (neon.q:scalar_step+2) */
+	vext.32 q5, q5, q5, #1                      /* [1] row[1][3] = row[1][3][1,2,3,0]  (neon.q:vector_round+3) */
+	vadd.i32 q9, q0, q6                         /* [1] 4x sums[2] = row[2][0] + row[2][1]  (neon.q:vector_step+2) */
+	add r14, r12, r8                            /* [2] sum = x[6] + x[5]  (neon.q:scalar_step+2) */
+	vsra.u32 q8, q15, #25                       /* [1] 4x parts[1] += sums[1] unsigned>> 25  (neon.q:vector_step+5) */
+	eor r2, r2, r11, ror #23                    /* [2] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q11, q11, q3                           /* [1] row[0][3] ^= parts[0]  (neon.q:vector_step+6) */
+	eor r3, r3, r14, ror #23                    /* [2] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #7                         /* [1] 4x parts[2] = sums[2] << 7  (neon.q:vector_step+3) */
+	vext.32 q7, q7, q7, #1                      /* [1] row[2][3] = row[2][3][1,2,3,0]  (neon.q:vector_round+3) */
+	add r11, r2, r5                             /* [2] sum = x[2] + x[1]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q11, q4                       /* [1] 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
+	add r14, r3, r12                            /* [2] sum = x[7] + x[6]  (neon.q:scalar_step+2) */
+	vsra.u32 q3, q9, #25                        /* [1] 4x parts[2] += sums[2] unsigned>> 25  (neon.q:vector_step+5) */
+	eor r4, r4, r11, ror #19                    /* [2] x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q5, q5, q8                             /* [1] row[1][3] ^= parts[1]  (neon.q:vector_step+6) */
+	vshl.i32 q8, q15, #9                        /* [1] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	eor r7, r7, r14, ror #19                    /* [2] x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vswp d20, d21                               /* [1] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	add r11, r4, r2                             /* [2] sum = x[3] + x[2]  (neon.q:scalar_step+2) */
+	vadd.i32 q9, q5, q2                         /* [1] 4x sums[1] = row[1][3] + row[1][0]  (neon.q:vector_step+2) */
+	add r14, r7, r3                             /* [2] sum = x[4] + x[7]  (neon.q:scalar_step+2) */
+	vsra.u32 q8, q15, #23                       /* [1] 4x parts[0] += sums[0] unsigned>> 23  (neon.q:vector_step+5) */
+	veor q7, q7, q3                             /* [1] row[2][3] ^= parts[2]  (neon.q:vector_step+6) */
+	eor r6, r6, r11, ror #14                    /* [2] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #9                         /* [1] 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
+	eor r8, r8, r14, ror #14                    /* [2] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vswp d28, d29                               /* [1] row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
+	str r12, [sp, #200]                         /* [2] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q15, q7, q0                        /* [1] 4x sums[2] = row[2][3] + row[2][0]  (neon.q:vector_step+2) */
+	str r4, [sp, #188]                          /* [2] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q3, q9, #23                        /* [1] 4x parts[1] += sums[1] unsigned>> 23  (neon.q:vector_step+5) */
+	veor q10, q10, q8                           /* [1] row[0][2] ^= parts[0]  (neon.q:vector_step+6) */
+	str r2, [sp, #184]                          /* [2] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q8, q15, #9                        /* [1] 4x parts[2] = sums[2] << 9  (neon.q:vector_step+3) */
+	str r3, [sp, #204]                          /* [2] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	vswp d24, d25                               /* [1] row[2][2] = row[2][2][2,3,0,1]  (neon.q:vector_round+4) */
+	ldr r12, [sp, #212]                         /* [2] x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q9, q10, q11                       /* [1] 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
+	vsra.u32 q8, q15, #23                       /* [1] 4x parts[2] += sums[2] unsigned>> 23  (neon.q:vector_step+5) */
+	ldr r4, [sp, #208]                          /* [2] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q14, q14, q3                           /* [1] row[1][2] ^= parts[1]  (neon.q:vector_step+6) */
+	ldr r2, [sp, #224]                          /* [2] x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q3, q9, #13                        /* [1] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	ldr r3, [sp, #228]                          /* [2] x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q15, q14, q5                       /* [1] 4x sums[1] = row[1][2] + row[1][3]  (neon.q:vector_step+2) */
+	vsra.u32 q3, q9, #19                        /* [1] 4x parts[0] += sums[0] unsigned>> 19  (neon.q:vector_step+5) */
+	add r11, r1, r12                            /* [2] sum = x[10] + x[9]  (neon.q:scalar_step+2) */
+	veor q12, q12, q8                           /* [1] row[2][2] ^= parts[2]  (neon.q:vector_step+6) */
+	add r14, r10, r9                            /* [2] sum = x[15] + x[14]  (neon.q:scalar_step+2) */
+	vshl.i32 q8, q15, #13                       /* [1] 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
+	eor r0, r0, r11, ror #25                    /* [2] x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vadd.i32 q9, q12, q7                        /* [1] 4x sums[2] = row[2][2] + row[2][3]  (neon.q:vector_step+2) */
+	vsra.u32 q8, q15, #19                       /* [1] 4x parts[1] += sums[1] unsigned>> 19  (neon.q:vector_step+5) */
+	eor r2, r2, r14, ror #25                    /* [2] x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	veor q13, q13, q3                           /* [1] row[0][1] ^= parts[0]  (neon.q:vector_step+6) */
+	add r11, r0, r1                             /* [2] sum = x[11] + x[10]  (neon.q:scalar_step+2) */
+	vshl.i32 q3, q9, #13                        /* [1] 4x parts[2] = sums[2] << 13  (neon.q:vector_step+3) */
+	add r14, r2, r10                            /* [2] sum = x[12] + x[15]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q13, q10                      /* [1] 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
+	vsra.u32 q3, q9, #19                        /* [1] 4x parts[2] += sums[2] unsigned>> 19  (neon.q:vector_step+5) */
+	eor r4, r4, r11, ror #23                    /* [2] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q1, q1, q8                             /* [1] row[1][1] ^= parts[1]  (neon.q:vector_step+6) */
+	eor r3, r3, r14, ror #23                    /* [2] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshl.i32 q8, q15, #18                       /* [1] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	add r11, r4, r0                             /* [2] sum = x[8] + x[11]  (neon.q:scalar_step+2) */
+	vadd.i32 q9, q1, q14                        /* [1] 4x sums[1] = row[1][1] + row[1][2]  (neon.q:vector_step+2) */
+	add r14, r3, r2                             /* [2] sum = x[13] + x[12]  (neon.q:scalar_step+2) */
+	vsra.u32 q8, q15, #14                       /* [1] 4x parts[0] += sums[0] unsigned>> 14  (neon.q:vector_step+5) */
+	veor q6, q6, q3                             /* [1] row[2][1] ^= parts[2]  (neon.q:vector_step+6) */
+	eor r12, r12, r11, ror #19                  /* [2] x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #18                        /* [1] 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
+	eor r9, r9, r14, ror #19                    /* [2] x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q6, q12                       /* [1] 4x sums[2] = row[2][1] + row[2][2]  (neon.q:vector_step+2) */
+	add r11, r12, r4                            /* [2] sum = x[9] + x[8]  (neon.q:scalar_step+2) */
+	vsra.u32 q3, q9, #14                        /* [1] 4x parts[1] += sums[1] unsigned>> 14  (neon.q:vector_step+5) */
+	vext.32 q11, q11, q11, #3                   /* [1] row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
+	add r14, r9, r3                             /* [2] sum = x[14] + x[13]  (neon.q:scalar_step+2) */
+	veor q4, q4, q8                             /* [1] row[0][0] ^= parts[0]  (neon.q:vector_step+6) */
+	eor r1, r1, r11, ror #14                    /* [2] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q8, q15, #18                       /* [1] 4x parts[2] = sums[2] << 18  (neon.q:vector_step+3) */
+	eor r10, r10, r14, ror #14                  /* [2] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vadd.i32 q9, q4, q11                        /* [1] 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
+	vsra.u32 q8, q15, #14                       /* [1] 4x parts[2] += sums[2] unsigned>> 14  (neon.q:vector_step+5) */
+	add r11, r6, r2                             /* [2] sum = x[0] + x[12]  (neon.q:scalar_step+2) */
+	vext.32 q5, q5, q5, #3                      /* [1] row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
+	add r14, r8, r5                             /* [2] sum = x[5] + x[1]  (neon.q:scalar_step+2) */
+	veor q2, q2, q3                             /* [1] row[1][0] ^= parts[1]  (neon.q:vector_step+6) */
+	eor r7, r7, r11, ror #25                    /* [2] x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #7                         /* [1] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	vext.32 q13, q13, q13, #1                   /* [1] row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
+	eor r12, r12, r14, ror #25                  /* [2] x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q2, q5                        /* [1] 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
+	add r11, r7, r6                             /* [2] sum = x[4] + x[0]  (neon.q:scalar_step+2) */
+	vsra.u32 q3, q9, #25                        /* [1] 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
+	add r14, r12, r8                            /* [2] sum = x[9] + x[5]  (neon.q:scalar_step+2) */
+	vext.32 q7, q7, q7, #3                      /* [1] row[2][3] = row[2][3][3,0,1,2]  (neon.q:vector_round+2) */
+	veor q0, q0, q8                             /* [1] row[2][0] ^= parts[2]  (neon.q:vector_step+6) */
+	eor r4, r4, r11, ror #23                    /* [2] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshl.i32 q8, q15, #7                        /* [1] 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
+	eor r3, r3, r14, ror #23                    /* [2] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vext.32 q1, q1, q1, #1                      /* [1] row[1][1] = row[1][1][1,2,3,0]  (neon.q:vector_round+3) */
+	add r11, r4, r7                             /* [2] sum = x[8] + x[4]  (neon.q:scalar_step+2) */
+	vadd.i32 q9, q0, q7                         /* [1] 4x sums[2] = row[2][0] + row[2][3]  (neon.q:vector_step+2) */
+	vsra.u32 q8, q15, #25                       /* [1] 4x parts[1] += sums[1] unsigned>> 25  (neon.q:vector_step+5) */
+	add r14, r3, r12                            /* [2] sum = x[13] + x[9]  (neon.q:scalar_step+2) */
+	veor q13, q13, q3                           /* [1] row[0][1] ^= parts[0]  (neon.q:vector_step+6) */
+	eor r2, r2, r11, ror #19                    /* [2] x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #7                         /* [1] 4x parts[2] = sums[2] << 7  (neon.q:vector_step+3) */
+	eor r5, r5, r14, ror #19                    /* [2] x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vext.32 q6, q6, q6, #1                      /* [1] row[2][1] = row[2][1][1,2,3,0]  (neon.q:vector_round+3) */
+	add r11, r2, r4                             /* [2] sum = x[12] + x[8]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q13, q4                       /* [1] 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
+	vsra.u32 q3, q9, #25                        /* [1] 4x parts[2] += sums[2] unsigned>> 25  (neon.q:vector_step+5) */
+	add r14, r5, r3                             /* [2] sum = x[1] + x[13]  (neon.q:scalar_step+2) */
+	veor q1, q1, q8                             /* [1] row[1][1] ^= parts[1]  (neon.q:vector_step+6) */
+	eor r6, r6, r11, ror #14                    /* [2] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q8, q15, #9                        /* [1] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	eor r8, r8, r14, ror #14                    /* [2] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vswp d20, d21                               /* [1] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	vadd.i32 q9, q1, q2                         /* [1] 4x sums[1] = row[1][1] + row[1][0]  (neon.q:vector_step+2) */
+	str r12, [sp, #212]                         /* [2] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q8, q15, #23                       /* [1] 4x parts[0] += sums[0] unsigned>> 23  (neon.q:vector_step+5) */
+	str r4, [sp, #208]                          /* [2] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	veor q6, q6, q3                             /* [1] row[2][1] ^= parts[2]  (neon.q:vector_step+6) */
+	str r2, [sp, #224]                          /* [2] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q3, q9, #9                         /* [1] 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
+	vswp d28, d29                               /* [1] row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
+	str r3, [sp, #228]                          /* [2] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q15, q6, q0                        /* [1] 4x sums[2] = row[2][1] + row[2][0]  (neon.q:vector_step+2) */
+	ldr r12, [sp, #200]                         /* [2] x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
+	vsra.u32 q3, q9, #23                        /* [1] 4x parts[1] += sums[1] unsigned>> 23  (neon.q:vector_step+5) */
+	ldr r4, [sp, #188]                          /* [2] x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q10, q10, q8                           /* [1] row[0][2] ^= parts[0]  (neon.q:vector_step+6) */
+	vshl.i32 q8, q15, #9                        /* [1] 4x parts[2] = sums[2] << 9  (neon.q:vector_step+3) */
+	ldr r2, [sp, #184]                          /* [2] x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
+	vswp d24, d25                               /* [1] row[2][2] = row[2][2][2,3,0,1]  (neon.q:vector_round+4) */
+	ldr r3, [sp, #204]                          /* [2] x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q9, q10, q13                       /* [1] 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
+	add r11, r1, r12                            /* [2] sum = x[10] + x[6]  (neon.q:scalar_step+2) */
+	vsra.u32 q8, q15, #23                       /* [1] 4x parts[2] += sums[2] unsigned>> 23  (neon.q:vector_step+5) */
+	veor q14, q14, q3                           /* [1] row[1][2] ^= parts[1]  (neon.q:vector_step+6) */
+	add r14, r10, r0                            /* [2] sum = x[15] + x[11]  (neon.q:scalar_step+2) */
+	vshl.i32 q3, q9, #13                        /* [1] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	eor r9, r9, r11, ror #25                    /* [2] x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q14, q1                       /* [1] 4x sums[1] = row[1][2] + row[1][1]  (neon.q:vector_step+2) */
+	eor r4, r4, r14, ror #25                    /* [2] x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vsra.u32 q3, q9, #19                        /* [1] 4x parts[0] += sums[0] unsigned>> 19  (neon.q:vector_step+5) */
+	add r11, r9, r1                             /* [2] sum = x[14] + x[10]  (neon.q:scalar_step+2) */
+	veor q12, q12, q8                           /* [1] row[2][2] ^= parts[2]  (neon.q:vector_step+6) */
+	vshl.i32 q8, q15, #13                       /* [1] 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
+	add r14, r4, r10                            /* [2] sum = x[3] + x[15]  (neon.q:scalar_step+2) */
+	vadd.i32 q9, q12, q6                        /* [1] 4x sums[2] = row[2][2] + row[2][1]  (neon.q:vector_step+2) */
+	eor r2, r2, r11, ror #23                    /* [2] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vsra.u32 q8, q15, #19                       /* [1] 4x parts[1] += sums[1] unsigned>> 19  (neon.q:vector_step+5) */
+	eor r3, r3, r14, ror #23                    /* [2] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q11, q11, q3                           /* [1] row[0][3] ^= parts[0]  (neon.q:vector_step+6) */
+	vshl.i32 q3, q9, #13                        /* [1] 4x parts[2] = sums[2] << 13  (neon.q:vector_step+3) */
+	add r11, r2, r9                             /* [2] sum = x[2] + x[14]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q11, q10                      /* [1] 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
+	add r14, r3, r4                             /* [2] sum = x[7] + x[3]  (neon.q:scalar_step+2) */
+	vsra.u32 q3, q9, #19                        /* [1] 4x parts[2] += sums[2] unsigned>> 19  (neon.q:vector_step+5) */
+	eor r12, r12, r11, ror #19                  /* [2] x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q5, q5, q8                             /* [1] row[1][3] ^= parts[1]  (neon.q:vector_step+6) */
+	vshl.i32 q8, q15, #18                       /* [1] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	eor r0, r0, r14, ror #19                    /* [2] x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vadd.i32 q9, q5, q14                        /* [1] 4x sums[1] = row[1][3] + row[1][2]  (neon.q:vector_step+2) */
+	add r11, r12, r2                            /* [2] sum = x[6] + x[2]  (neon.q:scalar_step+2) */
+	vsra.u32 q8, q15, #14                       /* [1] 4x parts[0] += sums[0] unsigned>> 14  (neon.q:vector_step+5) */
+	add r14, r0, r3                             /* [2] sum = x[11] + x[7]  (neon.q:scalar_step+2) */
+	veor q7, q7, q3                             /* [1] row[2][3] ^= parts[2]  (neon.q:vector_step+6) */
+	vshl.i32 q3, q9, #18                        /* [1] 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
+	eor r1, r1, r11, ror #14                    /* [2] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q7, q12                       /* [1] 4x sums[2] = row[2][3] + row[2][2]  (neon.q:vector_step+2) */
+	eor r10, r10, r14, ror #14                  /* [2] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vsra.u32 q3, q9, #14                        /* [1] 4x parts[1] += sums[1] unsigned>> 14  (neon.q:vector_step+5) */
+	add r11, r6, r4                             /* [2] sum = x[0] + x[3]  (neon.q:scalar_step+2) */
+	vext.32 q13, q13, q13, #3                   /* [1] row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
+	veor q4, q4, q8                             /* [1] row[0][0] ^= parts[0]  (neon.q:vector_step+6) */
+	add r14, r8, r7                             /* [2] sum = x[5] + x[4]  (neon.q:scalar_step+2) */
+	vshl.i32 q8, q15, #18                       /* [1] 4x parts[2] = sums[2] << 18  (neon.q:vector_step+3) */
+	eor r5, r5, r11, ror #25                    /* [2] x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vadd.i32 q9, q4, q13                        /* [1] 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
+	eor r12, r12, r14, ror #25                  /* [2] x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vsra.u32 q8, q15, #14                       /* [1] 4x parts[2] += sums[2] unsigned>> 14  (neon.q:vector_step+5) */
+	add r11, r5, r6                             /* [2] sum = x[1] + x[0]  (neon.q:scalar_step+2) */
+	vext.32 q1, q1, q1, #3                      /* [1] row[1][1] = row[1][1][3,0,1,2]  (neon.q:vector_round+2) */
+	veor q2, q2, q3                             /* [1] row[1][0] ^= parts[1]  (neon.q:vector_step+6) */
+	add r14, r12, r8                            /* [2] sum = x[6] + x[5]  (neon.q:scalar_step+2) */
+	vshl.i32 q3, q9, #7                         /* [1] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	eor r2, r2, r11, ror #23                    /* [2] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vext.32 q11, q11, q11, #1                   /* [1] row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
+	eor r3, r3, r14, ror #23                    /* [2] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q2, q1                        /* [1] 4x sums[1] = row[1][0] + row[1][1]  (neon.q:vector_step+2) */
+	vsra.u32 q3, q9, #25                        /* [1] 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
+	add r11, r2, r5                             /* [2] sum = x[2] + x[1]  (neon.q:scalar_step+2) */
+	vext.32 q6, q6, q6, #3                      /* [1] row[2][1] = row[2][1][3,0,1,2]  (neon.q:vector_round+2) */
+	add r14, r3, r12                            /* [2] sum = x[7] + x[6]  (neon.q:scalar_step+2) */
+	veor q0, q0, q8                             /* [1] row[2][0] ^= parts[2]  (neon.q:vector_step+6) */
+	eor r4, r4, r11, ror #19                    /* [2] x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q8, q15, #7                        /* [1] 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
+	vext.32 q5, q5, q5, #1                      /* [1] row[1][3] = row[1][3][1,2,3,0]  (neon.q:vector_round+3) */
+	eor r7, r7, r14, ror #19                    /* [2] x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vadd.i32 q9, q0, q6                         /* [1] 4x sums[2] = row[2][0] + row[2][1]  (neon.q:vector_step+2) */
+	add r11, r4, r2                             /* [2] sum = x[3] + x[2]  (neon.q:scalar_step+2) */
+	vsra.u32 q8, q15, #25                       /* [1] 4x parts[1] += sums[1] unsigned>> 25  (neon.q:vector_step+5) */
+	add r14, r7, r3                             /* [2] sum = x[4] + x[7]  (neon.q:scalar_step+2) */
+	veor q11, q11, q3                           /* [1] row[0][3] ^= parts[0]  (neon.q:vector_step+6) */
+	vshl.i32 q3, q9, #7                         /* [1] 4x parts[2] = sums[2] << 7  (neon.q:vector_step+3) */
+	eor r6, r6, r11, ror #14                    /* [2] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vext.32 q7, q7, q7, #1                      /* [1] row[2][3] = row[2][3][1,2,3,0]  (neon.q:vector_round+3) */
+	eor r8, r8, r14, ror #14                    /* [2] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q11, q4                       /* [1] 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
+	str r12, [sp, #200]                         /* [2] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q3, q9, #25                        /* [1] 4x parts[2] += sums[2] unsigned>> 25  (neon.q:vector_step+5) */
+	veor q5, q5, q8                             /* [1] row[1][3] ^= parts[1]  (neon.q:vector_step+6) */
+	ldr r12, [sp, #24]                          /* [2] count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	vshl.i32 q8, q15, #9                        /* [1] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	str r4, [sp, #188]                          /* [2] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vswp d20, d21                               /* [1] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	str r2, [sp, #184]                          /* [2] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q9, q5, q2                         /* [1] 4x sums[1] = row[1][3] + row[1][0]  (neon.q:vector_step+2) */
+	str r3, [sp, #204]                          /* [2] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q8, q15, #23                       /* [1] 4x parts[0] += sums[0] unsigned>> 23  (neon.q:vector_step+5) */
+	veor q7, q7, q3                             /* [1] row[2][3] ^= parts[2]  (neon.q:vector_step+6) */
+	ldr r11, [sp, #212]                         /* [2] x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q3, q9, #9                         /* [1] 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
+	ldr r4, [sp, #208]                          /* [2] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	vswp d28, d29                               /* [1] row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
+	ldr r2, [sp, #224]                          /* [2] x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q15, q7, q0                        /* [1] 4x sums[2] = row[2][3] + row[2][0]  (neon.q:vector_step+2) */
+	vsra.u32 q3, q9, #23                        /* [1] 4x parts[1] += sums[1] unsigned>> 23  (neon.q:vector_step+5) */
+	subs r12, r12, #4                           /* [2] =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	veor q10, q10, q8                           /* [1] row[0][2] ^= parts[0]  (neon.q:vector_step+6) */
+	str r12, [sp, #24]                          /* [2] rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	vshl.i32 q8, q15, #9                        /* [1] 4x parts[2] = sums[2] << 9  (neon.q:vector_step+3) */
+	ldr r3, [sp, #228]                          /* [2] x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
+	vswp d24, d25                               /* [1] row[2][2] = row[2][2][2,3,0,1]  (neon.q:vector_round+4) */
+	vadd.i32 q9, q10, q11                       /* [1] 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
+	add r12, r1, r11                            /* [2] sum = x[10] + x[9]  (neon.q:scalar_step+2) */
+	vsra.u32 q8, q15, #23                       /* [1] 4x parts[2] += sums[2] unsigned>> 23  (neon.q:vector_step+5) */
+	add r14, r10, r9                            /* [2] sum = x[15] + x[14]  (neon.q:scalar_step+2) */
+	veor q14, q14, q3                           /* [1] row[1][2] ^= parts[1]  (neon.q:vector_step+6) */
+	eor r0, r0, r12, ror #25                    /* [2] x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshl.i32 q3, q9, #13                        /* [1] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	vadd.i32 q15, q14, q5                       /* [1] 4x sums[1] = row[1][2] + row[1][3]  (neon.q:vector_step+2) */
+	eor r2, r2, r14, ror #25                    /* [2] x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vsra.u32 q3, q9, #19                        /* [1] 4x parts[0] += sums[0] unsigned>> 19  (neon.q:vector_step+5) */
+	add r12, r0, r1                             /* [2] sum = x[11] + x[10]  (neon.q:scalar_step+2) */
+	veor q12, q12, q8                           /* [1] row[2][2] ^= parts[2]  (neon.q:vector_step+6) */
+	add r14, r2, r10                            /* [2] sum = x[12] + x[15]  (neon.q:scalar_step+2) */
+	vshl.i32 q8, q15, #13                       /* [1] 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
+	vadd.i32 q9, q12, q7                        /* [1] 4x sums[2] = row[2][2] + row[2][3]  (neon.q:vector_step+2) */
+	eor r4, r4, r12, ror #23                    /* [2] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vsra.u32 q8, q15, #19                       /* [1] 4x parts[1] += sums[1] unsigned>> 19  (neon.q:vector_step+5) */
+	eor r3, r3, r14, ror #23                    /* [2] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q13, q13, q3                           /* [1] row[0][1] ^= parts[0]  (neon.q:vector_step+6) */
+	add r12, r4, r0                             /* [2] sum = x[8] + x[11]  (neon.q:scalar_step+2) */
+	vshl.i32 q3, q9, #13                        /* [1] 4x parts[2] = sums[2] << 13  (neon.q:vector_step+3) */
+	add r14, r3, r2                             /* [2] sum = x[13] + x[12]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q13, q10                      /* [1] 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
+	vsra.u32 q3, q9, #19                        /* [1] 4x parts[2] += sums[2] unsigned>> 19  (neon.q:vector_step+5) */
+	eor r12, r11, r12, ror #19                  /* [2] x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q1, q1, q8                             /* [1] row[1][1] ^= parts[1]  (neon.q:vector_step+6) */
+	eor r9, r9, r14, ror #19                    /* [2] x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q8, q15, #18                       /* [1] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	add r11, r12, r4                            /* [2] sum = x[9] + x[8]  (neon.q:scalar_step+2) */
+	vadd.i32 q9, q1, q14                        /* [1] 4x sums[1] = row[1][1] + row[1][2]  (neon.q:vector_step+2) */
+	vsra.u32 q8, q15, #14                       /* [1] 4x parts[0] += sums[0] unsigned>> 14  (neon.q:vector_step+5) */
+	add r14, r9, r3                             /* [2] sum = x[14] + x[13]  (neon.q:scalar_step+2) */
+	veor q6, q6, q3                             /* [1] row[2][1] ^= parts[2]  (neon.q:vector_step+6) */
+	eor r1, r1, r11, ror #14                    /* [2] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q15, q9, #18                       /* [1] 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
+	eor r14, r10, r14, ror #14                  /* [2] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vadd.i32 q3, q6, q12                        /* [1] 4x sums[2] = row[2][1] + row[2][2]  (neon.q:vector_step+2) */
+
+/* Four rounds of 3 + 1 blocks */
+	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:round_loop+14) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] End the rounds / Put block 1 in order */
+/*   [2] End the rounds / Store the ARM block */
+/*   [3] the rest */
+/*   [4] End the rounds / NEON rounds */
+/*   [5] End the rounds / Put block 2 in order */
+/*   [6] End the rounds / Put block 0 in order */
+	vtrn.32 q14, q1                             /* [1] 4x transpose row[1][2] row[1][1]  (neon.q:vector_finish+5) */
+	str r8, [sp, #196]                          /* [2] mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	ldr r8, [sp, #12]                           /* [3] mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
+	str r12, [sp, #212]                         /* [2] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q15, q9, #14                       /* [4] 4x parts[1] += sums[1] unsigned>> 14  (neon.q:vector_step+5) */
+	veor q4, q4, q8                             /* [4] row[0][0] ^= parts[0]  (neon.q:vector_step+6) */
+	vtrn.32 q12, q6                             /* [5] 4x transpose row[2][2] row[2][1]  (neon.q:vector_finish+5) */
+	str r9, [sp, #232]                          /* [2] mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q8, q3, #18                        /* [4] 4x parts[2] = sums[2] << 18  (neon.q:vector_step+3) */
+	vtrn.32 q10, q13                            /* [6] 4x transpose row[0][2] row[0][1]  (neon.q:vector_finish+5) */
+	str r6, [sp, #176]                          /* [2] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vsra.u32 q8, q3, #14                        /* [4] 4x parts[2] += sums[2] unsigned>> 14  (neon.q:vector_step+5) */
+	veor q2, q2, q15                            /* [4] row[1][0] ^= parts[1]  (neon.q:vector_step+6) */
+	vtrn.32 q4, q11                             /* [6] 4x transpose row[0][0] row[0][3]  (neon.q:vector_finish+4) */
+	vext.32 d19, d22, d26, #1                   /* [6] second.hi = row[0][3].lo[1]row[0][1].lo[0]  (neon.q:vector_finish+7) */
+	vtrn.32 q2, q5                              /* [1] 4x transpose row[1][0] row[1][3]  (neon.q:vector_finish+4) */
+	vext.32 d6, d2, d10, #1                     /* [1] second.lo = row[1][1].lo[1]row[1][3].lo[0]  (neon.q:vector_finish+6) */
+	vswp d9, d20                                /* [6] row[0][0].hi >=< row[0][2].lo  (neon.q:vector_finish+10) */
+	str r0, [sp, #220]                          /* [2] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	veor q0, q0, q8                             /* [4] row[2][0] ^= parts[2]  (neon.q:vector_step+6) */
+	str r3, [sp, #228]                          /* [2] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	ldr r9, [sp, #0]                            /* [3] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vswp d5, d28                                /* [1] row[1][0].hi >=< row[1][2].lo  (neon.q:vector_finish+10) */
+	str r7, [sp, #192]                          /* [2] mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d31, d3, d11, #1                    /* [1] row[1][3].hi = row[1][1].hi[1]row[1][3].hi[0]  (neon.q:vector_finish+9) */
+	vext.32 d18, d26, d22, #1                   /* [6] second.lo = row[0][1].lo[1]row[0][3].lo[0]  (neon.q:vector_finish+6) */
+	vext.32 d7, d10, d2, #1                     /* [1] second.hi = row[1][3].lo[1]row[1][1].lo[0]  (neon.q:vector_finish+7) */
+	vtrn.32 q0, q7                              /* [5] 4x transpose row[2][0] row[2][3]  (neon.q:vector_finish+4) */
+	ldr r10, [sp, #8]                           /* [3] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vext.32 d22, d23, d27, #1                   /* [6] row[0][3].lo = row[0][3].hi[1]row[0][1].hi[0]  (neon.q:vector_finish+8) */
+	vext.32 d2, d12, d14, #1                    /* [5] second.lo = row[2][1].lo[1]row[2][3].lo[0]  (neon.q:vector_finish+6) */
+	vext.32 d23, d27, d23, #1                   /* [6] row[0][3].hi = row[0][1].hi[1]row[0][3].hi[0]  (neon.q:vector_finish+9) */
+	vswp d20, d21                               /* [6] row[0][2].lo >=< row[0][2].hi  (neon.q:vector_finish+11) */
+	vswp d1, d24                                /* [5] row[2][0].hi >=< row[2][2].lo  (neon.q:vector_finish+10) */
+	str r4, [sp, #208]                          /* [2] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	str r2, [sp, #224]                          /* [2] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d27, d13, d15, #1                   /* [5] row[2][3].hi = row[2][1].hi[1]row[2][3].hi[0]  (neon.q:vector_finish+9) */
+	vmov q3, q3                                 /* [1] row[1][1] = second  (neon.q:vector_finish+12) */
+	vext.32 d30, d11, d3, #1                    /* [1] row[1][3].lo = row[1][3].hi[1]row[1][1].hi[0]  (neon.q:vector_finish+8) */
+	str r1, [sp, #216]                          /* [2] mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	vmov q5, q9                                 /* [6] row[0][1] = second  (neon.q:vector_finish+12) */
+	str r5, [sp, #180]                          /* [2] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d26, d15, d13, #1                   /* [5] row[2][3].lo = row[2][3].hi[1]row[2][1].hi[0]  (neon.q:vector_finish+8) */
+	vswp d24, d25                               /* [5] row[2][2].lo >=< row[2][2].hi  (neon.q:vector_finish+11) */
+	vext.32 d3, d14, d12, #1                    /* [5] second.hi = row[2][3].lo[1]row[2][1].lo[0]  (neon.q:vector_finish+7) */
+	vmov q1, q1                                 /* [5] row[2][1] = second  (neon.q:vector_finish+12) */
+	ldr r11, [sp, #4]                           /* [3] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vswp d28, d29                               /* [1] row[1][2].lo >=< row[1][2].hi  (neon.q:vector_finish+11) */
+	str r14, [sp, #236]                         /* [2] mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+
 	cmp r8, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:walk+11) */
 	bne .Lfirst_or_last                         /* goto first_or_last if !=  (../stream/neon-walk.qi:walk+12) */
 	cmp r10, #448                               /* unsigned>? left - 448  (../stream/neon-walk.qi:walk+13) */
 	bls .Lfirst_or_last                         /* goto first_or_last if !unsigned>  (../stream/neon-walk.qi:walk+14) */
-	add r1, sp, #112                            /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	str r2, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	add r2, sp, #144                            /* p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d12, d13, d14, d15}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q4, q4, q6                         /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q3, q3, q7                         /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q1, q1, q7                         /* 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q5, q5, q7                         /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d14, d15, d16, d17}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q5, q5, q8                             /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q0, q0, q6                         /* 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q2, q2, q6                         /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d16, d17, d18, d19}, [r2:128]       /* input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	veor q4, q4, q7                             /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q10, q10, q8                       /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d12, d13, d14, d15}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q10, q10, q6                           /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q11, q11, q9                       /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vst1.8 {d8, d9, d10, d11}, [r11]!           /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	add r12, sp, #176                           /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	veor q11, q11, q7                           /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	movw r8, #0x646e                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r8, #0x3320                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	vmov.i64 d9, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vld1.8 {d10, d11, d12, d13}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q3, q3, q6                             /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d20, d21, d22, d23}, [r11]!         /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q15, q15, q9                       /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q2, q2, q5                             /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	add r4, sp, #96                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:move_on+6) */
-	vext.32 d11, d19, d18, #1                   /* row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+6) */
-	vsub.i64 d16, d16, d9                       /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vld1.8 {d20, d21, d22, d23}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	add r1, sp, #112                            /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	vadd.i32 q14, q14, q8                       /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	veor q15, q15, q11                          /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	veor q14, q14, q10                          /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	ldr r3, [r4, #12]                           /* x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	sub r6, r10, #192                           /* left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
-	vsub.i64 d16, d16, d9                       /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	ldr r5, [r4, #8]                            /* x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r10, [r4, #0]                           /* x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q2                             /* row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q12, q12, q8                       /* 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d20, d21, d22, d23}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vmov d8, d20                                /* row[0][0].lo = input[0].lo  (neon.q:vector_start+3) */
-	vsub.i64 d16, d16, d9                       /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vst1.8 {d28, d29, d30, d31}, [r11]!         /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vext.32 d10, d22, d23, #1                   /* row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+5) */
-	movw r1, #0x2d32                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x7962                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	veor q1, q1, q3                             /* row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	ldr r7, [r4, #4]                            /* x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov d9, d17                                /* row[0][0].hi = input[2].hi  (neon.q:vector_start+4) */
-	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q12, q12, q2                           /* row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	sub r6, r6, #64                             /* left -= 64  (../stream/neon-walk.qi:move_on+2) */
-	vadd.i32 q13, q13, q9                       /* 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vst1.8 {d0, d1, d2, d3}, [r11]!             /* mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vmov.i64 d12, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:step_counter+2) */
-	veor q13, q13, q3                           /* row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d28, d29, d30, d31}, [r12:128]!     /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vadd.i32 q15, q15, q11                      /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vmov.i32 d0, #0                             /* minus_one.lo = 0  (neon.q:vector_start+12) */
-	vtrn.32 q4, q5                              /* 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+15) */
-	vadd.i32 q14, q14, q10                      /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vld1.8 {d4, d5, d6, d7}, [r12:128]          /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vmov d20, d21                               /* row[0][2].lo = input[0].hi  (neon.q:vector_start+7) */
-	vadd.i32 q3, q3, q9                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d24, d25, d26, d27}, [r11]!         /* mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	adds r4, r10, #3                            /* carry? x[8] += 3  (../stream/neon-batch.qi:scalar_input+4) */
-	vadd.i32 q2, q2, q8                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vsub.i64 d16, d16, d12                      /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:step_counter+3) */
-	add r2, sp, #144                            /* p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
-	vld1.8 {d24, d25, d26, d27}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q14, q14, q12                          /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	add r10, sp, #64                            /* key_at = &next_arguments  (../stream/neon-walk.qi:move_on+5) */
-	adc r12, r7, #0                             /* x[9] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	veor q15, q15, q13                          /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vext.32 d27, d18, d19, #1                   /* row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+10) */
-	vld1.8 {d12, d13, d14, d15}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	adds r7, r4, #1                             /* carry? next = x[8] + 1  (../stream/neon-batch.qi:scalar_input+7) */
-	veor q3, q3, q7                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vmov q7, q5                                 /* row[2][3] = row[0][3]  (neon.q:vector_start+23) */
-	vext.32 d26, d23, d22, #1                   /* row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+9) */
-	vext.32 q11, q5, q5, #3                     /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
-	veor q2, q2, q6                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	ldr r0, [r10, #4]                           /* x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r9, [sp, #0]                            /* saved_source = source  (../stream/neon-walk.qi:put_message_aside+1) */
-	movw r14, #0x6574                           /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r14, #0x6b20                           /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r5, [sp, #200]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	str r3, [sp, #204]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	vst1.8 {d16, d17, d18, d19}, [r2:128]       /* mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
-	vmov d21, d16                               /* row[0][2].hi = input[2].lo  (neon.q:vector_start+8) */
-	ldr r2, [r10, #20]                          /* x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q1, q13                                /* row[1][1] = row[0][1]  (neon.q:vector_start+17) */
-	vst1.8 {d28, d29, d30, d31}, [r11]!         /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vmov.i64 d1, #0xffffffffffffffff            /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:vector_start+13) */
-	vmov q6, q13                                /* row[2][1] = row[0][1]  (neon.q:vector_start+17) */
-	adc r9, r12, #0                             /* next = x[9] + 0 + carry  (../stream/neon-batch.qi:scalar_input+9) */
-	vext.32 q7, q7, q7, #3                      /* row[2][3] = row[2][3][3,0,1,2]  (neon.q:vector_round+2) */
-	str r6, [sp, #8]                            /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
-	vmov q5, q5                                 /* row[1][3] = row[0][3]  (neon.q:vector_start+23) */
-	str r9, [sp, #100]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+10) */
-	vsub.i64 q14, q10, q0                       /* 2x row[1][2] = row[0][2] - minus_one  (neon.q:vector_start+18) */
-	str r0, [sp, #184]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	movw r6, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r6, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vtrn.32 q10, q13                            /* 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+21) */
-	vsub.i64 q12, q14, q0                       /* 2x row[2][2] = row[1][2] - minus_one  (neon.q:vector_start+18) */
-	vadd.i32 q15, q4, q11                       /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
-	vext.32 q5, q5, q5, #3                      /* row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
-	ldr r0, [r10, #8]                           /* x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q2, q4                                 /* row[1][0] = row[0][0]  (neon.q:vector_start+24) */
-	vtrn.32 q14, q1                             /* 4x transpose row[1][2] row[1][1]  (neon.q:vector_start+21) */
-	str r7, [sp, #96]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+8) */
-	ldr r3, [r10, #24]                          /* x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vshl.i32 q3, q15, #7                        /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	ldr r5, [r10, #0]                           /* x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vsra.u32 q3, q15, #25                       /* 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
-	vext.32 q13, q13, q13, #1                   /* row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
-	ldr r9, [r10, #28]                          /* x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vadd.i32 q15, q2, q5                        /* 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
-	ldr r7, [r10, #12]                          /* x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r0, [sp, #188]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vtrn.32 q12, q6                             /* 4x transpose row[2][2] row[2][1]  (neon.q:vector_start+21) */
-	ldr r0, [r10, #16]                          /* x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q0, q4                                 /* row[2][0] = row[0][0]  (neon.q:vector_start+24) */
-	str r11, [sp, #4]                           /* saved_target = target  (../stream/neon-walk.qi:put_message_aside+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] Begin the rounds */
+/*   [3] XOR 192 bytes */
+/*   [4] Add the input to the ARM block */
+/*   [5] the rest */
+/*   [6] Begin the rounds / Start the NEON blocks */
+/*   [7] Begin the rounds / Read the ARM block */
+/*   [8] XOR 64 bytes */
+/*   [9] Begin the rounds / NEON rounds */
+	add r1, sp, #112                            /* [1] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	ldr r2, [sp, #16]                           /* [2] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	str r2, [sp, #24]                           /* [2] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	add r2, sp, #144                            /* [1] p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d12, d13, d14, d15}, [r1:128]       /* [1] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q4, q4, q6                         /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q3, q3, q7                         /* [1] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q1, q1, q7                         /* [1] 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q5, q5, q7                         /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d14, d15, d16, d17}, [r9]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q5, q5, q8                             /* [3] row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q0, q0, q6                         /* [1] 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q2, q2, q6                         /* [1] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d16, d17, d18, d19}, [r2:128]       /* [1] input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	veor q4, q4, q7                             /* [3] row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q10, q10, q8                       /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d12, d13, d14, d15}, [r9]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q10, q10, q6                           /* [3] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q11, q11, q9                       /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vst1.8 {d8, d9, d10, d11}, [r11]!           /* [3] mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	add r12, sp, #176                           /* [4] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	veor q11, q11, q7                           /* [3] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	movw r8, #0x646e                            /* [2] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r8, #0x3320                            /* [2] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	vmov.i64 d9, #0xffffffffffffffff            /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vld1.8 {d10, d11, d12, d13}, [r9]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q3, q3, q6                             /* [3] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d20, d21, d22, d23}, [r11]!         /* [3] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q15, q15, q9                       /* [1] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q2, q2, q5                             /* [3] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	add r4, sp, #96                             /* [5] position_at = &next_arguments + 32  (../stream/neon-walk.qi:move_on+6) */
+	vext.32 d11, d19, d18, #1                   /* [6] row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+7) */
+	vsub.i64 d16, d16, d9                       /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vld1.8 {d20, d21, d22, d23}, [r9]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	add r1, sp, #112                            /* [4] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	vadd.i32 q14, q14, q8                       /* [1] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q15, q15, q11                          /* [3] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d4, d5, d6, d7}, [r11]!             /* [3] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	veor q14, q14, q10                          /* [3] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	ldr r3, [r4, #12]                           /* [7] x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	sub r6, r10, #192                           /* [5] left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
+	vsub.i64 d16, d16, d9                       /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	ldr r5, [r4, #8]                            /* [7] x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r10, [r4, #0]                           /* [7] x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d4, d5, d6, d7}, [r9]!              /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q2                             /* [3] row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q12, q12, q8                       /* [1] 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d20, d21, d22, d23}, [r1:128]       /* [4] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vmov d8, d20                                /* [6] row[0][0].lo = input[0].lo  (neon.q:vector_start+4) */
+	vsub.i64 d16, d16, d9                       /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vst1.8 {d28, d29, d30, d31}, [r11]!         /* [3] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vext.32 d10, d22, d23, #1                   /* [6] row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+6) */
+	movw r1, #0x2d32                            /* [2] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x7962                            /* [2] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	veor q1, q1, q3                             /* [3] row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	ldr r7, [r4, #4]                            /* [7] x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov d9, d17                                /* [6] row[0][0].hi = input[2].hi  (neon.q:vector_start+5) */
+	vld1.8 {d4, d5, d6, d7}, [r9]!              /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q12, q12, q2                           /* [3] row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	sub r6, r6, #64                             /* [5] left -= 64  (../stream/neon-walk.qi:move_on+2) */
+	vadd.i32 q13, q13, q9                       /* [1] 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vst1.8 {d0, d1, d2, d3}, [r11]!             /* [3] mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vmov.i64 d12, #0xffffffffffffffff           /* [5] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:step_counter+2) */
+	veor q13, q13, q3                           /* [3] row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d28, d29, d30, d31}, [r12:128]!     /* [4] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q15, q15, q11                      /* [4] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vmov.i32 d0, #0                             /* [6] minus_one.lo = 0  (neon.q:vector_start+13) */
+	vtrn.32 q4, q5                              /* [6] 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+16) */
+	vadd.i32 q14, q14, q10                      /* [4] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vld1.8 {d4, d5, d6, d7}, [r12:128]          /* [4] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vmov d20, d21                               /* [6] row[0][2].lo = input[0].hi  (neon.q:vector_start+8) */
+	vadd.i32 q3, q3, q9                         /* [4] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d24, d25, d26, d27}, [r11]!         /* [3] mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	adds r4, r10, #3                            /* [7] carry? x[8] += 3  (../stream/neon-batch.qi:scalar_input+5) */
+	vadd.i32 q2, q2, q8                         /* [4] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vsub.i64 d16, d16, d12                      /* [5] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:step_counter+3) */
+	add r2, sp, #144                            /* [2] p = &saved_input + 32  (../stream/neon-batch.qi:save_input+2) */
+	vld1.8 {d24, d25, d26, d27}, [r9]!          /* [8] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q14, q14, q12                          /* [8] last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	add r10, sp, #64                            /* [5] key_at = &next_arguments  (../stream/neon-walk.qi:move_on+5) */
+	adc r12, r7, #0                             /* [7] x[9] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	veor q15, q15, q13                          /* [8] last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vext.32 d27, d18, d19, #1                   /* [6] row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+11) */
+	vld1.8 {d12, d13, d14, d15}, [r9]!          /* [8] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	adds r7, r4, #1                             /* [7] carry? next = x[8] + 1  (../stream/neon-batch.qi:scalar_input+8) */
+	veor q3, q3, q7                             /* [8] last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vmov q7, q5                                 /* [6] row[2][3] = row[0][3]  (neon.q:vector_start+24) */
+	vext.32 d26, d23, d22, #1                   /* [6] row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+10) */
+	vext.32 q11, q5, q5, #3                     /* [9] row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
+	veor q2, q2, q6                             /* [8] last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	ldr r0, [r10, #4]                           /* [7] x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r9, [sp, #0]                            /* [5] saved_source = source  (../stream/neon-walk.qi:put_message_aside+1) */
+	movw r14, #0x6574                           /* [2] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r14, #0x6b20                           /* [2] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r5, [sp, #200]                          /* [2] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	str r3, [sp, #204]                          /* [2] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	vst1.8 {d16, d17, d18, d19}, [r2:128]       /* [2] mem256[p] aligned= input[2] input[3]  (../stream/neon-batch.qi:save_input+3) */
+	vmov d21, d16                               /* [6] row[0][2].hi = input[2].lo  (neon.q:vector_start+9) */
+	ldr r2, [r10, #20]                          /* [7] x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q1, q13                                /* [6] row[1][1] = row[0][1]  (neon.q:vector_start+18) */
+	vst1.8 {d28, d29, d30, d31}, [r11]!         /* [8] mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vmov.i64 d1, #0xffffffffffffffff            /* [6] 1x minus_one.hi = 0xffffffffffffffff  (neon.q:vector_start+14) */
+	vmov q6, q13                                /* [6] row[2][1] = row[0][1]  (neon.q:vector_start+18) */
+	adc r9, r12, #0                             /* [7] next = x[9] + 0 + carry  (../stream/neon-batch.qi:scalar_input+10) */
+	vext.32 q7, q7, q7, #3                      /* [9] row[2][3] = row[2][3][3,0,1,2]  (neon.q:vector_round+2) */
+	str r6, [sp, #8]                            /* [5] saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
+	vmov q5, q5                                 /* [6] row[1][3] = row[0][3]  (neon.q:vector_start+24) */
+	str r9, [sp, #100]                          /* [7] mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:scalar_input+11) */
+	vsub.i64 q14, q10, q0                       /* [6] 2x row[1][2] = row[0][2] - minus_one  (neon.q:vector_start+19) */
+	str r0, [sp, #184]                          /* [2] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	movw r6, #0x7865                            /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x6170                            /* [2] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	vst1.8 {d4, d5, d6, d7}, [r11]!             /* [8] mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vtrn.32 q10, q13                            /* [6] 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+22) */
+	vsub.i64 q12, q14, q0                       /* [6] 2x row[2][2] = row[1][2] - minus_one  (neon.q:vector_start+19) */
+	vadd.i32 q15, q4, q11                       /* [9] 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
+	vext.32 q5, q5, q5, #3                      /* [9] row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
+	ldr r0, [r10, #8]                           /* [7] x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q2, q4                                 /* [6] row[1][0] = row[0][0]  (neon.q:vector_start+25) */
+	vtrn.32 q14, q1                             /* [6] 4x transpose row[1][2] row[1][1]  (neon.q:vector_start+22) */
+	str r7, [sp, #96]                           /* [7] mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:scalar_input+9) */
+	ldr r3, [r10, #24]                          /* [7] x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vshl.i32 q3, q15, #7                        /* [9] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	ldr r5, [r10, #0]                           /* [7] x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vsra.u32 q3, q15, #25                       /* [9] 4x parts[0] += sums[0] unsigned>> 25  (neon.q:vector_step+5) */
+	vext.32 q13, q13, q13, #1                   /* [9] row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
+	ldr r9, [r10, #28]                          /* [7] x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q15, q2, q5                        /* [9] 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
+	ldr r7, [r10, #12]                          /* [7] x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r0, [sp, #188]                          /* [2] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vtrn.32 q12, q6                             /* [6] 4x transpose row[2][2] row[2][1]  (neon.q:vector_start+22) */
+	ldr r0, [r10, #16]                          /* [7] x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q0, q4                                 /* [6] row[2][0] = row[0][0]  (neon.q:vector_start+25) */
+	str r11, [sp, #4]                           /* [5] saved_target = target  (../stream/neon-walk.qi:put_message_aside+2) */
+
 	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-walk.qi:walk+20) */
 .Lfirst_or_last:
 	cmp r8, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:batch_output+1) */
 	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:batch_output+2) */
-	add r1, sp, #112                            /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	mov r12, #0                                 /* mac_key = 0  (../stream/neon-walk.qi:use_blocks+6) */
-	str r12, [sp, #12]                          /* saved_mac_key = mac_key  (../stream/neon-walk.qi:use_blocks+7) */
-	add r12, sp, #144                           /* p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d12, d13, d14, d15}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q5, q5, q7                         /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q4, q4, q6                         /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q2, q2, q6                         /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q3, q3, q7                         /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d16, d17, d18, d19}, [r12:128]      /* input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q11, q11, q9                       /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q10, q10, q8                       /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vst1.8 {d8, d9, d10, d11}, [r8]             /* mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
-	vmov.i64 d8, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vadd.i32 q0, q0, q6                         /* 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d10, d11, d12, d13}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q10, q10, q5                           /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q11, q11, q6                           /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d10, d11, d12, d13}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q3, q3, q6                             /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vsub.i64 d16, d16, d8                       /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vst1.8 {d20, d21, d22, d23}, [r11]!         /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q14, q14, q8                       /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	veor q2, q2, q5                             /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d20, d21, d22, d23}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vadd.i32 q1, q1, q7                         /* 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q14, q14, q10                          /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	add r1, sp, #112                            /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d10, d11, d12, d13}, [r1:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q15, q15, q9                       /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	sub r2, r10, #192                           /* left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
-	vsub.i64 d16, d16, d8                       /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	add r6, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	veor q15, q15, q11                          /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d4, d5, d6, d7}, [r6:128]!          /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vadd.i32 q13, q13, q9                       /* 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q12, q12, q8                       /* 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d20, d21, d22, d23}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q10                            /* row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vsub.i64 d16, d16, d8                       /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vst1.8 {d28, d29, d30, d31}, [r11]!         /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q3, q3, q6                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	veor q1, q1, q11                            /* row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d20, d21, d22, d23}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q12, q12, q10                          /* row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q13, q13, q11                          /* row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d0, d1, d2, d3}, [r11]!             /* mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q2, q2, q5                         /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vld1.8 {d0, d1, d2, d3}, [r6:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vadd.i32 q1, q1, q9                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q0, q0, q8                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d24, d25, d26, d27}, [r11]!         /* mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] the rest */
+/*   [3] XOR 160 bytes */
+/*   [4] Add the input to the ARM block */
+	add r1, sp, #112                            /* [1] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	mov r12, #0                                 /* [2] mac_key = 0  (../stream/neon-walk.qi:use_blocks+6) */
+	str r12, [sp, #12]                          /* [2] saved_mac_key = mac_key  (../stream/neon-walk.qi:use_blocks+7) */
+	add r12, sp, #144                           /* [1] p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d12, d13, d14, d15}, [r1:128]       /* [1] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q5, q5, q7                         /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q4, q4, q6                         /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q2, q2, q6                         /* [1] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q3, q3, q7                         /* [1] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d16, d17, d18, d19}, [r12:128]      /* [1] input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q11, q11, q9                       /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q10, q10, q8                       /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d8, d9, d10, d11}, [r8]             /* [2] mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
+	vmov.i64 d8, #0xffffffffffffffff            /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vadd.i32 q0, q0, q6                         /* [1] 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d10, d11, d12, d13}, [r9]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q10, q10, q5                           /* [3] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q11, q11, q6                           /* [3] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d10, d11, d12, d13}, [r9]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q3, q3, q6                             /* [3] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vsub.i64 d16, d16, d8                       /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vst1.8 {d20, d21, d22, d23}, [r11]!         /* [3] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q14, q14, q8                       /* [1] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q2, q2, q5                             /* [3] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d20, d21, d22, d23}, [r9]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q1, q1, q7                         /* [1] 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q14, q14, q10                          /* [3] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	add r1, sp, #112                            /* [4] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d10, d11, d12, d13}, [r1:128]       /* [4] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q15, q15, q9                       /* [1] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vst1.8 {d4, d5, d6, d7}, [r11]!             /* [3] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	sub r2, r10, #192                           /* [2] left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
+	vsub.i64 d16, d16, d8                       /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	add r6, sp, #176                            /* [4] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	veor q15, q15, q11                          /* [3] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d4, d5, d6, d7}, [r6:128]!          /* [4] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q13, q13, q9                       /* [1] 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q12, q12, q8                       /* [1] 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d20, d21, d22, d23}, [r9]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q10                            /* [3] row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vsub.i64 d16, d16, d8                       /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vst1.8 {d28, d29, d30, d31}, [r11]!         /* [3] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q3, q3, q6                         /* [4] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	veor q1, q1, q11                            /* [3] row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d20, d21, d22, d23}, [r9]!          /* [3] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q12, q12, q10                          /* [3] row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q13, q13, q11                          /* [3] row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d0, d1, d2, d3}, [r11]!             /* [3] mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q2, q2, q5                         /* [4] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vld1.8 {d0, d1, d2, d3}, [r6:128]           /* [4] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vadd.i32 q1, q1, q9                         /* [4] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q0, q0, q8                         /* [4] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d24, d25, d26, d27}, [r11]!         /* [3] mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
 	b .Lused                                    /* goto used  (../stream/neon-walk.qi:batch_output+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] XOR 192 bytes */
+/*   [3] Add the input to the ARM block */
+/*   [4] the rest */
 .Lmessage:
-	add r1, sp, #144                            /* p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d12, d13, d14, d15}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	add r2, sp, #112                            /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d16, d17, d18, d19}, [r2:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q5, q5, q9                         /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q5, q5, q7                             /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q4, q4, q8                         /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	veor q4, q4, q6                             /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d12, d13, d14, d15}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vst1.8 {d8, d9, d10, d11}, [r11]!           /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q2, q2, q8                         /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q0, q0, q8                         /* 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q3, q3, q9                         /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q1, q1, q9                         /* 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	add r2, sp, #112                            /* p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
-	vld1.8 {d16, d17, d18, d19}, [r1:128]       /* input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q11, q11, q9                       /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q11, q11, q7                           /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q10, q10, q8                       /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	veor q10, q10, q6                           /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d8, d9, d10, d11}, [r9]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vadd.i32 q15, q15, q9                       /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q2, q2, q4                             /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vst1.8 {d20, d21, d22, d23}, [r11]!         /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vmov.i64 d20, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	veor q3, q3, q5                             /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d8, d9, d10, d11}, [r9]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q15, q15, q5                           /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vsub.i64 d16, d16, d20                      /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vadd.i32 q14, q14, q8                       /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	add r1, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vld1.8 {d4, d5, d6, d7}, [r1:128]!          /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	veor q14, q14, q4                           /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d8, d9, d10, d11}, [r9]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vst1.8 {d28, d29, d30, d31}, [r11]!         /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vsub.i64 d16, d16, d20                      /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	veor q1, q1, q5                             /* row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	veor q0, q0, q4                             /* row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vld1.8 {d10, d11, d12, d13}, [r2:128]       /* input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
-	vadd.i32 q13, q13, q9                       /* 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q12, q12, q8                       /* 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	veor q13, q13, q15                          /* row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d0, d1, d2, d3}, [r11]!             /* mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	veor q12, q12, q14                          /* row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vsub.i64 d16, d16, d20                      /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vld1.8 {d0, d1, d2, d3}, [r1:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	sub r2, r10, #192                           /* left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
-	vadd.i32 q2, q2, q5                         /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q1, q1, q9                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d24, d25, d26, d27}, [r11]!         /* mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q0, q0, q8                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q3, q3, q6                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	add r1, sp, #144                            /* [1] p = &saved_input + 32  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d12, d13, d14, d15}, [r9]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	add r2, sp, #112                            /* [1] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d16, d17, d18, d19}, [r2:128]       /* [1] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q5, q5, q9                         /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q5, q5, q7                             /* [2] row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q4, q4, q8                         /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q4, q4, q6                             /* [2] row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d12, d13, d14, d15}, [r9]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vst1.8 {d8, d9, d10, d11}, [r11]!           /* [2] mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q2, q2, q8                         /* [1] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q0, q0, q8                         /* [1] 4x row[2][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q3, q3, q9                         /* [1] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q1, q1, q9                         /* [1] 4x row[2][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	add r2, sp, #112                            /* [3] p = &saved_input + 0  (../stream/neon-batch.qi:load_input+2) */
+	vld1.8 {d16, d17, d18, d19}, [r1:128]       /* [1] input[2] input[3] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q11, q11, q9                       /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q11, q11, q7                           /* [2] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q10, q10, q8                       /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q10, q10, q6                           /* [2] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d8, d9, d10, d11}, [r9]!            /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q15, q15, q9                       /* [1] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q2, q2, q4                             /* [2] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vst1.8 {d20, d21, d22, d23}, [r11]!         /* [2] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vmov.i64 d20, #0xffffffffffffffff           /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	veor q3, q3, q5                             /* [2] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d8, d9, d10, d11}, [r9]!            /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q15, q15, q5                           /* [2] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d4, d5, d6, d7}, [r11]!             /* [2] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vsub.i64 d16, d16, d20                      /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vadd.i32 q14, q14, q8                       /* [1] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	add r1, sp, #176                            /* [3] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vld1.8 {d4, d5, d6, d7}, [r1:128]!          /* [3] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	veor q14, q14, q4                           /* [2] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d8, d9, d10, d11}, [r9]!            /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vst1.8 {d28, d29, d30, d31}, [r11]!         /* [2] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vsub.i64 d16, d16, d20                      /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	veor q1, q1, q5                             /* [2] row[2][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	veor q0, q0, q4                             /* [2] row[2][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d28, d29, d30, d31}, [r9]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vld1.8 {d10, d11, d12, d13}, [r2:128]       /* [3] input[0] input[1] aligned= mem256[p]  (../stream/neon-batch.qi:load_input+3) */
+	vadd.i32 q13, q13, q9                       /* [1] 4x row[2][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q12, q12, q8                       /* [1] 4x row[2][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q13, q13, q15                          /* [2] row[2][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d0, d1, d2, d3}, [r11]!             /* [2] mem256[target] = row[2][0] row[2][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	veor q12, q12, q14                          /* [2] row[2][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vsub.i64 d16, d16, d20                      /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vld1.8 {d0, d1, d2, d3}, [r1:128]           /* [3] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	sub r2, r10, #192                           /* [4] left -= 192  (../stream/neon-walk.qi:use_blocks+12) */
+	vadd.i32 q2, q2, q5                         /* [3] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q1, q1, q9                         /* [3] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d24, d25, d26, d27}, [r11]!         /* [2] mem256[target] = row[2][2] row[2][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q0, q0, q8                         /* [3] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q3, q3, q6                         /* [3] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+
 .Lused:
 	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:walk+23) */
 	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:walk+24) */
-	vld1.8 {d20, d21, d22, d23}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q2, q2, q10                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q3, q3, q11                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d20, d21, d22, d23}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q10                            /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q1, q1, q11                            /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d0, d1, d2, d3}, [r11]!             /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+
+/* XOR 64 bytes */
+	vld1.8 {d20, d21, d22, d23}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q2, q2, q10                            /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q3, q3, q11                            /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d20, d21, d22, d23}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q10                            /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q1, q1, q11                            /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d0, d1, d2, d3}, [r11]!             /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
 	sub r8, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:move_on+2) */
 	str r9, [sp, #0]                            /* saved_source = source  (../stream/neon-walk.qi:put_message_aside+1) */
 	str r11, [sp, #4]                           /* saved_target = target  (../stream/neon-walk.qi:put_message_aside+2) */
@@ -1310,32 +1394,38 @@ qk_salsa_xor_neon:
 	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:walk+30) */
 	cmp r8, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:walk+31) */
 	bhi .Ltwo_blocks                            /* goto two_blocks if unsigned>  (../stream/neon-walk.qi:walk+32) */
-	ldr r6, [r10, #20]                          /* x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r5, [r2, #8]                            /* x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r5, [sp, #12]                           /* parked[6] = x[6]  (../stream/neon-scalar.qi:park+4) */
-	ldr r4, [r10, #0]                           /* x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r11, #0x2d32                           /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r11, #0x7962                           /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r5, [r10, #24]                          /* x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r12, [r10, #4]                          /* x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r14, [r10, #12]                         /* x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r1, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r12, [sp, #24]                          /* parked[2] = x[2]  (../stream/neon-scalar.qi:park+4) */
-	ldr r8, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-walk.qi:walk+34) */
-	str r8, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
-	ldr r8, [r10, #8]                           /* x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r7, #0x6574                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r7, #0x6b20                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r12, [r2, #0]                           /* x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r3, [r2, #4]                            /* x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r0, [r10, #28]                          /* x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r10, [r10, #16]                         /* x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r9, #0x646e                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r9, #0x3320                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r2, [r2, #12]                           /* x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r2, [sp, #28]                           /* parked[7] = x[7]  (../stream/neon-scalar.qi:park+4) */
-	str r8, [sp, #32]                           /* parked[3] = x[3]  (../stream/neon-scalar.qi:park+4) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Read a lone ARM block */
+/*   [2] the rest */
+	ldr r6, [r10, #20]                          /* [1] x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r5, [r2, #8]                            /* [1] x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r5, [sp, #12]                           /* [1] parked[6] = x[6]  (../stream/neon-scalar.qi:park+4) */
+	ldr r4, [r10, #0]                           /* [1] x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r11, #0x2d32                           /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r11, #0x7962                           /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r5, [r10, #24]                          /* [1] x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r12, [r10, #4]                          /* [1] x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r14, [r10, #12]                         /* [1] x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r1, #0x7865                            /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x6170                            /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r12, [sp, #24]                          /* [1] parked[2] = x[2]  (../stream/neon-scalar.qi:park+4) */
+	ldr r8, [sp, #16]                           /* [2] rounds = all_rounds  (../stream/neon-walk.qi:walk+34) */
+	str r8, [sp, #16]                           /* [1] rounds_left = rounds  (../stream/neon-scalar.qi:begin_lone+2) */
+	ldr r8, [r10, #8]                           /* [1] x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r7, #0x6574                            /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r7, #0x6b20                            /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r12, [r2, #0]                           /* [1] x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r3, [r2, #4]                            /* [1] x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r0, [r10, #28]                          /* [1] x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r10, [r10, #16]                         /* [1] x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r9, #0x646e                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x3320                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r2, [r2, #12]                           /* [1] x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r2, [sp, #28]                           /* [1] parked[7] = x[7]  (../stream/neon-scalar.qi:park+4) */
+	str r8, [sp, #32]                           /* [1] parked[3] = x[3]  (../stream/neon-scalar.qi:park+4) */
+
+/* ARM rounds */
 	.p2align 3
 .Lagain_2:
 	add r8, r9, r4                              /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
@@ -1501,78 +1591,94 @@ qk_salsa_xor_neon:
 	add r7, r0, r5                              /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
 	eor r7, r8, r7, ror #14                     /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
 	eor r11, r11, r2, ror #14                   /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	bne .Lagain_2                               /* goto again_2 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
-	vmov d3, r0, r7                             /* last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	ldr r2, [sp, #28]                           /* x[7] = parked[7]  (../stream/neon-scalar.qi:unpark+4) */
-	vmov d0, r12, r3                            /* last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vmov d6, r14, r9                            /* last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ldr r0, [sp, #12]                           /* x[6] = parked[6]  (../stream/neon-scalar.qi:unpark+4) */
-	ldr r3, [sp, #24]                           /* x[2] = parked[2]  (../stream/neon-scalar.qi:unpark+4) */
-	vmov d7, r0, r2                             /* last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	ldr r0, [sp, #32]                           /* x[3] = parked[3]  (../stream/neon-scalar.qi:unpark+4) */
-	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vmov d4, r1, r4                             /* last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vadd.i32 q3, q3, q6                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	ldr r9, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vmov d5, r3, r0                             /* last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q2, q2, q5                         /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d1, r11, r10                           /* last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q0, q0, q8                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d2, r6, r5                             /* last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ldr r11, [sp, #4]                           /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	vadd.i32 q1, q1, q9                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
+	bne .Lagain_2                               /* goto again_2 if !=  (../stream/neon-scalar.qi:lone_rounds+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Move the ARM block to NEON */
+/*   [2] the rest */
+	vmov d3, r0, r7                             /* [1] last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	ldr r2, [sp, #28]                           /* [1] x[7] = parked[7]  (../stream/neon-scalar.qi:unpark+4) */
+	vmov d0, r12, r3                            /* [1] last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vmov d6, r14, r9                            /* [1] last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r0, [sp, #12]                           /* [1] x[6] = parked[6]  (../stream/neon-scalar.qi:unpark+4) */
+	ldr r3, [sp, #24]                           /* [1] x[2] = parked[2]  (../stream/neon-scalar.qi:unpark+4) */
+	vmov d7, r0, r2                             /* [1] last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	ldr r0, [sp, #32]                           /* [1] x[3] = parked[3]  (../stream/neon-scalar.qi:unpark+4) */
+	ldr r2, [sp, #8]                            /* [2] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vmov d4, r1, r4                             /* [1] last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q3, q3, q6                         /* [2] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r9, [sp, #0]                            /* [2] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vmov d5, r3, r0                             /* [1] last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q2, q2, q5                         /* [2] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d1, r11, r10                           /* [1] last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q0, q0, q8                         /* [2] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d2, r6, r5                             /* [1] last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r11, [sp, #4]                           /* [2] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vadd.i32 q1, q1, q9                         /* [2] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
 	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:walk+38) */
+
+/* Begin the rounds; ordered by `schedule`: */
+/*   [1] Read the ARM block */
+/*   [2] Start the NEON blocks */
+/*   [3] the rest */
+/*   [4] NEON rounds */
 .Lthree_blocks:
-	ldr r6, [r10, #24]                          /* x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 d2, d12, d13, #1                    /* row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+5) */
-	ldr r12, [r2, #0]                           /* x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov d25, d17                               /* row[0][0].hi = input[2].hi  (neon.q:vector_start+4) */
-	ldr r0, [r10, #8]                           /* x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov d24, d10                               /* row[0][0].lo = input[0].lo  (neon.q:vector_start+3) */
-	vext.32 d3, d19, d18, #1                    /* row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+6) */
-	vmov d1, d16                                /* row[0][2].hi = input[2].lo  (neon.q:vector_start+8) */
-	ldr r1, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	vtrn.32 q12, q1                             /* 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+15) */
-	ldr r3, [r2, #12]                           /* x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov q2, q1                                 /* row[1][3] = row[0][3]  (neon.q:vector_start+23) */
-	vmov q14, q12                               /* row[1][0] = row[0][0]  (neon.q:vector_start+24) */
-	ldr r5, [r10, #0]                           /* x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov.i64 d7, #0xffffffffffffffff            /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:vector_start+13) */
-	movw r4, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r4, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r0, [sp, #188]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vmov d0, d11                                /* row[0][2].lo = input[0].hi  (neon.q:vector_start+7) */
-	str r1, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	vext.32 d8, d13, d12, #1                    /* row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+9) */
-	vmov.i32 d6, #0                             /* minus_one.lo = 0  (neon.q:vector_start+12) */
-	vsub.i64 q10, q0, q3                        /* 2x row[1][2] = row[0][2] - minus_one  (neon.q:vector_start+18) */
-	ldr r11, [r10, #28]                         /* x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r9, [r2, #4]                            /* x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 d9, d18, d19, #1                    /* row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+10) */
-	vmov q3, q4                                 /* row[1][1] = row[0][1]  (neon.q:vector_start+17) */
-	ldr r0, [r10, #4]                           /* x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 q2, q2, q2, #3                      /* row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
-	movw r1, #0x2d32                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x7962                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r0, [sp, #184]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	adds r12, r12, #2                           /* carry? x[8] += 2  (../stream/neon-batch.qi:scalar_input+4) */
-	ldr r0, [r2, #8]                            /* x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r3, [sp, #204]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 q1, q1, q1, #3                      /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
-	vtrn.32 q0, q4                              /* 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+21) */
-	ldr r14, [r10, #12]                         /* x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r3, [r10, #16]                          /* x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r2, #0x646e                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r2, #0x3320                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r7, [r10, #20]                          /* x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vadd.i32 q15, q12, q1                       /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
-	adc r9, r9, #0                              /* x[9] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	vtrn.32 q10, q3                             /* 4x transpose row[1][2] row[1][1]  (neon.q:vector_start+21) */
-	movw r8, #0x6574                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r8, #0x6b20                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	b .Lthree_rounds                            /* goto three_rounds  (../stream/neon-batch.qi:round_loop+1) */
+	ldr r6, [r10, #24]                          /* [1] x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 d2, d12, d13, #1                    /* [2] row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+6) */
+	ldr r12, [r2, #0]                           /* [1] x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov d25, d17                               /* [2] row[0][0].hi = input[2].hi  (neon.q:vector_start+5) */
+	ldr r0, [r10, #8]                           /* [1] x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov d24, d10                               /* [2] row[0][0].lo = input[0].lo  (neon.q:vector_start+4) */
+	vext.32 d3, d19, d18, #1                    /* [2] row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+7) */
+	vmov d1, d16                                /* [2] row[0][2].hi = input[2].lo  (neon.q:vector_start+9) */
+	ldr r1, [sp, #16]                           /* [3] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	vtrn.32 q12, q1                             /* [2] 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+16) */
+	ldr r3, [r2, #12]                           /* [1] x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov q2, q1                                 /* [2] row[1][3] = row[0][3]  (neon.q:vector_start+24) */
+	vmov q14, q12                               /* [2] row[1][0] = row[0][0]  (neon.q:vector_start+25) */
+	ldr r5, [r10, #0]                           /* [1] x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov.i64 d7, #0xffffffffffffffff            /* [2] 1x minus_one.hi = 0xffffffffffffffff  (neon.q:vector_start+14) */
+	movw r4, #0x7865                            /* [3] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r4, #0x6170                            /* [3] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r0, [sp, #188]                          /* [3] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vmov d0, d11                                /* [2] row[0][2].lo = input[0].hi  (neon.q:vector_start+8) */
+	str r1, [sp, #16]                           /* [3] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	vext.32 d8, d13, d12, #1                    /* [2] row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+10) */
+	vmov.i32 d6, #0                             /* [2] minus_one.lo = 0  (neon.q:vector_start+13) */
+	vsub.i64 q10, q0, q3                        /* [2] 2x row[1][2] = row[0][2] - minus_one  (neon.q:vector_start+19) */
+	ldr r11, [r10, #28]                         /* [1] x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r2, #4]                            /* [1] x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 d9, d18, d19, #1                    /* [2] row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+11) */
+	vmov q3, q4                                 /* [2] row[1][1] = row[0][1]  (neon.q:vector_start+18) */
+	ldr r0, [r10, #4]                           /* [1] x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 q2, q2, q2, #3                      /* [4] row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
+	movw r1, #0x2d32                            /* [3] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x7962                            /* [3] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r0, [sp, #184]                          /* [3] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	adds r12, r12, #2                           /* [1] carry? x[8] += 2  (../stream/neon-batch.qi:scalar_input+5) */
+	ldr r0, [r2, #8]                            /* [1] x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r3, [sp, #204]                          /* [3] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q1, q1, q1, #3                      /* [4] row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
+	vtrn.32 q0, q4                              /* [2] 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+22) */
+	ldr r14, [r10, #12]                         /* [1] x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r3, [r10, #16]                          /* [1] x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r2, #0x646e                            /* [3] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r2, #0x3320                            /* [3] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r7, [r10, #20]                          /* [1] x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q15, q12, q1                       /* [4] 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
+	adc r9, r9, #0                              /* [1] x[9] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	vtrn.32 q10, q3                             /* [2] 4x transpose row[1][2] row[1][1]  (neon.q:vector_start+22) */
+	movw r8, #0x6574                            /* [3] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r8, #0x6b20                            /* [3] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r0, [sp, #200]                          /* [3] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+
+/* Four rounds of 2 + 1 blocks */
+	b .Lthree_rounds                            /* goto three_rounds  (../stream/neon-batch.qi:round_loop+2) */
 	.p2align 3
+
+/* Four rounds of 2 + 1 blocks / NEON rounds */
 .Lagain_3:
 	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
 	vext.32 q1, q1, q1, #3                      /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
@@ -1581,512 +1687,550 @@ qk_salsa_xor_neon:
 	vadd.i32 q15, q12, q1                       /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
 	veor q14, q14, q11                          /* row[1][0] ^= sums[1]  (neon.q:vector_step+10) */
 	vext.32 q2, q2, q2, #3                      /* row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
+
+/* Four rounds of 2 + 1 blocks; interleaved: */
+/*   [1] NEON rounds */
+/*   [2] ARM rounds */
 .Lthree_rounds:
-	vshl.i32 q11, q15, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	add r0, r4, r7                              /* sum = x[0] + x[12]  (neon.q:scalar_step+2) */
-	vext.32 q4, q4, q4, #1                      /* row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
-	add r10, r2, r5                             /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
-	vadd.i32 q13, q14, q2                       /* 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
-	eor r14, r14, r0, ror #25                   /* x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshr.u32 q15, q15, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	eor r9, r9, r10, ror #25                    /* x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	veor q4, q4, q11                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	add r0, r14, r4                             /* sum = x[4] + x[0]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q13, #7                       /* 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
-	add r10, r9, r2                             /* sum = x[9] + x[5]  (neon.q:scalar_step+2) */
-	vext.32 q3, q3, q3, #1                      /* row[1][1] = row[1][1][1,2,3,0]  (neon.q:vector_round+3) */
-	eor r12, r12, r0, ror #23                   /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q4, q4, q15                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r6, r6, r10, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshr.u32 q13, q13, #25                      /* 4x sums[1] unsigned>>= 25  (neon.q:vector_step+8) */
-	add r0, r12, r14                            /* sum = x[8] + x[4]  (neon.q:scalar_step+2) */
-	veor q3, q3, q11                            /* row[1][1] ^= parts[1]  (neon.q:vector_step+9) */
-	add r10, r6, r9                             /* sum = x[13] + x[9]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q4, q12                       /* 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
-	eor r7, r7, r0, ror #19                     /* x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q3, q3, q13                            /* row[1][1] ^= sums[1]  (neon.q:vector_step+10) */
-	eor r5, r5, r10, ror #19                    /* x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q15, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	vadd.i32 q13, q3, q14                       /* 4x sums[1] = row[1][1] + row[1][0]  (neon.q:vector_step+2) */
-	add r0, r7, r12                             /* sum = x[12] + x[8]  (neon.q:scalar_step+2) */
-	vswp d0, d1                                 /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	add r10, r5, r6                             /* sum = x[1] + x[13]  (neon.q:scalar_step+2) */
-	vshr.u32 q15, q15, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	eor r4, r4, r0, ror #14                     /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q0, q0, q11                            /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r2, r2, r10, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q13, #9                       /* 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
-	str r9, [sp, #212]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	veor q0, q0, q15                            /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	str r12, [sp, #208]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vswp d20, d21                               /* row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
-	str r7, [sp, #224]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q13, q13, #23                      /* 4x sums[1] unsigned>>= 23  (neon.q:vector_step+8) */
-	str r6, [sp, #228]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	veor q10, q10, q11                          /* row[1][2] ^= parts[1]  (neon.q:vector_step+9) */
-	ldr r0, [sp, #200]                          /* x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q15, q0, q4                        /* 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
-	ldr r12, [sp, #188]                         /* x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q10, q10, q13                          /* row[1][2] ^= sums[1]  (neon.q:vector_step+10) */
-	ldr r6, [sp, #184]                          /* x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q11, q15, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	vadd.i32 q13, q10, q3                       /* 4x sums[1] = row[1][2] + row[1][1]  (neon.q:vector_step+2) */
-	ldr r7, [sp, #204]                          /* x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
-	vshr.u32 q15, q15, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	add r9, r1, r0                              /* sum = x[10] + x[6]  (neon.q:scalar_step+2) */
-	veor q1, q1, q11                            /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	add r10, r8, r3                             /* sum = x[15] + x[11]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q13, #13                      /* 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
-	eor r11, r11, r9, ror #25                   /* x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	veor q1, q1, q15                            /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r12, r12, r10, ror #25                  /* x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshr.u32 q13, q13, #19                      /* 4x sums[1] unsigned>>= 19  (neon.q:vector_step+8) */
-	add r9, r11, r1                             /* sum = x[14] + x[10]  (neon.q:scalar_step+2) */
-	veor q2, q2, q11                            /* row[1][3] ^= parts[1]  (neon.q:vector_step+9) */
-	add r10, r12, r8                            /* sum = x[3] + x[15]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q1, q0                        /* 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
-	eor r6, r6, r9, ror #23                     /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q2, q2, q13                            /* row[1][3] ^= sums[1]  (neon.q:vector_step+10) */
-	eor r7, r7, r10, ror #23                    /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q15, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	add r9, r6, r11                             /* sum = x[2] + x[14]  (neon.q:scalar_step+2) */
-	vadd.i32 q13, q2, q10                       /* 4x sums[1] = row[1][3] + row[1][2]  (neon.q:vector_step+2) */
-	add r10, r7, r12                            /* sum = x[7] + x[3]  (neon.q:scalar_step+2) */
-	vshr.u32 q15, q15, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	eor r0, r0, r9, ror #19                     /* x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q12, q12, q11                          /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	vshl.i32 q11, q13, #18                      /* 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
-	eor r3, r3, r10, ror #19                    /* x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	add r9, r0, r6                              /* sum = x[6] + x[2]  (neon.q:scalar_step+2) */
-	vext.32 q4, q4, q4, #3                      /* row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
-	add r10, r3, r7                             /* sum = x[11] + x[7]  (neon.q:scalar_step+2) */
-	vshr.u32 q13, q13, #14                      /* 4x sums[1] unsigned>>= 14  (neon.q:vector_step+8) */
-	eor r1, r1, r9, ror #14                     /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q14, q14, q11                          /* row[1][0] ^= parts[1]  (neon.q:vector_step+9) */
-	eor r8, r8, r10, ror #14                    /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q12, q4                       /* 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
-	add r9, r4, r12                             /* sum = x[0] + x[3]  (neon.q:scalar_step+2) */
-	veor q14, q14, q13                          /* row[1][0] ^= sums[1]  (neon.q:vector_step+10) */
-	add r10, r2, r14                            /* sum = x[5] + x[4]  (neon.q:scalar_step+2) */
-	vext.32 q3, q3, q3, #3                      /* row[1][1] = row[1][1][3,0,1,2]  (neon.q:vector_round+2) */
-	eor r5, r5, r9, ror #25                     /* x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q15, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	eor r0, r0, r10, ror #25                    /* x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vext.32 q1, q1, q1, #1                      /* row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
-	add r9, r5, r4                              /* sum = x[1] + x[0]  (neon.q:scalar_step+2) */
-	vadd.i32 q13, q14, q3                       /* 4x sums[1] = row[1][0] + row[1][1]  (neon.q:vector_step+2) */
-	add r10, r0, r2                             /* sum = x[6] + x[5]  (neon.q:scalar_step+2) */
-	vshr.u32 q15, q15, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	eor r6, r6, r9, ror #23                     /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q1, q1, q11                            /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	vshl.i32 q11, q13, #7                       /* 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
-	eor r7, r7, r10, ror #23                    /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vext.32 q2, q2, q2, #1                      /* row[1][3] = row[1][3][1,2,3,0]  (neon.q:vector_round+3) */
-	add r9, r6, r5                              /* sum = x[2] + x[1]  (neon.q:scalar_step+2) */
-	veor q1, q1, q15                            /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	add r10, r7, r0                             /* sum = x[7] + x[6]  (neon.q:scalar_step+2) */
-	vshr.u32 q13, q13, #25                      /* 4x sums[1] unsigned>>= 25  (neon.q:vector_step+8) */
-	eor r12, r12, r9, ror #19                   /* x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q2, q2, q11                            /* row[1][3] ^= parts[1]  (neon.q:vector_step+9) */
-	eor r14, r14, r10, ror #19                  /* x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q1, q12                       /* 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
-	add r9, r12, r6                             /* sum = x[3] + x[2]  (neon.q:scalar_step+2) */
-	veor q2, q2, q13                            /* row[1][3] ^= sums[1]  (neon.q:vector_step+10) */
-	add r10, r14, r7                            /* sum = x[4] + x[7]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q15, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	eor r4, r4, r9, ror #14                     /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vadd.i32 q13, q2, q14                       /* 4x sums[1] = row[1][3] + row[1][0]  (neon.q:vector_step+2) */
-	eor r2, r2, r10, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vswp d0, d1                                 /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q15, q15, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	str r12, [sp, #188]                         /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	veor q0, q0, q11                            /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	vshl.i32 q11, q13, #9                       /* 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
-	str r6, [sp, #184]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	veor q0, q0, q15                            /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	str r7, [sp, #204]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	vswp d20, d21                               /* row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
-	ldr r9, [sp, #212]                          /* x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
-	vshr.u32 q13, q13, #23                      /* 4x sums[1] unsigned>>= 23  (neon.q:vector_step+8) */
-	ldr r12, [sp, #208]                         /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q10, q10, q11                          /* row[1][2] ^= parts[1]  (neon.q:vector_step+9) */
-	ldr r7, [sp, #224]                          /* x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q15, q0, q1                        /* 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
-	ldr r6, [sp, #228]                          /* x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q10, q10, q13                          /* row[1][2] ^= sums[1]  (neon.q:vector_step+10) */
-	add r0, r1, r9                              /* sum = x[10] + x[9]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q15, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	add r10, r8, r11                            /* sum = x[15] + x[14]  (neon.q:scalar_step+2) */
-	vadd.i32 q13, q10, q2                       /* 4x sums[1] = row[1][2] + row[1][3]  (neon.q:vector_step+2) */
-	eor r3, r3, r0, ror #25                     /* x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshr.u32 q15, q15, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	eor r7, r7, r10, ror #25                    /* x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	veor q4, q4, q11                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	add r0, r3, r1                              /* sum = x[11] + x[10]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q13, #13                      /* 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
-	add r10, r7, r8                             /* sum = x[12] + x[15]  (neon.q:scalar_step+2) */
-	veor q4, q4, q15                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	vshr.u32 q13, q13, #19                      /* 4x sums[1] unsigned>>= 19  (neon.q:vector_step+8) */
-	eor r12, r12, r0, ror #23                   /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q3, q3, q11                            /* row[1][1] ^= parts[1]  (neon.q:vector_step+9) */
-	eor r6, r6, r10, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q4, q0                        /* 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
-	add r0, r12, r3                             /* sum = x[8] + x[11]  (neon.q:scalar_step+2) */
-	veor q3, q3, q13                            /* row[1][1] ^= sums[1]  (neon.q:vector_step+10) */
-	add r10, r6, r7                             /* sum = x[13] + x[12]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q15, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	eor r9, r9, r0, ror #19                     /* x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vadd.i32 q13, q3, q10                       /* 4x sums[1] = row[1][1] + row[1][2]  (neon.q:vector_step+2) */
-	eor r11, r11, r10, ror #19                  /* x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshr.u32 q15, q15, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	add r0, r9, r12                             /* sum = x[9] + x[8]  (neon.q:scalar_step+2) */
-	veor q12, q12, q11                          /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	add r10, r11, r6                            /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q13, #18                      /* 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
-	eor r1, r1, r0, ror #14                     /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r8, r8, r10, ror #14                    /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vext.32 q1, q1, q1, #3                      /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
-	add r0, r4, r7                              /* sum = x[0] + x[12]  (neon.q:scalar_step+2) */
-	vshr.u32 q13, q13, #14                      /* 4x sums[1] unsigned>>= 14  (neon.q:vector_step+8) */
-	veor q14, q14, q11                          /* row[1][0] ^= parts[1]  (neon.q:vector_step+9) */
-	add r10, r2, r5                             /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q12, q1                       /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
-	eor r14, r14, r0, ror #25                   /* x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	veor q14, q14, q13                          /* row[1][0] ^= sums[1]  (neon.q:vector_step+10) */
-	eor r9, r9, r10, ror #25                    /* x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vext.32 q2, q2, q2, #3                      /* row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
-	add r0, r14, r4                             /* sum = x[4] + x[0]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q15, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	add r10, r9, r2                             /* sum = x[9] + x[5]  (neon.q:scalar_step+2) */
-	vext.32 q4, q4, q4, #1                      /* row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
-	eor r12, r12, r0, ror #23                   /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vadd.i32 q13, q14, q2                       /* 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
-	eor r6, r6, r10, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshr.u32 q15, q15, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	add r0, r12, r14                            /* sum = x[8] + x[4]  (neon.q:scalar_step+2) */
-	veor q4, q4, q11                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	add r10, r6, r9                             /* sum = x[13] + x[9]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q13, #7                       /* 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
-	eor r7, r7, r0, ror #19                     /* x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vext.32 q3, q3, q3, #1                      /* row[1][1] = row[1][1][1,2,3,0]  (neon.q:vector_round+3) */
-	eor r5, r5, r10, ror #19                    /* x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q4, q4, q15                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	add r0, r7, r12                             /* sum = x[12] + x[8]  (neon.q:scalar_step+2) */
-	vshr.u32 q13, q13, #25                      /* 4x sums[1] unsigned>>= 25  (neon.q:vector_step+8) */
-	veor q3, q3, q11                            /* row[1][1] ^= parts[1]  (neon.q:vector_step+9) */
-	add r10, r5, r6                             /* sum = x[1] + x[13]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q4, q12                       /* 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
-	eor r4, r4, r0, ror #14                     /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q3, q3, q13                            /* row[1][1] ^= sums[1]  (neon.q:vector_step+10) */
-	eor r2, r2, r10, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q15, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	str r9, [sp, #212]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q13, q3, q14                       /* 4x sums[1] = row[1][1] + row[1][0]  (neon.q:vector_step+2) */
-	str r12, [sp, #208]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vswp d0, d1                                 /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	str r7, [sp, #224]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q15, q15, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	str r6, [sp, #228]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	veor q0, q0, q11                            /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	ldr r0, [sp, #200]                          /* x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q11, q13, #9                       /* 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
-	ldr r12, [sp, #188]                         /* x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q0, q0, q15                            /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	ldr r6, [sp, #184]                          /* x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
-	vswp d20, d21                               /* row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
-	ldr r7, [sp, #204]                          /* x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
-	vshr.u32 q13, q13, #23                      /* 4x sums[1] unsigned>>= 23  (neon.q:vector_step+8) */
-	add r9, r1, r0                              /* sum = x[10] + x[6]  (neon.q:scalar_step+2) */
-	veor q10, q10, q11                          /* row[1][2] ^= parts[1]  (neon.q:vector_step+9) */
-	vadd.i32 q15, q0, q4                        /* 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
-	add r10, r8, r3                             /* sum = x[15] + x[11]  (neon.q:scalar_step+2) */
-	veor q10, q10, q13                          /* row[1][2] ^= sums[1]  (neon.q:vector_step+10) */
-	eor r11, r11, r9, ror #25                   /* x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q15, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	eor r12, r12, r10, ror #25                  /* x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vadd.i32 q13, q10, q3                       /* 4x sums[1] = row[1][2] + row[1][1]  (neon.q:vector_step+2) */
-	add r9, r11, r1                             /* sum = x[14] + x[10]  (neon.q:scalar_step+2) */
-	vshr.u32 q15, q15, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	add r10, r12, r8                            /* sum = x[3] + x[15]  (neon.q:scalar_step+2) */
-	veor q1, q1, q11                            /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r6, r6, r9, ror #23                     /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q13, #13                      /* 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
-	eor r7, r7, r10, ror #23                    /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q1, q1, q15                            /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	add r9, r6, r11                             /* sum = x[2] + x[14]  (neon.q:scalar_step+2) */
-	vshr.u32 q13, q13, #19                      /* 4x sums[1] unsigned>>= 19  (neon.q:vector_step+8) */
-	add r10, r7, r12                            /* sum = x[7] + x[3]  (neon.q:scalar_step+2) */
-	veor q2, q2, q11                            /* row[1][3] ^= parts[1]  (neon.q:vector_step+9) */
-	eor r0, r0, r9, ror #19                     /* x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q1, q0                        /* 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
-	eor r3, r3, r10, ror #19                    /* x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q2, q2, q13                            /* row[1][3] ^= sums[1]  (neon.q:vector_step+10) */
-	vshl.i32 q11, q15, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	add r9, r0, r6                              /* sum = x[6] + x[2]  (neon.q:scalar_step+2) */
-	vadd.i32 q13, q2, q10                       /* 4x sums[1] = row[1][3] + row[1][2]  (neon.q:vector_step+2) */
-	add r10, r3, r7                             /* sum = x[11] + x[7]  (neon.q:scalar_step+2) */
-	vshr.u32 q15, q15, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	eor r1, r1, r9, ror #14                     /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q12, q12, q11                          /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r8, r8, r10, ror #14                    /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q13, #18                      /* 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
-	add r9, r4, r12                             /* sum = x[0] + x[3]  (neon.q:scalar_step+2) */
-	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	add r10, r2, r14                            /* sum = x[5] + x[4]  (neon.q:scalar_step+2) */
-	vext.32 q4, q4, q4, #3                      /* row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
-	eor r5, r5, r9, ror #25                     /* x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshr.u32 q13, q13, #14                      /* 4x sums[1] unsigned>>= 14  (neon.q:vector_step+8) */
-	eor r0, r0, r10, ror #25                    /* x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	veor q14, q14, q11                          /* row[1][0] ^= parts[1]  (neon.q:vector_step+9) */
-	add r9, r5, r4                              /* sum = x[1] + x[0]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q12, q4                       /* 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
-	add r10, r0, r2                             /* sum = x[6] + x[5]  (neon.q:scalar_step+2) */
-	veor q14, q14, q13                          /* row[1][0] ^= sums[1]  (neon.q:vector_step+10) */
-	eor r6, r6, r9, ror #23                     /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vext.32 q3, q3, q3, #3                      /* row[1][1] = row[1][1][3,0,1,2]  (neon.q:vector_round+2) */
-	eor r7, r7, r10, ror #23                    /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q15, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	vext.32 q1, q1, q1, #1                      /* row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
-	add r9, r6, r5                              /* sum = x[2] + x[1]  (neon.q:scalar_step+2) */
-	vadd.i32 q13, q14, q3                       /* 4x sums[1] = row[1][0] + row[1][1]  (neon.q:vector_step+2) */
-	add r10, r7, r0                             /* sum = x[7] + x[6]  (neon.q:scalar_step+2) */
-	vshr.u32 q15, q15, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	eor r12, r12, r9, ror #19                   /* x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q1, q1, q11                            /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r14, r14, r10, ror #19                  /* x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q13, #7                       /* 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
-	add r9, r12, r6                             /* sum = x[3] + x[2]  (neon.q:scalar_step+2) */
-	vext.32 q2, q2, q2, #1                      /* row[1][3] = row[1][3][1,2,3,0]  (neon.q:vector_round+3) */
-	add r10, r14, r7                            /* sum = x[4] + x[7]  (neon.q:scalar_step+2) */
-	veor q1, q1, q15                            /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r4, r4, r9, ror #14                     /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshr.u32 q13, q13, #25                      /* 4x sums[1] unsigned>>= 25  (neon.q:vector_step+8) */
-	eor r2, r2, r10, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q2, q2, q11                            /* row[1][3] ^= parts[1]  (neon.q:vector_step+9) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q15, q1, q12                       /* 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
-	ldr r0, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
-	veor q2, q2, q13                            /* row[1][3] ^= sums[1]  (neon.q:vector_step+10) */
-	str r12, [sp, #188]                         /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q11, q15, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	str r6, [sp, #184]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q13, q2, q14                       /* 4x sums[1] = row[1][3] + row[1][0]  (neon.q:vector_step+2) */
-	vswp d0, d1                                 /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	str r7, [sp, #204]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q15, q15, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	ldr r9, [sp, #212]                          /* x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q0, q0, q11                            /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	ldr r12, [sp, #208]                         /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q11, q13, #9                       /* 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
-	ldr r7, [sp, #224]                          /* x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q0, q0, q15                            /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	subs r0, r0, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
-	vswp d20, d21                               /* row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
-	str r0, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
-	vshr.u32 q13, q13, #23                      /* 4x sums[1] unsigned>>= 23  (neon.q:vector_step+8) */
-	ldr r6, [sp, #228]                          /* x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q10, q10, q11                          /* row[1][2] ^= parts[1]  (neon.q:vector_step+9) */
-	add r0, r1, r9                              /* sum = x[10] + x[9]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q0, q1                        /* 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
-	add r10, r8, r11                            /* sum = x[15] + x[14]  (neon.q:scalar_step+2) */
-	veor q10, q10, q13                          /* row[1][2] ^= sums[1]  (neon.q:vector_step+10) */
-	eor r3, r3, r0, ror #25                     /* x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshl.i32 q11, q15, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	eor r7, r7, r10, ror #25                    /* x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vadd.i32 q13, q10, q2                       /* 4x sums[1] = row[1][2] + row[1][3]  (neon.q:vector_step+2) */
-	vshr.u32 q15, q15, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	add r0, r3, r1                              /* sum = x[11] + x[10]  (neon.q:scalar_step+2) */
-	veor q4, q4, q11                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	add r10, r7, r8                             /* sum = x[12] + x[15]  (neon.q:scalar_step+2) */
-	vshl.i32 q11, q13, #13                      /* 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
-	eor r12, r12, r0, ror #23                   /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q4, q4, q15                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r6, r6, r10, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshr.u32 q13, q13, #19                      /* 4x sums[1] unsigned>>= 19  (neon.q:vector_step+8) */
-	add r0, r12, r3                             /* sum = x[8] + x[11]  (neon.q:scalar_step+2) */
-	veor q3, q3, q11                            /* row[1][1] ^= parts[1]  (neon.q:vector_step+9) */
-	add r10, r6, r7                             /* sum = x[13] + x[12]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q4, q0                        /* 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
-	eor r9, r9, r0, ror #19                     /* x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q3, q3, q13                            /* row[1][1] ^= sums[1]  (neon.q:vector_step+10) */
-	eor r11, r11, r10, ror #19                  /* x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q13, q15, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	add r0, r9, r12                             /* sum = x[9] + x[8]  (neon.q:scalar_step+2) */
-	vadd.i32 q11, q3, q10                       /* 4x sums[1] = row[1][1] + row[1][2]  (neon.q:vector_step+2) */
-	add r10, r11, r6                            /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
-	vshr.u32 q15, q15, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	eor r1, r1, r0, ror #14                     /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q12, q12, q13                          /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r8, r8, r10, ror #14                    /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q13, q11, #18                      /* 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
-	bne .Lagain_3                               /* goto again_3 if !=  (../stream/neon-batch.qi:round_loop+13) */
-	ldr r0, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vtrn.32 q0, q4                              /* 4x transpose row[0][2] row[0][1]  (neon.q:vector_finish+4) */
-	str r1, [sp, #216]                          /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
-	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	str r8, [sp, #236]                          /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q11, q11, #14                      /* 4x sums[1] unsigned>>= 14  (neon.q:vector_step+8) */
-	vtrn.32 q10, q3                             /* 4x transpose row[1][2] row[1][1]  (neon.q:vector_finish+4) */
-	str r9, [sp, #212]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	veor q14, q14, q13                          /* row[1][0] ^= parts[1]  (neon.q:vector_step+9) */
-	str r2, [sp, #196]                          /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
-	str r6, [sp, #228]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	vtrn.32 q12, q1                             /* 4x transpose row[0][0] row[0][3]  (neon.q:vector_finish+3) */
-	veor q14, q14, q11                          /* row[1][0] ^= sums[1]  (neon.q:vector_step+10) */
-	str r11, [sp, #232]                         /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
-	str r3, [sp, #220]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d23, d2, d8, #1                     /* second.hi = row[0][3].lo[1]row[0][1].lo[0]  (neon.q:vector_finish+6) */
-	vext.32 d22, d8, d2, #1                     /* second.lo = row[0][1].lo[1]row[0][3].lo[0]  (neon.q:vector_finish+5) */
-	str r14, [sp, #192]                         /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
-	vtrn.32 q14, q2                             /* 4x transpose row[1][0] row[1][3]  (neon.q:vector_finish+3) */
-	vext.32 d30, d6, d4, #1                     /* second.lo = row[1][1].lo[1]row[1][3].lo[0]  (neon.q:vector_finish+5) */
-	ldr r9, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vext.32 d31, d4, d6, #1                     /* second.hi = row[1][3].lo[1]row[1][1].lo[0]  (neon.q:vector_finish+6) */
-	vswp d29, d20                               /* row[1][0].hi >=< row[1][2].lo  (neon.q:vector_finish+9) */
-	vmov q13, q11                               /* row[0][1] = second  (neon.q:vector_finish+11) */
-	str r5, [sp, #180]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	vmov q15, q15                               /* row[1][1] = second  (neon.q:vector_finish+11) */
-	vswp d25, d0                                /* row[0][0].hi >=< row[0][2].lo  (neon.q:vector_finish+9) */
-	str r12, [sp, #208]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	str r7, [sp, #224]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d2, d3, d9, #1                      /* row[0][3].lo = row[0][3].hi[1]row[0][1].hi[0]  (neon.q:vector_finish+7) */
-	ldr r12, [sp, #12]                          /* mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
-	vext.32 d23, d7, d5, #1                     /* row[1][3].hi = row[1][1].hi[1]row[1][3].hi[0]  (neon.q:vector_finish+8) */
-	vext.32 d22, d5, d7, #1                     /* row[1][3].lo = row[1][3].hi[1]row[1][1].hi[0]  (neon.q:vector_finish+7) */
-	ldr r11, [sp, #4]                           /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	str r4, [sp, #176]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d3, d9, d3, #1                      /* row[0][3].hi = row[0][1].hi[1]row[0][3].hi[0]  (neon.q:vector_finish+8) */
-	vswp d0, d1                                 /* row[0][2].lo >=< row[0][2].hi  (neon.q:vector_finish+10) */
-	vswp d20, d21                               /* row[1][2].lo >=< row[1][2].hi  (neon.q:vector_finish+10) */
+	vshl.i32 q11, q15, #7                       /* [1] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	add r0, r4, r7                              /* [2] sum = x[0] + x[12]  (neon.q:scalar_step+2) */
+	vext.32 q4, q4, q4, #1                      /* [1] row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
+	add r10, r2, r5                             /* [2] sum = x[5] + x[1]  (neon.q:scalar_step+2) */
+	vadd.i32 q13, q14, q2                       /* [1] 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
+	eor r14, r14, r0, ror #25                   /* [2] x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshr.u32 q15, q15, #25                      /* [1] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	eor r9, r9, r10, ror #25                    /* [2] x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	veor q4, q4, q11                            /* [1] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	add r0, r14, r4                             /* [2] sum = x[4] + x[0]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q13, #7                       /* [1] 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
+	add r10, r9, r2                             /* [2] sum = x[9] + x[5]  (neon.q:scalar_step+2) */
+	vext.32 q3, q3, q3, #1                      /* [1] row[1][1] = row[1][1][1,2,3,0]  (neon.q:vector_round+3) */
+	eor r12, r12, r0, ror #23                   /* [2] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q4, q4, q15                            /* [1] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r6, r6, r10, ror #23                    /* [2] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshr.u32 q13, q13, #25                      /* [1] 4x sums[1] unsigned>>= 25  (neon.q:vector_step+8) */
+	add r0, r12, r14                            /* [2] sum = x[8] + x[4]  (neon.q:scalar_step+2) */
+	veor q3, q3, q11                            /* [1] row[1][1] ^= parts[1]  (neon.q:vector_step+9) */
+	add r10, r6, r9                             /* [2] sum = x[13] + x[9]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q4, q12                       /* [1] 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
+	eor r7, r7, r0, ror #19                     /* [2] x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q3, q3, q13                            /* [1] row[1][1] ^= sums[1]  (neon.q:vector_step+10) */
+	eor r5, r5, r10, ror #19                    /* [2] x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q15, #9                       /* [1] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	vadd.i32 q13, q3, q14                       /* [1] 4x sums[1] = row[1][1] + row[1][0]  (neon.q:vector_step+2) */
+	add r0, r7, r12                             /* [2] sum = x[12] + x[8]  (neon.q:scalar_step+2) */
+	vswp d0, d1                                 /* [1] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	add r10, r5, r6                             /* [2] sum = x[1] + x[13]  (neon.q:scalar_step+2) */
+	vshr.u32 q15, q15, #23                      /* [1] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	eor r4, r4, r0, ror #14                     /* [2] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q0, q0, q11                            /* [1] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r2, r2, r10, ror #14                    /* [2] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q13, #9                       /* [1] 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
+	str r9, [sp, #212]                          /* [2] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	veor q0, q0, q15                            /* [1] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	str r12, [sp, #208]                         /* [2] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vswp d20, d21                               /* [1] row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
+	str r7, [sp, #224]                          /* [2] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q13, q13, #23                      /* [1] 4x sums[1] unsigned>>= 23  (neon.q:vector_step+8) */
+	str r6, [sp, #228]                          /* [2] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	veor q10, q10, q11                          /* [1] row[1][2] ^= parts[1]  (neon.q:vector_step+9) */
+	ldr r0, [sp, #200]                          /* [2] x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q15, q0, q4                        /* [1] 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
+	ldr r12, [sp, #188]                         /* [2] x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q10, q10, q13                          /* [1] row[1][2] ^= sums[1]  (neon.q:vector_step+10) */
+	ldr r6, [sp, #184]                          /* [2] x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q11, q15, #13                      /* [1] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	vadd.i32 q13, q10, q3                       /* [1] 4x sums[1] = row[1][2] + row[1][1]  (neon.q:vector_step+2) */
+	ldr r7, [sp, #204]                          /* [2] x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
+	vshr.u32 q15, q15, #19                      /* [1] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	add r9, r1, r0                              /* [2] sum = x[10] + x[6]  (neon.q:scalar_step+2) */
+	veor q1, q1, q11                            /* [1] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	add r10, r8, r3                             /* [2] sum = x[15] + x[11]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q13, #13                      /* [1] 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
+	eor r11, r11, r9, ror #25                   /* [2] x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	veor q1, q1, q15                            /* [1] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r12, r12, r10, ror #25                  /* [2] x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshr.u32 q13, q13, #19                      /* [1] 4x sums[1] unsigned>>= 19  (neon.q:vector_step+8) */
+	add r9, r11, r1                             /* [2] sum = x[14] + x[10]  (neon.q:scalar_step+2) */
+	veor q2, q2, q11                            /* [1] row[1][3] ^= parts[1]  (neon.q:vector_step+9) */
+	add r10, r12, r8                            /* [2] sum = x[3] + x[15]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q1, q0                        /* [1] 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
+	eor r6, r6, r9, ror #23                     /* [2] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q2, q2, q13                            /* [1] row[1][3] ^= sums[1]  (neon.q:vector_step+10) */
+	eor r7, r7, r10, ror #23                    /* [2] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q15, #18                      /* [1] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	add r9, r6, r11                             /* [2] sum = x[2] + x[14]  (neon.q:scalar_step+2) */
+	vadd.i32 q13, q2, q10                       /* [1] 4x sums[1] = row[1][3] + row[1][2]  (neon.q:vector_step+2) */
+	add r10, r7, r12                            /* [2] sum = x[7] + x[3]  (neon.q:scalar_step+2) */
+	vshr.u32 q15, q15, #14                      /* [1] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	eor r0, r0, r9, ror #19                     /* [2] x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q12, q12, q11                          /* [1] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	vshl.i32 q11, q13, #18                      /* [1] 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
+	eor r3, r3, r10, ror #19                    /* [2] x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q12, q12, q15                          /* [1] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	add r9, r0, r6                              /* [2] sum = x[6] + x[2]  (neon.q:scalar_step+2) */
+	vext.32 q4, q4, q4, #3                      /* [1] row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
+	add r10, r3, r7                             /* [2] sum = x[11] + x[7]  (neon.q:scalar_step+2) */
+	vshr.u32 q13, q13, #14                      /* [1] 4x sums[1] unsigned>>= 14  (neon.q:vector_step+8) */
+	eor r1, r1, r9, ror #14                     /* [2] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q14, q14, q11                          /* [1] row[1][0] ^= parts[1]  (neon.q:vector_step+9) */
+	eor r8, r8, r10, ror #14                    /* [2] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q12, q4                       /* [1] 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
+	add r9, r4, r12                             /* [2] sum = x[0] + x[3]  (neon.q:scalar_step+2) */
+	veor q14, q14, q13                          /* [1] row[1][0] ^= sums[1]  (neon.q:vector_step+10) */
+	add r10, r2, r14                            /* [2] sum = x[5] + x[4]  (neon.q:scalar_step+2) */
+	vext.32 q3, q3, q3, #3                      /* [1] row[1][1] = row[1][1][3,0,1,2]  (neon.q:vector_round+2) */
+	eor r5, r5, r9, ror #25                     /* [2] x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q15, #7                       /* [1] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	eor r0, r0, r10, ror #25                    /* [2] x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vext.32 q1, q1, q1, #1                      /* [1] row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
+	add r9, r5, r4                              /* [2] sum = x[1] + x[0]  (neon.q:scalar_step+2) */
+	vadd.i32 q13, q14, q3                       /* [1] 4x sums[1] = row[1][0] + row[1][1]  (neon.q:vector_step+2) */
+	add r10, r0, r2                             /* [2] sum = x[6] + x[5]  (neon.q:scalar_step+2) */
+	vshr.u32 q15, q15, #25                      /* [1] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	eor r6, r6, r9, ror #23                     /* [2] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q1, q1, q11                            /* [1] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	vshl.i32 q11, q13, #7                       /* [1] 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
+	eor r7, r7, r10, ror #23                    /* [2] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vext.32 q2, q2, q2, #1                      /* [1] row[1][3] = row[1][3][1,2,3,0]  (neon.q:vector_round+3) */
+	add r9, r6, r5                              /* [2] sum = x[2] + x[1]  (neon.q:scalar_step+2) */
+	veor q1, q1, q15                            /* [1] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	add r10, r7, r0                             /* [2] sum = x[7] + x[6]  (neon.q:scalar_step+2) */
+	vshr.u32 q13, q13, #25                      /* [1] 4x sums[1] unsigned>>= 25  (neon.q:vector_step+8) */
+	eor r12, r12, r9, ror #19                   /* [2] x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q2, q2, q11                            /* [1] row[1][3] ^= parts[1]  (neon.q:vector_step+9) */
+	eor r14, r14, r10, ror #19                  /* [2] x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q1, q12                       /* [1] 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
+	add r9, r12, r6                             /* [2] sum = x[3] + x[2]  (neon.q:scalar_step+2) */
+	veor q2, q2, q13                            /* [1] row[1][3] ^= sums[1]  (neon.q:vector_step+10) */
+	add r10, r14, r7                            /* [2] sum = x[4] + x[7]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q15, #9                       /* [1] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	eor r4, r4, r9, ror #14                     /* [2] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vadd.i32 q13, q2, q14                       /* [1] 4x sums[1] = row[1][3] + row[1][0]  (neon.q:vector_step+2) */
+	eor r2, r2, r10, ror #14                    /* [2] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vswp d0, d1                                 /* [1] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	str r0, [sp, #200]                          /* [2] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q15, q15, #23                      /* [1] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	str r12, [sp, #188]                         /* [2] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	veor q0, q0, q11                            /* [1] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	vshl.i32 q11, q13, #9                       /* [1] 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
+	str r6, [sp, #184]                          /* [2] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	veor q0, q0, q15                            /* [1] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	str r7, [sp, #204]                          /* [2] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	vswp d20, d21                               /* [1] row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
+	ldr r9, [sp, #212]                          /* [2] x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
+	vshr.u32 q13, q13, #23                      /* [1] 4x sums[1] unsigned>>= 23  (neon.q:vector_step+8) */
+	ldr r12, [sp, #208]                         /* [2] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q10, q10, q11                          /* [1] row[1][2] ^= parts[1]  (neon.q:vector_step+9) */
+	ldr r7, [sp, #224]                          /* [2] x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q15, q0, q1                        /* [1] 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
+	ldr r6, [sp, #228]                          /* [2] x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q10, q10, q13                          /* [1] row[1][2] ^= sums[1]  (neon.q:vector_step+10) */
+	add r0, r1, r9                              /* [2] sum = x[10] + x[9]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q15, #13                      /* [1] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	add r10, r8, r11                            /* [2] sum = x[15] + x[14]  (neon.q:scalar_step+2) */
+	vadd.i32 q13, q10, q2                       /* [1] 4x sums[1] = row[1][2] + row[1][3]  (neon.q:vector_step+2) */
+	eor r3, r3, r0, ror #25                     /* [2] x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshr.u32 q15, q15, #19                      /* [1] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	eor r7, r7, r10, ror #25                    /* [2] x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	veor q4, q4, q11                            /* [1] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	add r0, r3, r1                              /* [2] sum = x[11] + x[10]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q13, #13                      /* [1] 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
+	add r10, r7, r8                             /* [2] sum = x[12] + x[15]  (neon.q:scalar_step+2) */
+	veor q4, q4, q15                            /* [1] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	vshr.u32 q13, q13, #19                      /* [1] 4x sums[1] unsigned>>= 19  (neon.q:vector_step+8) */
+	eor r12, r12, r0, ror #23                   /* [2] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q3, q3, q11                            /* [1] row[1][1] ^= parts[1]  (neon.q:vector_step+9) */
+	eor r6, r6, r10, ror #23                    /* [2] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q4, q0                        /* [1] 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
+	add r0, r12, r3                             /* [2] sum = x[8] + x[11]  (neon.q:scalar_step+2) */
+	veor q3, q3, q13                            /* [1] row[1][1] ^= sums[1]  (neon.q:vector_step+10) */
+	add r10, r6, r7                             /* [2] sum = x[13] + x[12]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q15, #18                      /* [1] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	eor r9, r9, r0, ror #19                     /* [2] x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vadd.i32 q13, q3, q10                       /* [1] 4x sums[1] = row[1][1] + row[1][2]  (neon.q:vector_step+2) */
+	eor r11, r11, r10, ror #19                  /* [2] x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshr.u32 q15, q15, #14                      /* [1] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	add r0, r9, r12                             /* [2] sum = x[9] + x[8]  (neon.q:scalar_step+2) */
+	veor q12, q12, q11                          /* [1] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	add r10, r11, r6                            /* [2] sum = x[14] + x[13]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q13, #18                      /* [1] 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
+	eor r1, r1, r0, ror #14                     /* [2] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q12, q12, q15                          /* [1] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r8, r8, r10, ror #14                    /* [2] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vext.32 q1, q1, q1, #3                      /* [1] row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
+	add r0, r4, r7                              /* [2] sum = x[0] + x[12]  (neon.q:scalar_step+2) */
+	vshr.u32 q13, q13, #14                      /* [1] 4x sums[1] unsigned>>= 14  (neon.q:vector_step+8) */
+	veor q14, q14, q11                          /* [1] row[1][0] ^= parts[1]  (neon.q:vector_step+9) */
+	add r10, r2, r5                             /* [2] sum = x[5] + x[1]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q12, q1                       /* [1] 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
+	eor r14, r14, r0, ror #25                   /* [2] x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	veor q14, q14, q13                          /* [1] row[1][0] ^= sums[1]  (neon.q:vector_step+10) */
+	eor r9, r9, r10, ror #25                    /* [2] x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vext.32 q2, q2, q2, #3                      /* [1] row[1][3] = row[1][3][3,0,1,2]  (neon.q:vector_round+2) */
+	add r0, r14, r4                             /* [2] sum = x[4] + x[0]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q15, #7                       /* [1] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	add r10, r9, r2                             /* [2] sum = x[9] + x[5]  (neon.q:scalar_step+2) */
+	vext.32 q4, q4, q4, #1                      /* [1] row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
+	eor r12, r12, r0, ror #23                   /* [2] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vadd.i32 q13, q14, q2                       /* [1] 4x sums[1] = row[1][0] + row[1][3]  (neon.q:vector_step+2) */
+	eor r6, r6, r10, ror #23                    /* [2] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshr.u32 q15, q15, #25                      /* [1] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	add r0, r12, r14                            /* [2] sum = x[8] + x[4]  (neon.q:scalar_step+2) */
+	veor q4, q4, q11                            /* [1] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	add r10, r6, r9                             /* [2] sum = x[13] + x[9]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q13, #7                       /* [1] 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
+	eor r7, r7, r0, ror #19                     /* [2] x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vext.32 q3, q3, q3, #1                      /* [1] row[1][1] = row[1][1][1,2,3,0]  (neon.q:vector_round+3) */
+	eor r5, r5, r10, ror #19                    /* [2] x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q4, q4, q15                            /* [1] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	add r0, r7, r12                             /* [2] sum = x[12] + x[8]  (neon.q:scalar_step+2) */
+	vshr.u32 q13, q13, #25                      /* [1] 4x sums[1] unsigned>>= 25  (neon.q:vector_step+8) */
+	veor q3, q3, q11                            /* [1] row[1][1] ^= parts[1]  (neon.q:vector_step+9) */
+	add r10, r5, r6                             /* [2] sum = x[1] + x[13]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q4, q12                       /* [1] 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
+	eor r4, r4, r0, ror #14                     /* [2] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q3, q3, q13                            /* [1] row[1][1] ^= sums[1]  (neon.q:vector_step+10) */
+	eor r2, r2, r10, ror #14                    /* [2] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q15, #9                       /* [1] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	str r9, [sp, #212]                          /* [2] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q13, q3, q14                       /* [1] 4x sums[1] = row[1][1] + row[1][0]  (neon.q:vector_step+2) */
+	str r12, [sp, #208]                         /* [2] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vswp d0, d1                                 /* [1] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	str r7, [sp, #224]                          /* [2] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q15, q15, #23                      /* [1] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	str r6, [sp, #228]                          /* [2] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	veor q0, q0, q11                            /* [1] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	ldr r0, [sp, #200]                          /* [2] x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q11, q13, #9                       /* [1] 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
+	ldr r12, [sp, #188]                         /* [2] x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q0, q0, q15                            /* [1] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	ldr r6, [sp, #184]                          /* [2] x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
+	vswp d20, d21                               /* [1] row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
+	ldr r7, [sp, #204]                          /* [2] x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
+	vshr.u32 q13, q13, #23                      /* [1] 4x sums[1] unsigned>>= 23  (neon.q:vector_step+8) */
+	add r9, r1, r0                              /* [2] sum = x[10] + x[6]  (neon.q:scalar_step+2) */
+	veor q10, q10, q11                          /* [1] row[1][2] ^= parts[1]  (neon.q:vector_step+9) */
+	vadd.i32 q15, q0, q4                        /* [1] 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
+	add r10, r8, r3                             /* [2] sum = x[15] + x[11]  (neon.q:scalar_step+2) */
+	veor q10, q10, q13                          /* [1] row[1][2] ^= sums[1]  (neon.q:vector_step+10) */
+	eor r11, r11, r9, ror #25                   /* [2] x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q15, #13                      /* [1] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	eor r12, r12, r10, ror #25                  /* [2] x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vadd.i32 q13, q10, q3                       /* [1] 4x sums[1] = row[1][2] + row[1][1]  (neon.q:vector_step+2) */
+	add r9, r11, r1                             /* [2] sum = x[14] + x[10]  (neon.q:scalar_step+2) */
+	vshr.u32 q15, q15, #19                      /* [1] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	add r10, r12, r8                            /* [2] sum = x[3] + x[15]  (neon.q:scalar_step+2) */
+	veor q1, q1, q11                            /* [1] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r6, r6, r9, ror #23                     /* [2] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q13, #13                      /* [1] 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
+	eor r7, r7, r10, ror #23                    /* [2] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q1, q1, q15                            /* [1] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	add r9, r6, r11                             /* [2] sum = x[2] + x[14]  (neon.q:scalar_step+2) */
+	vshr.u32 q13, q13, #19                      /* [1] 4x sums[1] unsigned>>= 19  (neon.q:vector_step+8) */
+	add r10, r7, r12                            /* [2] sum = x[7] + x[3]  (neon.q:scalar_step+2) */
+	veor q2, q2, q11                            /* [1] row[1][3] ^= parts[1]  (neon.q:vector_step+9) */
+	eor r0, r0, r9, ror #19                     /* [2] x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q1, q0                        /* [1] 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
+	eor r3, r3, r10, ror #19                    /* [2] x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q2, q2, q13                            /* [1] row[1][3] ^= sums[1]  (neon.q:vector_step+10) */
+	vshl.i32 q11, q15, #18                      /* [1] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	add r9, r0, r6                              /* [2] sum = x[6] + x[2]  (neon.q:scalar_step+2) */
+	vadd.i32 q13, q2, q10                       /* [1] 4x sums[1] = row[1][3] + row[1][2]  (neon.q:vector_step+2) */
+	add r10, r3, r7                             /* [2] sum = x[11] + x[7]  (neon.q:scalar_step+2) */
+	vshr.u32 q15, q15, #14                      /* [1] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	eor r1, r1, r9, ror #14                     /* [2] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q12, q12, q11                          /* [1] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r8, r8, r10, ror #14                    /* [2] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q13, #18                      /* [1] 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
+	add r9, r4, r12                             /* [2] sum = x[0] + x[3]  (neon.q:scalar_step+2) */
+	veor q12, q12, q15                          /* [1] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	add r10, r2, r14                            /* [2] sum = x[5] + x[4]  (neon.q:scalar_step+2) */
+	vext.32 q4, q4, q4, #3                      /* [1] row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
+	eor r5, r5, r9, ror #25                     /* [2] x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshr.u32 q13, q13, #14                      /* [1] 4x sums[1] unsigned>>= 14  (neon.q:vector_step+8) */
+	eor r0, r0, r10, ror #25                    /* [2] x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	veor q14, q14, q11                          /* [1] row[1][0] ^= parts[1]  (neon.q:vector_step+9) */
+	add r9, r5, r4                              /* [2] sum = x[1] + x[0]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q12, q4                       /* [1] 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
+	add r10, r0, r2                             /* [2] sum = x[6] + x[5]  (neon.q:scalar_step+2) */
+	veor q14, q14, q13                          /* [1] row[1][0] ^= sums[1]  (neon.q:vector_step+10) */
+	eor r6, r6, r9, ror #23                     /* [2] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vext.32 q3, q3, q3, #3                      /* [1] row[1][1] = row[1][1][3,0,1,2]  (neon.q:vector_round+2) */
+	eor r7, r7, r10, ror #23                    /* [2] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q15, #7                       /* [1] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	vext.32 q1, q1, q1, #1                      /* [1] row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
+	add r9, r6, r5                              /* [2] sum = x[2] + x[1]  (neon.q:scalar_step+2) */
+	vadd.i32 q13, q14, q3                       /* [1] 4x sums[1] = row[1][0] + row[1][1]  (neon.q:vector_step+2) */
+	add r10, r7, r0                             /* [2] sum = x[7] + x[6]  (neon.q:scalar_step+2) */
+	vshr.u32 q15, q15, #25                      /* [1] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	eor r12, r12, r9, ror #19                   /* [2] x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q1, q1, q11                            /* [1] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r14, r14, r10, ror #19                  /* [2] x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q13, #7                       /* [1] 4x parts[1] = sums[1] << 7  (neon.q:vector_step+3) */
+	add r9, r12, r6                             /* [2] sum = x[3] + x[2]  (neon.q:scalar_step+2) */
+	vext.32 q2, q2, q2, #1                      /* [1] row[1][3] = row[1][3][1,2,3,0]  (neon.q:vector_round+3) */
+	add r10, r14, r7                            /* [2] sum = x[4] + x[7]  (neon.q:scalar_step+2) */
+	veor q1, q1, q15                            /* [1] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r4, r4, r9, ror #14                     /* [2] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshr.u32 q13, q13, #25                      /* [1] 4x sums[1] unsigned>>= 25  (neon.q:vector_step+8) */
+	eor r2, r2, r10, ror #14                    /* [2] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q2, q2, q11                            /* [1] row[1][3] ^= parts[1]  (neon.q:vector_step+9) */
+	str r0, [sp, #200]                          /* [2] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q15, q1, q12                       /* [1] 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
+	ldr r0, [sp, #16]                           /* [2] count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	veor q2, q2, q13                            /* [1] row[1][3] ^= sums[1]  (neon.q:vector_step+10) */
+	str r12, [sp, #188]                         /* [2] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q11, q15, #9                       /* [1] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	str r6, [sp, #184]                          /* [2] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	vadd.i32 q13, q2, q14                       /* [1] 4x sums[1] = row[1][3] + row[1][0]  (neon.q:vector_step+2) */
+	vswp d0, d1                                 /* [1] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	str r7, [sp, #204]                          /* [2] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q15, q15, #23                      /* [1] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	ldr r9, [sp, #212]                          /* [2] x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q0, q0, q11                            /* [1] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	ldr r12, [sp, #208]                         /* [2] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q11, q13, #9                       /* [1] 4x parts[1] = sums[1] << 9  (neon.q:vector_step+3) */
+	ldr r7, [sp, #224]                          /* [2] x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q0, q0, q15                            /* [1] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	subs r0, r0, #4                             /* [2] =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	vswp d20, d21                               /* [1] row[1][2] = row[1][2][2,3,0,1]  (neon.q:vector_round+4) */
+	str r0, [sp, #16]                           /* [2] rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	vshr.u32 q13, q13, #23                      /* [1] 4x sums[1] unsigned>>= 23  (neon.q:vector_step+8) */
+	ldr r6, [sp, #228]                          /* [2] x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q10, q10, q11                          /* [1] row[1][2] ^= parts[1]  (neon.q:vector_step+9) */
+	add r0, r1, r9                              /* [2] sum = x[10] + x[9]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q0, q1                        /* [1] 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
+	add r10, r8, r11                            /* [2] sum = x[15] + x[14]  (neon.q:scalar_step+2) */
+	veor q10, q10, q13                          /* [1] row[1][2] ^= sums[1]  (neon.q:vector_step+10) */
+	eor r3, r3, r0, ror #25                     /* [2] x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshl.i32 q11, q15, #13                      /* [1] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	eor r7, r7, r10, ror #25                    /* [2] x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vadd.i32 q13, q10, q2                       /* [1] 4x sums[1] = row[1][2] + row[1][3]  (neon.q:vector_step+2) */
+	vshr.u32 q15, q15, #19                      /* [1] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	add r0, r3, r1                              /* [2] sum = x[11] + x[10]  (neon.q:scalar_step+2) */
+	veor q4, q4, q11                            /* [1] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	add r10, r7, r8                             /* [2] sum = x[12] + x[15]  (neon.q:scalar_step+2) */
+	vshl.i32 q11, q13, #13                      /* [1] 4x parts[1] = sums[1] << 13  (neon.q:vector_step+3) */
+	eor r12, r12, r0, ror #23                   /* [2] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q4, q4, q15                            /* [1] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r6, r6, r10, ror #23                    /* [2] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshr.u32 q13, q13, #19                      /* [1] 4x sums[1] unsigned>>= 19  (neon.q:vector_step+8) */
+	add r0, r12, r3                             /* [2] sum = x[8] + x[11]  (neon.q:scalar_step+2) */
+	veor q3, q3, q11                            /* [1] row[1][1] ^= parts[1]  (neon.q:vector_step+9) */
+	add r10, r6, r7                             /* [2] sum = x[13] + x[12]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q4, q0                        /* [1] 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
+	eor r9, r9, r0, ror #19                     /* [2] x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q3, q3, q13                            /* [1] row[1][1] ^= sums[1]  (neon.q:vector_step+10) */
+	eor r11, r11, r10, ror #19                  /* [2] x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q13, q15, #18                      /* [1] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	add r0, r9, r12                             /* [2] sum = x[9] + x[8]  (neon.q:scalar_step+2) */
+	vadd.i32 q11, q3, q10                       /* [1] 4x sums[1] = row[1][1] + row[1][2]  (neon.q:vector_step+2) */
+	add r10, r11, r6                            /* [2] sum = x[14] + x[13]  (neon.q:scalar_step+2) */
+	vshr.u32 q15, q15, #14                      /* [1] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	eor r1, r1, r0, ror #14                     /* [2] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q12, q12, q13                          /* [1] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r8, r8, r10, ror #14                    /* [2] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q13, q11, #18                      /* [1] 4x parts[1] = sums[1] << 18  (neon.q:vector_step+3) */
+
+/* Four rounds of 2 + 1 blocks */
+	bne .Lagain_3                               /* goto again_3 if !=  (../stream/neon-batch.qi:round_loop+14) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] End the rounds / Put block 0 in order */
+/*   [3] End the rounds / Store the ARM block */
+/*   [4] End the rounds / NEON rounds */
+/*   [5] End the rounds / Put block 1 in order */
+	ldr r0, [sp, #8]                            /* [1] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vtrn.32 q0, q4                              /* [2] 4x transpose row[0][2] row[0][1]  (neon.q:vector_finish+5) */
+	str r1, [sp, #216]                          /* [3] mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	veor q12, q12, q15                          /* [4] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	str r8, [sp, #236]                          /* [3] mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q11, q11, #14                      /* [4] 4x sums[1] unsigned>>= 14  (neon.q:vector_step+8) */
+	vtrn.32 q10, q3                             /* [5] 4x transpose row[1][2] row[1][1]  (neon.q:vector_finish+5) */
+	str r9, [sp, #212]                          /* [3] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	veor q14, q14, q13                          /* [4] row[1][0] ^= parts[1]  (neon.q:vector_step+9) */
+	str r2, [sp, #196]                          /* [3] mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	str r6, [sp, #228]                          /* [3] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	vtrn.32 q12, q1                             /* [2] 4x transpose row[0][0] row[0][3]  (neon.q:vector_finish+4) */
+	veor q14, q14, q11                          /* [4] row[1][0] ^= sums[1]  (neon.q:vector_step+10) */
+	str r11, [sp, #232]                         /* [3] mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	str r3, [sp, #220]                          /* [3] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d23, d2, d8, #1                     /* [2] second.hi = row[0][3].lo[1]row[0][1].lo[0]  (neon.q:vector_finish+7) */
+	vext.32 d22, d8, d2, #1                     /* [2] second.lo = row[0][1].lo[1]row[0][3].lo[0]  (neon.q:vector_finish+6) */
+	str r14, [sp, #192]                         /* [3] mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	vtrn.32 q14, q2                             /* [5] 4x transpose row[1][0] row[1][3]  (neon.q:vector_finish+4) */
+	vext.32 d30, d6, d4, #1                     /* [5] second.lo = row[1][1].lo[1]row[1][3].lo[0]  (neon.q:vector_finish+6) */
+	ldr r9, [sp, #0]                            /* [1] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vext.32 d31, d4, d6, #1                     /* [5] second.hi = row[1][3].lo[1]row[1][1].lo[0]  (neon.q:vector_finish+7) */
+	vswp d29, d20                               /* [5] row[1][0].hi >=< row[1][2].lo  (neon.q:vector_finish+10) */
+	vmov q13, q11                               /* [2] row[0][1] = second  (neon.q:vector_finish+12) */
+	str r5, [sp, #180]                          /* [3] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	vmov q15, q15                               /* [5] row[1][1] = second  (neon.q:vector_finish+12) */
+	vswp d25, d0                                /* [2] row[0][0].hi >=< row[0][2].lo  (neon.q:vector_finish+10) */
+	str r12, [sp, #208]                         /* [3] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	str r7, [sp, #224]                          /* [3] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d2, d3, d9, #1                      /* [2] row[0][3].lo = row[0][3].hi[1]row[0][1].hi[0]  (neon.q:vector_finish+8) */
+	ldr r12, [sp, #12]                          /* [1] mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
+	vext.32 d23, d7, d5, #1                     /* [5] row[1][3].hi = row[1][1].hi[1]row[1][3].hi[0]  (neon.q:vector_finish+9) */
+	vext.32 d22, d5, d7, #1                     /* [5] row[1][3].lo = row[1][3].hi[1]row[1][1].hi[0]  (neon.q:vector_finish+8) */
+	ldr r11, [sp, #4]                           /* [1] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	str r4, [sp, #176]                          /* [3] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d3, d9, d3, #1                      /* [2] row[0][3].hi = row[0][1].hi[1]row[0][3].hi[0]  (neon.q:vector_finish+9) */
+	vswp d0, d1                                 /* [2] row[0][2].lo >=< row[0][2].hi  (neon.q:vector_finish+11) */
+	vswp d20, d21                               /* [5] row[1][2].lo >=< row[1][2].hi  (neon.q:vector_finish+11) */
+
 	cmp r12, #0                                 /* =? mac_key - 0  (../stream/neon-walk.qi:batch_output+1) */
 	beq .Lmessage_2                             /* goto message_2 if =  (../stream/neon-walk.qi:batch_output+2) */
-	vadd.i32 q13, q13, q6                       /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	add r1, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vadd.i32 q1, q1, q9                         /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q12, q12, q5                       /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q14, q14, q5                       /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d4, d5, d6, d7}, [r1:128]!          /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vadd.i32 q2, q2, q5                         /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vst1.8 {d24, d25, d26, d27}, [r12]          /* mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
-	vmov.i64 d24, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vadd.i32 q15, q15, q6                       /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d8, d9, d10, d11}, [r9]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q4                             /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q1, q1, q5                             /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d8, d9, d10, d11}, [r9]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q15, q15, q5                           /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vsub.i64 d16, d16, d24                      /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vst1.8 {d0, d1, d2, d3}, [r11]!             /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q10, q10, q8                       /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	veor q14, q14, q4                           /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d8, d9, d10, d11}, [r9]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vadd.i32 q11, q11, q9                       /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q10, q10, q4                           /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d0, d1, d2, d3}, [r1:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	veor q11, q11, q5                           /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vsub.i64 d16, d16, d24                      /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vst1.8 {d28, d29, d30, d31}, [r11]!         /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q0, q0, q8                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	sub r2, r0, #128                            /* left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
-	vadd.i32 q3, q3, q6                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d20, d21, d22, d23}, [r11]!         /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q1, q1, q9                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] Add the input to the ARM block */
+/*   [3] the rest */
+/*   [4] XOR 96 bytes */
+	vadd.i32 q13, q13, q6                       /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	add r1, sp, #176                            /* [2] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vadd.i32 q1, q1, q9                         /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q12, q12, q5                       /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q14, q14, q5                       /* [1] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d4, d5, d6, d7}, [r1:128]!          /* [2] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q2, q2, q5                         /* [2] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q0, q0, q8                         /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d24, d25, d26, d27}, [r12]          /* [3] mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
+	vmov.i64 d24, #0xffffffffffffffff           /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vadd.i32 q15, q15, q6                       /* [1] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d8, d9, d10, d11}, [r9]!            /* [4] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q4                             /* [4] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q1, q1, q5                             /* [4] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d8, d9, d10, d11}, [r9]!            /* [4] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q15, q15, q5                           /* [4] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vsub.i64 d16, d16, d24                      /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vst1.8 {d0, d1, d2, d3}, [r11]!             /* [4] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q10, q10, q8                       /* [1] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	veor q14, q14, q4                           /* [4] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d8, d9, d10, d11}, [r9]!            /* [4] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q11, q11, q9                       /* [1] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q10, q10, q4                           /* [4] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d0, d1, d2, d3}, [r1:128]           /* [2] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	veor q11, q11, q5                           /* [4] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vsub.i64 d16, d16, d24                      /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vst1.8 {d28, d29, d30, d31}, [r11]!         /* [4] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q0, q0, q8                         /* [2] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	sub r2, r0, #128                            /* [3] left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
+	vadd.i32 q3, q3, q6                         /* [2] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d20, d21, d22, d23}, [r11]!         /* [4] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q1, q1, q9                         /* [2] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
 	b .Lused_2                                  /* goto used_2  (../stream/neon-walk.qi:batch_output+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] XOR 128 bytes */
+/*   [3] Add the input to the ARM block */
+/*   [4] the rest */
 .Lmessage_2:
-	vadd.i32 q12, q12, q5                       /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q12, q12, q2                           /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q13, q13, q6                       /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q1, q1, q9                         /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	veor q13, q13, q3                           /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vadd.i32 q14, q14, q5                       /* 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q0, q0, q8                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vst1.8 {d24, d25, d26, d27}, [r11]!         /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	veor q1, q1, q3                             /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q15, q15, q6                       /* 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	add r1, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vld1.8 {d24, d25, d26, d27}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q15, q15, q13                          /* row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	veor q0, q0, q2                             /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d4, d5, d6, d7}, [r1:128]!          /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vadd.i32 q3, q3, q6                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q11, q11, q9                       /* 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vmov.i64 d26, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vst1.8 {d0, d1, d2, d3}, [r11]!             /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	veor q14, q14, q12                          /* row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vsub.i64 d16, d16, d26                      /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vld1.8 {d0, d1, d2, d3}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	sub r2, r0, #128                            /* left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
-	veor q11, q11, q1                           /* row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vadd.i32 q10, q10, q8                       /* 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vst1.8 {d28, d29, d30, d31}, [r11]!         /* mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	veor q10, q10, q0                           /* row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vsub.i64 d16, d16, d26                      /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vld1.8 {d0, d1, d2, d3}, [r1:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vadd.i32 q1, q1, q9                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q0, q0, q8                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d20, d21, d22, d23}, [r11]!         /* mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q2, q2, q5                         /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q12, q12, q5                       /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vld1.8 {d4, d5, d6, d7}, [r9]!              /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q12, q12, q2                           /* [2] row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q13, q13, q6                       /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q1, q1, q9                         /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	veor q13, q13, q3                           /* [2] row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d4, d5, d6, d7}, [r9]!              /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q14, q14, q5                       /* [1] 4x row[1][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q0, q0, q8                         /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d24, d25, d26, d27}, [r11]!         /* [2] mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	veor q1, q1, q3                             /* [2] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q15, q15, q6                       /* [1] 4x row[1][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	add r1, sp, #176                            /* [3] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vld1.8 {d24, d25, d26, d27}, [r9]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q15, q15, q13                          /* [2] row[1][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	veor q0, q0, q2                             /* [2] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d4, d5, d6, d7}, [r1:128]!          /* [3] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vadd.i32 q3, q3, q6                         /* [3] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q11, q11, q9                       /* [1] 4x row[1][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vmov.i64 d26, #0xffffffffffffffff           /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vst1.8 {d0, d1, d2, d3}, [r11]!             /* [2] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	veor q14, q14, q12                          /* [2] row[1][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vsub.i64 d16, d16, d26                      /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vld1.8 {d0, d1, d2, d3}, [r9]!              /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	sub r2, r0, #128                            /* [4] left -= 128  (../stream/neon-walk.qi:use_blocks+12) */
+	veor q11, q11, q1                           /* [2] row[1][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vadd.i32 q10, q10, q8                       /* [1] 4x row[1][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vst1.8 {d28, d29, d30, d31}, [r11]!         /* [2] mem256[target] = row[1][0] row[1][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	veor q10, q10, q0                           /* [2] row[1][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vsub.i64 d16, d16, d26                      /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vld1.8 {d0, d1, d2, d3}, [r1:128]           /* [3] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vadd.i32 q1, q1, q9                         /* [3] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q0, q0, q8                         /* [3] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d20, d21, d22, d23}, [r11]!         /* [2] mem256[target] = row[1][2] row[1][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q2, q2, q5                         /* [3] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+
 .Lused_2:
 	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:walk+43) */
+
+/* Begin the rounds; ordered by `schedule`: */
+/*   [1] Read the ARM block */
+/*   [2] Start the NEON blocks */
+/*   [3] NEON rounds */
+/*   [4] the rest */
 .Ltwo_blocks:
-	ldr r9, [r2, #4]                            /* x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 d2, d12, d13, #1                    /* row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+5) */
-	vmov d24, d10                               /* row[0][0].lo = input[0].lo  (neon.q:vector_start+3) */
-	ldr r7, [r2, #12]                           /* x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov d25, d17                               /* row[0][0].hi = input[2].hi  (neon.q:vector_start+4) */
-	vext.32 d3, d19, d18, #1                    /* row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+6) */
-	vext.32 d0, d13, d12, #1                    /* row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+9) */
-	ldr r6, [r10, #24]                          /* x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov d21, d16                               /* row[0][2].hi = input[2].lo  (neon.q:vector_start+8) */
-	vtrn.32 q12, q1                             /* 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+15) */
-	vmov d20, d11                               /* row[0][2].lo = input[0].hi  (neon.q:vector_start+7) */
-	vext.32 q1, q1, q1, #3                      /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
-	vadd.i32 q15, q12, q1                       /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
-	movw r8, #0x6574                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r8, #0x6b20                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r3, [r10, #16]                          /* x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 d1, d18, d19, #1                    /* row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+10) */
-	vtrn.32 q10, q0                             /* 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+21) */
-	ldr r11, [r10, #28]                         /* x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r1, #0x2d32                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x7962                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	vshl.i32 q13, q15, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	str r7, [sp, #204]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	movw r0, #0x646e                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r0, #0x3320                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r12, [r2, #0]                           /* x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 q0, q0, q0, #1                      /* row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
-	ldr r4, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	vshr.u32 q15, q15, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	veor q0, q0, q13                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	ldr r5, [r10, #4]                           /* x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	veor q0, q0, q15                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	str r4, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	vswp d20, d21                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	ldr r4, [r10, #8]                           /* x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vadd.i32 q15, q0, q12                       /* 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
-	ldr r2, [r2, #8]                            /* x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r7, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r7, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r14, [r10, #20]                         /* x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r5, [sp, #184]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q13, q15, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	str r4, [sp, #188]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q15, q15, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	str r2, [sp, #200]                          /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	adds r12, r12, #1                           /* carry? x[8] += 1  (../stream/neon-batch.qi:scalar_input+4) */
-	adc r9, r9, #0                              /* x[9] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	ldr r5, [r10, #0]                           /* x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r2, [r10, #12]                          /* x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	veor q10, q10, q13                          /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	b .Ltwo_rounds                              /* goto two_rounds  (../stream/neon-batch.qi:round_loop+1) */
+	ldr r9, [r2, #4]                            /* [1] x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 d2, d12, d13, #1                    /* [2] row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+6) */
+	vmov d24, d10                               /* [2] row[0][0].lo = input[0].lo  (neon.q:vector_start+4) */
+	ldr r7, [r2, #12]                           /* [1] x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov d25, d17                               /* [2] row[0][0].hi = input[2].hi  (neon.q:vector_start+5) */
+	vext.32 d3, d19, d18, #1                    /* [2] row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+7) */
+	vext.32 d0, d13, d12, #1                    /* [2] row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+10) */
+	ldr r6, [r10, #24]                          /* [1] x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov d21, d16                               /* [2] row[0][2].hi = input[2].lo  (neon.q:vector_start+9) */
+	vtrn.32 q12, q1                             /* [2] 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+16) */
+	vmov d20, d11                               /* [2] row[0][2].lo = input[0].hi  (neon.q:vector_start+8) */
+	vext.32 q1, q1, q1, #3                      /* [3] row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
+	vadd.i32 q15, q12, q1                       /* [3] 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
+	movw r8, #0x6574                            /* [4] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r8, #0x6b20                            /* [4] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r3, [r10, #16]                          /* [1] x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 d1, d18, d19, #1                    /* [2] row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+11) */
+	vtrn.32 q10, q0                             /* [2] 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+22) */
+	ldr r11, [r10, #28]                         /* [1] x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r1, #0x2d32                            /* [4] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x7962                            /* [4] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	vshl.i32 q13, q15, #7                       /* [3] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	str r7, [sp, #204]                          /* [4] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	movw r0, #0x646e                            /* [4] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r0, #0x3320                            /* [4] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r12, [r2, #0]                           /* [1] x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 q0, q0, q0, #1                      /* [3] row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
+	ldr r4, [sp, #16]                           /* [4] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	vshr.u32 q15, q15, #25                      /* [3] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	veor q0, q0, q13                            /* [3] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	ldr r5, [r10, #4]                           /* [1] x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q0, q0, q15                            /* [3] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	str r4, [sp, #12]                           /* [4] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	vswp d20, d21                               /* [3] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	ldr r4, [r10, #8]                           /* [1] x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vadd.i32 q15, q0, q12                       /* [3] 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
+	ldr r2, [r2, #8]                            /* [1] x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r7, #0x7865                            /* [4] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r7, #0x6170                            /* [4] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r14, [r10, #20]                         /* [1] x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r5, [sp, #184]                          /* [4] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q13, q15, #9                       /* [3] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	str r4, [sp, #188]                          /* [4] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q15, q15, #23                      /* [3] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	str r2, [sp, #200]                          /* [4] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	adds r12, r12, #1                           /* [1] carry? x[8] += 1  (../stream/neon-batch.qi:scalar_input+5) */
+	adc r9, r9, #0                              /* [1] x[9] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	ldr r5, [r10, #0]                           /* [1] x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r2, [r10, #12]                          /* [1] x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	veor q10, q10, q13                          /* [3] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+
+/* Four rounds of 1 + 1 blocks */
+	b .Ltwo_rounds                              /* goto two_rounds  (../stream/neon-batch.qi:round_loop+2) */
 	.p2align 3
+
+/* Four rounds of 1 + 1 blocks / NEON rounds */
 .Lagain_4:
 	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
 	vext.32 q1, q1, q1, #3                      /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
@@ -2101,359 +2245,388 @@ qk_salsa_xor_neon:
 	vswp d20, d21                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
 	vshr.u32 q15, q15, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
 	veor q10, q10, q13                          /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+
+/* Four rounds of 1 + 1 blocks; ordered by `schedule`: */
+/*   [1] ARM rounds */
+/*   [2] NEON rounds */
 .Ltwo_rounds:
-	add r4, r7, r14                             /* sum = x[0] + x[12]  (neon.q:scalar_step+2) */
-	add r10, r0, r5                             /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
-	eor r2, r2, r4, ror #25                     /* x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	eor r9, r9, r10, ror #25                    /* x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	veor q10, q10, q15                          /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q15, q10, q0                       /* 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
-	add r4, r9, r0                              /* sum = x[9] + x[5]  (neon.q:scalar_step+2) */
-	add r10, r2, r7                             /* sum = x[4] + x[0]  (neon.q:scalar_step+2) */
-	vshl.i32 q13, q15, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	str r9, [sp, #212]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	eor r6, r6, r4, ror #23                     /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	str r6, [sp, #228]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	eor r12, r12, r10, ror #23                  /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	str r12, [sp, #208]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q15, q15, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	add r4, r12, r2                             /* sum = x[8] + x[4]  (neon.q:scalar_step+2) */
-	add r9, r6, r9                              /* sum = x[13] + x[9]  (neon.q:scalar_step+2) */
-	ldr r10, [sp, #200]                         /* x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q1, q1, q13                            /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r14, r14, r4, ror #19                   /* x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r4, r1, r10                             /* sum = x[10] + x[6]  (neon.q:scalar_step+2) */
-	eor r5, r5, r9, ror #19                     /* x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	str r14, [sp, #224]                         /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	veor q1, q1, q15                            /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r11, r11, r4, ror #25                   /* x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	ldr r4, [sp, #184]                          /* x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
-	add r9, r11, r1                             /* sum = x[14] + x[10]  (neon.q:scalar_step+2) */
-	add r6, r5, r6                              /* sum = x[1] + x[13]  (neon.q:scalar_step+2) */
-	add r12, r14, r12                           /* sum = x[12] + x[8]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q1, q10                       /* 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
-	eor r4, r4, r9, ror #23                     /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r9, r8, r3                              /* sum = x[15] + x[11]  (neon.q:scalar_step+2) */
-	ldr r14, [sp, #188]                         /* x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q13, q15, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	vext.32 q0, q0, q0, #3                      /* row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
-	vshr.u32 q15, q15, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	eor r0, r0, r6, ror #14                     /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	eor r7, r7, r12, ror #14                    /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q12, q12, q13                          /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r14, r14, r9, ror #25                   /* x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r12, r7, r14                            /* sum = x[0] + x[3]  (neon.q:scalar_step+2) */
-	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q15, q12, q0                       /* 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
-	add r6, r4, r11                             /* sum = x[2] + x[14]  (neon.q:scalar_step+2) */
-	eor r5, r5, r12, ror #25                    /* x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r12, r0, r2                             /* sum = x[5] + x[4]  (neon.q:scalar_step+2) */
-	eor r10, r10, r6, ror #19                   /* x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vswp d20, d21                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	add r6, r14, r8                             /* sum = x[3] + x[15]  (neon.q:scalar_step+2) */
-	ldr r9, [sp, #204]                          /* x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r12, r10, r12, ror #25                  /* x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshl.i32 q13, q15, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	eor r9, r9, r6, ror #23                     /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vext.32 q1, q1, q1, #1                      /* row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
-	add r6, r5, r7                              /* sum = x[1] + x[0]  (neon.q:scalar_step+2) */
-	add r10, r10, r4                            /* sum = x[6] + x[2]  (neon.q:scalar_step+2) */
-	vshr.u32 q15, q15, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	str r12, [sp, #200]                         /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	eor r1, r1, r10, ror #14                    /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	eor r4, r4, r6, ror #23                     /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r6, r4, r5                              /* sum = x[2] + x[1]  (neon.q:scalar_step+2) */
-	add r10, r9, r14                            /* sum = x[7] + x[3]  (neon.q:scalar_step+2) */
-	veor q1, q1, q13                            /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q1, q1, q15                            /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q15, q1, q12                       /* 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q15, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	eor r3, r3, r10, ror #19                    /* x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r10, r12, r0                            /* sum = x[6] + x[5]  (neon.q:scalar_step+2) */
-	eor r14, r14, r6, ror #19                   /* x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	ldr r6, [sp, #212]                          /* x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
-	str r14, [sp, #188]                         /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q15, q15, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	add r14, r14, r4                            /* sum = x[3] + x[2]  (neon.q:scalar_step+2) */
-	veor q10, q10, q13                          /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r10, r9, r10, ror #23                   /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r9, r3, r9                              /* sum = x[11] + x[7]  (neon.q:scalar_step+2) */
-	eor r7, r7, r14, ror #14                    /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	ldr r14, [sp, #224]                         /* x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
-	add r12, r10, r12                           /* sum = x[7] + x[6]  (neon.q:scalar_step+2) */
-	eor r8, r8, r9, ror #14                     /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	add r9, r1, r6                              /* sum = x[10] + x[9]  (neon.q:scalar_step+2) */
-	veor q10, q10, q15                          /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	str r4, [sp, #184]                          /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	eor r2, r2, r12, ror #19                    /* x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q10, q1                       /* 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
-	eor r3, r3, r9, ror #25                     /* x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vshl.i32 q13, q15, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	add r12, r3, r1                             /* sum = x[11] + x[10]  (neon.q:scalar_step+2) */
-	add r4, r8, r11                             /* sum = x[15] + x[14]  (neon.q:scalar_step+2) */
-	ldr r9, [sp, #208]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	vshr.u32 q15, q15, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	str r10, [sp, #204]                         /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	veor q0, q0, q13                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q0, q0, q15                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q15, q0, q10                       /* 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
-	eor r9, r9, r12, ror #23                    /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r12, r2, r10                            /* sum = x[4] + x[7]  (neon.q:scalar_step+2) */
-	add r10, r9, r3                             /* sum = x[8] + x[11]  (neon.q:scalar_step+2) */
-	vshl.i32 q13, q15, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	eor r14, r14, r4, ror #25                   /* x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vext.32 q0, q0, q0, #1                      /* row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
-	add r4, r7, r14                             /* sum = x[0] + x[12]  (neon.q:scalar_step+2) */
-	eor r0, r0, r12, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshr.u32 q15, q15, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	add r12, r14, r8                            /* sum = x[12] + x[15]  (neon.q:scalar_step+2) */
-	eor r6, r6, r10, ror #19                    /* x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	ldr r10, [sp, #228]                         /* x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q12, q12, q13                          /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	vswp d20, d21                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	eor r2, r2, r4, ror #25                     /* x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r4, r2, r7                              /* sum = x[4] + x[0]  (neon.q:scalar_step+2) */
-	eor r10, r10, r12, ror #23                  /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r12, r0, r5                             /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
-	eor r4, r9, r4, ror #23                     /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vext.32 q1, q1, q1, #3                      /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
-	eor r12, r6, r12, ror #25                   /* x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r6, r6, r9                              /* sum = x[9] + x[8]  (neon.q:scalar_step+2) */
-	add r9, r4, r2                              /* sum = x[8] + x[4]  (neon.q:scalar_step+2) */
-	str r12, [sp, #212]                         /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q15, q12, q1                       /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
-	str r4, [sp, #208]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vshl.i32 q13, q15, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	vshr.u32 q15, q15, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	eor r9, r14, r9, ror #19                    /* x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r4, r9, r4                              /* sum = x[12] + x[8]  (neon.q:scalar_step+2) */
-	add r14, r10, r14                           /* sum = x[13] + x[12]  (neon.q:scalar_step+2) */
-	str r9, [sp, #224]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	add r9, r12, r0                             /* sum = x[9] + x[5]  (neon.q:scalar_step+2) */
-	eor r1, r1, r6, ror #14                     /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	ldr r6, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
-	eor r7, r7, r4, ror #14                     /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	eor r4, r10, r9, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r12, r4, r12                            /* sum = x[13] + x[9]  (neon.q:scalar_step+2) */
-	subs r6, r6, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
-	str r4, [sp, #228]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	veor q0, q0, q13                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q0, q0, q15                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r5, r5, r12, ror #19                    /* x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	eor r11, r11, r14, ror #19                  /* x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	ldr r12, [sp, #200]                         /* x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q15, q0, q12                       /* 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q15, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	vshr.u32 q15, q15, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	str r6, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
-	add r6, r11, r10                            /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
-	veor q10, q10, q13                          /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q10, q10, q15                          /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q15, q10, q0                       /* 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
-	eor r8, r8, r6, ror #14                     /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	add r6, r1, r12                             /* sum = x[10] + x[6]  (neon.q:scalar_step+2) */
-	add r9, r8, r3                              /* sum = x[15] + x[11]  (neon.q:scalar_step+2) */
-	ldr r14, [sp, #188]                         /* x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q13, q15, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	vshr.u32 q15, q15, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	ldr r10, [sp, #184]                         /* x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q1, q1, q13                            /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q1, q1, q15                            /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r11, r11, r6, ror #25                   /* x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	eor r14, r14, r9, ror #25                   /* x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r4, r5, r4                              /* sum = x[1] + x[13]  (neon.q:scalar_step+2) */
-	add r6, r11, r1                             /* sum = x[14] + x[10]  (neon.q:scalar_step+2) */
-	add r9, r7, r14                             /* sum = x[0] + x[3]  (neon.q:scalar_step+2) */
-	eor r0, r0, r4, ror #14                     /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q1, q10                       /* 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q15, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	eor r10, r10, r6, ror #23                   /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vshr.u32 q15, q15, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	vext.32 q1, q1, q1, #1                      /* row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
-	eor r5, r5, r9, ror #25                     /* x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r4, r10, r11                            /* sum = x[2] + x[14]  (neon.q:scalar_step+2) */
-	add r6, r14, r8                             /* sum = x[3] + x[15]  (neon.q:scalar_step+2) */
-	ldr r9, [sp, #204]                          /* x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q12, q12, q13                          /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	vext.32 q0, q0, q0, #3                      /* row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
-	eor r12, r12, r4, ror #19                   /* x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	eor r9, r9, r6, ror #23                     /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r4, r12, r10                            /* sum = x[6] + x[2]  (neon.q:scalar_step+2) */
-	eor r1, r1, r4, ror #14                     /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	add r4, r0, r2                              /* sum = x[5] + x[4]  (neon.q:scalar_step+2) */
-	eor r12, r12, r4, ror #25                   /* x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	str r12, [sp, #200]                         /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	add r4, r9, r14                             /* sum = x[7] + x[3]  (neon.q:scalar_step+2) */
-	add r6, r5, r7                              /* sum = x[1] + x[0]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q12, q0                       /* 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q15, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	vshr.u32 q15, q15, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	eor r10, r10, r6, ror #23                   /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	eor r3, r3, r4, ror #19                     /* x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r4, r12, r0                             /* sum = x[6] + x[5]  (neon.q:scalar_step+2) */
-	veor q1, q1, q13                            /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q1, q1, q15                            /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	str r10, [sp, #184]                         /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	add r6, r10, r5                             /* sum = x[2] + x[1]  (neon.q:scalar_step+2) */
-	vadd.i32 q15, q1, q12                       /* 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
-	eor r14, r14, r6, ror #19                   /* x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	eor r4, r9, r4, ror #23                     /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r6, r3, r9                              /* sum = x[11] + x[7]  (neon.q:scalar_step+2) */
-	add r12, r4, r12                            /* sum = x[7] + x[6]  (neon.q:scalar_step+2) */
-	ldr r9, [sp, #212]                          /* x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q13, q15, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	eor r2, r2, r12, ror #19                    /* x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	eor r8, r8, r6, ror #14                     /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	str r14, [sp, #188]                         /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q15, q15, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	ldr r6, [sp, #224]                          /* x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
-	add r12, r14, r10                           /* sum = x[3] + x[2]  (neon.q:scalar_step+2) */
-	vswp d20, d21                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	add r14, r8, r11                            /* sum = x[15] + x[14]  (neon.q:scalar_step+2) */
-	add r10, r2, r4                             /* sum = x[4] + x[7]  (neon.q:scalar_step+2) */
-	str r4, [sp, #204]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	eor r14, r6, r14, ror #25                   /* x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r6, r1, r9                              /* sum = x[10] + x[9]  (neon.q:scalar_step+2) */
-	veor q10, q10, q13                          /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q10, q10, q15                          /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	ldr r4, [sp, #208]                          /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r3, r3, r6, ror #25                     /* x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vadd.i32 q15, q10, q1                       /* 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
-	eor r0, r0, r10, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshl.i32 q13, q15, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	add r6, r14, r8                             /* sum = x[12] + x[15]  (neon.q:scalar_step+2) */
-	ldr r10, [sp, #228]                         /* x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
-	vshr.u32 q15, q15, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	eor r7, r7, r12, ror #14                    /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	add r12, r3, r1                             /* sum = x[11] + x[10]  (neon.q:scalar_step+2) */
-	veor q0, q0, q13                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r6, r10, r6, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	eor r12, r4, r12, ror #23                   /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r4, r6, r14                             /* sum = x[13] + x[12]  (neon.q:scalar_step+2) */
-	add r10, r12, r3                            /* sum = x[8] + x[11]  (neon.q:scalar_step+2) */
-	veor q0, q0, q15                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q15, q0, q10                       /* 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
-	eor r11, r11, r4, ror #19                   /* x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q13, q15, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	eor r9, r9, r10, ror #19                    /* x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r4, r9, r12                             /* sum = x[9] + x[8]  (neon.q:scalar_step+2) */
-	add r10, r11, r6                            /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
-	vshr.u32 q15, q15, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	veor q12, q12, q13                          /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r1, r1, r4, ror #14                     /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	eor r8, r8, r10, ror #14                    /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	bne .Lagain_4                               /* goto again_4 if !=  (../stream/neon-batch.qi:round_loop+13) */
-	vtrn.32 q10, q0                             /* 4x transpose row[0][2] row[0][1]  (neon.q:vector_finish+4) */
-	str r14, [sp, #224]                         /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	veor q12, q12, q15                          /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	str r1, [sp, #216]                          /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
-	vtrn.32 q12, q1                             /* 4x transpose row[0][0] row[0][3]  (neon.q:vector_finish+3) */
-	str r0, [sp, #196]                          /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
-	str r9, [sp, #212]                          /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d4, d0, d2, #1                      /* second.lo = row[0][1].lo[1]row[0][3].lo[0]  (neon.q:vector_finish+5) */
-	str r11, [sp, #232]                         /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
-	str r7, [sp, #176]                          /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d5, d2, d0, #1                      /* second.hi = row[0][3].lo[1]row[0][1].lo[0]  (neon.q:vector_finish+6) */
-	str r6, [sp, #228]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d23, d1, d3, #1                     /* row[0][3].hi = row[0][1].hi[1]row[0][3].hi[0]  (neon.q:vector_finish+8) */
-	vmov q13, q2                                /* row[0][1] = second  (neon.q:vector_finish+11) */
-	str r12, [sp, #208]                         /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	ldr r11, [sp, #4]                           /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	vswp d25, d20                               /* row[0][0].hi >=< row[0][2].lo  (neon.q:vector_finish+9) */
-	str r3, [sp, #220]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d22, d3, d1, #1                     /* row[0][3].lo = row[0][3].hi[1]row[0][1].hi[0]  (neon.q:vector_finish+7) */
-	ldr r0, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	str r8, [sp, #236]                          /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
-	ldr r9, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vswp d20, d21                               /* row[0][2].lo >=< row[0][2].hi  (neon.q:vector_finish+10) */
-	str r5, [sp, #180]                          /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	str r2, [sp, #192]                          /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
-	vadd.i32 q12, q12, q5                       /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q13, q13, q6                       /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d0, d1, d2, d3}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q13, q13, q1                           /* row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vmov.i64 d2, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	vadd.i32 q11, q11, q9                       /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vadd.i32 q10, q10, q8                       /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	add r1, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	veor q11, q11, q15                          /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d4, d5, d6, d7}, [r1:128]!          /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	veor q12, q12, q0                           /* row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vsub.i64 d16, d16, d2                       /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vld1.8 {d0, d1, d2, d3}, [r1:128]           /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	veor q10, q10, q14                          /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vadd.i32 q3, q3, q6                         /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d24, d25, d26, d27}, [r11]!         /* mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q1, q1, q9                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	vst1.8 {d20, d21, d22, d23}, [r11]!         /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q2, q2, q5                         /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q0, q0, q8                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	sub r2, r0, #64                             /* left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
+	add r4, r7, r14                             /* [1] sum = x[0] + x[12]  (neon.q:scalar_step+2) */
+	add r10, r0, r5                             /* [1] sum = x[5] + x[1]  (neon.q:scalar_step+2) */
+	eor r2, r2, r4, ror #25                     /* [1] x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	eor r9, r9, r10, ror #25                    /* [1] x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	veor q10, q10, q15                          /* [2] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q15, q10, q0                       /* [2] 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
+	add r4, r9, r0                              /* [1] sum = x[9] + x[5]  (neon.q:scalar_step+2) */
+	add r10, r2, r7                             /* [1] sum = x[4] + x[0]  (neon.q:scalar_step+2) */
+	vshl.i32 q13, q15, #13                      /* [2] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	str r9, [sp, #212]                          /* [1] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	eor r6, r6, r4, ror #23                     /* [1] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	str r6, [sp, #228]                          /* [1] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	eor r12, r12, r10, ror #23                  /* [1] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	str r12, [sp, #208]                         /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q15, q15, #19                      /* [2] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	add r4, r12, r2                             /* [1] sum = x[8] + x[4]  (neon.q:scalar_step+2) */
+	add r9, r6, r9                              /* [1] sum = x[13] + x[9]  (neon.q:scalar_step+2) */
+	ldr r10, [sp, #200]                         /* [1] x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q1, q1, q13                            /* [2] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r14, r14, r4, ror #19                   /* [1] x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r4, r1, r10                             /* [1] sum = x[10] + x[6]  (neon.q:scalar_step+2) */
+	eor r5, r5, r9, ror #19                     /* [1] x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	str r14, [sp, #224]                         /* [1] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	veor q1, q1, q15                            /* [2] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r11, r11, r4, ror #25                   /* [1] x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	ldr r4, [sp, #184]                          /* [1] x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
+	add r9, r11, r1                             /* [1] sum = x[14] + x[10]  (neon.q:scalar_step+2) */
+	add r6, r5, r6                              /* [1] sum = x[1] + x[13]  (neon.q:scalar_step+2) */
+	add r12, r14, r12                           /* [1] sum = x[12] + x[8]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q1, q10                       /* [2] 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
+	eor r4, r4, r9, ror #23                     /* [1] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r9, r8, r3                              /* [1] sum = x[15] + x[11]  (neon.q:scalar_step+2) */
+	ldr r14, [sp, #188]                         /* [1] x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q13, q15, #18                      /* [2] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	vext.32 q0, q0, q0, #3                      /* [2] row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
+	vshr.u32 q15, q15, #14                      /* [2] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	eor r0, r0, r6, ror #14                     /* [1] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	eor r7, r7, r12, ror #14                    /* [1] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q12, q12, q13                          /* [2] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r14, r14, r9, ror #25                   /* [1] x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r12, r7, r14                            /* [1] sum = x[0] + x[3]  (neon.q:scalar_step+2) */
+	veor q12, q12, q15                          /* [2] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q15, q12, q0                       /* [2] 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
+	add r6, r4, r11                             /* [1] sum = x[2] + x[14]  (neon.q:scalar_step+2) */
+	eor r5, r5, r12, ror #25                    /* [1] x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r12, r0, r2                             /* [1] sum = x[5] + x[4]  (neon.q:scalar_step+2) */
+	eor r10, r10, r6, ror #19                   /* [1] x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vswp d20, d21                               /* [2] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	add r6, r14, r8                             /* [1] sum = x[3] + x[15]  (neon.q:scalar_step+2) */
+	ldr r9, [sp, #204]                          /* [1] x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r12, r10, r12, ror #25                  /* [1] x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshl.i32 q13, q15, #7                       /* [2] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	eor r9, r9, r6, ror #23                     /* [1] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vext.32 q1, q1, q1, #1                      /* [2] row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
+	add r6, r5, r7                              /* [1] sum = x[1] + x[0]  (neon.q:scalar_step+2) */
+	add r10, r10, r4                            /* [1] sum = x[6] + x[2]  (neon.q:scalar_step+2) */
+	vshr.u32 q15, q15, #25                      /* [2] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	str r12, [sp, #200]                         /* [1] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	eor r1, r1, r10, ror #14                    /* [1] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	eor r4, r4, r6, ror #23                     /* [1] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r6, r4, r5                              /* [1] sum = x[2] + x[1]  (neon.q:scalar_step+2) */
+	add r10, r9, r14                            /* [1] sum = x[7] + x[3]  (neon.q:scalar_step+2) */
+	veor q1, q1, q13                            /* [2] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q1, q1, q15                            /* [2] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q15, q1, q12                       /* [2] 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q15, #9                       /* [2] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	eor r3, r3, r10, ror #19                    /* [1] x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r10, r12, r0                            /* [1] sum = x[6] + x[5]  (neon.q:scalar_step+2) */
+	eor r14, r14, r6, ror #19                   /* [1] x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	ldr r6, [sp, #212]                          /* [1] x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
+	str r14, [sp, #188]                         /* [1] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q15, q15, #23                      /* [2] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	add r14, r14, r4                            /* [1] sum = x[3] + x[2]  (neon.q:scalar_step+2) */
+	veor q10, q10, q13                          /* [2] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r10, r9, r10, ror #23                   /* [1] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r9, r3, r9                              /* [1] sum = x[11] + x[7]  (neon.q:scalar_step+2) */
+	eor r7, r7, r14, ror #14                    /* [1] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	ldr r14, [sp, #224]                         /* [1] x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
+	add r12, r10, r12                           /* [1] sum = x[7] + x[6]  (neon.q:scalar_step+2) */
+	eor r8, r8, r9, ror #14                     /* [1] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	add r9, r1, r6                              /* [1] sum = x[10] + x[9]  (neon.q:scalar_step+2) */
+	veor q10, q10, q15                          /* [2] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	str r4, [sp, #184]                          /* [1] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	eor r2, r2, r12, ror #19                    /* [1] x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q10, q1                       /* [2] 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
+	eor r3, r3, r9, ror #25                     /* [1] x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vshl.i32 q13, q15, #13                      /* [2] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	add r12, r3, r1                             /* [1] sum = x[11] + x[10]  (neon.q:scalar_step+2) */
+	add r4, r8, r11                             /* [1] sum = x[15] + x[14]  (neon.q:scalar_step+2) */
+	ldr r9, [sp, #208]                          /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	vshr.u32 q15, q15, #19                      /* [2] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	str r10, [sp, #204]                         /* [1] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	veor q0, q0, q13                            /* [2] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q0, q0, q15                            /* [2] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q15, q0, q10                       /* [2] 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
+	eor r9, r9, r12, ror #23                    /* [1] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r12, r2, r10                            /* [1] sum = x[4] + x[7]  (neon.q:scalar_step+2) */
+	add r10, r9, r3                             /* [1] sum = x[8] + x[11]  (neon.q:scalar_step+2) */
+	vshl.i32 q13, q15, #18                      /* [2] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	eor r14, r14, r4, ror #25                   /* [1] x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vext.32 q0, q0, q0, #1                      /* [2] row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
+	add r4, r7, r14                             /* [1] sum = x[0] + x[12]  (neon.q:scalar_step+2) */
+	eor r0, r0, r12, ror #14                    /* [1] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshr.u32 q15, q15, #14                      /* [2] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	add r12, r14, r8                            /* [1] sum = x[12] + x[15]  (neon.q:scalar_step+2) */
+	eor r6, r6, r10, ror #19                    /* [1] x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	ldr r10, [sp, #228]                         /* [1] x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q12, q12, q13                          /* [2] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	vswp d20, d21                               /* [2] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	eor r2, r2, r4, ror #25                     /* [1] x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r4, r2, r7                              /* [1] sum = x[4] + x[0]  (neon.q:scalar_step+2) */
+	eor r10, r10, r12, ror #23                  /* [1] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r12, r0, r5                             /* [1] sum = x[5] + x[1]  (neon.q:scalar_step+2) */
+	eor r4, r9, r4, ror #23                     /* [1] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vext.32 q1, q1, q1, #3                      /* [2] row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
+	eor r12, r6, r12, ror #25                   /* [1] x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r6, r6, r9                              /* [1] sum = x[9] + x[8]  (neon.q:scalar_step+2) */
+	add r9, r4, r2                              /* [1] sum = x[8] + x[4]  (neon.q:scalar_step+2) */
+	str r12, [sp, #212]                         /* [1] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	veor q12, q12, q15                          /* [2] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q15, q12, q1                       /* [2] 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
+	str r4, [sp, #208]                          /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vshl.i32 q13, q15, #7                       /* [2] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	vshr.u32 q15, q15, #25                      /* [2] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	eor r9, r14, r9, ror #19                    /* [1] x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r4, r9, r4                              /* [1] sum = x[12] + x[8]  (neon.q:scalar_step+2) */
+	add r14, r10, r14                           /* [1] sum = x[13] + x[12]  (neon.q:scalar_step+2) */
+	str r9, [sp, #224]                          /* [1] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	add r9, r12, r0                             /* [1] sum = x[9] + x[5]  (neon.q:scalar_step+2) */
+	eor r1, r1, r6, ror #14                     /* [1] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	ldr r6, [sp, #12]                           /* [1] count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	eor r7, r7, r4, ror #14                     /* [1] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	eor r4, r10, r9, ror #23                    /* [1] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r12, r4, r12                            /* [1] sum = x[13] + x[9]  (neon.q:scalar_step+2) */
+	subs r6, r6, #4                             /* [1] =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	str r4, [sp, #228]                          /* [1] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	veor q0, q0, q13                            /* [2] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q0, q0, q15                            /* [2] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r5, r5, r12, ror #19                    /* [1] x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	eor r11, r11, r14, ror #19                  /* [1] x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	ldr r12, [sp, #200]                         /* [1] x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q15, q0, q12                       /* [2] 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q15, #9                       /* [2] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	vshr.u32 q15, q15, #23                      /* [2] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	str r6, [sp, #12]                           /* [1] rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	add r6, r11, r10                            /* [1] sum = x[14] + x[13]  (neon.q:scalar_step+2) */
+	veor q10, q10, q13                          /* [2] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q10, q10, q15                          /* [2] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q15, q10, q0                       /* [2] 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
+	eor r8, r8, r6, ror #14                     /* [1] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	add r6, r1, r12                             /* [1] sum = x[10] + x[6]  (neon.q:scalar_step+2) */
+	add r9, r8, r3                              /* [1] sum = x[15] + x[11]  (neon.q:scalar_step+2) */
+	ldr r14, [sp, #188]                         /* [1] x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q13, q15, #13                      /* [2] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	vshr.u32 q15, q15, #19                      /* [2] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	ldr r10, [sp, #184]                         /* [1] x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q1, q1, q13                            /* [2] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q1, q1, q15                            /* [2] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r11, r11, r6, ror #25                   /* [1] x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	eor r14, r14, r9, ror #25                   /* [1] x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r4, r5, r4                              /* [1] sum = x[1] + x[13]  (neon.q:scalar_step+2) */
+	add r6, r11, r1                             /* [1] sum = x[14] + x[10]  (neon.q:scalar_step+2) */
+	add r9, r7, r14                             /* [1] sum = x[0] + x[3]  (neon.q:scalar_step+2) */
+	eor r0, r0, r4, ror #14                     /* [1] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q1, q10                       /* [2] 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q15, #18                      /* [2] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	eor r10, r10, r6, ror #23                   /* [1] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vshr.u32 q15, q15, #14                      /* [2] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	vext.32 q1, q1, q1, #1                      /* [2] row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
+	eor r5, r5, r9, ror #25                     /* [1] x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r4, r10, r11                            /* [1] sum = x[2] + x[14]  (neon.q:scalar_step+2) */
+	add r6, r14, r8                             /* [1] sum = x[3] + x[15]  (neon.q:scalar_step+2) */
+	ldr r9, [sp, #204]                          /* [1] x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q12, q12, q13                          /* [2] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q12, q12, q15                          /* [2] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	vext.32 q0, q0, q0, #3                      /* [2] row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
+	eor r12, r12, r4, ror #19                   /* [1] x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	eor r9, r9, r6, ror #23                     /* [1] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r4, r12, r10                            /* [1] sum = x[6] + x[2]  (neon.q:scalar_step+2) */
+	eor r1, r1, r4, ror #14                     /* [1] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	add r4, r0, r2                              /* [1] sum = x[5] + x[4]  (neon.q:scalar_step+2) */
+	eor r12, r12, r4, ror #25                   /* [1] x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	str r12, [sp, #200]                         /* [1] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	add r4, r9, r14                             /* [1] sum = x[7] + x[3]  (neon.q:scalar_step+2) */
+	add r6, r5, r7                              /* [1] sum = x[1] + x[0]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q12, q0                       /* [2] 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q15, #7                       /* [2] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	vshr.u32 q15, q15, #25                      /* [2] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	eor r10, r10, r6, ror #23                   /* [1] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	eor r3, r3, r4, ror #19                     /* [1] x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r4, r12, r0                             /* [1] sum = x[6] + x[5]  (neon.q:scalar_step+2) */
+	veor q1, q1, q13                            /* [2] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q1, q1, q15                            /* [2] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	str r10, [sp, #184]                         /* [1] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	add r6, r10, r5                             /* [1] sum = x[2] + x[1]  (neon.q:scalar_step+2) */
+	vadd.i32 q15, q1, q12                       /* [2] 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
+	eor r14, r14, r6, ror #19                   /* [1] x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	eor r4, r9, r4, ror #23                     /* [1] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r6, r3, r9                              /* [1] sum = x[11] + x[7]  (neon.q:scalar_step+2) */
+	add r12, r4, r12                            /* [1] sum = x[7] + x[6]  (neon.q:scalar_step+2) */
+	ldr r9, [sp, #212]                          /* [1] x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q13, q15, #9                       /* [2] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	eor r2, r2, r12, ror #19                    /* [1] x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	eor r8, r8, r6, ror #14                     /* [1] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	str r14, [sp, #188]                         /* [1] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q15, q15, #23                      /* [2] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	ldr r6, [sp, #224]                          /* [1] x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
+	add r12, r14, r10                           /* [1] sum = x[3] + x[2]  (neon.q:scalar_step+2) */
+	vswp d20, d21                               /* [2] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	add r14, r8, r11                            /* [1] sum = x[15] + x[14]  (neon.q:scalar_step+2) */
+	add r10, r2, r4                             /* [1] sum = x[4] + x[7]  (neon.q:scalar_step+2) */
+	str r4, [sp, #204]                          /* [1] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	eor r14, r6, r14, ror #25                   /* [1] x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r6, r1, r9                              /* [1] sum = x[10] + x[9]  (neon.q:scalar_step+2) */
+	veor q10, q10, q13                          /* [2] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q10, q10, q15                          /* [2] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	ldr r4, [sp, #208]                          /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r3, r3, r6, ror #25                     /* [1] x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vadd.i32 q15, q10, q1                       /* [2] 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
+	eor r0, r0, r10, ror #14                    /* [1] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshl.i32 q13, q15, #13                      /* [2] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	add r6, r14, r8                             /* [1] sum = x[12] + x[15]  (neon.q:scalar_step+2) */
+	ldr r10, [sp, #228]                         /* [1] x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
+	vshr.u32 q15, q15, #19                      /* [2] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	eor r7, r7, r12, ror #14                    /* [1] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	add r12, r3, r1                             /* [1] sum = x[11] + x[10]  (neon.q:scalar_step+2) */
+	veor q0, q0, q13                            /* [2] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r6, r10, r6, ror #23                    /* [1] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	eor r12, r4, r12, ror #23                   /* [1] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r4, r6, r14                             /* [1] sum = x[13] + x[12]  (neon.q:scalar_step+2) */
+	add r10, r12, r3                            /* [1] sum = x[8] + x[11]  (neon.q:scalar_step+2) */
+	veor q0, q0, q15                            /* [2] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q15, q0, q10                       /* [2] 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
+	eor r11, r11, r4, ror #19                   /* [1] x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q13, q15, #18                      /* [2] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	eor r9, r9, r10, ror #19                    /* [1] x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r4, r9, r12                             /* [1] sum = x[9] + x[8]  (neon.q:scalar_step+2) */
+	add r10, r11, r6                            /* [1] sum = x[14] + x[13]  (neon.q:scalar_step+2) */
+	vshr.u32 q15, q15, #14                      /* [2] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	veor q12, q12, q13                          /* [2] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r1, r1, r4, ror #14                     /* [1] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	eor r8, r8, r10, ror #14                    /* [1] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+
+/* Four rounds of 1 + 1 blocks */
+	bne .Lagain_4                               /* goto again_4 if !=  (../stream/neon-batch.qi:round_loop+14) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] End the rounds / Put block 0 in order */
+/*   [2] End the rounds / Store the ARM block */
+/*   [3] End the rounds / NEON rounds */
+/*   [4] the rest */
+	vtrn.32 q10, q0                             /* [1] 4x transpose row[0][2] row[0][1]  (neon.q:vector_finish+5) */
+	str r14, [sp, #224]                         /* [2] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	veor q12, q12, q15                          /* [3] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	str r1, [sp, #216]                          /* [2] mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	vtrn.32 q12, q1                             /* [1] 4x transpose row[0][0] row[0][3]  (neon.q:vector_finish+4) */
+	str r0, [sp, #196]                          /* [2] mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+	str r9, [sp, #212]                          /* [2] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d4, d0, d2, #1                      /* [1] second.lo = row[0][1].lo[1]row[0][3].lo[0]  (neon.q:vector_finish+6) */
+	str r11, [sp, #232]                         /* [2] mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	str r7, [sp, #176]                          /* [2] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d5, d2, d0, #1                      /* [1] second.hi = row[0][3].lo[1]row[0][1].lo[0]  (neon.q:vector_finish+7) */
+	str r6, [sp, #228]                          /* [2] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d23, d1, d3, #1                     /* [1] row[0][3].hi = row[0][1].hi[1]row[0][3].hi[0]  (neon.q:vector_finish+9) */
+	vmov q13, q2                                /* [1] row[0][1] = second  (neon.q:vector_finish+12) */
+	str r12, [sp, #208]                         /* [2] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	ldr r11, [sp, #4]                           /* [4] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vswp d25, d20                               /* [1] row[0][0].hi >=< row[0][2].lo  (neon.q:vector_finish+10) */
+	str r3, [sp, #220]                          /* [2] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d22, d3, d1, #1                     /* [1] row[0][3].lo = row[0][3].hi[1]row[0][1].hi[0]  (neon.q:vector_finish+8) */
+	ldr r0, [sp, #8]                            /* [4] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	str r8, [sp, #236]                          /* [2] mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	ldr r9, [sp, #0]                            /* [4] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vswp d20, d21                               /* [1] row[0][2].lo >=< row[0][2].hi  (neon.q:vector_finish+11) */
+	str r5, [sp, #180]                          /* [2] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	str r2, [sp, #192]                          /* [2] mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the NEON blocks */
+/*   [2] XOR 64 bytes */
+/*   [3] Add the input to the ARM block */
+/*   [4] the rest */
+	vadd.i32 q12, q12, q5                       /* [1] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q13, q13, q6                       /* [1] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d0, d1, d2, d3}, [r9]!              /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q13, q13, q1                           /* [2] row[0][1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vmov.i64 d2, #0xffffffffffffffff            /* [1] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vld1.8 {d28, d29, d30, d31}, [r9]!          /* [2] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	vadd.i32 q11, q11, q9                       /* [1] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vadd.i32 q10, q10, q8                       /* [1] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	add r1, sp, #176                            /* [3] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	veor q11, q11, q15                          /* [2] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d4, d5, d6, d7}, [r1:128]!          /* [3] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	veor q12, q12, q0                           /* [2] row[0][0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vsub.i64 d16, d16, d2                       /* [1] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vld1.8 {d0, d1, d2, d3}, [r1:128]           /* [3] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	veor q10, q10, q14                          /* [2] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vadd.i32 q3, q3, q6                         /* [3] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d24, d25, d26, d27}, [r11]!         /* [2] mem256[target] = row[0][0] row[0][1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q1, q1, q9                         /* [3] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	vst1.8 {d20, d21, d22, d23}, [r11]!         /* [2] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q2, q2, q5                         /* [3] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q0, q0, q8                         /* [3] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	sub r2, r0, #64                             /* [4] left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
+
 .Lfinal:
 	ldr r14, [sp, #20]                          /* return_address = way_back  (../stream/neon-walk.qi:walk+51) */
-	cmp r2, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+1) */
-	bne .Lpartial                               /* goto partial if !=  (../stream/neon-xor.qi:xor_and_return+2) */
-	vld1.8 {d16, d17, d18, d19}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q2, q2, q8                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q3, q3, q9                             /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d16, d17, d18, d19}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q0, q0, q8                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q1, q1, q9                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d0, d1, d2, d3}, [r11]!             /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+
+/* The last bytes */
+	cmp r2, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+2) */
+	bne .Lpartial                               /* goto partial if !=  (../stream/neon-xor.qi:xor_and_return+3) */
+
+/* The last bytes / XOR 64 bytes */
+	vld1.8 {d16, d17, d18, d19}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q2, q2, q8                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q3, q3, q9                             /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d16, d17, d18, d19}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q0, q0, q8                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q1, q1, q9                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d0, d1, d2, d3}, [r11]!             /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+
+/* The last bytes */
 .Lpartial:
-	tst r2, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext                                  /* goto next if =  (../stream/neon-xor.qi:xor_and_return+12) */
-	vld1.8 {d16, d17, d18, d19}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q2, q2, q8                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q3, q3, q9                             /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	tst r2, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext                                  /* goto next if =  (../stream/neon-xor.qi:xor_and_return+13) */
+
+/* The last bytes / XOR 32 bytes */
+	vld1.8 {d16, d17, d18, d19}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q2, q2, q8                             /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q3, q3, q9                             /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d4, d5, d6, d7}, [r11]!             /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
+/* The last bytes */
 	vmov q2, q0                                 /* last[0] = last[2]  (../stream/neon-xor.qi:xor_piece+4) */
 	vmov q3, q1                                 /* last[1] = last[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext:
-	tst r2, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_2                                /* goto next_2 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_2                                /* goto next_2 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0, d1}, [r9]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
 	veor q0, q0, q2                             /* text ^= last[0]  (../stream/neon-xor.qi:xor_piece+8) */
 	vmov q2, q3                                 /* last[0] = last[1]  (../stream/neon-xor.qi:xor_piece+9) */
 	vst1.8 {d0, d1}, [r11]!                     /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_2:
-	tst r2, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
-	beq .Ldone                                  /* goto done if =  (../stream/neon-xor.qi:xor_and_return+9) */
-	tst r2, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_3                                /* goto next_3 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+9) */
+	beq .Ldone                                  /* goto done if =  (../stream/neon-xor.qi:xor_and_return+10) */
+	tst r2, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_3                                /* goto next_3 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0}, [r9]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
 	veor d0, d0, d4                             /* text.lo ^= last[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
 	vmov d4, d5                                 /* last[0].lo = last[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
 	vst1.8 {d0}, [r11]!                         /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_3:
-	tst r2, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_4                                /* goto next_4 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_4                                /* goto next_4 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.32 {d5[0]}, [r9]!                      /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d5, d5, d4                             /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d4, d4, #32                        /* 1x last[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.32 {d5[0]}, [r11]!                     /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_4:
-	tst r2, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_5                                /* goto next_5 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_5                                /* goto next_5 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.16 {d5[0]}, [r9]!                      /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d5, d5, d4                             /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d4, d4, #16                        /* 1x last[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.16 {d5[0]}, [r11]!                     /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_5:
-	tst r2, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_6                                /* goto next_6 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r2, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_6                                /* goto next_6 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d5[0]}, [r9]!                       /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d5, d5, d4                             /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d4, d4, #8                         /* 1x last[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.8 {d5[0]}, [r11]!                      /* mem8[target] = text[0]; target += 1  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_6:
 .Ldone:
-	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_endproc
 	.size qk_salsa_xor_neon, . - qk_salsa_xor_neon
 
@@ -2483,45 +2656,52 @@ qk_salsa_packet_neon:
 	ldr r4, [sp, #100]                          /* entry  (neon.q:qk_salsa_packet_neon+0) */
 	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:packet_one_block+2) */
 	str r4, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-functions.qi:packet_one_block+3) */
-	str r5, [sp, #4]                            /* rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
-	str r0, [sp, #8]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
-	ldr r0, [r6, #12]                           /* x[7] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vld1.8 {d0, d1}, [r6]                       /* input[2] = mem128[position]  (neon.q:vector_input+5) */
-	movw r4, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	movt r4, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	add r4, pc, r4                              /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	str r1, [sp, #12]                           /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
-	str r0, [sp, #16]                           /* parked[7] = x[7]  (../stream/neon-scalar.qi:park+4) */
-	str r2, [sp, #20]                           /* saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
-	vld1.8 {d2, d3}, [r4:128]                   /* constant aligned= mem128[p]  (neon.q:vector_input+6) */
-	ldr r2, [r3, #20]                           /* x[12] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vmov d5, d1                                 /* input[1].hi = input[2].hi  (neon.q:vector_input+9) */
-	vld1.8 {d16, d17, d18, d19}, [r3]           /* k[0] k[1] = mem256[key]  (neon.q:vector_input+4) */
-	vext.32 d4, d17, d3, #1                     /* input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:vector_input+8) */
-	vext.32 d1, d2, d18, #1                     /* input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:vector_input+10) */
-	movw r8, #0x6574                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r8, #0x6b20                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	vext.32 q3, q1, q8, #3                      /* input[0] = constant[3]k[0][0,1,2]  (neon.q:vector_input+7) */
-	vext.32 q1, q9, q1, #1                      /* input[3] = k[1][1,2,3]constant[0]  (neon.q:vector_input+11) */
-	ldr r5, [r6, #0]                            /* x[8] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r1, [r3, #4]                            /* x[2] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r4, [r3, #12]                           /* x[4] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r7, [r3, #8]                            /* x[3] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r12, [r3, #0]                           /* x[1] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r7, [sp, #24]                           /* parked[3] = x[3]  (../stream/neon-scalar.qi:park+4) */
-	movw r11, #0x7865                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r11, #0x6170                           /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r7, [r3, #28]                           /* x[14] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r9, [r6, #8]                            /* x[6] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r9, [sp, #28]                           /* parked[6] = x[6]  (../stream/neon-scalar.qi:park+4) */
-	movw r10, #0x2d32                           /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r10, #0x7962                           /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r0, [r6, #4]                            /* x[9] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r1, [sp, #32]                           /* parked[2] = x[2]  (../stream/neon-scalar.qi:park+4) */
-	movw r6, #0x646e                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r6, #0x3320                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r1, [r3, #24]                           /* x[13] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r9, [r3, #16]                           /* x[11] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Read a lone ARM block */
+/*   [2] the rest */
+/*   [3] Read the input block */
+	str r5, [sp, #4]                            /* [1] rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
+	str r0, [sp, #8]                            /* [2] saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	ldr r0, [r6, #12]                           /* [1] x[7] = mem32[position + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vld1.8 {d0, d1}, [r6]                       /* [3] input[2] = mem128[position]  (neon.q:vector_input+6) */
+	movw r4, #:lower16:(.Lsigma_reversed - (. + 16)) /* [3] p = &sigma_reversed  (neon.q:vector_input+4) */
+	movt r4, #:upper16:(.Lsigma_reversed - (. + 12)) /* [3] p = &sigma_reversed  (neon.q:vector_input+4) */
+	add r4, pc, r4                              /* [3] p = &sigma_reversed  (neon.q:vector_input+4) */
+	str r1, [sp, #12]                           /* [2] saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+	str r0, [sp, #16]                           /* [1] parked[7] = x[7]  (../stream/neon-scalar.qi:park+4) */
+	str r2, [sp, #20]                           /* [2] saved_left = len  (../stream/neon-walk.qi:put_message_aside+3) */
+	vld1.8 {d2, d3}, [r4:128]                   /* [3] constant aligned= mem128[p]  (neon.q:vector_input+7) */
+	ldr r2, [r3, #20]                           /* [1] x[12] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vmov d5, d1                                 /* [3] input[1].hi = input[2].hi  (neon.q:vector_input+10) */
+	vld1.8 {d16, d17, d18, d19}, [r3]           /* [3] k[0] k[1] = mem256[key]  (neon.q:vector_input+5) */
+	vext.32 d4, d17, d3, #1                     /* [3] input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:vector_input+9) */
+	vext.32 d1, d2, d18, #1                     /* [3] input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:vector_input+11) */
+	movw r8, #0x6574                            /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r8, #0x6b20                            /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	vext.32 q3, q1, q8, #3                      /* [3] input[0] = constant[3]k[0][0,1,2]  (neon.q:vector_input+8) */
+	vext.32 q1, q9, q1, #1                      /* [3] input[3] = k[1][1,2,3]constant[0]  (neon.q:vector_input+12) */
+	ldr r5, [r6, #0]                            /* [1] x[8] = mem32[position + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r1, [r3, #4]                            /* [1] x[2] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r4, [r3, #12]                           /* [1] x[4] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r3, #8]                            /* [1] x[3] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r12, [r3, #0]                           /* [1] x[1] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r7, [sp, #24]                           /* [1] parked[3] = x[3]  (../stream/neon-scalar.qi:park+4) */
+	movw r11, #0x7865                           /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r11, #0x6170                           /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r7, [r3, #28]                           /* [1] x[14] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r6, #8]                            /* [1] x[6] = mem32[position + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r9, [sp, #28]                           /* [1] parked[6] = x[6]  (../stream/neon-scalar.qi:park+4) */
+	movw r10, #0x2d32                           /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r10, #0x7962                           /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r0, [r6, #4]                            /* [1] x[9] = mem32[position + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r1, [sp, #32]                           /* [1] parked[2] = x[2]  (../stream/neon-scalar.qi:park+4) */
+	movw r6, #0x646e                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x3320                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r1, [r3, #24]                           /* [1] x[13] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r9, [r3, #16]                           /* [1] x[11] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+
+/* ARM rounds */
 	.p2align 3
 .Lagain_6:
 	add r14, r6, r12                            /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
@@ -2687,90 +2867,102 @@ qk_salsa_packet_neon:
 	add r8, r7, r1                              /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
 	eor r8, r10, r8, ror #14                    /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
 	eor r10, r14, r3, ror #14                   /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	bne .Lagain_6                               /* goto again_6 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
-	vmov d17, r7, r8                            /* last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	ldr r3, [sp, #16]                           /* x[7] = parked[7]  (../stream/neon-scalar.qi:unpark+4) */
-	vmov d18, r5, r0                            /* last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vmov d20, r4, r6                            /* last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ldr r0, [sp, #28]                           /* x[6] = parked[6]  (../stream/neon-scalar.qi:unpark+4) */
-	ldr r4, [sp, #32]                           /* x[2] = parked[2]  (../stream/neon-scalar.qi:unpark+4) */
-	vmov d21, r0, r3                            /* last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	ldr r8, [sp, #24]                           /* x[3] = parked[3]  (../stream/neon-scalar.qi:unpark+4) */
-	ldr r0, [sp, #20]                           /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vmov d22, r11, r12                          /* last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	vadd.i32 q12, q10, q2                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	ldr r3, [sp, #12]                           /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vmov d23, r4, r8                            /* last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q11, q11, q3                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d19, r10, r9                           /* last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
-	vadd.i32 q9, q9, q0                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vmov d16, r2, r1                            /* last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+3) */
-	ldr r1, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	vadd.i32 q8, q8, q1                         /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
+	bne .Lagain_6                               /* goto again_6 if !=  (../stream/neon-scalar.qi:lone_rounds+6) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Move the ARM block to NEON */
+/*   [2] the rest */
+	vmov d17, r7, r8                            /* [1] last[3].hi = x[14], x[15]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	ldr r3, [sp, #16]                           /* [1] x[7] = parked[7]  (../stream/neon-scalar.qi:unpark+4) */
+	vmov d18, r5, r0                            /* [1] last[2].lo = x[8], x[9]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vmov d20, r4, r6                            /* [1] last[1].lo = x[4], x[5]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r0, [sp, #28]                           /* [1] x[6] = parked[6]  (../stream/neon-scalar.qi:unpark+4) */
+	ldr r4, [sp, #32]                           /* [1] x[2] = parked[2]  (../stream/neon-scalar.qi:unpark+4) */
+	vmov d21, r0, r3                            /* [1] last[1].hi = x[6], x[7]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	ldr r8, [sp, #24]                           /* [1] x[3] = parked[3]  (../stream/neon-scalar.qi:unpark+4) */
+	ldr r0, [sp, #20]                           /* [2] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vmov d22, r11, r12                          /* [1] last[0].lo = x[0], x[1]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	vadd.i32 q12, q10, q2                       /* [2] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+	ldr r3, [sp, #12]                           /* [2] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vmov d23, r4, r8                            /* [1] last[0].hi = x[2], x[3]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q11, q11, q3                       /* [2] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d19, r10, r9                           /* [1] last[2].hi = x[10], x[11]  (../stream/neon-scalar.qi:scalar_to_rows+5) */
+	vadd.i32 q9, q9, q0                         /* [2] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vmov d16, r2, r1                            /* [1] last[3].lo = x[12], x[13]  (../stream/neon-scalar.qi:scalar_to_rows+4) */
+	ldr r1, [sp, #8]                            /* [2] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	vadd.i32 q8, q8, q1                         /* [2] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+
 	ldr r4, [sp, #0]                            /* mac_key = saved_mac_key  (../stream/neon-functions.qi:packet_one_block+5) */
 	vst1.8 {d22, d23, d24, d25}, [r4]           /* mem256[mac_key] = last[0] last[1]  (../stream/neon-functions.qi:packet_one_block+6) */
-	cmp r0, #32                                 /* =? left - 32  (../stream/neon-xor.qi:xor_and_return+1) */
-	bne .Lpartial_3                             /* goto partial_3 if !=  (../stream/neon-xor.qi:xor_and_return+2) */
-	vld1.8 {d0, d1, d2, d3}, [r3]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q9, q9, q0                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q10, q8, q1                            /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d18, d19, d20, d21}, [r1]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+
+/* The last bytes */
+	cmp r0, #32                                 /* =? left - 32  (../stream/neon-xor.qi:xor_and_return+2) */
+	bne .Lpartial_3                             /* goto partial_3 if !=  (../stream/neon-xor.qi:xor_and_return+3) */
+
+/* The last bytes / XOR 32 bytes */
+	vld1.8 {d0, d1, d2, d3}, [r3]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q9, q9, q0                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q10, q8, q1                            /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d18, d19, d20, d21}, [r1]!          /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	str r2, [sp, #16]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	str r2, [sp, #48]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	add sp, sp, #60                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	str r2, [sp, #48]                           /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	add sp, sp, #60                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_restore_state
+
+/* The last bytes */
 .Lpartial_3:
-	tst r0, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_13                               /* goto next_13 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r0, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_13                               /* goto next_13 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0, d1}, [r3]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
 	veor q0, q0, q9                             /* text ^= last[2]  (../stream/neon-xor.qi:xor_piece+8) */
 	vmov q9, q8                                 /* last[2] = last[3]  (../stream/neon-xor.qi:xor_piece+9) */
 	vst1.8 {d0, d1}, [r1]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_13:
-	tst r0, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
-	beq .Ldone_3                                /* goto done_3 if =  (../stream/neon-xor.qi:xor_and_return+9) */
-	tst r0, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_14                               /* goto next_14 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r0, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+9) */
+	beq .Ldone_3                                /* goto done_3 if =  (../stream/neon-xor.qi:xor_and_return+10) */
+	tst r0, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_14                               /* goto next_14 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0}, [r3]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
 	veor d0, d0, d18                            /* text.lo ^= last[2].lo  (../stream/neon-xor.qi:xor_piece+13) */
 	vmov d18, d19                               /* last[2].lo = last[2].hi  (../stream/neon-xor.qi:xor_piece+14) */
 	vst1.8 {d0}, [r1]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_14:
-	tst r0, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_15                               /* goto next_15 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r0, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_15                               /* goto next_15 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.32 {d19[0]}, [r3]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d19, d19, d18                          /* text ^= last[2].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d18, d18, #32                      /* 1x last[2].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.32 {d19[0]}, [r1]!                     /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_15:
-	tst r0, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_16                               /* goto next_16 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r0, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_16                               /* goto next_16 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.16 {d19[0]}, [r3]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d19, d19, d18                          /* text ^= last[2].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d18, d18, #16                      /* 1x last[2].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.16 {d19[0]}, [r1]!                     /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_16:
-	tst r0, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_17                               /* goto next_17 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r0, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_17                               /* goto next_17 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d19[0]}, [r3]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d19, d19, d18                          /* text ^= last[2].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d18, d18, #8                       /* 1x last[2].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
@@ -2778,27 +2970,27 @@ qk_salsa_packet_neon:
 .Lnext_17:
 .Ldone_3:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	str r2, [sp, #16]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	str r2, [sp, #48]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	add sp, sp, #60                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	str r2, [sp, #48]                           /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	add sp, sp, #60                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -2836,13 +3028,16 @@ qk_salsa_packet_neon:
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_salsa_packet_neon+6) */
 	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
 	add r8, r2, #32                             /* left = len + 32  (../stream/neon-functions.qi:take_packet+3) */
+
+/* Take the arguments */
 	str r1, [sp, #0]                            /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
 	str r0, [sp, #4]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
 	str r8, [sp, #8]                            /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
-	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+2) */
-	str r5, [sp, #16]                           /* all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+3) */
-	mov r10, r3                                 /* key_at = key  (../stream/neon-functions.qi:take_arguments+4) */
-	mov r2, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+5) */
+	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+3) */
+	str r5, [sp, #16]                           /* all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+4) */
+	mov r10, r3                                 /* key_at = key  (../stream/neon-functions.qi:take_arguments+5) */
+	mov r2, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+6) */
+
 	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:packet_blocks+2) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:packet_blocks+3) */
@@ -2912,78 +3107,91 @@ qk_salsa_packet_neon:
 	.cfi_escape 0x0f, 0x06, 0x7d, 0xe0, 0x00, 0x06, 0x23, 0x24
 	ldr r4, [r12, #40]                          /* entry  (neon.q:qk_salsa_packet_neon+8) */
 	ldr r12, [r12, #36]                         /* entry  (neon.q:qk_salsa_packet_neon+8) */
-	vld1.8 {d0, d1, d2, d3}, [r3]               /* k[0] k[1] = mem256[key]  (neon.q:vector_input+4) */
-	mov r5, r12                                 /* position_at = position  (../stream/neon-functions.qi:take_arguments+5) */
-	mov r3, r3                                  /* key_at = key  (../stream/neon-functions.qi:take_arguments+4) */
-	movw r6, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	movt r6, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	add r6, pc, r6                              /* p = &sigma_reversed  (neon.q:vector_input+3) */
-	vld1.8 {d4, d5}, [r12]                      /* input[2] = mem128[position]  (neon.q:vector_input+5) */
-	vmov d19, d4                                /* row[0][2].hi = input[2].lo  (neon.q:vector_start+8) */
-	mov r12, #20                                /* twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
-	vld1.8 {d16, d17}, [r6:128]                 /* constant aligned= mem128[p]  (neon.q:vector_input+6) */
-	vext.32 d6, d1, d17, #1                     /* input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:vector_input+8) */
-	vext.32 q10, q1, q8, #1                     /* input[3] = k[1][1,2,3]constant[0]  (neon.q:vector_input+11) */
-	vmov d7, d5                                 /* input[1].hi = input[2].hi  (neon.q:vector_input+9) */
-	vext.32 d5, d16, d2, #1                     /* input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:vector_input+10) */
-	ldr r10, [r3, #28]                          /* x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 q0, q8, q0, #3                      /* input[0] = constant[3]k[0][0,1,2]  (neon.q:vector_input+7) */
-	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
-	vmov d3, d5                                 /* row[0][0].hi = input[2].hi  (neon.q:vector_start+4) */
-	vmov d2, d0                                 /* row[0][0].lo = input[0].lo  (neon.q:vector_start+3) */
-	vext.32 d16, d7, d6, #1                     /* row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+9) */
-	ldr r6, [r5, #8]                            /* x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	add r2, r2, #32                             /* left = len + 32  (../stream/neon-functions.qi:take_packet+3) */
-	vext.32 d22, d6, d7, #1                     /* row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+5) */
-	ldr r11, [r5, #12]                          /* x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 d23, d21, d20, #1                   /* row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+6) */
-	vmov d18, d1                                /* row[0][2].lo = input[0].hi  (neon.q:vector_start+7) */
-	str r2, [sp, #4]                            /* saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
-	ldr r7, [r3, #24]                           /* x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vtrn.32 q1, q11                             /* 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+15) */
-	ldr r8, [r3, #4]                            /* x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 d17, d20, d21, #1                   /* row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+10) */
-	ldr r2, [r5, #4]                            /* x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vext.32 q11, q11, q11, #3                   /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
-	vadd.i32 q12, q1, q11                       /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
-	str r12, [sp, #8]                           /* all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+3) */
-	vtrn.32 q9, q8                              /* 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+21) */
-	vshl.i32 q13, q12, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+2) */
-	vext.32 q8, q8, q8, #1                      /* row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
-	vshr.u32 q12, q12, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	ldr r12, [r3, #8]                           /* x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r8, [sp, #40]                           /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	vswp d18, d19                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	veor q8, q8, q13                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q8, q8, q12                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q12, q8, q1                        /* 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
-	str r6, [sp, #56]                           /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	str r12, [sp, #44]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	movw r9, #0x2d32                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r9, #0x7962                            /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movw r0, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r0, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r4, [r5, #0]                            /* x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	vshl.i32 q13, q12, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	ldr r12, [r3, #16]                          /* x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r5, [sp, #8]                            /* rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+2) */
-	movw r6, #0x646e                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r6, #0x3320                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	adds r4, r4, #1                             /* carry? x[8] += 1  (../stream/neon-batch.qi:scalar_input+4) */
-	ldr r14, [r3, #12]                          /* x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	adc r8, r2, #0                              /* x[9] += carry  (../stream/neon-batch.qi:scalar_input+5) */
-	vshr.u32 q12, q12, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	str r5, [sp, #8]                            /* rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+3) */
-	str r11, [sp, #60]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	veor q9, q9, q13                            /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	ldr r11, [r3, #20]                          /* x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r5, #0x6574                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r5, #0x6b20                            /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r2, [r3, #0]                            /* x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r1, [sp, #16]                           /* saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
-	b .Lpacket_rounds                           /* goto packet_rounds  (../stream/neon-batch.qi:round_loop+1) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Read the input block */
+/*   [2] Take the arguments */
+/*   [3] Begin the rounds / Start the NEON blocks */
+/*   [4] the rest */
+/*   [5] Begin the rounds / Read the ARM block */
+/*   [6] Begin the rounds / NEON rounds */
+/*   [7] Begin the rounds */
+	vld1.8 {d0, d1, d2, d3}, [r3]               /* [1] k[0] k[1] = mem256[key]  (neon.q:vector_input+5) */
+	mov r5, r12                                 /* [2] position_at = position  (../stream/neon-functions.qi:take_arguments+6) */
+	mov r3, r3                                  /* [2] key_at = key  (../stream/neon-functions.qi:take_arguments+5) */
+	movw r6, #:lower16:(.Lsigma_reversed - (. + 16)) /* [1] p = &sigma_reversed  (neon.q:vector_input+4) */
+	movt r6, #:upper16:(.Lsigma_reversed - (. + 12)) /* [1] p = &sigma_reversed  (neon.q:vector_input+4) */
+	add r6, pc, r6                              /* [1] p = &sigma_reversed  (neon.q:vector_input+4) */
+	vld1.8 {d4, d5}, [r12]                      /* [1] input[2] = mem128[position]  (neon.q:vector_input+6) */
+	vmov d19, d4                                /* [3] row[0][2].hi = input[2].lo  (neon.q:vector_start+9) */
+	mov r12, #20                                /* [4] twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
+	vld1.8 {d16, d17}, [r6:128]                 /* [1] constant aligned= mem128[p]  (neon.q:vector_input+7) */
+	vext.32 d6, d1, d17, #1                     /* [1] input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:vector_input+9) */
+	vext.32 q10, q1, q8, #1                     /* [1] input[3] = k[1][1,2,3]constant[0]  (neon.q:vector_input+12) */
+	vmov d7, d5                                 /* [1] input[1].hi = input[2].hi  (neon.q:vector_input+10) */
+	vext.32 d5, d16, d2, #1                     /* [1] input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:vector_input+11) */
+	ldr r10, [r3, #28]                          /* [5] x[14] = mem32[key_at + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 q0, q8, q0, #3                      /* [1] input[0] = constant[3]k[0][0,1,2]  (neon.q:vector_input+8) */
+	str r0, [sp, #0]                            /* [2] saved_target = out  (../stream/neon-walk.qi:put_message_aside+2) */
+	vmov d3, d5                                 /* [3] row[0][0].hi = input[2].hi  (neon.q:vector_start+5) */
+	vmov d2, d0                                 /* [3] row[0][0].lo = input[0].lo  (neon.q:vector_start+4) */
+	vext.32 d16, d7, d6, #1                     /* [3] row[0][1].lo = input[1].hi[1]input[1].lo[0]  (neon.q:vector_start+10) */
+	ldr r6, [r5, #8]                            /* [5] x[6] = mem32[position_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	add r2, r2, #32                             /* [4] left = len + 32  (../stream/neon-functions.qi:take_packet+3) */
+	vext.32 d22, d6, d7, #1                     /* [3] row[0][3].lo = input[1].lo[1]input[1].hi[0]  (neon.q:vector_start+6) */
+	ldr r11, [r5, #12]                          /* [5] x[7] = mem32[position_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 d23, d21, d20, #1                   /* [3] row[0][3].hi = input[3].hi[1]input[3].lo[0]  (neon.q:vector_start+7) */
+	vmov d18, d1                                /* [3] row[0][2].lo = input[0].hi  (neon.q:vector_start+8) */
+	str r2, [sp, #4]                            /* [2] saved_left = left  (../stream/neon-walk.qi:put_message_aside+3) */
+	ldr r7, [r3, #24]                           /* [5] x[13] = mem32[key_at + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vtrn.32 q1, q11                             /* [3] 4x transpose row[0][0] row[0][3]  (neon.q:vector_start+16) */
+	ldr r8, [r3, #4]                            /* [5] x[2] = mem32[key_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 d17, d20, d21, #1                   /* [3] row[0][1].hi = input[3].lo[1]input[3].hi[0]  (neon.q:vector_start+11) */
+	ldr r2, [r5, #4]                            /* [5] x[9] = mem32[position_at + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vext.32 q11, q11, q11, #3                   /* [6] row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
+	vadd.i32 q12, q1, q11                       /* [6] 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
+	str r12, [sp, #8]                           /* [2] all_rounds = twenty  (../stream/neon-functions.qi:take_arguments+4) */
+	vtrn.32 q9, q8                              /* [3] 4x transpose row[0][2] row[0][1]  (neon.q:vector_start+22) */
+	vshl.i32 q13, q12, #7                       /* [6] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	str r4, [sp, #12]                           /* [2] saved_mac_key = mac_key  (../stream/neon-functions.qi:take_arguments+3) */
+	vext.32 q8, q8, q8, #1                      /* [6] row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
+	vshr.u32 q12, q12, #25                      /* [6] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	ldr r12, [r3, #8]                           /* [5] x[3] = mem32[key_at + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r8, [sp, #40]                           /* [7] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	vswp d18, d19                               /* [6] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	veor q8, q8, q13                            /* [6] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q8, q8, q12                            /* [6] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q12, q8, q1                        /* [6] 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
+	str r6, [sp, #56]                           /* [7] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	str r12, [sp, #44]                          /* [7] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	movw r9, #0x2d32                            /* [7] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r9, #0x7962                            /* [7] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movw r0, #0x7865                            /* [7] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r0, #0x6170                            /* [7] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r4, [r5, #0]                            /* [5] x[8] = mem32[position_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	vshl.i32 q13, q12, #9                       /* [6] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	ldr r12, [r3, #16]                          /* [5] x[11] = mem32[key_at + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r5, [sp, #8]                            /* [7] rounds = all_rounds  (../stream/neon-batch.qi:begin_rounds+3) */
+	movw r6, #0x646e                            /* [7] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r6, #0x3320                            /* [7] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	adds r4, r4, #1                             /* [5] carry? x[8] += 1  (../stream/neon-batch.qi:scalar_input+5) */
+	ldr r14, [r3, #12]                          /* [5] x[4] = mem32[key_at + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	adc r8, r2, #0                              /* [5] x[9] += carry  (../stream/neon-batch.qi:scalar_input+6) */
+	vshr.u32 q12, q12, #23                      /* [6] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	str r5, [sp, #8]                            /* [7] rounds_left = rounds  (../stream/neon-batch.qi:begin_rounds+4) */
+	str r11, [sp, #60]                          /* [7] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	veor q9, q9, q13                            /* [6] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	ldr r11, [r3, #20]                          /* [5] x[12] = mem32[key_at + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r5, #0x6574                            /* [7] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r5, #0x6b20                            /* [7] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r2, [r3, #0]                            /* [5] x[1] = mem32[key_at + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r1, [sp, #16]                           /* [2] saved_source = in  (../stream/neon-walk.qi:put_message_aside+1) */
+
+/* Four rounds of 1 + 1 blocks */
+	b .Lpacket_rounds                           /* goto packet_rounds  (../stream/neon-batch.qi:round_loop+2) */
 	.p2align 3
+
+/* Four rounds of 1 + 1 blocks / NEON rounds */
 .Lagain_7:
 	veor q1, q1, q12                            /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
 	vext.32 q11, q11, q11, #3                   /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
@@ -2998,368 +3206,396 @@ qk_salsa_packet_neon:
 	vswp d18, d19                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
 	vshr.u32 q12, q12, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
 	veor q9, q9, q13                            /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+
+/* Four rounds of 1 + 1 blocks; ordered by `schedule`: */
+/*   [1] ARM rounds */
+/*   [2] NEON rounds */
 .Lpacket_rounds:
-	add r1, r0, r11                             /* sum = x[0] + x[12]  (neon.q:scalar_step+2) */
-	add r3, r6, r2                              /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
-	veor q9, q9, q12                            /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r3, r8, r3, ror #25                     /* x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	eor r8, r14, r1, ror #25                    /* x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r1, r8, r0                              /* sum = x[4] + x[0]  (neon.q:scalar_step+2) */
-	add r14, r3, r6                             /* sum = x[9] + x[5]  (neon.q:scalar_step+2) */
-	vadd.i32 q12, q9, q8                        /* 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q12, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	eor r14, r7, r14, ror #23                   /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	str r14, [sp, #84]                          /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	eor r4, r4, r1, ror #23                     /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r7, r4, r8                              /* sum = x[8] + x[4]  (neon.q:scalar_step+2) */
-	add r1, r14, r3                             /* sum = x[13] + x[9]  (neon.q:scalar_step+2) */
-	str r3, [sp, #68]                           /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 q8, q8, q8, #3                      /* row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
-	vshr.u32 q12, q12, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	veor q11, q11, q13                          /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r7, r11, r7, ror #19                    /* x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r3, r5, r12                             /* sum = x[15] + x[11]  (neon.q:scalar_step+2) */
-	str r4, [sp, #64]                           /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	veor q11, q11, q12                          /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	ldr r11, [sp, #56]                          /* x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
-	add r4, r7, r4                              /* sum = x[12] + x[8]  (neon.q:scalar_step+2) */
-	vadd.i32 q12, q11, q9                       /* 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
-	eor r2, r2, r1, ror #19                     /* x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	ldr r1, [sp, #40]                           /* x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
-	vshl.i32 q13, q12, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	eor r4, r0, r4, ror #14                     /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	add r0, r9, r11                             /* sum = x[10] + x[6]  (neon.q:scalar_step+2) */
-	str r7, [sp, #80]                           /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q12, q12, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	ldr r7, [sp, #44]                           /* x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r0, r10, r0, ror #25                    /* x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	vext.32 q11, q11, q11, #1                   /* row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
-	add r10, r0, r9                             /* sum = x[14] + x[10]  (neon.q:scalar_step+2) */
-	veor q1, q1, q13                            /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	vswp d18, d19                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	eor r10, r1, r10, ror #23                   /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q1, q1, q12                            /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	add r14, r2, r14                            /* sum = x[1] + x[13]  (neon.q:scalar_step+2) */
-	add r1, r10, r0                             /* sum = x[2] + x[14]  (neon.q:scalar_step+2) */
-	eor r7, r7, r3, ror #25                     /* x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r3, r4, r7                              /* sum = x[0] + x[3]  (neon.q:scalar_step+2) */
-	eor r14, r6, r14, ror #14                   /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	eor r11, r11, r1, ror #19                   /* x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r6, r11, r10                            /* sum = x[6] + x[2]  (neon.q:scalar_step+2) */
-	eor r3, r2, r3, ror #25                     /* x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r1, r3, r4                              /* sum = x[1] + x[0]  (neon.q:scalar_step+2) */
-	vadd.i32 q12, q1, q8                        /* 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q12, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	ldr r2, [sp, #60]                           /* x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r6, r9, r6, ror #14                     /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	eor r9, r10, r1, ror #23                    /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	str r9, [sp, #40]                           /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	add r1, r9, r3                              /* sum = x[2] + x[1]  (neon.q:scalar_step+2) */
-	add r10, r7, r5                             /* sum = x[3] + x[15]  (neon.q:scalar_step+2) */
-	eor r1, r7, r1, ror #19                     /* x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshr.u32 q12, q12, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	str r1, [sp, #44]                           /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	veor q11, q11, q13                          /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	add r1, r1, r9                              /* sum = x[3] + x[2]  (neon.q:scalar_step+2) */
-	eor r10, r2, r10, ror #23                   /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r2, r10, r7                             /* sum = x[7] + x[3]  (neon.q:scalar_step+2) */
-	ldr r7, [sp, #64]                           /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	add r9, r14, r8                             /* sum = x[5] + x[4]  (neon.q:scalar_step+2) */
-	eor r4, r4, r1, ror #14                     /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	eor r2, r12, r2, ror #19                    /* x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	ldr r12, [sp, #68]                          /* x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
-	ldr r1, [sp, #80]                           /* x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r9, r11, r9, ror #25                    /* x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r11, r9, r14                            /* sum = x[6] + x[5]  (neon.q:scalar_step+2) */
-	veor q11, q11, q12                          /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q12, q11, q1                       /* 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q12, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	eor r11, r10, r11, ror #23                  /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	str r9, [sp, #56]                           /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q12, q12, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	veor q9, q9, q13                            /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q9, q9, q12                            /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	add r9, r11, r9                             /* sum = x[7] + x[6]  (neon.q:scalar_step+2) */
-	vadd.i32 q12, q9, q11                       /* 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q12, #13                      /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	vshr.u32 q12, q12, #19                      /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	veor q8, q8, q13                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	vext.32 q11, q11, q11, #3                   /* row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
-	add r10, r2, r10                            /* sum = x[11] + x[7]  (neon.q:scalar_step+2) */
-	eor r8, r8, r9, ror #19                     /* x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r9, r6, r12                             /* sum = x[10] + x[9]  (neon.q:scalar_step+2) */
-	veor q8, q8, q12                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q12, q8, q9                        /* 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
-	eor r5, r5, r10, ror #14                    /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	str r11, [sp, #60]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	eor r10, r2, r9, ror #25                    /* x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r2, r5, r0                              /* sum = x[15] + x[14]  (neon.q:scalar_step+2) */
-	add r9, r8, r11                             /* sum = x[4] + x[7]  (neon.q:scalar_step+2) */
-	eor r1, r1, r2, ror #25                     /* x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r2, r10, r6                             /* sum = x[11] + x[10]  (neon.q:scalar_step+2) */
-	add r11, r4, r1                             /* sum = x[0] + x[12]  (neon.q:scalar_step+2) */
-	vshl.i32 q13, q12, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	vshr.u32 q12, q12, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	veor q1, q1, q13                            /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	vext.32 q8, q8, q8, #1                      /* row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
-	veor q1, q1, q12                            /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r8, r8, r11, ror #25                    /* x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	eor r14, r14, r9, ror #14                   /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	add r11, r8, r4                             /* sum = x[4] + x[0]  (neon.q:scalar_step+2) */
-	eor r9, r7, r2, ror #23                     /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r2, r14, r3                             /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
-	add r7, r9, r10                             /* sum = x[8] + x[11]  (neon.q:scalar_step+2) */
-	eor r11, r9, r11, ror #23                   /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vswp d18, d19                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	eor r12, r12, r7, ror #19                   /* x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r7, r11, r8                             /* sum = x[8] + x[4]  (neon.q:scalar_step+2) */
-	eor r2, r12, r2, ror #25                    /* x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r9, r12, r9                             /* sum = x[9] + x[8]  (neon.q:scalar_step+2) */
-	vadd.i32 q12, q1, q11                       /* 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
-	str r2, [sp, #68]                           /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	eor r7, r1, r7, ror #19                     /* x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	vshl.i32 q13, q12, #7                       /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	vshr.u32 q12, q12, #25                      /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	str r11, [sp, #64]                          /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	eor r12, r6, r9, ror #14                    /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	add r9, r1, r5                              /* sum = x[12] + x[15]  (neon.q:scalar_step+2) */
-	veor q8, q8, q13                            /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	ldr r6, [sp, #84]                           /* x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
-	veor q8, q8, q12                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r6, r6, r9, ror #23                     /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r9, r2, r14                             /* sum = x[9] + x[5]  (neon.q:scalar_step+2) */
-	vadd.i32 q12, q8, q1                        /* 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q12, #9                       /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	vshr.u32 q12, q12, #23                      /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	str r7, [sp, #80]                           /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	add r1, r6, r1                              /* sum = x[13] + x[12]  (neon.q:scalar_step+2) */
-	eor r9, r6, r9, ror #23                     /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r2, r9, r2                              /* sum = x[13] + x[9]  (neon.q:scalar_step+2) */
-	str r9, [sp, #84]                           /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	eor r1, r0, r1, ror #19                     /* x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	veor q9, q9, q13                            /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r2, r3, r2, ror #19                     /* x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r6, r1, r6                              /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
-	add r11, r7, r11                            /* sum = x[12] + x[8]  (neon.q:scalar_step+2) */
-	ldr r3, [sp, #56]                           /* x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
-	add r7, r2, r9                              /* sum = x[1] + x[13]  (neon.q:scalar_step+2) */
-	veor q9, q9, q12                            /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	add r9, r12, r3                             /* sum = x[10] + x[6]  (neon.q:scalar_step+2) */
-	vext.32 q12, q8, q8, #3                     /* row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
-	eor r5, r5, r6, ror #14                     /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	ldr r0, [sp, #44]                           /* x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r1, r1, r9, ror #25                     /* x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	ldr r9, [sp, #40]                           /* x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
-	vadd.i32 q8, q9, q8                         /* 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
-	eor r7, r14, r7, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	add r14, r5, r10                            /* sum = x[15] + x[11]  (neon.q:scalar_step+2) */
-	add r6, r1, r12                             /* sum = x[14] + x[10]  (neon.q:scalar_step+2) */
-	vshl.i32 q13, q8, #13                       /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	eor r11, r4, r11, ror #14                   /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshr.u32 q8, q8, #19                        /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	eor r14, r0, r14, ror #25                   /* x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r4, r7, r8                              /* sum = x[5] + x[4]  (neon.q:scalar_step+2) */
-	add r0, r11, r14                            /* sum = x[0] + x[3]  (neon.q:scalar_step+2) */
-	veor q11, q11, q13                          /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q11, q11, q8                           /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q8, q11, q9                        /* 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q8, #18                       /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	vshr.u32 q8, q8, #14                        /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	veor q1, q1, q13                            /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q1, q1, q8                             /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r2, r2, r0, ror #25                     /* x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r0, r2, r11                             /* sum = x[1] + x[0]  (neon.q:scalar_step+2) */
-	eor r6, r9, r6, ror #23                     /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r9, r6, r1                              /* sum = x[2] + x[14]  (neon.q:scalar_step+2) */
-	vadd.i32 q8, q1, q12                        /* 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
-	eor r0, r6, r0, ror #23                     /* x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	vext.32 q11, q11, q11, #1                   /* row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
-	eor r9, r3, r9, ror #19                     /* x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r3, r9, r6                              /* sum = x[6] + x[2]  (neon.q:scalar_step+2) */
-	vshl.i32 q13, q8, #7                        /* 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
-	ldr r6, [sp, #60]                           /* x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r4, r9, r4, ror #25                     /* x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	eor r9, r12, r3, ror #14                    /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	add r12, r0, r2                             /* sum = x[2] + x[1]  (neon.q:scalar_step+2) */
-	add r3, r14, r5                             /* sum = x[3] + x[15]  (neon.q:scalar_step+2) */
-	str r4, [sp, #56]                           /* mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
-	str r0, [sp, #40]                           /* mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
-	eor r12, r14, r12, ror #19                  /* x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	str r12, [sp, #44]                          /* mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
-	vshr.u32 q8, q8, #25                        /* 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
-	veor q11, q11, q13                          /* row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
-	eor r6, r6, r3, ror #23                     /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	veor q11, q11, q8                           /* row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
-	vadd.i32 q8, q11, q1                        /* 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
-	ldr r3, [sp, #68]                           /* x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
-	add r0, r12, r0                             /* sum = x[3] + x[2]  (neon.q:scalar_step+2) */
-	add r12, r4, r7                             /* sum = x[6] + x[5]  (neon.q:scalar_step+2) */
-	add r14, r6, r14                            /* sum = x[7] + x[3]  (neon.q:scalar_step+2) */
-	vshl.i32 q13, q8, #9                        /* 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
-	eor r0, r11, r0, ror #14                    /* x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshr.u32 q8, q8, #23                        /* 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
-	eor r11, r6, r12, ror #23                   /* x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r12, r11, r4                            /* sum = x[7] + x[6]  (neon.q:scalar_step+2) */
-	eor r4, r10, r14, ror #19                   /* x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	ldr r10, [sp, #8]                           /* count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
-	add r6, r4, r6                              /* sum = x[11] + x[7]  (neon.q:scalar_step+2) */
-	vswp d18, d19                               /* row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
-	eor r14, r8, r12, ror #19                   /* x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	eor r5, r5, r6, ror #14                     /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	subs r10, r10, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
-	str r10, [sp, #8]                           /* rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
-	veor q9, q9, q13                            /* row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
-	add r12, r14, r11                           /* sum = x[4] + x[7]  (neon.q:scalar_step+2) */
-	str r11, [sp, #60]                          /* mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
-	veor q9, q9, q8                             /* row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
-	ldr r11, [sp, #80]                          /* x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
-	add r8, r5, r1                              /* sum = x[15] + x[14]  (neon.q:scalar_step+2) */
-	vadd.i32 q8, q9, q11                        /* 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
-	ldr r10, [sp, #84]                          /* x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r6, r7, r12, ror #14                    /* x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	eor r11, r11, r8, ror #25                   /* x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r12, r9, r3                             /* sum = x[10] + x[9]  (neon.q:scalar_step+2) */
-	add r7, r11, r5                             /* sum = x[12] + x[15]  (neon.q:scalar_step+2) */
-	vshl.i32 q13, q8, #13                       /* 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
-	ldr r8, [sp, #64]                           /* x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
-	eor r12, r4, r12, ror #25                   /* x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
-	add r4, r12, r9                             /* sum = x[11] + x[10]  (neon.q:scalar_step+2) */
-	vshr.u32 q8, q8, #19                        /* 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
-	veor q12, q12, q13                          /* row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
-	veor q8, q12, q8                            /* row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
-	eor r7, r10, r7, ror #23                    /* x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	eor r4, r8, r4, ror #23                     /* x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
-	add r8, r4, r12                             /* sum = x[8] + x[11]  (neon.q:scalar_step+2) */
-	add r10, r7, r11                            /* sum = x[13] + x[12]  (neon.q:scalar_step+2) */
-	eor r10, r1, r10, ror #19                   /* x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	eor r8, r3, r8, ror #19                     /* x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
-	add r1, r10, r7                             /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
-	add r3, r8, r4                              /* sum = x[9] + x[8]  (neon.q:scalar_step+2) */
-	vadd.i32 q12, q8, q9                        /* 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
-	vshl.i32 q13, q12, #18                      /* 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
-	eor r5, r5, r1, ror #14                     /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	vshr.u32 q12, q12, #14                      /* 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
-	eor r9, r9, r3, ror #14                     /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	veor q1, q1, q13                            /* row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
-	bne .Lagain_7                               /* goto again_7 if !=  (../stream/neon-batch.qi:round_loop+13) */
-	str r5, [sp, #92]                           /* mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
-	ldr r1, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
-	veor q1, q1, q12                            /* row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
-	str r10, [sp, #88]                          /* mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
-	str r2, [sp, #36]                           /* mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
-	str r9, [sp, #72]                           /* mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
-	str r4, [sp, #64]                           /* mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
-	vtrn.32 q9, q8                              /* 4x transpose row[0][2] row[0][1]  (neon.q:vector_finish+4) */
-	vtrn.32 q1, q11                             /* 4x transpose row[0][0] row[0][3]  (neon.q:vector_finish+3) */
-	str r12, [sp, #76]                          /* mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
-	str r8, [sp, #68]                           /* mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d24, d16, d22, #1                   /* second.lo = row[0][1].lo[1]row[0][3].lo[0]  (neon.q:vector_finish+5) */
-	str r0, [sp, #32]                           /* mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d27, d17, d23, #1                   /* row[0][3].hi = row[0][1].hi[1]row[0][3].hi[0]  (neon.q:vector_finish+8) */
-	ldr r0, [sp, #0]                            /* target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
-	str r14, [sp, #48]                          /* mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
-	vext.32 d26, d23, d17, #1                   /* row[0][3].lo = row[0][3].hi[1]row[0][1].hi[0]  (neon.q:vector_finish+7) */
-	ldr r2, [sp, #16]                           /* source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
-	vext.32 d25, d22, d16, #1                   /* second.hi = row[0][3].lo[1]row[0][1].lo[0]  (neon.q:vector_finish+6) */
-	vswp d3, d18                                /* row[0][0].hi >=< row[0][2].lo  (neon.q:vector_finish+9) */
-	ldr r3, [sp, #4]                            /* left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
-	vswp d18, d19                               /* row[0][2].lo >=< row[0][2].hi  (neon.q:vector_finish+10) */
-	str r11, [sp, #80]                          /* mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
-	vmov q12, q12                               /* row[0][1] = second  (neon.q:vector_finish+11) */
-	str r7, [sp, #84]                           /* mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
-	str r6, [sp, #52]                           /* mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
-	add r12, sp, #32                            /* p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+5) */
-	vadd.i32 q11, q1, q0                        /* 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q12, q12, q3                       /* 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vmov.i64 d2, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+2) */
-	vld1.8 {d28, d29, d30, d31}, [r12:128]!     /* last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+6) */
-	vst1.8 {d22, d23, d24, d25}, [r1]           /* mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
-	vadd.i32 q9, q9, q2                         /* 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+8) */
-	vadd.i32 q13, q13, q10                      /* 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+9) */
-	vld1.8 {d22, d23, d24, d25}, [r2]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q13, q13, q12                          /* row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	veor q12, q9, q11                           /* row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	vld1.8 {d16, d17, d18, d19}, [r12:128]      /* last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+7) */
-	vsub.i64 d4, d4, d2                         /* 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+11) */
-	vadd.i32 q14, q14, q0                       /* 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q0, q9, q10                        /* 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
-	sub r3, r3, #64                             /* left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
-	vst1.8 {d24, d25, d26, d27}, [r0]!          /* mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vadd.i32 q1, q8, q2                         /* 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
-	vadd.i32 q15, q15, q3                       /* 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
-	cmp r3, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+1) */
-	bne .Lpartial_4                             /* goto partial_4 if !=  (../stream/neon-xor.qi:xor_and_return+2) */
-	vld1.8 {d4, d5, d6, d7}, [r2]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q14, q14, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q15, q15, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vld1.8 {d4, d5, d6, d7}, [r2]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q1, q1, q2                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q2, q0, q3                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d28, d29, d30, d31}, [r0]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
-	vst1.8 {d2, d3, d4, d5}, [r0]!              /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	add r1, r0, r11                             /* [1] sum = x[0] + x[12]  (neon.q:scalar_step+2) */
+	add r3, r6, r2                              /* [1] sum = x[5] + x[1]  (neon.q:scalar_step+2) */
+	veor q9, q9, q12                            /* [2] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r3, r8, r3, ror #25                     /* [1] x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	eor r8, r14, r1, ror #25                    /* [1] x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r1, r8, r0                              /* [1] sum = x[4] + x[0]  (neon.q:scalar_step+2) */
+	add r14, r3, r6                             /* [1] sum = x[9] + x[5]  (neon.q:scalar_step+2) */
+	vadd.i32 q12, q9, q8                        /* [2] 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q12, #13                      /* [2] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	eor r14, r7, r14, ror #23                   /* [1] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	str r14, [sp, #84]                          /* [1] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	eor r4, r4, r1, ror #23                     /* [1] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r7, r4, r8                              /* [1] sum = x[8] + x[4]  (neon.q:scalar_step+2) */
+	add r1, r14, r3                             /* [1] sum = x[13] + x[9]  (neon.q:scalar_step+2) */
+	str r3, [sp, #68]                           /* [1] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 q8, q8, q8, #3                      /* [2] row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
+	vshr.u32 q12, q12, #19                      /* [2] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	veor q11, q11, q13                          /* [2] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r7, r11, r7, ror #19                    /* [1] x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r3, r5, r12                             /* [1] sum = x[15] + x[11]  (neon.q:scalar_step+2) */
+	str r4, [sp, #64]                           /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	veor q11, q11, q12                          /* [2] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	ldr r11, [sp, #56]                          /* [1] x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
+	add r4, r7, r4                              /* [1] sum = x[12] + x[8]  (neon.q:scalar_step+2) */
+	vadd.i32 q12, q11, q9                       /* [2] 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
+	eor r2, r2, r1, ror #19                     /* [1] x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	ldr r1, [sp, #40]                           /* [1] x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
+	vshl.i32 q13, q12, #18                      /* [2] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	eor r4, r0, r4, ror #14                     /* [1] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	add r0, r9, r11                             /* [1] sum = x[10] + x[6]  (neon.q:scalar_step+2) */
+	str r7, [sp, #80]                           /* [1] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q12, q12, #14                      /* [2] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	ldr r7, [sp, #44]                           /* [1] x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r0, r10, r0, ror #25                    /* [1] x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	vext.32 q11, q11, q11, #1                   /* [2] row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
+	add r10, r0, r9                             /* [1] sum = x[14] + x[10]  (neon.q:scalar_step+2) */
+	veor q1, q1, q13                            /* [2] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	vswp d18, d19                               /* [2] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	eor r10, r1, r10, ror #23                   /* [1] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q1, q1, q12                            /* [2] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	add r14, r2, r14                            /* [1] sum = x[1] + x[13]  (neon.q:scalar_step+2) */
+	add r1, r10, r0                             /* [1] sum = x[2] + x[14]  (neon.q:scalar_step+2) */
+	eor r7, r7, r3, ror #25                     /* [1] x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r3, r4, r7                              /* [1] sum = x[0] + x[3]  (neon.q:scalar_step+2) */
+	eor r14, r6, r14, ror #14                   /* [1] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	eor r11, r11, r1, ror #19                   /* [1] x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r6, r11, r10                            /* [1] sum = x[6] + x[2]  (neon.q:scalar_step+2) */
+	eor r3, r2, r3, ror #25                     /* [1] x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r1, r3, r4                              /* [1] sum = x[1] + x[0]  (neon.q:scalar_step+2) */
+	vadd.i32 q12, q1, q8                        /* [2] 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q12, #7                       /* [2] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	ldr r2, [sp, #60]                           /* [1] x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r6, r9, r6, ror #14                     /* [1] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	eor r9, r10, r1, ror #23                    /* [1] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	str r9, [sp, #40]                           /* [1] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	add r1, r9, r3                              /* [1] sum = x[2] + x[1]  (neon.q:scalar_step+2) */
+	add r10, r7, r5                             /* [1] sum = x[3] + x[15]  (neon.q:scalar_step+2) */
+	eor r1, r7, r1, ror #19                     /* [1] x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshr.u32 q12, q12, #25                      /* [2] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	str r1, [sp, #44]                           /* [1] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	veor q11, q11, q13                          /* [2] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	add r1, r1, r9                              /* [1] sum = x[3] + x[2]  (neon.q:scalar_step+2) */
+	eor r10, r2, r10, ror #23                   /* [1] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r2, r10, r7                             /* [1] sum = x[7] + x[3]  (neon.q:scalar_step+2) */
+	ldr r7, [sp, #64]                           /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	add r9, r14, r8                             /* [1] sum = x[5] + x[4]  (neon.q:scalar_step+2) */
+	eor r4, r4, r1, ror #14                     /* [1] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	eor r2, r12, r2, ror #19                    /* [1] x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	ldr r12, [sp, #68]                          /* [1] x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
+	ldr r1, [sp, #80]                           /* [1] x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r9, r11, r9, ror #25                    /* [1] x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r11, r9, r14                            /* [1] sum = x[6] + x[5]  (neon.q:scalar_step+2) */
+	veor q11, q11, q12                          /* [2] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q12, q11, q1                       /* [2] 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q12, #9                       /* [2] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	eor r11, r10, r11, ror #23                  /* [1] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	str r9, [sp, #56]                           /* [1] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q12, q12, #23                      /* [2] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	veor q9, q9, q13                            /* [2] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q9, q9, q12                            /* [2] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	add r9, r11, r9                             /* [1] sum = x[7] + x[6]  (neon.q:scalar_step+2) */
+	vadd.i32 q12, q9, q11                       /* [2] 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q12, #13                      /* [2] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	vshr.u32 q12, q12, #19                      /* [2] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	veor q8, q8, q13                            /* [2] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	vext.32 q11, q11, q11, #3                   /* [2] row[0][3] = row[0][3][3,0,1,2]  (neon.q:vector_round+2) */
+	add r10, r2, r10                            /* [1] sum = x[11] + x[7]  (neon.q:scalar_step+2) */
+	eor r8, r8, r9, ror #19                     /* [1] x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r9, r6, r12                             /* [1] sum = x[10] + x[9]  (neon.q:scalar_step+2) */
+	veor q8, q8, q12                            /* [2] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q12, q8, q9                        /* [2] 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
+	eor r5, r5, r10, ror #14                    /* [1] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	str r11, [sp, #60]                          /* [1] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	eor r10, r2, r9, ror #25                    /* [1] x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r2, r5, r0                              /* [1] sum = x[15] + x[14]  (neon.q:scalar_step+2) */
+	add r9, r8, r11                             /* [1] sum = x[4] + x[7]  (neon.q:scalar_step+2) */
+	eor r1, r1, r2, ror #25                     /* [1] x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r2, r10, r6                             /* [1] sum = x[11] + x[10]  (neon.q:scalar_step+2) */
+	add r11, r4, r1                             /* [1] sum = x[0] + x[12]  (neon.q:scalar_step+2) */
+	vshl.i32 q13, q12, #18                      /* [2] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	vshr.u32 q12, q12, #14                      /* [2] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	veor q1, q1, q13                            /* [2] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	vext.32 q8, q8, q8, #1                      /* [2] row[0][1] = row[0][1][1,2,3,0]  (neon.q:vector_round+3) */
+	veor q1, q1, q12                            /* [2] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r8, r8, r11, ror #25                    /* [1] x[4] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	eor r14, r14, r9, ror #14                   /* [1] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	add r11, r8, r4                             /* [1] sum = x[4] + x[0]  (neon.q:scalar_step+2) */
+	eor r9, r7, r2, ror #23                     /* [1] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r2, r14, r3                             /* [1] sum = x[5] + x[1]  (neon.q:scalar_step+2) */
+	add r7, r9, r10                             /* [1] sum = x[8] + x[11]  (neon.q:scalar_step+2) */
+	eor r11, r9, r11, ror #23                   /* [1] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vswp d18, d19                               /* [2] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	eor r12, r12, r7, ror #19                   /* [1] x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r7, r11, r8                             /* [1] sum = x[8] + x[4]  (neon.q:scalar_step+2) */
+	eor r2, r12, r2, ror #25                    /* [1] x[9] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r9, r12, r9                             /* [1] sum = x[9] + x[8]  (neon.q:scalar_step+2) */
+	vadd.i32 q12, q1, q11                       /* [2] 4x sums[0] = row[0][0] + row[0][3]  (neon.q:vector_step+2) */
+	str r2, [sp, #68]                           /* [1] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	eor r7, r1, r7, ror #19                     /* [1] x[12] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	vshl.i32 q13, q12, #7                       /* [2] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	vshr.u32 q12, q12, #25                      /* [2] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	str r11, [sp, #64]                          /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	eor r12, r6, r9, ror #14                    /* [1] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	add r9, r1, r5                              /* [1] sum = x[12] + x[15]  (neon.q:scalar_step+2) */
+	veor q8, q8, q13                            /* [2] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	ldr r6, [sp, #84]                           /* [1] x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
+	veor q8, q8, q12                            /* [2] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r6, r6, r9, ror #23                     /* [1] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r9, r2, r14                             /* [1] sum = x[9] + x[5]  (neon.q:scalar_step+2) */
+	vadd.i32 q12, q8, q1                        /* [2] 4x sums[0] = row[0][1] + row[0][0]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q12, #9                       /* [2] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	vshr.u32 q12, q12, #23                      /* [2] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	str r7, [sp, #80]                           /* [1] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	add r1, r6, r1                              /* [1] sum = x[13] + x[12]  (neon.q:scalar_step+2) */
+	eor r9, r6, r9, ror #23                     /* [1] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r2, r9, r2                              /* [1] sum = x[13] + x[9]  (neon.q:scalar_step+2) */
+	str r9, [sp, #84]                           /* [1] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	eor r1, r0, r1, ror #19                     /* [1] x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	veor q9, q9, q13                            /* [2] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r2, r3, r2, ror #19                     /* [1] x[1] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r6, r1, r6                              /* [1] sum = x[14] + x[13]  (neon.q:scalar_step+2) */
+	add r11, r7, r11                            /* [1] sum = x[12] + x[8]  (neon.q:scalar_step+2) */
+	ldr r3, [sp, #56]                           /* [1] x[6] = mem32[&scalar_block + 24]  (../stream/neon-scalar.qi:unpark+2) */
+	add r7, r2, r9                              /* [1] sum = x[1] + x[13]  (neon.q:scalar_step+2) */
+	veor q9, q9, q12                            /* [2] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	add r9, r12, r3                             /* [1] sum = x[10] + x[6]  (neon.q:scalar_step+2) */
+	vext.32 q12, q8, q8, #3                     /* [2] row[0][1] = row[0][1][3,0,1,2]  (neon.q:vector_round+2) */
+	eor r5, r5, r6, ror #14                     /* [1] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	ldr r0, [sp, #44]                           /* [1] x[3] = mem32[&scalar_block + 12]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r1, r1, r9, ror #25                     /* [1] x[14] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	ldr r9, [sp, #40]                           /* [1] x[2] = mem32[&scalar_block + 8]  (../stream/neon-scalar.qi:unpark+2) */
+	vadd.i32 q8, q9, q8                         /* [2] 4x sums[0] = row[0][2] + row[0][1]  (neon.q:vector_step+2) */
+	eor r7, r14, r7, ror #14                    /* [1] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	add r14, r5, r10                            /* [1] sum = x[15] + x[11]  (neon.q:scalar_step+2) */
+	add r6, r1, r12                             /* [1] sum = x[14] + x[10]  (neon.q:scalar_step+2) */
+	vshl.i32 q13, q8, #13                       /* [2] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	eor r11, r4, r11, ror #14                   /* [1] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshr.u32 q8, q8, #19                        /* [2] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	eor r14, r0, r14, ror #25                   /* [1] x[3] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r4, r7, r8                              /* [1] sum = x[5] + x[4]  (neon.q:scalar_step+2) */
+	add r0, r11, r14                            /* [1] sum = x[0] + x[3]  (neon.q:scalar_step+2) */
+	veor q11, q11, q13                          /* [2] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q11, q11, q8                           /* [2] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q8, q11, q9                        /* [2] 4x sums[0] = row[0][3] + row[0][2]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q8, #18                       /* [2] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	vshr.u32 q8, q8, #14                        /* [2] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	veor q1, q1, q13                            /* [2] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q1, q1, q8                             /* [2] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r2, r2, r0, ror #25                     /* [1] x[1] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r0, r2, r11                             /* [1] sum = x[1] + x[0]  (neon.q:scalar_step+2) */
+	eor r6, r9, r6, ror #23                     /* [1] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r9, r6, r1                              /* [1] sum = x[2] + x[14]  (neon.q:scalar_step+2) */
+	vadd.i32 q8, q1, q12                        /* [2] 4x sums[0] = row[0][0] + row[0][1]  (neon.q:vector_step+2) */
+	eor r0, r6, r0, ror #23                     /* [1] x[2] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	vext.32 q11, q11, q11, #1                   /* [2] row[0][3] = row[0][3][1,2,3,0]  (neon.q:vector_round+3) */
+	eor r9, r3, r9, ror #19                     /* [1] x[6] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r3, r9, r6                              /* [1] sum = x[6] + x[2]  (neon.q:scalar_step+2) */
+	vshl.i32 q13, q8, #7                        /* [2] 4x parts[0] = sums[0] << 7  (neon.q:vector_step+3) */
+	ldr r6, [sp, #60]                           /* [1] x[7] = mem32[&scalar_block + 28]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r4, r9, r4, ror #25                     /* [1] x[6] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	eor r9, r12, r3, ror #14                    /* [1] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	add r12, r0, r2                             /* [1] sum = x[2] + x[1]  (neon.q:scalar_step+2) */
+	add r3, r14, r5                             /* [1] sum = x[3] + x[15]  (neon.q:scalar_step+2) */
+	str r4, [sp, #56]                           /* [1] mem32[&scalar_block + 24] = x[6]  (../stream/neon-scalar.qi:park+2) */
+	str r0, [sp, #40]                           /* [1] mem32[&scalar_block + 8] = x[2]  (../stream/neon-scalar.qi:park+2) */
+	eor r12, r14, r12, ror #19                  /* [1] x[3] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	str r12, [sp, #44]                          /* [1] mem32[&scalar_block + 12] = x[3]  (../stream/neon-scalar.qi:park+2) */
+	vshr.u32 q8, q8, #25                        /* [2] 4x sums[0] unsigned>>= 25  (neon.q:vector_step+8) */
+	veor q11, q11, q13                          /* [2] row[0][3] ^= parts[0]  (neon.q:vector_step+9) */
+	eor r6, r6, r3, ror #23                     /* [1] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	veor q11, q11, q8                           /* [2] row[0][3] ^= sums[0]  (neon.q:vector_step+10) */
+	vadd.i32 q8, q11, q1                        /* [2] 4x sums[0] = row[0][3] + row[0][0]  (neon.q:vector_step+2) */
+	ldr r3, [sp, #68]                           /* [1] x[9] = mem32[&scalar_block + 36]  (../stream/neon-scalar.qi:unpark+2) */
+	add r0, r12, r0                             /* [1] sum = x[3] + x[2]  (neon.q:scalar_step+2) */
+	add r12, r4, r7                             /* [1] sum = x[6] + x[5]  (neon.q:scalar_step+2) */
+	add r14, r6, r14                            /* [1] sum = x[7] + x[3]  (neon.q:scalar_step+2) */
+	vshl.i32 q13, q8, #9                        /* [2] 4x parts[0] = sums[0] << 9  (neon.q:vector_step+3) */
+	eor r0, r11, r0, ror #14                    /* [1] x[0] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshr.u32 q8, q8, #23                        /* [2] 4x sums[0] unsigned>>= 23  (neon.q:vector_step+8) */
+	eor r11, r6, r12, ror #23                   /* [1] x[7] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r12, r11, r4                            /* [1] sum = x[7] + x[6]  (neon.q:scalar_step+2) */
+	eor r4, r10, r14, ror #19                   /* [1] x[11] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	ldr r10, [sp, #8]                           /* [1] count = rounds_left  (../stream/neon-scalar.qi:exchange+4) */
+	add r6, r4, r6                              /* [1] sum = x[11] + x[7]  (neon.q:scalar_step+2) */
+	vswp d18, d19                               /* [2] row[0][2] = row[0][2][2,3,0,1]  (neon.q:vector_round+4) */
+	eor r14, r8, r12, ror #19                   /* [1] x[4] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	eor r5, r5, r6, ror #14                     /* [1] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	subs r10, r10, #4                           /* [1] =? count -= 4  (../stream/neon-scalar.qi:exchange+13) */
+	str r10, [sp, #8]                           /* [1] rounds_left = count  (../stream/neon-scalar.qi:exchange+14) */
+	veor q9, q9, q13                            /* [2] row[0][2] ^= parts[0]  (neon.q:vector_step+9) */
+	add r12, r14, r11                           /* [1] sum = x[4] + x[7]  (neon.q:scalar_step+2) */
+	str r11, [sp, #60]                          /* [1] mem32[&scalar_block + 28] = x[7]  (../stream/neon-scalar.qi:park+2) */
+	veor q9, q9, q8                             /* [2] row[0][2] ^= sums[0]  (neon.q:vector_step+10) */
+	ldr r11, [sp, #80]                          /* [1] x[12] = mem32[&scalar_block + 48]  (../stream/neon-scalar.qi:unpark+2) */
+	add r8, r5, r1                              /* [1] sum = x[15] + x[14]  (neon.q:scalar_step+2) */
+	vadd.i32 q8, q9, q11                        /* [2] 4x sums[0] = row[0][2] + row[0][3]  (neon.q:vector_step+2) */
+	ldr r10, [sp, #84]                          /* [1] x[13] = mem32[&scalar_block + 52]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r6, r7, r12, ror #14                    /* [1] x[5] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	eor r11, r11, r8, ror #25                   /* [1] x[12] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r12, r9, r3                             /* [1] sum = x[10] + x[9]  (neon.q:scalar_step+2) */
+	add r7, r11, r5                             /* [1] sum = x[12] + x[15]  (neon.q:scalar_step+2) */
+	vshl.i32 q13, q8, #13                       /* [2] 4x parts[0] = sums[0] << 13  (neon.q:vector_step+3) */
+	ldr r8, [sp, #64]                           /* [1] x[8] = mem32[&scalar_block + 32]  (../stream/neon-scalar.qi:unpark+2) */
+	eor r12, r4, r12, ror #25                   /* [1] x[11] ^= (sum <<< 7)  (neon.q:scalar_step+3) */
+	add r4, r12, r9                             /* [1] sum = x[11] + x[10]  (neon.q:scalar_step+2) */
+	vshr.u32 q8, q8, #19                        /* [2] 4x sums[0] unsigned>>= 19  (neon.q:vector_step+8) */
+	veor q12, q12, q13                          /* [2] row[0][1] ^= parts[0]  (neon.q:vector_step+9) */
+	veor q8, q12, q8                            /* [2] row[0][1] ^= sums[0]  (neon.q:vector_step+10) */
+	eor r7, r10, r7, ror #23                    /* [1] x[13] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	eor r4, r8, r4, ror #23                     /* [1] x[8] ^= (sum <<< 9)  (neon.q:scalar_step+3) */
+	add r8, r4, r12                             /* [1] sum = x[8] + x[11]  (neon.q:scalar_step+2) */
+	add r10, r7, r11                            /* [1] sum = x[13] + x[12]  (neon.q:scalar_step+2) */
+	eor r10, r1, r10, ror #19                   /* [1] x[14] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	eor r8, r3, r8, ror #19                     /* [1] x[9] ^= (sum <<< 13)  (neon.q:scalar_step+3) */
+	add r1, r10, r7                             /* [1] sum = x[14] + x[13]  (neon.q:scalar_step+2) */
+	add r3, r8, r4                              /* [1] sum = x[9] + x[8]  (neon.q:scalar_step+2) */
+	vadd.i32 q12, q8, q9                        /* [2] 4x sums[0] = row[0][1] + row[0][2]  (neon.q:vector_step+2) */
+	vshl.i32 q13, q12, #18                      /* [2] 4x parts[0] = sums[0] << 18  (neon.q:vector_step+3) */
+	eor r5, r5, r1, ror #14                     /* [1] x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	vshr.u32 q12, q12, #14                      /* [2] 4x sums[0] unsigned>>= 14  (neon.q:vector_step+8) */
+	eor r9, r9, r3, ror #14                     /* [1] x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
+	veor q1, q1, q13                            /* [2] row[0][0] ^= parts[0]  (neon.q:vector_step+9) */
+
+/* Four rounds of 1 + 1 blocks */
+	bne .Lagain_7                               /* goto again_7 if !=  (../stream/neon-batch.qi:round_loop+14) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] End the rounds / Store the ARM block */
+/*   [2] the rest */
+/*   [3] End the rounds / NEON rounds */
+/*   [4] End the rounds / Put block 0 in order */
+	str r5, [sp, #92]                           /* [1] mem32[&scalar_block + 60] = x[15]  (../stream/neon-scalar.qi:park+2) */
+	ldr r1, [sp, #12]                           /* [2] mac_key = saved_mac_key  (../stream/neon-walk.qi:batch_rounds+5) */
+	veor q1, q1, q12                            /* [3] row[0][0] ^= sums[0]  (neon.q:vector_step+10) */
+	str r10, [sp, #88]                          /* [1] mem32[&scalar_block + 56] = x[14]  (../stream/neon-scalar.qi:park+2) */
+	str r2, [sp, #36]                           /* [1] mem32[&scalar_block + 4] = x[1]  (../stream/neon-scalar.qi:park+2) */
+	str r9, [sp, #72]                           /* [1] mem32[&scalar_block + 40] = x[10]  (../stream/neon-scalar.qi:park+2) */
+	str r4, [sp, #64]                           /* [1] mem32[&scalar_block + 32] = x[8]  (../stream/neon-scalar.qi:park+2) */
+	vtrn.32 q9, q8                              /* [4] 4x transpose row[0][2] row[0][1]  (neon.q:vector_finish+5) */
+	vtrn.32 q1, q11                             /* [4] 4x transpose row[0][0] row[0][3]  (neon.q:vector_finish+4) */
+	str r12, [sp, #76]                          /* [1] mem32[&scalar_block + 44] = x[11]  (../stream/neon-scalar.qi:park+2) */
+	str r8, [sp, #68]                           /* [1] mem32[&scalar_block + 36] = x[9]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d24, d16, d22, #1                   /* [4] second.lo = row[0][1].lo[1]row[0][3].lo[0]  (neon.q:vector_finish+6) */
+	str r0, [sp, #32]                           /* [1] mem32[&scalar_block + 0] = x[0]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d27, d17, d23, #1                   /* [4] row[0][3].hi = row[0][1].hi[1]row[0][3].hi[0]  (neon.q:vector_finish+9) */
+	ldr r0, [sp, #0]                            /* [2] target = saved_target  (../stream/neon-walk.qi:take_message_up+2) */
+	str r14, [sp, #48]                          /* [1] mem32[&scalar_block + 16] = x[4]  (../stream/neon-scalar.qi:park+2) */
+	vext.32 d26, d23, d17, #1                   /* [4] row[0][3].lo = row[0][3].hi[1]row[0][1].hi[0]  (neon.q:vector_finish+8) */
+	ldr r2, [sp, #16]                           /* [2] source = saved_source  (../stream/neon-walk.qi:take_message_up+1) */
+	vext.32 d25, d22, d16, #1                   /* [4] second.hi = row[0][3].lo[1]row[0][1].lo[0]  (neon.q:vector_finish+7) */
+	vswp d3, d18                                /* [4] row[0][0].hi >=< row[0][2].lo  (neon.q:vector_finish+10) */
+	ldr r3, [sp, #4]                            /* [2] left = saved_left  (../stream/neon-walk.qi:take_message_up+3) */
+	vswp d18, d19                               /* [4] row[0][2].lo >=< row[0][2].hi  (neon.q:vector_finish+11) */
+	str r11, [sp, #80]                          /* [1] mem32[&scalar_block + 48] = x[12]  (../stream/neon-scalar.qi:park+2) */
+	vmov q12, q12                               /* [4] row[0][1] = second  (neon.q:vector_finish+12) */
+	str r7, [sp, #84]                           /* [1] mem32[&scalar_block + 52] = x[13]  (../stream/neon-scalar.qi:park+2) */
+	str r6, [sp, #52]                           /* [1] mem32[&scalar_block + 20] = x[5]  (../stream/neon-scalar.qi:park+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Add the input to the ARM block */
+/*   [2] Add the input to the NEON blocks */
+/*   [3] the rest */
+/*   [4] XOR 32 bytes */
+	add r12, sp, #32                            /* [1] p = &scalar_block  (../stream/neon-batch.qi:scalar_keystream+6) */
+	vadd.i32 q11, q1, q0                        /* [2] 4x row[0][0] += input[0]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q12, q12, q3                       /* [2] 4x row[0][1] += input[1]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vmov.i64 d2, #0xffffffffffffffff            /* [2] 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:vector_keystream+3) */
+	vld1.8 {d28, d29, d30, d31}, [r12:128]!     /* [1] last[0] last[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:scalar_keystream+7) */
+	vst1.8 {d22, d23, d24, d25}, [r1]           /* [3] mem256[mac_key] = row[0][0] row[0][1]  (../stream/neon-walk.qi:use_blocks+4) */
+	vadd.i32 q9, q9, q2                         /* [2] 4x row[0][2] += input[2]  (../stream/neon-batch.qi:vector_keystream+9) */
+	vadd.i32 q13, q13, q10                      /* [2] 4x row[0][3] += input[3]  (../stream/neon-batch.qi:vector_keystream+10) */
+	vld1.8 {d22, d23, d24, d25}, [r2]!          /* [4] text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q13, q13, q12                          /* [4] row[0][3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	veor q12, q9, q11                           /* [4] row[0][2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	vld1.8 {d16, d17, d18, d19}, [r12:128]      /* [1] last[2] last[3] aligned= mem256[p]  (../stream/neon-batch.qi:scalar_keystream+8) */
+	vsub.i64 d4, d4, d2                         /* [2] 1x input[2].lo -= minus_one  (../stream/neon-batch.qi:vector_keystream+12) */
+	vadd.i32 q14, q14, q0                       /* [1] 4x last[0] += input[0]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q0, q9, q10                        /* [1] 4x last[3] += input[3]  (../stream/neon-batch.qi:add_input+2) */
+	sub r3, r3, #64                             /* [3] left -= 64  (../stream/neon-walk.qi:use_blocks+12) */
+	vst1.8 {d24, d25, d26, d27}, [r0]!          /* [4] mem256[target] = row[0][2] row[0][3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vadd.i32 q1, q8, q2                         /* [1] 4x last[2] += input[2]  (../stream/neon-batch.qi:add_input+2) */
+	vadd.i32 q15, q15, q3                       /* [1] 4x last[1] += input[1]  (../stream/neon-batch.qi:add_input+2) */
+
+/* The last bytes */
+	cmp r3, #64                                 /* =? left - 64  (../stream/neon-xor.qi:xor_and_return+2) */
+	bne .Lpartial_4                             /* goto partial_4 if !=  (../stream/neon-xor.qi:xor_and_return+3) */
+
+/* The last bytes / XOR 64 bytes */
+	vld1.8 {d4, d5, d6, d7}, [r2]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q14, q14, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q15, q15, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vld1.8 {d4, d5, d6, d7}, [r2]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q1, q1, q2                             /* last[2] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q2, q0, q3                             /* last[3] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d28, d29, d30, d31}, [r0]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+	vst1.8 {d2, d3, d4, d5}, [r0]!              /* mem256[target] = last[2] last[3]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vmov.i32 q15, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
-	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
+	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_def_cfa sp, 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+4) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+5) */
 	.cfi_restore_state
+
+/* The last bytes */
 .Lpartial_4:
-	tst r3, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_18                               /* goto next_18 if =  (../stream/neon-xor.qi:xor_and_return+12) */
-	vld1.8 {d4, d5, d6, d7}, [r2]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+4) */
-	veor q14, q14, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+5) */
-	veor q15, q15, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+6) */
-	vst1.8 {d28, d29, d30, d31}, [r0]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+9) */
+	tst r3, #32                                 /* =? left & 32  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_18                               /* goto next_18 if =  (../stream/neon-xor.qi:xor_and_return+13) */
+
+/* The last bytes / XOR 32 bytes */
+	vld1.8 {d4, d5, d6, d7}, [r2]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:xor_rows+5) */
+	veor q14, q14, q2                           /* last[0] ^= text[0]  (../stream/neon-xor.qi:xor_rows+6) */
+	veor q15, q15, q3                           /* last[1] ^= text[1]  (../stream/neon-xor.qi:xor_rows+7) */
+	vst1.8 {d28, d29, d30, d31}, [r0]!          /* mem256[target] = last[0] last[1]; target += 32  (../stream/neon-xor.qi:xor_rows+10) */
+
+/* The last bytes */
 	vmov q14, q1                                /* last[0] = last[2]  (../stream/neon-xor.qi:xor_piece+4) */
 	vmov q15, q0                                /* last[1] = last[3]  (../stream/neon-xor.qi:xor_piece+5) */
 .Lnext_18:
-	tst r3, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_19                               /* goto next_19 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #16                                 /* =? left & 16  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_19                               /* goto next_19 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0, d1}, [r2]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:xor_piece+7) */
 	veor q0, q0, q14                            /* text ^= last[0]  (../stream/neon-xor.qi:xor_piece+8) */
 	vmov q14, q15                               /* last[0] = last[1]  (../stream/neon-xor.qi:xor_piece+9) */
 	vst1.8 {d0, d1}, [r0]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:xor_piece+10) */
 .Lnext_19:
-	tst r3, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+8) */
-	beq .Ldone_4                                /* goto done_4 if =  (../stream/neon-xor.qi:xor_and_return+9) */
-	tst r3, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_20                               /* goto next_20 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #15                                 /* =? left & 15  (../stream/neon-xor.qi:xor_and_return+9) */
+	beq .Ldone_4                                /* goto done_4 if =  (../stream/neon-xor.qi:xor_and_return+10) */
+	tst r3, #8                                  /* =? left & 8  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_20                               /* goto next_20 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d0}, [r2]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:xor_piece+12) */
 	veor d0, d0, d28                            /* text.lo ^= last[0].lo  (../stream/neon-xor.qi:xor_piece+13) */
 	vmov d28, d29                               /* last[0].lo = last[0].hi  (../stream/neon-xor.qi:xor_piece+14) */
 	vst1.8 {d0}, [r0]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:xor_piece+15) */
 .Lnext_20:
-	tst r3, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_21                               /* goto next_21 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #4                                  /* =? left & 4  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_21                               /* goto next_21 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.32 {d29[0]}, [r2]!                     /* text[0] = mem32[source]; source += 4  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d29, d29, d28                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d28, d28, #32                      /* 1x last[0].lo unsigned>>= 32  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.32 {d29[0]}, [r0]!                     /* mem32[target] = text[0]; target += 4  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_21:
-	tst r3, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_22                               /* goto next_22 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #2                                  /* =? left & 2  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_22                               /* goto next_22 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.16 {d29[0]}, [r2]!                     /* text[0] = mem16[source]; source += 2  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d29, d29, d28                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d28, d28, #16                      /* 1x last[0].lo unsigned>>= 16  (../stream/neon-xor.qi:xor_lane+4) */
 	vst1.16 {d29[0]}, [r0]!                     /* mem16[target] = text[0]; target += 2  (../stream/neon-xor.qi:xor_lane+5) */
 .Lnext_22:
-	tst r3, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+11) */
-	beq .Lnext_23                               /* goto next_23 if =  (../stream/neon-xor.qi:xor_and_return+12) */
+	tst r3, #1                                  /* =? left & 1  (../stream/neon-xor.qi:xor_and_return+12) */
+	beq .Lnext_23                               /* goto next_23 if =  (../stream/neon-xor.qi:xor_and_return+13) */
 	vld1.8 {d29[0]}, [r2]!                      /* text[0] = mem8[source]; source += 1  (../stream/neon-xor.qi:xor_lane+2) */
 	veor d29, d29, d28                          /* text ^= last[0].lo  (../stream/neon-xor.qi:xor_lane+3) */
 	vshr.u64 d28, d28, #8                       /* 1x last[0].lo unsigned>>= 8  (../stream/neon-xor.qi:xor_lane+4) */
@@ -3367,25 +3603,25 @@ qk_salsa_packet_neon:
 .Lnext_23:
 .Ldone_4:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vmov.i32 q15, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
-	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
+	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_def_cfa sp, 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+17) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_packet_neon, . - qk_salsa_packet_neon
@@ -3408,33 +3644,39 @@ qk_salsa_subkey_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #52                             /* entry  (neon.q:qk_salsa_subkey_neon+0) */
 	.cfi_def_cfa_offset 88
-	mov r3, #20                                 /* twenty = 20  (../stream/neon-functions.qi:derive_subkey+3) */
-	ldr r10, [r2, #16]                          /* x[11] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r4, [r1, #0]                            /* x[6] = mem32[in + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r4, [sp, #0]                            /* parked[6] = x[6]  (../stream/neon-scalar.qi:park+4) */
-	ldr r5, [r1, #8]                            /* x[8] = mem32[in + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r3, [sp, #4]                            /* rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
-	ldr r12, [r2, #4]                           /* x[2] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r4, [r2, #8]                            /* x[3] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r14, [r1, #12]                          /* x[9] = mem32[in + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r7, [r2, #0]                            /* x[1] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r11, #0x2d32                           /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r11, #0x7962                           /* x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r0, [sp, #8]                            /* saved_target = out  (../stream/neon-functions.qi:derive_subkey+5) */
-	ldr r6, [r2, #20]                           /* x[12] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
-	ldr r8, [r2, #12]                           /* x[4] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
-	movw r3, #0x7865                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r3, #0x6170                            /* x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r9, [r2, #28]                           /* x[14] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r12, [sp, #12]                          /* parked[2] = x[2]  (../stream/neon-scalar.qi:park+4) */
-	movw r12, #0x6574                           /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r12, #0x6b20                           /* x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
-	ldr r1, [r1, #4]                            /* x[7] = mem32[in + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
-	str r1, [sp, #16]                           /* parked[7] = x[7]  (../stream/neon-scalar.qi:park+4) */
-	movw r1, #0x646e                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	movt r1, #0x3320                            /* x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
-	str r4, [sp, #20]                           /* parked[3] = x[3]  (../stream/neon-scalar.qi:park+4) */
-	ldr r0, [r2, #24]                           /* x[13] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+	mov r3, #20                                 /* twenty = 20  (../stream/neon-functions.qi:derive_subkey+2) */
+
+/* Several steps; ordered by `schedule`: */
+/*   [1] Read a lone ARM block */
+/*   [2] the rest */
+	ldr r10, [r2, #16]                          /* [1] x[11] = mem32[key + 16]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r4, [r1, #0]                            /* [1] x[6] = mem32[in + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r4, [sp, #0]                            /* [1] parked[6] = x[6]  (../stream/neon-scalar.qi:park+4) */
+	ldr r5, [r1, #8]                            /* [1] x[8] = mem32[in + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r3, [sp, #4]                            /* [1] rounds_left = twenty  (../stream/neon-scalar.qi:begin_lone+2) */
+	ldr r12, [r2, #4]                           /* [1] x[2] = mem32[key + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r4, [r2, #8]                            /* [1] x[3] = mem32[key + 8]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r14, [r1, #12]                          /* [1] x[9] = mem32[in + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r7, [r2, #0]                            /* [1] x[1] = mem32[key + 0]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r11, #0x2d32                           /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r11, #0x7962                           /* [1] x[10] = 0x79622d32  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r0, [sp, #8]                            /* [2] saved_target = out  (../stream/neon-functions.qi:derive_subkey+4) */
+	ldr r6, [r2, #20]                           /* [1] x[12] = mem32[key + 20]  (../stream/neon-scalar.qi:scalar_read+2) */
+	ldr r8, [r2, #12]                           /* [1] x[4] = mem32[key + 12]  (../stream/neon-scalar.qi:scalar_read+2) */
+	movw r3, #0x7865                            /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r3, #0x6170                            /* [1] x[0] = 0x61707865  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r9, [r2, #28]                           /* [1] x[14] = mem32[key + 28]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r12, [sp, #12]                          /* [1] parked[2] = x[2]  (../stream/neon-scalar.qi:park+4) */
+	movw r12, #0x6574                           /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r12, #0x6b20                           /* [1] x[15] = 0x6b206574  (../stream/neon-scalar.qi:scalar_start+4) */
+	ldr r1, [r1, #4]                            /* [1] x[7] = mem32[in + 4]  (../stream/neon-scalar.qi:scalar_read+2) */
+	str r1, [sp, #16]                           /* [1] parked[7] = x[7]  (../stream/neon-scalar.qi:park+4) */
+	movw r1, #0x646e                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	movt r1, #0x3320                            /* [1] x[5] = 0x3320646e  (../stream/neon-scalar.qi:scalar_start+4) */
+	str r4, [sp, #20]                           /* [1] parked[3] = x[3]  (../stream/neon-scalar.qi:park+4) */
+	ldr r0, [r2, #24]                           /* [1] x[13] = mem32[key + 24]  (../stream/neon-scalar.qi:scalar_read+2) */
+
+/* ARM rounds */
 	.p2align 3
 .Lagain_8:
 	add r2, r1, r7                              /* sum = x[5] + x[1]  (neon.q:scalar_step+2) */
@@ -3600,7 +3842,10 @@ qk_salsa_subkey_neon:
 	add r4, r9, r0                              /* sum = x[14] + x[13]  (neon.q:scalar_step+2) */
 	eor r12, r12, r4, ror #14                   /* x[15] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
 	eor r11, r11, r2, ror #14                   /* x[10] ^= (sum <<< 18)  (neon.q:scalar_step+3) */
-	bne .Lagain_8                               /* goto again_8 if !=  (../stream/neon-scalar.qi:lone_rounds+7) */
+
+	bne .Lagain_8                               /* goto again_8 if !=  (../stream/neon-scalar.qi:lone_rounds+6) */
+
+/* Store the subkey */
 	ldr r0, [sp, #8]                            /* target = saved_target  (../stream/neon-functions.qi:derive_subkey+9) */
 	ldr r2, [sp, #0]                            /* x[6] = parked[6]  (../stream/neon-scalar.qi:unpark+4) */
 	ldr r4, [sp, #16]                           /* x[7] = parked[7]  (../stream/neon-scalar.qi:unpark+4) */

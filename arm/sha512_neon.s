@@ -59,528 +59,564 @@ qk_sha512_blocks_neon:
 	vldr d18, [r0, #40]                         /* lower[1].lo = mem64[state + 40]  (neon.q:qk_sha512_blocks_neon+9) */
 	vldr d20, [r0, #48]                         /* lower[2].lo = mem64[state + 48]  (neon.q:qk_sha512_blocks_neon+9) */
 	vldr d22, [r0, #56]                         /* lower[3].lo = mem64[state + 56]  (neon.q:qk_sha512_blocks_neon+9) */
+
+/* Load a block */
 .Lnext_block:
-	add r3, sp, #0                              /* to = &words  (neon.q:take_block+2) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+5) */
-	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+6) */
-	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+7) */
-	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+8) */
-	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+9) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+5) */
-	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+6) */
-	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+7) */
-	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+8) */
-	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+9) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+5) */
-	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+6) */
-	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+7) */
-	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+8) */
-	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+9) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+5) */
-	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+6) */
-	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+7) */
-	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+8) */
-	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+9) */
+	add r3, sp, #0                              /* to = &words  (neon.q:take_block+3) */
+	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+6) */
+	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+7) */
+	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+8) */
+	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+9) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+10) */
+	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+6) */
+	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+7) */
+	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+8) */
+	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+9) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+10) */
+	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+6) */
+	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+7) */
+	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+8) */
+	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+9) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+10) */
+	vld1.8 {d24, d25, d26, d27}, [r1]!          /* x y = mem256[m]; m += 32  (neon.q:take_block+6) */
+	vrev64.8 q12, q12                           /* 16x x = reverse64(x)  (neon.q:take_block+7) */
+	vrev64.8 q13, q13                           /* 16x newest = reverse64(y)  (neon.q:take_block+8) */
+	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= x; to += 16  (neon.q:take_block+9) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= newest; to += 16  (neon.q:take_block+10) */
+
 	add r3, sp, #0                              /* w = &words  (neon.q:qk_sha512_blocks_neon+13) */
 	movw r12, #:lower16:(.Lround_constants - (. + 16)) /* k = &round_constants  (neon.q:qk_sha512_blocks_neon+14) */
 	movt r12, #:upper16:(.Lround_constants - (. + 12)) /* k = &round_constants  (neon.q:qk_sha512_blocks_neon+14) */
 	add r12, pc, r12                            /* k = &round_constants  (neon.q:qk_sha512_blocks_neon+14) */
+
+/* Rounds 0 to 63 */
 	mov r4, #8                                  /* turns = 8  (neon.q:rounds+2) */
+
+/* Rounds 0 to 63; ordered by `schedule`: */
+/*   [1] Round 0 of a turn */
+/*   [2] Two more words */
+/*   [3] the rest */
+/*   [4] Round 1 of a turn */
+/*   [5] Round 2 of a turn */
+/*   [6] Round 3 of a turn */
+/*   [7] Round 4 of a turn */
+/*   [8] Round 5 of a turn */
+/*   [9] Round 6 of a turn */
+/*   [10] Round 7 of a turn */
 .Lagain:
-	veor d25, d3, d5                            /* logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+18) */
-	vshl.i64 q14, q13, #45                      /* 2x part = newest << 45  (neon.q:rotate+1) */
-	vrev64.32 d0, d1                            /* upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+6) */
-	vrev64.32 d17, d16                          /* lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+5) */
-	vsra.u64 q14, q13, #19                      /* 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
-	vshrn.i64 d31, q0, #2                       /* 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d30, q8, #14                      /* 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+10) */
-	vld1.8 {d8, d9}, [r3:128]!                  /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
-	vshr.u64 q5, q13, #6                        /* 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+15) */
-	vbsl d25, d1, d3                            /* logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+19) */
-	veor q5, q5, q14                            /* sigma1 ^= part  (neon.q:two_words+17) */
-	vshrn.i64 d29, q0, #7                       /* 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d28, q8, #18                      /* 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d12, q8, #9                       /* 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d13, q0, #28                      /* 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+8) */
-	veor q15, q15, q14                          /* sigma ^= second  (neon.q:round+14) */
-	vext.8 d24, d20, d20, #0                    /* logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+16) */
-	vbit d24, d18, d16                          /* logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+17) */
-	vshl.i64 q14, q13, #3                       /* 2x part = newest << 3  (neon.q:rotate+1) */
-	vrev64.32 q6, q6                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor q15, q15, q6                           /* sigma ^= third  (neon.q:round+15) */
-	vld1.8 {d12, d13}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
-	add r5, r3, #56                             /* at = w + 56  (neon.q:two_words+5) */
-	vadd.i64 q6, q6, q4                         /* 2x kw += oldest  (neon.q:two_rounds+4) */
-	vadd.i64 q15, q15, q12                      /* 2x sigma += logic  (neon.q:round+20) */
-	vadd.i64 d0, d22, d12                       /* 1x t1 = lower[3].lo + kw.lo  (neon.q:round+21) */
-	vld1.8 {d22, d23}, [r5]                     /* y = mem128[at]  (neon.q:two_words+6) */
-	vsra.u64 q14, q13, #61                      /* 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
-	sub r5, r3, #8                              /* at = w - 8  (neon.q:two_words+3) */
-	vadd.i64 d0, d0, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	veor d25, d1, d3                            /* logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+18) */
-	vadd.i64 d27, d31, d0                       /* 1x upper[3].hi = sigma.hi + t1  (neon.q:round+24) */
-	vadd.i64 d6, d7, d0                         /* 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+23) */
-	veor q5, q5, q14                            /* sigma1 ^= part  (neon.q:two_words+19) */
-	vext.8 d24, d18, d18, #0                    /* logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+16) */
-	vadd.i64 q11, q11, q4                       /* 2x y += oldest  (neon.q:two_words+7) */
-	vrev64.32 d26, d27                          /* upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+6) */
-	vadd.i64 d0, d20, d13                       /* 1x t1 = lower[2].lo + kw.hi  (neon.q:round+21) */
-	vshrn.i64 d21, q13, #28                     /* 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+8) */
-	vrev64.32 d7, d6                            /* lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+5) */
-	vshrn.i64 d29, q13, #7                      /* 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d20, q3, #9                       /* 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d31, q13, #2                      /* 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d30, q3, #14                      /* 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d28, q3, #18                      /* 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+12) */
-	vbsl d25, d27, d1                           /* logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+19) */
-	vld1.8 {d8, d9}, [r5]                       /* x = mem128[at]  (neon.q:two_words+4) */
-	veor q15, q15, q14                          /* sigma ^= second  (neon.q:round+14) */
-	vshl.i64 q14, q4, #63                       /* 2x part = x << 63  (neon.q:rotate+1) */
-	vbit d24, d16, d6                           /* logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+17) */
-	vrev64.32 q10, q10                          /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor q15, q15, q10                          /* sigma ^= third  (neon.q:round+15) */
-	vext.8 d20, d8, d8, #1                      /* part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+11) */
-	vsra.u64 q14, q4, #1                        /* 2x part += x unsigned>> 1  (neon.q:rotate+2) */
-	add r5, r3, #112                            /* at = w + 112  (neon.q:two_words+21) */
-	vadd.i64 q15, q15, q12                      /* 2x sigma += logic  (neon.q:round+20) */
-	veor d25, d27, d1                           /* logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+18) */
-	vadd.i64 d0, d0, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vshr.u64 q6, q4, #7                         /* 2x sigma0 = x unsigned>> 7  (neon.q:two_words+8) */
-	vext.8 d21, d9, d9, #1                      /* part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+12) */
-	vadd.i64 d4, d5, d0                         /* 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+23) */
-	veor q6, q6, q14                            /* sigma0 ^= part  (neon.q:two_words+10) */
-	vadd.i64 d29, d31, d0                       /* 1x upper[2].hi = sigma.hi + t1  (neon.q:round+24) */
-	vld1.8 {d30, d31}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
-	veor q6, q6, q10                            /* sigma0 ^= part  (neon.q:two_words+13) */
-	vrev64.32 d5, d4                            /* lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+5) */
-	vld1.8 {d20, d21}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
-	vadd.i64 q15, q15, q10                      /* 2x kw += oldest  (neon.q:two_rounds+4) */
-	vrev64.32 d28, d29                          /* upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+6) */
-	vadd.i64 q11, q11, q6                       /* 2x y += sigma0  (neon.q:two_words+14) */
-	add r6, r3, #56                             /* at = w + 56  (neon.q:two_words+5) */
-	vshrn.i64 d8, q2, #18                       /* 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d12, q2, #14                      /* 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d15, q14, #28                     /* 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+8) */
-	vshrn.i64 d14, q2, #9                       /* 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+7) */
-	vadd.i64 q11, q11, q5                       /* 2x newest = y + sigma1  (neon.q:two_words+20) */
-	vshrn.i64 d13, q14, #2                      /* 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d9, q14, #7                       /* 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+13) */
-	vext.8 d24, d16, d16, #0                    /* logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+16) */
-	vadd.i64 d0, d18, d30                       /* 1x t1 = lower[1].lo + kw.lo  (neon.q:round+21) */
-	veor q6, q6, q4                             /* sigma ^= second  (neon.q:round+14) */
-	vrev64.32 q7, q7                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	vbsl d25, d29, d27                          /* logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+19) */
-	veor q6, q6, q7                             /* sigma ^= third  (neon.q:round+15) */
-	vbit d24, d6, d4                            /* logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+17) */
-	vshl.i64 q9, q11, #45                       /* 2x part = newest << 45  (neon.q:rotate+1) */
-	vadd.i64 q6, q6, q12                        /* 2x sigma += logic  (neon.q:round+20) */
-	vsra.u64 q9, q11, #19                       /* 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
-	vext.8 d2, d6, d6, #0                       /* logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+16) */
-	vadd.i64 d0, d0, d12                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	sub r7, r3, #8                              /* at = w - 8  (neon.q:two_words+3) */
-	vshr.u64 q12, q11, #6                       /* 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+15) */
-	vadd.i64 d30, d3, d0                        /* 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+23) */
-	vadd.i64 d17, d13, d0                       /* 1x upper[1].hi = sigma.hi + t1  (neon.q:round+24) */
-	vld1.8 {d8, d9}, [r6]                       /* y = mem128[at]  (neon.q:two_words+6) */
-	vadd.i64 q4, q4, q10                        /* 2x y += oldest  (neon.q:two_words+7) */
-	vadd.i64 d0, d16, d31                       /* 1x t1 = lower[0].lo + kw.hi  (neon.q:round+21) */
-	vrev64.32 d16, d17                          /* upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+6) */
-	veor q12, q12, q9                           /* sigma1 ^= part  (neon.q:two_words+17) */
-	vbit d2, d4, d30                            /* logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+17) */
-	vrev64.32 d31, d30                          /* lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+5) */
-	veor d3, d29, d27                           /* logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+18) */
-	vshrn.i64 d18, q15, #9                      /* 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d19, q8, #28                      /* 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+8) */
-	vshrn.i64 d20, q15, #14                     /* 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d10, q15, #18                     /* 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d21, q8, #2                       /* 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d11, q8, #7                       /* 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+13) */
-	vbsl d3, d17, d29                           /* logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+19) */
-	veor q10, q10, q5                           /* sigma ^= second  (neon.q:round+14) */
-	vst1.8 {d22, d23}, [r5:128]                 /* mem128[at] aligned= newest  (neon.q:two_words+22) */
-	vshl.i64 q5, q11, #3                        /* 2x part = newest << 3  (neon.q:rotate+1) */
-	vrev64.32 q9, q9                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	vsra.u64 q5, q11, #61                       /* 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
-	vld1.8 {d22, d23}, [r7]                     /* x = mem128[at]  (neon.q:two_words+4) */
-	veor q10, q10, q9                           /* sigma ^= third  (neon.q:round+15) */
-	vshl.i64 q9, q11, #63                       /* 2x part = x << 63  (neon.q:rotate+1) */
-	vsra.u64 q9, q11, #1                        /* 2x part += x unsigned>> 1  (neon.q:rotate+2) */
-	vadd.i64 q10, q10, q1                       /* 2x sigma += logic  (neon.q:round+20) */
-	vshr.u64 q1, q11, #7                        /* 2x sigma0 = x unsigned>> 7  (neon.q:two_words+8) */
-	vadd.i64 d0, d0, d20                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vext.8 d20, d4, d4, #0                      /* logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+16) */
-	veor q12, q12, q5                           /* sigma1 ^= part  (neon.q:two_words+19) */
-	vadd.i64 d11, d21, d0                       /* 1x upper[0].hi = sigma.hi + t1  (neon.q:round+24) */
-	vext.8 d22, d22, d22, #1                    /* part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+11) */
-	veor q1, q1, q9                             /* sigma0 ^= part  (neon.q:two_words+10) */
-	vext.8 d23, d23, d23, #1                    /* part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+12) */
-	vadd.i64 d0, d1, d0                         /* 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+23) */
-	veor q1, q1, q11                            /* sigma0 ^= part  (neon.q:two_words+13) */
-	veor d19, d11, d17                          /* logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+18) */
-	vrev64.32 d10, d11                          /* upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+6) */
-	vadd.i64 q4, q4, q1                         /* 2x y += sigma0  (neon.q:two_words+14) */
-	vshrn.i64 d3, q5, #2                        /* 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+11) */
-	vld1.8 {d22, d23}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
-	vrev64.32 d1, d0                            /* lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+5) */
-	vshrn.i64 d13, q5, #7                       /* 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+13) */
-	vadd.i64 q12, q4, q12                       /* 2x newest = y + sigma1  (neon.q:two_words+20) */
-	vshrn.i64 d12, q0, #18                      /* 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+12) */
-	add r7, r3, #112                            /* at = w + 112  (neon.q:two_words+21) */
-	vshrn.i64 d2, q0, #14                       /* 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+10) */
-	veor d21, d17, d29                          /* logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+18) */
-	vshrn.i64 d8, q0, #9                        /* 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d9, q5, #28                       /* 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+8) */
-	vbsl d21, d11, d17                          /* logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+19) */
-	veor q1, q1, q6                             /* sigma ^= second  (neon.q:round+14) */
-	vld1.8 {d12, d13}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
-	vadd.i64 q11, q11, q6                       /* 2x kw += oldest  (neon.q:two_rounds+4) */
-	vrev64.32 q4, q4                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor q1, q1, q4                             /* sigma ^= third  (neon.q:round+15) */
-	sub r5, r3, #8                              /* at = w - 8  (neon.q:two_words+3) */
-	vbit d20, d30, d0                           /* logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+17) */
-	vadd.i64 d1, d6, d22                        /* 1x t1 = lower[3].lo + kw.lo  (neon.q:round+21) */
-	vadd.i64 q1, q1, q10                        /* 2x sigma += logic  (neon.q:round+20) */
-	vshl.i64 q10, q12, #45                      /* 2x part = newest << 45  (neon.q:rotate+1) */
-	vadd.i64 d1, d1, d2                         /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vext.8 d18, d30, d30, #0                    /* logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+16) */
-	vshr.u64 q4, q12, #6                        /* 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+15) */
-	vadd.i64 d7, d3, d1                         /* 1x upper[3].hi = sigma.hi + t1  (neon.q:round+24) */
-	vsra.u64 q10, q12, #19                      /* 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
-	vst1.8 {d24, d25}, [r7:128]                 /* mem128[at] aligned= newest  (neon.q:two_words+22) */
-	vadd.i64 d22, d27, d1                       /* 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+23) */
-	vshl.i64 q1, q12, #3                        /* 2x part = newest << 3  (neon.q:rotate+1) */
-	vrev64.32 d6, d7                            /* upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+6) */
-	vadd.i64 d1, d4, d23                        /* 1x t1 = lower[2].lo + kw.hi  (neon.q:round+21) */
-	vsra.u64 q1, q12, #61                       /* 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
-	vshrn.i64 d5, q3, #28                       /* 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+8) */
-	vrev64.32 d23, d22                          /* lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+5) */
-	add r6, r3, #56                             /* at = w + 56  (neon.q:two_words+5) */
-	veor q4, q4, q10                            /* sigma1 ^= part  (neon.q:two_words+17) */
-	vshrn.i64 d21, q3, #7                       /* 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+13) */
-	add r7, r3, #112                            /* at = w + 112  (neon.q:two_words+21) */
-	vshrn.i64 d25, q3, #2                       /* 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+11) */
-	vld1.8 {d26, d27}, [r6]                     /* y = mem128[at]  (neon.q:two_words+6) */
-	vadd.i64 q13, q13, q6                       /* 2x y += oldest  (neon.q:two_words+7) */
-	veor q4, q4, q1                             /* sigma1 ^= part  (neon.q:two_words+19) */
-	vld1.8 {d2, d3}, [r5]                       /* x = mem128[at]  (neon.q:two_words+4) */
-	vshrn.i64 d24, q11, #14                     /* 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d4, q11, #9                       /* 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d20, q11, #18                     /* 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+12) */
-	vbsl d19, d7, d11                           /* logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+19) */
-	veor q12, q12, q10                          /* sigma ^= second  (neon.q:round+14) */
-	vrev64.32 q2, q2                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	vbit d18, d0, d22                           /* logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+17) */
-	vext.8 d13, d3, d3, #1                      /* part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+12) */
-	veor q12, q12, q2                           /* sigma ^= third  (neon.q:round+15) */
-	vext.8 d12, d2, d2, #1                      /* part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+11) */
-	vshl.i64 q7, q1, #63                        /* 2x part = x << 63  (neon.q:rotate+1) */
-	vadd.i64 q12, q12, q9                       /* 2x sigma += logic  (neon.q:round+20) */
-	vsra.u64 q7, q1, #1                         /* 2x part += x unsigned>> 1  (neon.q:rotate+2) */
-	vext.8 d18, d0, d0, #0                      /* logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+16) */
-	vadd.i64 d1, d1, d24                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vshr.u64 q1, q1, #7                         /* 2x sigma0 = x unsigned>> 7  (neon.q:two_words+8) */
-	vadd.i64 d20, d29, d1                       /* 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+23) */
-	vld1.8 {d28, d29}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
-	vadd.i64 d5, d25, d1                        /* 1x upper[2].hi = sigma.hi + t1  (neon.q:round+24) */
-	veor q1, q1, q7                             /* sigma0 ^= part  (neon.q:two_words+10) */
-	vld1.8 {d24, d25}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
-	vrev64.32 d21, d20                          /* lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+5) */
-	vadd.i64 q14, q14, q12                      /* 2x kw += oldest  (neon.q:two_rounds+4) */
-	veor q1, q1, q6                             /* sigma0 ^= part  (neon.q:two_words+13) */
-	vshrn.i64 d12, q10, #9                      /* 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+7) */
-	vadd.i64 q13, q13, q1                       /* 2x y += sigma0  (neon.q:two_words+14) */
-	vrev64.32 d4, d5                            /* upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+6) */
-	vshrn.i64 d2, q10, #18                      /* 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+12) */
-	vadd.i64 q13, q13, q4                       /* 2x newest = y + sigma1  (neon.q:two_words+20) */
-	vbit d18, d22, d20                          /* logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+17) */
-	vadd.i64 d1, d30, d28                       /* 1x t1 = lower[1].lo + kw.lo  (neon.q:round+21) */
-	vshrn.i64 d13, q2, #28                      /* 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+8) */
-	add r5, r3, #56                             /* at = w + 56  (neon.q:two_words+5) */
-	add r6, r3, #112                            /* at = w + 112  (neon.q:two_words+21) */
-	vshrn.i64 d31, q2, #2                       /* 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+11) */
-	veor d19, d7, d11                           /* logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+18) */
-	vshrn.i64 d3, q2, #7                        /* 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+13) */
-	vst1.8 {d26, d27}, [r7:128]                 /* mem128[at] aligned= newest  (neon.q:two_words+22) */
-	vshrn.i64 d30, q10, #14                     /* 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+10) */
-	vrev64.32 q6, q6                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	vadd.i64 d0, d0, d29                        /* 1x t1 = lower[0].lo + kw.hi  (neon.q:round+21) */
-	veor q15, q15, q1                           /* sigma ^= second  (neon.q:round+14) */
-	vbsl d19, d5, d7                            /* logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+19) */
-	veor q15, q15, q6                           /* sigma ^= third  (neon.q:round+15) */
-	vld1.8 {d28, d29}, [r5]                     /* y = mem128[at]  (neon.q:two_words+6) */
-	vshl.i64 q4, q13, #3                        /* 2x part = newest << 3  (neon.q:rotate+1) */
-	vadd.i64 q15, q15, q9                       /* 2x sigma += logic  (neon.q:round+20) */
-	sub r5, r3, #8                              /* at = w - 8  (neon.q:two_words+3) */
-	vshr.u64 q6, q13, #6                        /* 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+15) */
-	vadd.i64 d1, d1, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vshl.i64 q7, q13, #45                       /* 2x part = newest << 45  (neon.q:rotate+1) */
-	vsra.u64 q7, q13, #19                       /* 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
-	vadd.i64 d18, d17, d1                       /* 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+23) */
-	vadd.i64 d3, d31, d1                        /* 1x upper[1].hi = sigma.hi + t1  (neon.q:round+24) */
-	vadd.i64 q14, q14, q12                      /* 2x y += oldest  (neon.q:two_words+7) */
-	vrev64.32 d19, d18                          /* lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+5) */
-	vsra.u64 q4, q13, #61                       /* 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
-	veor q6, q6, q7                             /* sigma1 ^= part  (neon.q:two_words+17) */
-	vrev64.32 d2, d3                            /* upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+6) */
-	vshrn.i64 d16, q9, #9                       /* 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d24, q9, #14                      /* 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d26, q9, #18                      /* 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d25, q1, #2                       /* 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d27, q1, #7                       /* 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d17, q1, #28                      /* 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+8) */
-	vld1.8 {d30, d31}, [r5]                     /* x = mem128[at]  (neon.q:two_words+4) */
-	veor q6, q6, q4                             /* sigma1 ^= part  (neon.q:two_words+19) */
-	veor q12, q12, q13                          /* sigma ^= second  (neon.q:round+14) */
-	vrev64.32 q8, q8                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	vshl.i64 q7, q15, #63                       /* 2x part = x << 63  (neon.q:rotate+1) */
-	veor q12, q12, q8                           /* sigma ^= third  (neon.q:round+15) */
-	vext.8 d16, d22, d22, #0                    /* logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+16) */
-	vsra.u64 q7, q15, #1                        /* 2x part += x unsigned>> 1  (neon.q:rotate+2) */
-	vbit d16, d20, d18                          /* logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+17) */
-	veor d17, d5, d7                            /* logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+18) */
-	vshr.u64 q13, q15, #7                       /* 2x sigma0 = x unsigned>> 7  (neon.q:two_words+8) */
-	vext.8 d30, d30, d30, #1                    /* part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+11) */
-	vbsl d17, d3, d5                            /* logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+19) */
-	vext.8 d31, d31, d31, #1                    /* part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+12) */
-	veor q13, q13, q7                           /* sigma0 ^= part  (neon.q:two_words+10) */
-	vadd.i64 q12, q12, q8                       /* 2x sigma += logic  (neon.q:round+20) */
-	veor q13, q13, q15                          /* sigma0 ^= part  (neon.q:two_words+13) */
-	vadd.i64 q14, q14, q13                      /* 2x y += sigma0  (neon.q:two_words+14) */
-	vadd.i64 d0, d0, d24                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vadd.i64 q13, q14, q6                       /* 2x newest = y + sigma1  (neon.q:two_words+20) */
-	vadd.i64 d1, d25, d0                        /* 1x upper[0].hi = sigma.hi + t1  (neon.q:round+24) */
-	vadd.i64 d16, d11, d0                       /* 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+23) */
-	vst1.8 {d26, d27}, [r6:128]                 /* mem128[at] aligned= newest  (neon.q:two_words+22) */
+	veor d25, d3, d5                            /* [1] logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+19) */
+	vshl.i64 q14, q13, #45                      /* [2] 2x part = newest << 45  (neon.q:rotate+1) */
+	vrev64.32 d0, d1                            /* [1] upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+7) */
+	vrev64.32 d17, d16                          /* [1] lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+6) */
+	vsra.u64 q14, q13, #19                      /* [2] 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
+	vshrn.i64 d31, q0, #2                       /* [1] 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d30, q8, #14                      /* [1] 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+11) */
+	vld1.8 {d8, d9}, [r3:128]!                  /* [3] oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vshr.u64 q5, q13, #6                        /* [2] 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+16) */
+	vbsl d25, d1, d3                            /* [1] logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+20) */
+	veor q5, q5, q14                            /* [2] sigma1 ^= part  (neon.q:two_words+18) */
+	vshrn.i64 d29, q0, #7                       /* [1] 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d28, q8, #18                      /* [1] 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d12, q8, #9                       /* [1] 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d13, q0, #28                      /* [1] 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+9) */
+	veor q15, q15, q14                          /* [1] sigma ^= second  (neon.q:round+15) */
+	vext.8 d24, d20, d20, #0                    /* [1] logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+17) */
+	vbit d24, d18, d16                          /* [1] logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+18) */
+	vshl.i64 q14, q13, #3                       /* [2] 2x part = newest << 3  (neon.q:rotate+1) */
+	vrev64.32 q6, q6                            /* [1] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor q15, q15, q6                           /* [1] sigma ^= third  (neon.q:round+16) */
+	vld1.8 {d12, d13}, [r12:128]!               /* [3] kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	add r5, r3, #56                             /* [2] at = w + 56  (neon.q:two_words+6) */
+	vadd.i64 q6, q6, q4                         /* [3] 2x kw += oldest  (neon.q:two_rounds+4) */
+	vadd.i64 q15, q15, q12                      /* [1] 2x sigma += logic  (neon.q:round+21) */
+	vadd.i64 d0, d22, d12                       /* [1] 1x t1 = lower[3].lo + kw.lo  (neon.q:round+22) */
+	vld1.8 {d22, d23}, [r5]                     /* [2] y = mem128[at]  (neon.q:two_words+7) */
+	vsra.u64 q14, q13, #61                      /* [2] 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
+	sub r5, r3, #8                              /* [2] at = w - 8  (neon.q:two_words+4) */
+	vadd.i64 d0, d0, d30                        /* [1] 1x t1 += sigma.lo  (neon.q:round+23) */
+	veor d25, d1, d3                            /* [4] logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+19) */
+	vadd.i64 d27, d31, d0                       /* [1] 1x upper[3].hi = sigma.hi + t1  (neon.q:round+25) */
+	vadd.i64 d6, d7, d0                         /* [1] 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+24) */
+	veor q5, q5, q14                            /* [2] sigma1 ^= part  (neon.q:two_words+20) */
+	vext.8 d24, d18, d18, #0                    /* [4] logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+17) */
+	vadd.i64 q11, q11, q4                       /* [2] 2x y += oldest  (neon.q:two_words+8) */
+	vrev64.32 d26, d27                          /* [4] upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+7) */
+	vadd.i64 d0, d20, d13                       /* [4] 1x t1 = lower[2].lo + kw.hi  (neon.q:round+22) */
+	vshrn.i64 d21, q13, #28                     /* [4] 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+9) */
+	vrev64.32 d7, d6                            /* [4] lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+6) */
+	vshrn.i64 d29, q13, #7                      /* [4] 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d20, q3, #9                       /* [4] 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d31, q13, #2                      /* [4] 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d30, q3, #14                      /* [4] 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d28, q3, #18                      /* [4] 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+13) */
+	vbsl d25, d27, d1                           /* [4] logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+20) */
+	vld1.8 {d8, d9}, [r5]                       /* [2] x = mem128[at]  (neon.q:two_words+5) */
+	veor q15, q15, q14                          /* [4] sigma ^= second  (neon.q:round+15) */
+	vshl.i64 q14, q4, #63                       /* [2] 2x part = x << 63  (neon.q:rotate+1) */
+	vbit d24, d16, d6                           /* [4] logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+18) */
+	vrev64.32 q10, q10                          /* [4] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor q15, q15, q10                          /* [4] sigma ^= third  (neon.q:round+16) */
+	vext.8 d20, d8, d8, #1                      /* [2] part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+12) */
+	vsra.u64 q14, q4, #1                        /* [2] 2x part += x unsigned>> 1  (neon.q:rotate+2) */
+	add r5, r3, #112                            /* [2] at = w + 112  (neon.q:two_words+22) */
+	vadd.i64 q15, q15, q12                      /* [4] 2x sigma += logic  (neon.q:round+21) */
+	veor d25, d27, d1                           /* [5] logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+19) */
+	vadd.i64 d0, d0, d30                        /* [4] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vshr.u64 q6, q4, #7                         /* [2] 2x sigma0 = x unsigned>> 7  (neon.q:two_words+9) */
+	vext.8 d21, d9, d9, #1                      /* [2] part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+13) */
+	vadd.i64 d4, d5, d0                         /* [4] 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+24) */
+	veor q6, q6, q14                            /* [2] sigma0 ^= part  (neon.q:two_words+11) */
+	vadd.i64 d29, d31, d0                       /* [4] 1x upper[2].hi = sigma.hi + t1  (neon.q:round+25) */
+	vld1.8 {d30, d31}, [r12:128]!               /* [3] kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	veor q6, q6, q10                            /* [2] sigma0 ^= part  (neon.q:two_words+14) */
+	vrev64.32 d5, d4                            /* [5] lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+6) */
+	vld1.8 {d20, d21}, [r3:128]!                /* [3] oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vadd.i64 q15, q15, q10                      /* [3] 2x kw += oldest  (neon.q:two_rounds+4) */
+	vrev64.32 d28, d29                          /* [5] upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+7) */
+	vadd.i64 q11, q11, q6                       /* [2] 2x y += sigma0  (neon.q:two_words+15) */
+	add r6, r3, #56                             /* [2] at = w + 56  (neon.q:two_words+6) */
+	vshrn.i64 d8, q2, #18                       /* [5] 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d12, q2, #14                      /* [5] 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d15, q14, #28                     /* [5] 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+9) */
+	vshrn.i64 d14, q2, #9                       /* [5] 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+8) */
+	vadd.i64 q11, q11, q5                       /* [2] 2x newest = y + sigma1  (neon.q:two_words+21) */
+	vshrn.i64 d13, q14, #2                      /* [5] 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d9, q14, #7                       /* [5] 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+14) */
+	vext.8 d24, d16, d16, #0                    /* [5] logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+17) */
+	vadd.i64 d0, d18, d30                       /* [5] 1x t1 = lower[1].lo + kw.lo  (neon.q:round+22) */
+	veor q6, q6, q4                             /* [5] sigma ^= second  (neon.q:round+15) */
+	vrev64.32 q7, q7                            /* [5] third = third[1,0,3,2]  (neon.q:round+10) */
+	vbsl d25, d29, d27                          /* [5] logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+20) */
+	veor q6, q6, q7                             /* [5] sigma ^= third  (neon.q:round+16) */
+	vbit d24, d6, d4                            /* [5] logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+18) */
+	vshl.i64 q9, q11, #45                       /* [2] 2x part = newest << 45  (neon.q:rotate+1) */
+	vadd.i64 q6, q6, q12                        /* [5] 2x sigma += logic  (neon.q:round+21) */
+	vsra.u64 q9, q11, #19                       /* [2] 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
+	vext.8 d2, d6, d6, #0                       /* [6] logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+17) */
+	vadd.i64 d0, d0, d12                        /* [5] 1x t1 += sigma.lo  (neon.q:round+23) */
+	sub r7, r3, #8                              /* [2] at = w - 8  (neon.q:two_words+4) */
+	vshr.u64 q12, q11, #6                       /* [2] 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+16) */
+	vadd.i64 d30, d3, d0                        /* [5] 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+24) */
+	vadd.i64 d17, d13, d0                       /* [5] 1x upper[1].hi = sigma.hi + t1  (neon.q:round+25) */
+	vld1.8 {d8, d9}, [r6]                       /* [2] y = mem128[at]  (neon.q:two_words+7) */
+	vadd.i64 q4, q4, q10                        /* [2] 2x y += oldest  (neon.q:two_words+8) */
+	vadd.i64 d0, d16, d31                       /* [6] 1x t1 = lower[0].lo + kw.hi  (neon.q:round+22) */
+	vrev64.32 d16, d17                          /* [6] upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+7) */
+	veor q12, q12, q9                           /* [2] sigma1 ^= part  (neon.q:two_words+18) */
+	vbit d2, d4, d30                            /* [6] logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+18) */
+	vrev64.32 d31, d30                          /* [6] lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+6) */
+	veor d3, d29, d27                           /* [6] logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+19) */
+	vshrn.i64 d18, q15, #9                      /* [6] 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d19, q8, #28                      /* [6] 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+9) */
+	vshrn.i64 d20, q15, #14                     /* [6] 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d10, q15, #18                     /* [6] 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d21, q8, #2                       /* [6] 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d11, q8, #7                       /* [6] 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+14) */
+	vbsl d3, d17, d29                           /* [6] logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+20) */
+	veor q10, q10, q5                           /* [6] sigma ^= second  (neon.q:round+15) */
+	vst1.8 {d22, d23}, [r5:128]                 /* [2] mem128[at] aligned= newest  (neon.q:two_words+23) */
+	vshl.i64 q5, q11, #3                        /* [2] 2x part = newest << 3  (neon.q:rotate+1) */
+	vrev64.32 q9, q9                            /* [6] third = third[1,0,3,2]  (neon.q:round+10) */
+	vsra.u64 q5, q11, #61                       /* [2] 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
+	vld1.8 {d22, d23}, [r7]                     /* [2] x = mem128[at]  (neon.q:two_words+5) */
+	veor q10, q10, q9                           /* [6] sigma ^= third  (neon.q:round+16) */
+	vshl.i64 q9, q11, #63                       /* [2] 2x part = x << 63  (neon.q:rotate+1) */
+	vsra.u64 q9, q11, #1                        /* [2] 2x part += x unsigned>> 1  (neon.q:rotate+2) */
+	vadd.i64 q10, q10, q1                       /* [6] 2x sigma += logic  (neon.q:round+21) */
+	vshr.u64 q1, q11, #7                        /* [2] 2x sigma0 = x unsigned>> 7  (neon.q:two_words+9) */
+	vadd.i64 d0, d0, d20                        /* [6] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vext.8 d20, d4, d4, #0                      /* [7] logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+17) */
+	veor q12, q12, q5                           /* [2] sigma1 ^= part  (neon.q:two_words+20) */
+	vadd.i64 d11, d21, d0                       /* [6] 1x upper[0].hi = sigma.hi + t1  (neon.q:round+25) */
+	vext.8 d22, d22, d22, #1                    /* [2] part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+12) */
+	veor q1, q1, q9                             /* [2] sigma0 ^= part  (neon.q:two_words+11) */
+	vext.8 d23, d23, d23, #1                    /* [2] part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+13) */
+	vadd.i64 d0, d1, d0                         /* [6] 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+24) */
+	veor q1, q1, q11                            /* [2] sigma0 ^= part  (neon.q:two_words+14) */
+	veor d19, d11, d17                          /* [8] logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+19) */
+	vrev64.32 d10, d11                          /* [7] upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+7) */
+	vadd.i64 q4, q4, q1                         /* [2] 2x y += sigma0  (neon.q:two_words+15) */
+	vshrn.i64 d3, q5, #2                        /* [7] 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+12) */
+	vld1.8 {d22, d23}, [r12:128]!               /* [3] kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vrev64.32 d1, d0                            /* [7] lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+6) */
+	vshrn.i64 d13, q5, #7                       /* [7] 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+14) */
+	vadd.i64 q12, q4, q12                       /* [2] 2x newest = y + sigma1  (neon.q:two_words+21) */
+	vshrn.i64 d12, q0, #18                      /* [7] 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+13) */
+	add r7, r3, #112                            /* [2] at = w + 112  (neon.q:two_words+22) */
+	vshrn.i64 d2, q0, #14                       /* [7] 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+11) */
+	veor d21, d17, d29                          /* [7] logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+19) */
+	vshrn.i64 d8, q0, #9                        /* [7] 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d9, q5, #28                       /* [7] 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+9) */
+	vbsl d21, d11, d17                          /* [7] logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+20) */
+	veor q1, q1, q6                             /* [7] sigma ^= second  (neon.q:round+15) */
+	vld1.8 {d12, d13}, [r3:128]!                /* [3] oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vadd.i64 q11, q11, q6                       /* [3] 2x kw += oldest  (neon.q:two_rounds+4) */
+	vrev64.32 q4, q4                            /* [7] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor q1, q1, q4                             /* [7] sigma ^= third  (neon.q:round+16) */
+	sub r5, r3, #8                              /* [2] at = w - 8  (neon.q:two_words+4) */
+	vbit d20, d30, d0                           /* [7] logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+18) */
+	vadd.i64 d1, d6, d22                        /* [7] 1x t1 = lower[3].lo + kw.lo  (neon.q:round+22) */
+	vadd.i64 q1, q1, q10                        /* [7] 2x sigma += logic  (neon.q:round+21) */
+	vshl.i64 q10, q12, #45                      /* [2] 2x part = newest << 45  (neon.q:rotate+1) */
+	vadd.i64 d1, d1, d2                         /* [7] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vext.8 d18, d30, d30, #0                    /* [8] logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+17) */
+	vshr.u64 q4, q12, #6                        /* [2] 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+16) */
+	vadd.i64 d7, d3, d1                         /* [7] 1x upper[3].hi = sigma.hi + t1  (neon.q:round+25) */
+	vsra.u64 q10, q12, #19                      /* [2] 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
+	vst1.8 {d24, d25}, [r7:128]                 /* [2] mem128[at] aligned= newest  (neon.q:two_words+23) */
+	vadd.i64 d22, d27, d1                       /* [7] 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+24) */
+	vshl.i64 q1, q12, #3                        /* [2] 2x part = newest << 3  (neon.q:rotate+1) */
+	vrev64.32 d6, d7                            /* [8] upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+7) */
+	vadd.i64 d1, d4, d23                        /* [8] 1x t1 = lower[2].lo + kw.hi  (neon.q:round+22) */
+	vsra.u64 q1, q12, #61                       /* [2] 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
+	vshrn.i64 d5, q3, #28                       /* [8] 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+9) */
+	vrev64.32 d23, d22                          /* [8] lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+6) */
+	add r6, r3, #56                             /* [2] at = w + 56  (neon.q:two_words+6) */
+	veor q4, q4, q10                            /* [2] sigma1 ^= part  (neon.q:two_words+18) */
+	vshrn.i64 d21, q3, #7                       /* [8] 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+14) */
+	add r7, r3, #112                            /* [2] at = w + 112  (neon.q:two_words+22) */
+	vshrn.i64 d25, q3, #2                       /* [8] 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+12) */
+	vld1.8 {d26, d27}, [r6]                     /* [2] y = mem128[at]  (neon.q:two_words+7) */
+	vadd.i64 q13, q13, q6                       /* [2] 2x y += oldest  (neon.q:two_words+8) */
+	veor q4, q4, q1                             /* [2] sigma1 ^= part  (neon.q:two_words+20) */
+	vld1.8 {d2, d3}, [r5]                       /* [2] x = mem128[at]  (neon.q:two_words+5) */
+	vshrn.i64 d24, q11, #14                     /* [8] 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d4, q11, #9                       /* [8] 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d20, q11, #18                     /* [8] 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+13) */
+	vbsl d19, d7, d11                           /* [8] logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+20) */
+	veor q12, q12, q10                          /* [8] sigma ^= second  (neon.q:round+15) */
+	vrev64.32 q2, q2                            /* [8] third = third[1,0,3,2]  (neon.q:round+10) */
+	vbit d18, d0, d22                           /* [8] logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+18) */
+	vext.8 d13, d3, d3, #1                      /* [2] part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+13) */
+	veor q12, q12, q2                           /* [8] sigma ^= third  (neon.q:round+16) */
+	vext.8 d12, d2, d2, #1                      /* [2] part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+12) */
+	vshl.i64 q7, q1, #63                        /* [2] 2x part = x << 63  (neon.q:rotate+1) */
+	vadd.i64 q12, q12, q9                       /* [8] 2x sigma += logic  (neon.q:round+21) */
+	vsra.u64 q7, q1, #1                         /* [2] 2x part += x unsigned>> 1  (neon.q:rotate+2) */
+	vext.8 d18, d0, d0, #0                      /* [9] logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+17) */
+	vadd.i64 d1, d1, d24                        /* [8] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vshr.u64 q1, q1, #7                         /* [2] 2x sigma0 = x unsigned>> 7  (neon.q:two_words+9) */
+	vadd.i64 d20, d29, d1                       /* [8] 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+24) */
+	vld1.8 {d28, d29}, [r12:128]!               /* [3] kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vadd.i64 d5, d25, d1                        /* [8] 1x upper[2].hi = sigma.hi + t1  (neon.q:round+25) */
+	veor q1, q1, q7                             /* [2] sigma0 ^= part  (neon.q:two_words+11) */
+	vld1.8 {d24, d25}, [r3:128]!                /* [3] oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vrev64.32 d21, d20                          /* [9] lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+6) */
+	vadd.i64 q14, q14, q12                      /* [3] 2x kw += oldest  (neon.q:two_rounds+4) */
+	veor q1, q1, q6                             /* [2] sigma0 ^= part  (neon.q:two_words+14) */
+	vshrn.i64 d12, q10, #9                      /* [9] 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+8) */
+	vadd.i64 q13, q13, q1                       /* [2] 2x y += sigma0  (neon.q:two_words+15) */
+	vrev64.32 d4, d5                            /* [9] upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+7) */
+	vshrn.i64 d2, q10, #18                      /* [9] 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+13) */
+	vadd.i64 q13, q13, q4                       /* [2] 2x newest = y + sigma1  (neon.q:two_words+21) */
+	vbit d18, d22, d20                          /* [9] logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+18) */
+	vadd.i64 d1, d30, d28                       /* [9] 1x t1 = lower[1].lo + kw.lo  (neon.q:round+22) */
+	vshrn.i64 d13, q2, #28                      /* [9] 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+9) */
+	add r5, r3, #56                             /* [2] at = w + 56  (neon.q:two_words+6) */
+	add r6, r3, #112                            /* [2] at = w + 112  (neon.q:two_words+22) */
+	vshrn.i64 d31, q2, #2                       /* [9] 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+12) */
+	veor d19, d7, d11                           /* [9] logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+19) */
+	vshrn.i64 d3, q2, #7                        /* [9] 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+14) */
+	vst1.8 {d26, d27}, [r7:128]                 /* [2] mem128[at] aligned= newest  (neon.q:two_words+23) */
+	vshrn.i64 d30, q10, #14                     /* [9] 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+11) */
+	vrev64.32 q6, q6                            /* [9] third = third[1,0,3,2]  (neon.q:round+10) */
+	vadd.i64 d0, d0, d29                        /* [10] 1x t1 = lower[0].lo + kw.hi  (neon.q:round+22) */
+	veor q15, q15, q1                           /* [9] sigma ^= second  (neon.q:round+15) */
+	vbsl d19, d5, d7                            /* [9] logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+20) */
+	veor q15, q15, q6                           /* [9] sigma ^= third  (neon.q:round+16) */
+	vld1.8 {d28, d29}, [r5]                     /* [2] y = mem128[at]  (neon.q:two_words+7) */
+	vshl.i64 q4, q13, #3                        /* [2] 2x part = newest << 3  (neon.q:rotate+1) */
+	vadd.i64 q15, q15, q9                       /* [9] 2x sigma += logic  (neon.q:round+21) */
+	sub r5, r3, #8                              /* [2] at = w - 8  (neon.q:two_words+4) */
+	vshr.u64 q6, q13, #6                        /* [2] 2x sigma1 = newest unsigned>> 6  (neon.q:two_words+16) */
+	vadd.i64 d1, d1, d30                        /* [9] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vshl.i64 q7, q13, #45                       /* [2] 2x part = newest << 45  (neon.q:rotate+1) */
+	vsra.u64 q7, q13, #19                       /* [2] 2x part += newest unsigned>> 19  (neon.q:rotate+2) */
+	vadd.i64 d18, d17, d1                       /* [9] 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+24) */
+	vadd.i64 d3, d31, d1                        /* [9] 1x upper[1].hi = sigma.hi + t1  (neon.q:round+25) */
+	vadd.i64 q14, q14, q12                      /* [2] 2x y += oldest  (neon.q:two_words+8) */
+	vrev64.32 d19, d18                          /* [10] lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+6) */
+	vsra.u64 q4, q13, #61                       /* [2] 2x part += newest unsigned>> 61  (neon.q:rotate+2) */
+	veor q6, q6, q7                             /* [2] sigma1 ^= part  (neon.q:two_words+18) */
+	vrev64.32 d2, d3                            /* [10] upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+7) */
+	vshrn.i64 d16, q9, #9                       /* [10] 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d24, q9, #14                      /* [10] 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d26, q9, #18                      /* [10] 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d25, q1, #2                       /* [10] 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d27, q1, #7                       /* [10] 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d17, q1, #28                      /* [10] 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+9) */
+	vld1.8 {d30, d31}, [r5]                     /* [2] x = mem128[at]  (neon.q:two_words+5) */
+	veor q6, q6, q4                             /* [2] sigma1 ^= part  (neon.q:two_words+20) */
+	veor q12, q12, q13                          /* [10] sigma ^= second  (neon.q:round+15) */
+	vrev64.32 q8, q8                            /* [10] third = third[1,0,3,2]  (neon.q:round+10) */
+	vshl.i64 q7, q15, #63                       /* [2] 2x part = x << 63  (neon.q:rotate+1) */
+	veor q12, q12, q8                           /* [10] sigma ^= third  (neon.q:round+16) */
+	vext.8 d16, d22, d22, #0                    /* [10] logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+17) */
+	vsra.u64 q7, q15, #1                        /* [2] 2x part += x unsigned>> 1  (neon.q:rotate+2) */
+	vbit d16, d20, d18                          /* [10] logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+18) */
+	veor d17, d5, d7                            /* [10] logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+19) */
+	vshr.u64 q13, q15, #7                       /* [2] 2x sigma0 = x unsigned>> 7  (neon.q:two_words+9) */
+	vext.8 d30, d30, d30, #1                    /* [2] part.lo = (x.lo x.lo) >> 8  (neon.q:two_words+12) */
+	vbsl d17, d3, d5                            /* [10] logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+20) */
+	vext.8 d31, d31, d31, #1                    /* [2] part.hi = (x.hi x.hi) >> 8  (neon.q:two_words+13) */
+	veor q13, q13, q7                           /* [2] sigma0 ^= part  (neon.q:two_words+11) */
+	vadd.i64 q12, q12, q8                       /* [10] 2x sigma += logic  (neon.q:round+21) */
+	veor q13, q13, q15                          /* [2] sigma0 ^= part  (neon.q:two_words+14) */
+	vadd.i64 q14, q14, q13                      /* [2] 2x y += sigma0  (neon.q:two_words+15) */
+	vadd.i64 d0, d0, d24                        /* [10] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vadd.i64 q13, q14, q6                       /* [2] 2x newest = y + sigma1  (neon.q:two_words+21) */
+	vadd.i64 d1, d25, d0                        /* [10] 1x upper[0].hi = sigma.hi + t1  (neon.q:round+25) */
+	vadd.i64 d16, d11, d0                       /* [10] 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+24) */
+	vst1.8 {d26, d27}, [r6:128]                 /* [2] mem128[at] aligned= newest  (neon.q:two_words+23) */
+
+/* Rounds 0 to 63 */
 	subs r4, r4, #1                             /* =? turns -= 1  (neon.q:rounds+13) */
 	bne .Lagain                                 /* goto again if !=  (neon.q:rounds+14) */
+
+/* Rounds 64 to 79 */
 	mov r4, #2                                  /* turns = 2  (neon.q:rounds+2) */
+
+/* Rounds 64 to 79; ordered by `schedule`: */
+/*   [1] the rest */
+/*   [2] Round 0 of a turn */
+/*   [3] Round 1 of a turn */
+/*   [4] Round 2 of a turn */
+/*   [5] Round 3 of a turn */
+/*   [6] Round 4 of a turn */
+/*   [7] Round 5 of a turn */
+/*   [8] Round 6 of a turn */
+/*   [9] Round 7 of a turn */
 .Lagain_2:
-	vld1.8 {d24, d25}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
-	vld1.8 {d26, d27}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
-	vadd.i64 q12, q12, q13                      /* 2x kw += oldest  (neon.q:two_rounds+4) */
-	veor d23, d3, d5                            /* logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+18) */
-	vrev64.32 d17, d16                          /* lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+5) */
-	vadd.i64 d2, d22, d24                       /* 1x t1 = lower[3].lo + kw.lo  (neon.q:round+21) */
-	vld1.8 {d26, d27}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
-	vld1.8 {d28, d29}, [r12:128]!               /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
-	vshrn.i64 d30, q8, #14                      /* 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+10) */
-	vrev64.32 d0, d1                            /* upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+6) */
-	vshrn.i64 d8, q8, #18                       /* 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d10, q8, #9                       /* 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+7) */
-	vld1.8 {d12, d13}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
-	vshrn.i64 d31, q0, #2                       /* 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+11) */
-	vext.8 d22, d20, d20, #0                    /* logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+16) */
-	vshrn.i64 d11, q0, #28                      /* 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+8) */
-	vshrn.i64 d9, q0, #7                        /* 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+13) */
-	vbsl d23, d1, d3                            /* logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+19) */
-	vld1.8 {d14, d15}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
-	veor q15, q15, q4                           /* sigma ^= second  (neon.q:round+14) */
-	vrev64.32 q5, q5                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	vbit d22, d18, d16                          /* logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+17) */
-	veor q15, q15, q5                           /* sigma ^= third  (neon.q:round+15) */
-	vadd.i64 q13, q13, q6                       /* 2x kw += oldest  (neon.q:two_rounds+4) */
-	vadd.i64 q15, q15, q11                      /* 2x sigma += logic  (neon.q:round+20) */
-	veor d23, d1, d3                            /* logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+18) */
-	vld1.8 {d8, d9}, [r12:128]!                 /* kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
-	vadd.i64 d2, d2, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vadd.i64 q14, q14, q7                       /* 2x kw += oldest  (neon.q:two_rounds+4) */
-	vext.8 d22, d18, d18, #0                    /* logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+16) */
-	vadd.i64 d19, d31, d2                       /* 1x upper[3].hi = sigma.hi + t1  (neon.q:round+24) */
-	vadd.i64 d6, d7, d2                         /* 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+23) */
-	vadd.i64 d0, d18, d26                       /* 1x t1 = lower[1].lo + kw.lo  (neon.q:round+21) */
-	vbsl d23, d19, d1                           /* logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+19) */
-	vrev64.32 d18, d19                          /* upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+6) */
-	vbit d22, d16, d6                           /* logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+17) */
-	vrev64.32 d7, d6                            /* lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+5) */
-	vshrn.i64 d31, q9, #28                      /* 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+8) */
-	vld1.8 {d10, d11}, [r3:128]!                /* oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
-	vshrn.i64 d13, q9, #7                       /* 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d30, q3, #9                       /* 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d14, q3, #14                      /* 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+10) */
-	vext.8 d4, d16, d16, #0                     /* logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+16) */
-	vshrn.i64 d15, q9, #2                       /* 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d12, q3, #18                      /* 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+12) */
-	vadd.i64 d2, d20, d25                       /* 1x t1 = lower[2].lo + kw.hi  (neon.q:round+21) */
-	veor q7, q7, q6                             /* sigma ^= second  (neon.q:round+14) */
-	vrev64.32 q15, q15                          /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor q7, q7, q15                            /* sigma ^= third  (neon.q:round+15) */
-	vadd.i64 q7, q7, q11                        /* 2x sigma += logic  (neon.q:round+20) */
-	vadd.i64 d2, d2, d14                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vadd.i64 d20, d5, d2                        /* 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+23) */
-	vadd.i64 d25, d15, d2                       /* 1x upper[2].hi = sigma.hi + t1  (neon.q:round+24) */
-	veor d5, d19, d1                            /* logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+18) */
-	vrev64.32 d21, d20                          /* lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+5) */
-	vext.8 d22, d6, d6, #0                      /* logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+16) */
-	vadd.i64 q4, q4, q5                         /* 2x kw += oldest  (neon.q:two_rounds+4) */
-	vrev64.32 d24, d25                          /* upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+6) */
-	vshrn.i64 d30, q10, #18                     /* 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d10, q10, #14                     /* 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d12, q10, #9                      /* 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d11, q12, #2                      /* 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d31, q12, #7                      /* 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d13, q12, #28                     /* 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+8) */
-	veor q5, q5, q15                            /* sigma ^= second  (neon.q:round+14) */
-	vext.8 d2, d20, d20, #0                     /* logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+16) */
-	vbsl d5, d25, d19                           /* logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+19) */
-	vbit d4, d6, d20                            /* logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+17) */
-	vrev64.32 q6, q6                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor q5, q5, q6                             /* sigma ^= third  (neon.q:round+15) */
-	vadd.i64 d7, d16, d27                       /* 1x t1 = lower[0].lo + kw.hi  (neon.q:round+21) */
-	vadd.i64 q5, q5, q2                         /* 2x sigma += logic  (neon.q:round+20) */
-	veor d23, d25, d19                          /* logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+18) */
-	vadd.i64 d0, d0, d10                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vadd.i64 d30, d3, d0                        /* 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+23) */
-	vadd.i64 d17, d11, d0                       /* 1x upper[1].hi = sigma.hi + t1  (neon.q:round+24) */
-	vrev64.32 d31, d30                          /* lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+5) */
-	vrev64.32 d16, d17                          /* upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+6) */
-	vbsl d23, d17, d25                          /* logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+19) */
-	vshrn.i64 d4, q15, #18                      /* 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d27, q8, #28                      /* 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+8) */
-	vshrn.i64 d10, q15, #14                     /* 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d11, q8, #2                       /* 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d5, q8, #7                        /* 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d26, q15, #9                      /* 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+7) */
-	veor q5, q5, q2                             /* sigma ^= second  (neon.q:round+14) */
-	vbit d22, d20, d30                          /* logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+17) */
-	veor d3, d17, d25                           /* logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+18) */
-	vrev64.32 q13, q13                          /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor q5, q5, q13                            /* sigma ^= third  (neon.q:round+15) */
-	vadd.i64 d0, d6, d28                        /* 1x t1 = lower[3].lo + kw.lo  (neon.q:round+21) */
-	vadd.i64 q5, q5, q11                        /* 2x sigma += logic  (neon.q:round+20) */
-	vext.8 d4, d30, d30, #0                     /* logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+16) */
-	vadd.i64 d16, d30, d8                       /* 1x t1 = lower[1].lo + kw.lo  (neon.q:round+21) */
-	vadd.i64 d7, d7, d10                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vadd.i64 d6, d1, d7                         /* 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+23) */
-	vadd.i64 d11, d11, d7                       /* 1x upper[0].hi = sigma.hi + t1  (neon.q:round+24) */
-	vbit d2, d30, d6                            /* logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+17) */
-	vrev64.32 d7, d6                            /* lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+5) */
-	vrev64.32 d10, d11                          /* upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+6) */
-	vbsl d3, d11, d17                           /* logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+19) */
-	vshrn.i64 d22, q3, #9                       /* 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d26, q3, #18                      /* 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d30, q3, #14                      /* 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d27, q5, #7                       /* 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d23, q5, #28                      /* 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+8) */
-	vshrn.i64 d31, q5, #2                       /* 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+11) */
-	veor d5, d11, d17                           /* logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+18) */
-	veor q15, q15, q13                          /* sigma ^= second  (neon.q:round+14) */
-	vrev64.32 q11, q11                          /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor q15, q15, q11                          /* sigma ^= third  (neon.q:round+15) */
-	vadd.i64 d1, d20, d29                       /* 1x t1 = lower[2].lo + kw.hi  (neon.q:round+21) */
-	vext.8 d18, d6, d6, #0                      /* logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+16) */
-	vadd.i64 q15, q15, q1                       /* 2x sigma += logic  (neon.q:round+20) */
-	vadd.i64 d24, d6, d9                        /* 1x t1 = lower[0].lo + kw.hi  (neon.q:round+21) */
-	vadd.i64 d0, d0, d30                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vadd.i64 d22, d19, d0                       /* 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+23) */
-	vbit d4, d6, d22                            /* logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+17) */
-	vadd.i64 d7, d31, d0                        /* 1x upper[3].hi = sigma.hi + t1  (neon.q:round+24) */
-	vrev64.32 d23, d22                          /* lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+5) */
-	vshrn.i64 d2, q11, #9                       /* 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+7) */
-	vrev64.32 d6, d7                            /* upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+6) */
-	vshrn.i64 d20, q11, #18                     /* 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d26, q11, #14                     /* 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d3, q3, #28                       /* 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+8) */
-	vshrn.i64 d21, q3, #7                       /* 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d27, q3, #2                       /* 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+11) */
-	veor q13, q13, q10                          /* sigma ^= second  (neon.q:round+14) */
-	vbsl d5, d7, d11                            /* logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+19) */
-	vrev64.32 q1, q1                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor q13, q13, q1                           /* sigma ^= third  (neon.q:round+15) */
-	vadd.i64 q13, q13, q2                       /* 2x sigma += logic  (neon.q:round+20) */
-	veor d19, d7, d11                           /* logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+18) */
-	vadd.i64 d1, d1, d26                        /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vadd.i64 d20, d25, d1                       /* 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+23) */
-	vadd.i64 d5, d27, d1                        /* 1x upper[2].hi = sigma.hi + t1  (neon.q:round+24) */
-	vbit d18, d22, d20                          /* logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+17) */
-	vbsl d19, d5, d7                            /* logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+19) */
-	vrev64.32 d21, d20                          /* lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+5) */
-	vrev64.32 d4, d5                            /* upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+6) */
-	vshrn.i64 d0, q10, #18                      /* 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+12) */
-	vshrn.i64 d1, q2, #7                        /* 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d3, q2, #28                       /* 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+8) */
-	vshrn.i64 d27, q2, #2                       /* 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d2, q10, #9                       /* 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+7) */
-	vshrn.i64 d26, q10, #14                     /* 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+10) */
-	veor q13, q13, q0                           /* sigma ^= second  (neon.q:round+14) */
-	vext.8 d0, d22, d22, #0                     /* logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+16) */
-	vrev64.32 q1, q1                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor d1, d5, d7                             /* logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+18) */
-	veor q13, q13, q1                           /* sigma ^= third  (neon.q:round+15) */
-	vadd.i64 q13, q13, q9                       /* 2x sigma += logic  (neon.q:round+20) */
-	vadd.i64 d16, d16, d26                      /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vadd.i64 d18, d17, d16                      /* 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+23) */
-	vadd.i64 d3, d27, d16                       /* 1x upper[1].hi = sigma.hi + t1  (neon.q:round+24) */
-	vbsl d1, d3, d5                             /* logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+19) */
-	vrev64.32 d19, d18                          /* lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+5) */
-	vbit d0, d20, d18                           /* logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+17) */
-	vshrn.i64 d16, q9, #9                       /* 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+7) */
-	vrev64.32 d2, d3                            /* upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+6) */
-	vshrn.i64 d26, q9, #14                      /* 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+10) */
-	vshrn.i64 d17, q1, #28                      /* 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+8) */
-	vshrn.i64 d27, q1, #2                       /* 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+11) */
-	vshrn.i64 d29, q1, #7                       /* 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+13) */
-	vshrn.i64 d28, q9, #18                      /* 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+12) */
-	veor q13, q13, q14                          /* sigma ^= second  (neon.q:round+14) */
-	vrev64.32 q8, q8                            /* third = third[1,0,3,2]  (neon.q:round+9) */
-	veor q13, q13, q8                           /* sigma ^= third  (neon.q:round+15) */
-	vadd.i64 q13, q13, q0                       /* 2x sigma += logic  (neon.q:round+20) */
-	vadd.i64 d24, d24, d26                      /* 1x t1 += sigma.lo  (neon.q:round+22) */
-	vadd.i64 d16, d11, d24                      /* 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+23) */
-	vadd.i64 d1, d27, d24                       /* 1x upper[0].hi = sigma.hi + t1  (neon.q:round+24) */
+	vld1.8 {d24, d25}, [r12:128]!               /* [1] kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vld1.8 {d26, d27}, [r3:128]!                /* [1] oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vadd.i64 q12, q12, q13                      /* [1] 2x kw += oldest  (neon.q:two_rounds+4) */
+	veor d23, d3, d5                            /* [2] logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+19) */
+	vrev64.32 d17, d16                          /* [2] lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+6) */
+	vadd.i64 d2, d22, d24                       /* [2] 1x t1 = lower[3].lo + kw.lo  (neon.q:round+22) */
+	vld1.8 {d26, d27}, [r12:128]!               /* [1] kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vld1.8 {d28, d29}, [r12:128]!               /* [1] kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vshrn.i64 d30, q8, #14                      /* [2] 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+11) */
+	vrev64.32 d0, d1                            /* [2] upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+7) */
+	vshrn.i64 d8, q8, #18                       /* [2] 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d10, q8, #9                       /* [2] 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+8) */
+	vld1.8 {d12, d13}, [r3:128]!                /* [1] oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vshrn.i64 d31, q0, #2                       /* [2] 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+12) */
+	vext.8 d22, d20, d20, #0                    /* [2] logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+17) */
+	vshrn.i64 d11, q0, #28                      /* [2] 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+9) */
+	vshrn.i64 d9, q0, #7                        /* [2] 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+14) */
+	vbsl d23, d1, d3                            /* [2] logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+20) */
+	vld1.8 {d14, d15}, [r3:128]!                /* [1] oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	veor q15, q15, q4                           /* [2] sigma ^= second  (neon.q:round+15) */
+	vrev64.32 q5, q5                            /* [2] third = third[1,0,3,2]  (neon.q:round+10) */
+	vbit d22, d18, d16                          /* [2] logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+18) */
+	veor q15, q15, q5                           /* [2] sigma ^= third  (neon.q:round+16) */
+	vadd.i64 q13, q13, q6                       /* [1] 2x kw += oldest  (neon.q:two_rounds+4) */
+	vadd.i64 q15, q15, q11                      /* [2] 2x sigma += logic  (neon.q:round+21) */
+	veor d23, d1, d3                            /* [3] logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+19) */
+	vld1.8 {d8, d9}, [r12:128]!                 /* [1] kw aligned= mem128[k]; k += 16  (neon.q:two_rounds+3) */
+	vadd.i64 d2, d2, d30                        /* [2] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vadd.i64 q14, q14, q7                       /* [1] 2x kw += oldest  (neon.q:two_rounds+4) */
+	vext.8 d22, d18, d18, #0                    /* [3] logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+17) */
+	vadd.i64 d19, d31, d2                       /* [2] 1x upper[3].hi = sigma.hi + t1  (neon.q:round+25) */
+	vadd.i64 d6, d7, d2                         /* [2] 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+24) */
+	vadd.i64 d0, d18, d26                       /* [4] 1x t1 = lower[1].lo + kw.lo  (neon.q:round+22) */
+	vbsl d23, d19, d1                           /* [3] logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+20) */
+	vrev64.32 d18, d19                          /* [3] upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+7) */
+	vbit d22, d16, d6                           /* [3] logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+18) */
+	vrev64.32 d7, d6                            /* [3] lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+6) */
+	vshrn.i64 d31, q9, #28                      /* [3] 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+9) */
+	vld1.8 {d10, d11}, [r3:128]!                /* [1] oldest aligned= mem128[w]; w += 16  (neon.q:two_rounds+2) */
+	vshrn.i64 d13, q9, #7                       /* [3] 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d30, q3, #9                       /* [3] 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d14, q3, #14                      /* [3] 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+11) */
+	vext.8 d4, d16, d16, #0                     /* [4] logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+17) */
+	vshrn.i64 d15, q9, #2                       /* [3] 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d12, q3, #18                      /* [3] 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+13) */
+	vadd.i64 d2, d20, d25                       /* [3] 1x t1 = lower[2].lo + kw.hi  (neon.q:round+22) */
+	veor q7, q7, q6                             /* [3] sigma ^= second  (neon.q:round+15) */
+	vrev64.32 q15, q15                          /* [3] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor q7, q7, q15                            /* [3] sigma ^= third  (neon.q:round+16) */
+	vadd.i64 q7, q7, q11                        /* [3] 2x sigma += logic  (neon.q:round+21) */
+	vadd.i64 d2, d2, d14                        /* [3] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vadd.i64 d20, d5, d2                        /* [3] 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+24) */
+	vadd.i64 d25, d15, d2                       /* [3] 1x upper[2].hi = sigma.hi + t1  (neon.q:round+25) */
+	veor d5, d19, d1                            /* [4] logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+19) */
+	vrev64.32 d21, d20                          /* [4] lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+6) */
+	vext.8 d22, d6, d6, #0                      /* [5] logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+17) */
+	vadd.i64 q4, q4, q5                         /* [1] 2x kw += oldest  (neon.q:two_rounds+4) */
+	vrev64.32 d24, d25                          /* [4] upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+7) */
+	vshrn.i64 d30, q10, #18                     /* [4] 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d10, q10, #14                     /* [4] 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d12, q10, #9                      /* [4] 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d11, q12, #2                      /* [4] 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d31, q12, #7                      /* [4] 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d13, q12, #28                     /* [4] 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+9) */
+	veor q5, q5, q15                            /* [4] sigma ^= second  (neon.q:round+15) */
+	vext.8 d2, d20, d20, #0                     /* [6] logic.lo = (lower[2].lo lower[2].lo) >> 0  (neon.q:round+17) */
+	vbsl d5, d25, d19                           /* [4] logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+20) */
+	vbit d4, d6, d20                            /* [4] logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+18) */
+	vrev64.32 q6, q6                            /* [4] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor q5, q5, q6                             /* [4] sigma ^= third  (neon.q:round+16) */
+	vadd.i64 d7, d16, d27                       /* [5] 1x t1 = lower[0].lo + kw.hi  (neon.q:round+22) */
+	vadd.i64 q5, q5, q2                         /* [4] 2x sigma += logic  (neon.q:round+21) */
+	veor d23, d25, d19                          /* [5] logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+19) */
+	vadd.i64 d0, d0, d10                        /* [4] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vadd.i64 d30, d3, d0                        /* [4] 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+24) */
+	vadd.i64 d17, d11, d0                       /* [4] 1x upper[1].hi = sigma.hi + t1  (neon.q:round+25) */
+	vrev64.32 d31, d30                          /* [5] lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+6) */
+	vrev64.32 d16, d17                          /* [5] upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+7) */
+	vbsl d23, d17, d25                          /* [5] logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+20) */
+	vshrn.i64 d4, q15, #18                      /* [5] 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d27, q8, #28                      /* [5] 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+9) */
+	vshrn.i64 d10, q15, #14                     /* [5] 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d11, q8, #2                       /* [5] 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d5, q8, #7                        /* [5] 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d26, q15, #9                      /* [5] 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+8) */
+	veor q5, q5, q2                             /* [5] sigma ^= second  (neon.q:round+15) */
+	vbit d22, d20, d30                          /* [5] logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+18) */
+	veor d3, d17, d25                           /* [6] logic.hi = upper[1].hi ^ upper[2].hi  (neon.q:round+19) */
+	vrev64.32 q13, q13                          /* [5] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor q5, q5, q13                            /* [5] sigma ^= third  (neon.q:round+16) */
+	vadd.i64 d0, d6, d28                        /* [6] 1x t1 = lower[3].lo + kw.lo  (neon.q:round+22) */
+	vadd.i64 q5, q5, q11                        /* [5] 2x sigma += logic  (neon.q:round+21) */
+	vext.8 d4, d30, d30, #0                     /* [7] logic.lo = (lower[1].lo lower[1].lo) >> 0  (neon.q:round+17) */
+	vadd.i64 d16, d30, d8                       /* [8] 1x t1 = lower[1].lo + kw.lo  (neon.q:round+22) */
+	vadd.i64 d7, d7, d10                        /* [5] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vadd.i64 d6, d1, d7                         /* [5] 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+24) */
+	vadd.i64 d11, d11, d7                       /* [5] 1x upper[0].hi = sigma.hi + t1  (neon.q:round+25) */
+	vbit d2, d30, d6                            /* [6] logic.lo = (lower[0].lo & lower[1].lo) | (~lower[0].lo & logic.lo)  (neon.q:round+18) */
+	vrev64.32 d7, d6                            /* [6] lower[0].hi = lower[0].lo[1]lower[0].lo[0]  (neon.q:round+6) */
+	vrev64.32 d10, d11                          /* [6] upper[0].lo = upper[0].hi[1]upper[0].hi[0]  (neon.q:round+7) */
+	vbsl d3, d11, d17                           /* [6] logic.hi = (logic.hi & upper[0].hi) | (~logic.hi & upper[1].hi)  (neon.q:round+20) */
+	vshrn.i64 d22, q3, #9                       /* [6] 2x third.lo = narrow(lower[0] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d26, q3, #18                      /* [6] 2x second.lo = narrow(lower[0] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d30, q3, #14                      /* [6] 2x sigma.lo = narrow(lower[0] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d27, q5, #7                       /* [6] 2x second.hi = narrow(upper[0] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d23, q5, #28                      /* [6] 2x third.hi = narrow(upper[0] >> 28)  (neon.q:round+9) */
+	vshrn.i64 d31, q5, #2                       /* [6] 2x sigma.hi = narrow(upper[0] >> 2)  (neon.q:round+12) */
+	veor d5, d11, d17                           /* [7] logic.hi = upper[0].hi ^ upper[1].hi  (neon.q:round+19) */
+	veor q15, q15, q13                          /* [6] sigma ^= second  (neon.q:round+15) */
+	vrev64.32 q11, q11                          /* [6] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor q15, q15, q11                          /* [6] sigma ^= third  (neon.q:round+16) */
+	vadd.i64 d1, d20, d29                       /* [7] 1x t1 = lower[2].lo + kw.hi  (neon.q:round+22) */
+	vext.8 d18, d6, d6, #0                      /* [8] logic.lo = (lower[0].lo lower[0].lo) >> 0  (neon.q:round+17) */
+	vadd.i64 q15, q15, q1                       /* [6] 2x sigma += logic  (neon.q:round+21) */
+	vadd.i64 d24, d6, d9                        /* [9] 1x t1 = lower[0].lo + kw.hi  (neon.q:round+22) */
+	vadd.i64 d0, d0, d30                        /* [6] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vadd.i64 d22, d19, d0                       /* [6] 1x lower[3].lo = upper[3].hi + t1  (neon.q:round+24) */
+	vbit d4, d6, d22                            /* [7] logic.lo = (lower[3].lo & lower[0].lo) | (~lower[3].lo & logic.lo)  (neon.q:round+18) */
+	vadd.i64 d7, d31, d0                        /* [6] 1x upper[3].hi = sigma.hi + t1  (neon.q:round+25) */
+	vrev64.32 d23, d22                          /* [7] lower[3].hi = lower[3].lo[1]lower[3].lo[0]  (neon.q:round+6) */
+	vshrn.i64 d2, q11, #9                       /* [7] 2x third.lo = narrow(lower[3] >> 9)  (neon.q:round+8) */
+	vrev64.32 d6, d7                            /* [7] upper[3].lo = upper[3].hi[1]upper[3].hi[0]  (neon.q:round+7) */
+	vshrn.i64 d20, q11, #18                     /* [7] 2x second.lo = narrow(lower[3] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d26, q11, #14                     /* [7] 2x sigma.lo = narrow(lower[3] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d3, q3, #28                       /* [7] 2x third.hi = narrow(upper[3] >> 28)  (neon.q:round+9) */
+	vshrn.i64 d21, q3, #7                       /* [7] 2x second.hi = narrow(upper[3] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d27, q3, #2                       /* [7] 2x sigma.hi = narrow(upper[3] >> 2)  (neon.q:round+12) */
+	veor q13, q13, q10                          /* [7] sigma ^= second  (neon.q:round+15) */
+	vbsl d5, d7, d11                            /* [7] logic.hi = (logic.hi & upper[3].hi) | (~logic.hi & upper[0].hi)  (neon.q:round+20) */
+	vrev64.32 q1, q1                            /* [7] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor q13, q13, q1                           /* [7] sigma ^= third  (neon.q:round+16) */
+	vadd.i64 q13, q13, q2                       /* [7] 2x sigma += logic  (neon.q:round+21) */
+	veor d19, d7, d11                           /* [8] logic.hi = upper[3].hi ^ upper[0].hi  (neon.q:round+19) */
+	vadd.i64 d1, d1, d26                        /* [7] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vadd.i64 d20, d25, d1                       /* [7] 1x lower[2].lo = upper[2].hi + t1  (neon.q:round+24) */
+	vadd.i64 d5, d27, d1                        /* [7] 1x upper[2].hi = sigma.hi + t1  (neon.q:round+25) */
+	vbit d18, d22, d20                          /* [8] logic.lo = (lower[2].lo & lower[3].lo) | (~lower[2].lo & logic.lo)  (neon.q:round+18) */
+	vbsl d19, d5, d7                            /* [8] logic.hi = (logic.hi & upper[2].hi) | (~logic.hi & upper[3].hi)  (neon.q:round+20) */
+	vrev64.32 d21, d20                          /* [8] lower[2].hi = lower[2].lo[1]lower[2].lo[0]  (neon.q:round+6) */
+	vrev64.32 d4, d5                            /* [8] upper[2].lo = upper[2].hi[1]upper[2].hi[0]  (neon.q:round+7) */
+	vshrn.i64 d0, q10, #18                      /* [8] 2x second.lo = narrow(lower[2] >> 18)  (neon.q:round+13) */
+	vshrn.i64 d1, q2, #7                        /* [8] 2x second.hi = narrow(upper[2] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d3, q2, #28                       /* [8] 2x third.hi = narrow(upper[2] >> 28)  (neon.q:round+9) */
+	vshrn.i64 d27, q2, #2                       /* [8] 2x sigma.hi = narrow(upper[2] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d2, q10, #9                       /* [8] 2x third.lo = narrow(lower[2] >> 9)  (neon.q:round+8) */
+	vshrn.i64 d26, q10, #14                     /* [8] 2x sigma.lo = narrow(lower[2] >> 14)  (neon.q:round+11) */
+	veor q13, q13, q0                           /* [8] sigma ^= second  (neon.q:round+15) */
+	vext.8 d0, d22, d22, #0                     /* [9] logic.lo = (lower[3].lo lower[3].lo) >> 0  (neon.q:round+17) */
+	vrev64.32 q1, q1                            /* [8] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor d1, d5, d7                             /* [9] logic.hi = upper[2].hi ^ upper[3].hi  (neon.q:round+19) */
+	veor q13, q13, q1                           /* [8] sigma ^= third  (neon.q:round+16) */
+	vadd.i64 q13, q13, q9                       /* [8] 2x sigma += logic  (neon.q:round+21) */
+	vadd.i64 d16, d16, d26                      /* [8] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vadd.i64 d18, d17, d16                      /* [8] 1x lower[1].lo = upper[1].hi + t1  (neon.q:round+24) */
+	vadd.i64 d3, d27, d16                       /* [8] 1x upper[1].hi = sigma.hi + t1  (neon.q:round+25) */
+	vbsl d1, d3, d5                             /* [9] logic.hi = (logic.hi & upper[1].hi) | (~logic.hi & upper[2].hi)  (neon.q:round+20) */
+	vrev64.32 d19, d18                          /* [9] lower[1].hi = lower[1].lo[1]lower[1].lo[0]  (neon.q:round+6) */
+	vbit d0, d20, d18                           /* [9] logic.lo = (lower[1].lo & lower[2].lo) | (~lower[1].lo & logic.lo)  (neon.q:round+18) */
+	vshrn.i64 d16, q9, #9                       /* [9] 2x third.lo = narrow(lower[1] >> 9)  (neon.q:round+8) */
+	vrev64.32 d2, d3                            /* [9] upper[1].lo = upper[1].hi[1]upper[1].hi[0]  (neon.q:round+7) */
+	vshrn.i64 d26, q9, #14                      /* [9] 2x sigma.lo = narrow(lower[1] >> 14)  (neon.q:round+11) */
+	vshrn.i64 d17, q1, #28                      /* [9] 2x third.hi = narrow(upper[1] >> 28)  (neon.q:round+9) */
+	vshrn.i64 d27, q1, #2                       /* [9] 2x sigma.hi = narrow(upper[1] >> 2)  (neon.q:round+12) */
+	vshrn.i64 d29, q1, #7                       /* [9] 2x second.hi = narrow(upper[1] >> 7)  (neon.q:round+14) */
+	vshrn.i64 d28, q9, #18                      /* [9] 2x second.lo = narrow(lower[1] >> 18)  (neon.q:round+13) */
+	veor q13, q13, q14                          /* [9] sigma ^= second  (neon.q:round+15) */
+	vrev64.32 q8, q8                            /* [9] third = third[1,0,3,2]  (neon.q:round+10) */
+	veor q13, q13, q8                           /* [9] sigma ^= third  (neon.q:round+16) */
+	vadd.i64 q13, q13, q0                       /* [9] 2x sigma += logic  (neon.q:round+21) */
+	vadd.i64 d24, d24, d26                      /* [9] 1x t1 += sigma.lo  (neon.q:round+23) */
+	vadd.i64 d16, d11, d24                      /* [9] 1x lower[0].lo = upper[0].hi + t1  (neon.q:round+24) */
+	vadd.i64 d1, d27, d24                       /* [9] 1x upper[0].hi = sigma.hi + t1  (neon.q:round+25) */
+
+/* Rounds 64 to 79 */
 	subs r4, r4, #1                             /* =? turns -= 1  (neon.q:rounds+13) */
 	bne .Lagain_2                               /* goto again_2 if !=  (neon.q:rounds+14) */
-	vldr d0, [r0, #0]                           /* before = mem64[state + 0]  (neon.q:qk_sha512_blocks_neon+19) */
-	vadd.i64 d1, d1, d0                         /* 1x upper[0].hi += before  (neon.q:qk_sha512_blocks_neon+20) */
-	vstr d1, [r0, #0]                           /* mem64[state + 0] = upper[0].hi  (neon.q:qk_sha512_blocks_neon+21) */
-	vldr d0, [r0, #8]                           /* before = mem64[state + 8]  (neon.q:qk_sha512_blocks_neon+19) */
-	vadd.i64 d3, d3, d0                         /* 1x upper[1].hi += before  (neon.q:qk_sha512_blocks_neon+20) */
-	vstr d3, [r0, #8]                           /* mem64[state + 8] = upper[1].hi  (neon.q:qk_sha512_blocks_neon+21) */
-	vldr d0, [r0, #16]                          /* before = mem64[state + 16]  (neon.q:qk_sha512_blocks_neon+19) */
-	vadd.i64 d5, d5, d0                         /* 1x upper[2].hi += before  (neon.q:qk_sha512_blocks_neon+20) */
-	vstr d5, [r0, #16]                          /* mem64[state + 16] = upper[2].hi  (neon.q:qk_sha512_blocks_neon+21) */
-	vldr d0, [r0, #24]                          /* before = mem64[state + 24]  (neon.q:qk_sha512_blocks_neon+19) */
-	vadd.i64 d7, d7, d0                         /* 1x upper[3].hi += before  (neon.q:qk_sha512_blocks_neon+20) */
-	vstr d7, [r0, #24]                          /* mem64[state + 24] = upper[3].hi  (neon.q:qk_sha512_blocks_neon+21) */
-	vldr d0, [r0, #32]                          /* before = mem64[state + 32]  (neon.q:qk_sha512_blocks_neon+19) */
-	vadd.i64 d16, d16, d0                       /* 1x lower[0].lo += before  (neon.q:qk_sha512_blocks_neon+20) */
-	vstr d16, [r0, #32]                         /* mem64[state + 32] = lower[0].lo  (neon.q:qk_sha512_blocks_neon+21) */
-	vldr d0, [r0, #40]                          /* before = mem64[state + 40]  (neon.q:qk_sha512_blocks_neon+19) */
-	vadd.i64 d18, d18, d0                       /* 1x lower[1].lo += before  (neon.q:qk_sha512_blocks_neon+20) */
-	vstr d18, [r0, #40]                         /* mem64[state + 40] = lower[1].lo  (neon.q:qk_sha512_blocks_neon+21) */
-	vldr d0, [r0, #48]                          /* before = mem64[state + 48]  (neon.q:qk_sha512_blocks_neon+19) */
-	vadd.i64 d20, d20, d0                       /* 1x lower[2].lo += before  (neon.q:qk_sha512_blocks_neon+20) */
-	vstr d20, [r0, #48]                         /* mem64[state + 48] = lower[2].lo  (neon.q:qk_sha512_blocks_neon+21) */
-	vldr d0, [r0, #56]                          /* before = mem64[state + 56]  (neon.q:qk_sha512_blocks_neon+19) */
-	vadd.i64 d22, d22, d0                       /* 1x lower[3].lo += before  (neon.q:qk_sha512_blocks_neon+20) */
-	vstr d22, [r0, #56]                         /* mem64[state + 56] = lower[3].lo  (neon.q:qk_sha512_blocks_neon+21) */
-	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_sha512_blocks_neon+23) */
-	bne .Lnext_block                            /* goto next_block if !=  (neon.q:qk_sha512_blocks_neon+24) */
+
+/* Add to the state */
+	vldr d0, [r0, #0]                           /* before = mem64[state + 0]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d1, d1, d0                         /* 1x upper[0].hi += before  (neon.q:qk_sha512_blocks_neon+23) */
+	vstr d1, [r0, #0]                           /* mem64[state + 0] = upper[0].hi  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d0, [r0, #8]                           /* before = mem64[state + 8]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d3, d3, d0                         /* 1x upper[1].hi += before  (neon.q:qk_sha512_blocks_neon+23) */
+	vstr d3, [r0, #8]                           /* mem64[state + 8] = upper[1].hi  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d0, [r0, #16]                          /* before = mem64[state + 16]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d5, d5, d0                         /* 1x upper[2].hi += before  (neon.q:qk_sha512_blocks_neon+23) */
+	vstr d5, [r0, #16]                          /* mem64[state + 16] = upper[2].hi  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d0, [r0, #24]                          /* before = mem64[state + 24]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d7, d7, d0                         /* 1x upper[3].hi += before  (neon.q:qk_sha512_blocks_neon+23) */
+	vstr d7, [r0, #24]                          /* mem64[state + 24] = upper[3].hi  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d0, [r0, #32]                          /* before = mem64[state + 32]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d16, d16, d0                       /* 1x lower[0].lo += before  (neon.q:qk_sha512_blocks_neon+23) */
+	vstr d16, [r0, #32]                         /* mem64[state + 32] = lower[0].lo  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d0, [r0, #40]                          /* before = mem64[state + 40]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d18, d18, d0                       /* 1x lower[1].lo += before  (neon.q:qk_sha512_blocks_neon+23) */
+	vstr d18, [r0, #40]                         /* mem64[state + 40] = lower[1].lo  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d0, [r0, #48]                          /* before = mem64[state + 48]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d20, d20, d0                       /* 1x lower[2].lo += before  (neon.q:qk_sha512_blocks_neon+23) */
+	vstr d20, [r0, #48]                         /* mem64[state + 48] = lower[2].lo  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d0, [r0, #56]                          /* before = mem64[state + 56]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d22, d22, d0                       /* 1x lower[3].lo += before  (neon.q:qk_sha512_blocks_neon+23) */
+	vstr d22, [r0, #56]                         /* mem64[state + 56] = lower[3].lo  (neon.q:qk_sha512_blocks_neon+24) */
+	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_sha512_blocks_neon+26) */
+	bne .Lnext_block                            /* goto next_block if !=  (neon.q:qk_sha512_blocks_neon+27) */
 .Ldone:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q1, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q2, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q3, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q8, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q9, #0                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q10, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q11, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q12, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q13, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q14, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vmov.i32 q15, #0                            /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	mov r12, sp                                 /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	mov r1, #5                                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	mov r12, sp                                 /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	mov r1, #5                                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	subs r1, r1, #1                             /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	bne 1b                                      /* return  (neon.q:qk_sha512_blocks_neon+26) */
-	ldr sp, [sp, #640]                          /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	subs r1, r1, #1                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	bne 1b                                      /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	ldr sp, [sp, #640]                          /* return  (neon.q:qk_sha512_blocks_neon+29) */
 	.cfi_def_cfa sp, 80
-	vpop {d8-d15}                               /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	vpop {d8-d15}                               /* return  (neon.q:qk_sha512_blocks_neon+29) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore 264
 	.cfi_restore 265
@@ -590,13 +626,13 @@ qk_sha512_blocks_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7}                        /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	pop {r4, r5, r6, r7}                        /* return  (neon.q:qk_sha512_blocks_neon+29) */
 	.cfi_def_cfa_offset 0
 	.cfi_restore r4
 	.cfi_restore r5
 	.cfi_restore r6
 	.cfi_restore r7
-	bx lr                                       /* return  (neon.q:qk_sha512_blocks_neon+26) */
+	bx lr                                       /* return  (neon.q:qk_sha512_blocks_neon+29) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha512_blocks_neon, . - qk_sha512_blocks_neon

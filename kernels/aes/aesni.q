@@ -4,6 +4,9 @@
 #
 # Bound       10 rounds for 16 bytes: 0.31 cycles a byte with two AES units, and 0.63 with one.
 
+target amd64
+macros closed
+
 const VECTOR = 16
 
 macro broadcast(to, block)
@@ -20,7 +23,7 @@ include "amd64.qi"
 function void qk_aes128_expand_aesni(uint64_t schedule[176], const uint8_t key[16])
   needs avx aes
 
-  expand_key()
+  expand_key(schedule, key)
   return
 end
 
@@ -33,5 +36,5 @@ function void qk_aes128_xor_aesni(uint8_t *out, const uint8_t *in, size_t len, c
   inplace out in
   opaque schedule from qk_aes128_expand
 
-  xor_stream(reg128, mem128)
+  xor_stream(reg128, mem128, out, in, len, schedule, counter, tweak)
 end

@@ -18,6 +18,9 @@
 # Bound. A round has 105 + 27 + 8 instructions in the arithmetic pipe. With 39 for the counters and 91 for the output,
 # 128 bytes take 9 * 140 + 105 + 130 = 1495 cycles, 11.7 a byte.
 
+target arm
+macros closed
+
 include "neon-sbox.qi"
 include "../stream/neon-xor.qi"
 
@@ -49,6 +52,7 @@ int32 round_key, order_at
 stack128 parking[11]
 
 macro sub_bytes()
+  step "SubBytes"
   reg128 sums[8], b[9], n[4], e[9]
   const a = sums[:2] + [state[0]] + sums[2:]
   const parked = [a[i] for i in [0, 3, 6, 7, 8, 2]] + [b[i] for i in [0, 3, 6, 7, 8]]     # the first to be made
@@ -68,6 +72,7 @@ end
 
 # With s' for the byte one row down and t = s + s', MixColumns gives 2 t + s' + t''. Then AddRoundKey.
 macro mix_columns_and_add_key(odd)
+  step "MixColumns and AddRoundKey"
   reg128 order, t[8]
   int32 at
   order aligned= mem128[order_at]; order_at += 16
@@ -103,6 +108,7 @@ stack128 whitened, last_key             # the counter's fixed bytes XOR tweak XO
 stack256 patterns                       # the low three bits, as last bytes of planes; a mask of the late blocks
 
 macro prepare(schedule, counter, tweak)
+  step "Tweak the keys, and find the counters' patterns"
   reg128 block, mask, key
   int32 at, s, bits, zero
   mask = mem128[tweak]
@@ -138,6 +144,7 @@ macro prepare(schedule, counter, tweak)
 end
 
 macro slice_counters()
+  step "Slice the counters"
   reg128 early, counts
   reg64 late, low_bits[3], is_late
   int32 at, word
@@ -172,6 +179,7 @@ end
 
 # Transposes the 8 by 8 bits at each byte's place, so that planes become blocks.
 macro unslice()
+  step "From planes to blocks"
   for distance, bits in [[1, 0x55], [2, 0x33], [4, 0x0f]]
     reg128 mask
     16x mask = bits
@@ -188,6 +196,7 @@ macro unslice()
 end
 
 macro finish_blocks()
+  step "Output"
   reg128 order, key
   int32 at
   unslice()
@@ -212,8 +221,7 @@ function void qk_aes128_xor_neon(uint8_t *out, const uint8_t *in, size_t len, co
   inplace out in
   opaque schedule from qk_aes128_expand
 
-  const target = out
-  int32 turns
+  int32 source, turns
   =? len - 0
   goto done if =
   source = in
@@ -228,6 +236,7 @@ batch:
 two_rounds:
   schedule cortex-a8
     for odd in [1, 0]
+      step "Round {2 - odd} of a turn"
       sub_bytes()
       mix_columns_and_add_key(odd)
     end
@@ -235,20 +244,23 @@ two_rounds:
   =? turns -= 1
   goto two_rounds if !=
   schedule cortex-a8
+    step "Round 9"
     sub_bytes()
     mix_columns_and_add_key(1)
+    step "Round 10"
     sub_bytes()
     finish_blocks()
   end
   =? unsigned<? len -= 128
   goto partial if unsigned<
-  xor_rows(state)
+  xor_rows(out, source, state)
   goto batch if !=
   goto done
 partial:
+  step "The last bytes"
   =? len & 64
   goto last_bytes if =
-  xor_rows(state[:4])
+  xor_rows(out, source, state[:4])
   for i in range(4)
     state[i] = state[i + 4]
   end
@@ -256,7 +268,7 @@ last_bytes:
   for size in [32, 16, 8, 4, 2, 1]
     =? len & size
     goto next if =
-    xor_piece(state, size)
+    xor_piece(out, source, state, size)
   next:
   end
 done:
@@ -267,6 +279,7 @@ end
 
 # SubWord on all eight bytes of `word`, without the constant. Only the low bit of each byte of a plane counts here.
 macro sub_word(word)
+  step "SubWord"
   reg64 x[8], sums[8], b[9], n[4], e[9]
   const a = sums[:2] + [x[0]] + sums[2:]
   x[0] = word
@@ -289,6 +302,7 @@ table uint32 round_constants = [0x63636363 ^ c for c in [1, 2, 4, 8, 16, 32, 64,
 
 # Each word becomes the sum of itself, the words before it, and SubWord(RotWord(word 3)) + the round constant.
 macro next_key(key, constant_at)
+  step "The next round key"
   reg128 zero, shifted, added
   reg64 word
   2x word = key[3]
@@ -325,6 +339,7 @@ again:
   =? rounds -= 1
   goto last if =
   schedule cortex-a8
+    step "Slice the round key"
     order aligned= mem128[order_at]; order_at += 16
     permute(ordered, folded, order)
     for i in range(8)

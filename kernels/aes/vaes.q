@@ -10,6 +10,9 @@
 #             length, in pieces that do not depend on each other, so the processor overlaps them.
 # Bound       10 rounds at 2 a cycle for 32 bytes: 0.156 cycles a byte. The 4 other operations fit in the other pipes.
 
+target amd64
+macros closed
+
 const VECTOR = 32
 
 macro broadcast(to, block)
@@ -26,7 +29,7 @@ include "amd64.qi"
 function void qk_aes128_expand_vaes(uint64_t schedule[176], const uint8_t key[16])
   needs avx aes
 
-  expand_key()
+  expand_key(schedule, key)
   return
 end
 
@@ -39,5 +42,5 @@ function void qk_aes128_xor_vaes(uint8_t *out, const uint8_t *in, size_t len, co
   inplace out in
   opaque schedule from qk_aes128_expand
 
-  xor_stream(reg256, mem256)
+  xor_stream(reg256, mem256, out, in, len, schedule, counter, tweak)
 end

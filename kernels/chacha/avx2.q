@@ -19,6 +19,8 @@
 # Vectors alone do not reach their 32, because operations find their pipe taken, so the ninth block is free unless
 # another thread shares the core's issue slots. One or two blocks are a chain of 20 x 14 steps, 280 cycles.
 
+target amd64
+
 include "avx2-cipher.qi"
 include "../stream/avx2-walk.qi"
 
@@ -32,21 +34,24 @@ function void qk_chacha_xor_avx2(uint8_t *out, const uint8_t *in, size_t len, co
   inplace out in
   requires rounds % 2 == 0 && rounds >= 2 && rounds <= 20
 
-  short_walk()
+  short_walk(out, in, len, key, position, rounds)
 when len > 128
-  walk()
+  walk(out, in, len, key, position, rounds)
 end
 
 # HChaCha20: 20 rounds with `in` as the position, and then the first and the last row with no feed-forward.
 function void qk_chacha_subkey_avx2(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
   needs avx2 bmi2
 
+  step "Load the rows"
   rounds_left = 20
   load_rows(row[:1], key, in)
+  step "Twenty rounds"
   align 32
 double_round:
   rows_double_round(1)
   repeat_from(double_round)
+  step "Store the first and the last row"
   mem128[out] = row[0][0]
   mem128[out + 16] = row[0][3]
   return

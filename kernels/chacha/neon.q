@@ -20,6 +20,9 @@
 #                 1 + 1    32 of latency                                5.00
 #                 0 + 1    18 of issue slots                            5.63
 
+target arm
+macros closed
+
 const SIGMA_WORDS, KEY_WORDS, POSITION_WORDS = [range(4), range(4, 12), range(12, 16)]
 const COUNTER_ROW = 3
 const MAC_KEY_SPAN = 64
@@ -56,7 +59,7 @@ reg64 by_8
 reg128 unrotated[3]
 
 # From columns to diagonals, or back. Row b is finished last, so it is the one that stays.
-macro turn(a_cycle, c_cycle, d_cycle)
+macro turn(odd, a, c, d, a_cycle, c_cycle, d_cycle) uses now
   if odd
     beside(a_cycle, a = a[1,2,3,0])
     beside(c_cycle, c = c[3,0,1,2])
@@ -68,7 +71,7 @@ macro turn(a_cycle, c_cycle, d_cycle)
 end
 
 # No two lines want the same pipe in the same cycle modulo 14.
-macro round_among_others(a, b, c, d, t)
+macro round_among_others(odd, a, b, c, d, t) uses now
   at(0, 4x a += b)
   at(2, d ^= a)
   beside(5, 8x d = reverse32(d))                # d <<<= 16
@@ -84,14 +87,14 @@ macro round_among_others(a, b, c, d, t)
   at(29, t = b ^ c)
   at(33, 4x b = t << 7)                         # b = t <<< 7
   at(37, 4x b += t unsigned>> 25)
-  turn(31, 35, 30)
+  turn(odd, a, c, d, 31, 35, 30)
 end
 
 # A block alone mostly waits, so it spends instructions to save latency: the two parts of a rotated b are added to a
 # one by one, and joined meanwhile. Between rounds b is those two parts.
 reg128 high_bits, low_bits
 
-macro round_alone(a, b, c, d, t)
+macro round_alone(odd, a, b, c, d, t) uses now
   at(0, 4x a += high_bits)
   at(1, b = high_bits | low_bits)
   at(2, 4x a += low_bits)
@@ -111,21 +114,22 @@ macro round_alone(a, b, c, d, t)
   at(27, t = b ^ c)
   at(30, 4x high_bits = t << 7)
   at(31, 4x low_bits = t unsigned>> 25)
-  turn(27, 30, 26)
+  turn(odd, a, c, d, 27, 30, 26)
 end
 
-macro vector_round(width, block, odd)
+macro vector_round(width, block, odd) uses now
   const a, b, c, d = row[block]
   if width == 1
-    round_alone(a, b, c, d, unrotated[block])
+    round_alone(odd, a, b, c, d, unrotated[block])
   else
-    round_among_others(a, b, c, d, unrotated[block])
+    round_among_others(odd, a, b, c, d, unrotated[block])
   end
 end
 
 # ---- Into the rounds and out of them
 
 macro vector_input(key, position)
+  step "Read the input block"
   int32 p
   p = &sigma
   input[3] = mem128[position]
@@ -134,6 +138,7 @@ macro vector_input(key, position)
 end
 
 macro vector_start(width)
+  step "Start the NEON blocks"
   reg128 minus_one                              # in the counter's place
   int32 p
   p = &left_by_8

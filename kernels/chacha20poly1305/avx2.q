@@ -14,12 +14,16 @@
 # blocks is about 210 instructions, 35 cycles, and the MAC's chain takes 33. With the output that makes 0.74 cycles a
 # byte. The cipher alone takes longer than that, so the MAC of all but one pass is free.
 
+target amd64
+macros closed
+
 const KEY_BYTES = 64
 const MARKER = 0
 
 stack64 ad_start, ad_length
 
 macro hash_prefix()
+  step "Hash the associated data"
   next = ad_start
   limit = ad_length
   limit &= -16
@@ -28,6 +32,7 @@ macro hash_prefix()
 end
 
 macro hash_suffix()
+  step "Hash the lengths"
   step(ad_length, length)
 end
 
@@ -35,7 +40,7 @@ include "../chacha/avx2-cipher.qi"
 include "../poly1305/avx2-fused.qi"
 
 # The nonce's first word stands where the kernel counts the high half of its blocks, and no carry reaches it.
-macro chacha20poly1305(opening)
+macro chacha20poly1305(opening, out, tag, in, len, ad, adlen, nonce, key)
   int64 t, position
   stack128 block_0
   ad_start = ad
@@ -46,7 +51,7 @@ macro chacha20poly1305(opening)
   t = mem64[nonce + 4]
   block_0[1] = t
   position = &block_0
-  encrypt_and_hash(opening, position)
+  encrypt_and_hash(opening, out, tag, in, len, key, position)
 end
 
 # Encrypts in to out, and writes the tag of ad and the ciphertext. len is at most 2^38 - 64.
@@ -59,7 +64,7 @@ function void qk_chacha20poly1305_seal_avx2(uint8_t *out, uint8_t tag[16], const
   reads ad[adlen]
   inplace out in
 
-  chacha20poly1305(0)
+  chacha20poly1305(0, out, tag, in, len, ad, adlen, nonce, key)
 end
 
 # Decrypts in to out, forged or not, and writes the tag that ad and in should have. The caller compares it in constant
@@ -73,5 +78,5 @@ function void qk_chacha20poly1305_open_avx2(uint8_t *out, uint8_t tag[16], const
   reads ad[adlen]
   inplace out in
 
-  chacha20poly1305(1)
+  chacha20poly1305(1, out, tag, in, len, ad, adlen, nonce, key)
 end

@@ -16,6 +16,9 @@
 # Bound. A round is 7 products and 178 other operations for four pipes, 501 cycles. With the last three sums that is
 # 8,500 cycles, then a division.
 
+target amd64
+macros closed
+
 include "avx2-points.qi"
 include "avx2-base-table.qi"
 
@@ -46,6 +49,7 @@ end
 
 # Looks up the entry for the lowest digit in each lane. Nibbles 8 to 15 take entries 0 to 7, and 7 to 0 their negatives.
 macro look_up(entry, round)
+  step "Look up the entries"
   reg256 nibbles, positive, choices[3], a, b, t
   nibbles = digits
   4x positive = nibbles << 60
@@ -79,6 +83,7 @@ end
 
 # (X, Y, Z, T) += an entry, in each lane. The numbers are sizes.
 macro add_entry(entry)
+  step "Add the entries"
   stack256 B[5], E[5], F[5], G[5], H[5]
   copy(left, Y)
   add(left, left, X)
@@ -137,6 +142,7 @@ next_round:
 
   # All four sums in cached form, at sizes (2, 3, 1, 2), and then one after another onto the first
   stack256 cached[4][5]
+  step "Add the four lanes"
   copy(left, T)
   load_constants(right, [2 * D % P] * 4)
   call product
@@ -160,6 +166,7 @@ end
 
 # final = scalar * B. Without bit 255 the scalar leaves room for the offset, which is below 2^253.
 macro multiply_base(scalar)
+  step "The digits of the scalar"
   int64 word[4]
   reg128 half[2]
   reg256 t

@@ -10,6 +10,9 @@
 # Bound. A doubling is 513 vector operations for four pipes and a sum 572: 44,000 cycles for 253 of the one and about
 # 80 of the other. The root's 251 squarings take 15 multiplications each, and a division ends the work.
 
+target amd64
+macros closed
+
 include "avx2-points.qi"
 include "avx2-odd-table.qi"
 
@@ -62,6 +65,7 @@ end
 # x^2 = u / v, where u = y^2 - 1 and v = d y^2 + 1. Try x = u (u v)^((p - 5) / 8), for which v x^2 is u times a fourth
 # root of unity. If that is 1, x is right; if it is -1, x lacks a factor sqrt(-1); otherwise u / v is no square.
 macro decode(address, failure)
+  step "Decode"
   stack64 x[5], y[5], u[5], v[5], check[5], last_byte
   int64 t
   t = mem8[address + 31]
@@ -126,6 +130,7 @@ end
 # After a digit, what is left to write is the higher bits plus a carry. The next digit stands at the first bit that
 # differs from the carry, and takes a whole window.
 macro recode(digits, address, window)
+  step "Recode {digits}"
   stack512 bits
   reg256 t
   int64 from, to, place, borrowed, word, skip
@@ -175,6 +180,7 @@ end
 
 # a_multiples = A, 3 A, ... in cached form, for the extended point A in `left`.
 macro make_multiples()
+  step "The multiples of A"
   int64 entry, stop
   stack256 point[5], twice[5]
   copy(point, left)
@@ -204,6 +210,7 @@ end
 
 # Adds `sign` times the digit at `place` times a point to the extended point in hand, from that point's odd multiples.
 macro add_digit(digits, place, multiples, sign)
+  step "Add a digit of {digits}"
   int64 digit, entry, start
   start = &digits
   digit = *(int8 *) (start + place)

@@ -18,6 +18,8 @@
 # Bound. The arithmetic pipe is busy for 711 cycles in a doubling, 1002 in an addition and 908 in an affine one, and
 # for 180 in reading a comb.
 
+target arm
+
 include "../field25519/neon.qi"
 include "neon-tables.qi"
 include "neon-points.qi"
@@ -46,6 +48,7 @@ function void qk_ed25519_montgomery_neon(uint8_t u[32], const uint8_t scalar[32]
   out_address = u
   scalar_at = scalar
   call multiply_base
+  step "(1 + y) / (1 - y)"
   load(f, point_f)
   load(h, point_h)
   butterfly(above, below, f, h)         # size 6 at most

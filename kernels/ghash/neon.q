@@ -22,6 +22,9 @@
 # Bound. A turn has 32 * 3 instructions in the arithmetic pipe for the matrices, 8 for the a b, and 6 to reduce y and
 # add it: 110 cycles, 3.44 a byte.
 
+target arm
+macros closed
+
 const DIAGONALS = [i ^ i >> 1 for i in range(8)]        # in Gray's order
 
 # The key material. The sums of the s t, for one block and for two, stand where a walk through the matrices meets them.
@@ -66,6 +69,7 @@ end
 
 # The high byte of a column's sum belongs to that column, and the low byte to the next.
 macro reduce(y)
+  step "Reduce"
   const low, high = sums
   16x unzip low high
   times_x8(y, low)
@@ -92,6 +96,7 @@ end
 
 # Adds the (a + t)(b + s) of x and the matrix at `at` to the sums, and leaves `at` behind the matrix.
 macro add_matrix_product(x, at)
+  step "The matrix times {x}"
   for step in range(8)
     if step > 0
       exchange(x, DIAGONALS[step] ^ DIAGONALS[step - 1])
@@ -108,6 +113,7 @@ end
 
 # Adds the total of the eight lanes of `ab` to every column.
 macro add_to_all_columns(ab)
+  step "Add the a b to all columns"
   reg128 other
   other = ab[2,3]ab[0,1]
   ab ^= other
@@ -161,6 +167,7 @@ end
 
 # The last 1 to 15 bytes, from the back, so that nothing behind them is read.
 macro load_partial_block()
+  step "Load the partial block"
   reg128 zero
   zero = 0
   block = 0
@@ -177,6 +184,7 @@ end
 macro hash_message()
   unsigned<? left -= 32
   goto rest if unsigned<
+  step "Two blocks"
 pair:
   schedule cortex-a8 vector=24
     reg128 first, second
@@ -189,6 +197,7 @@ pair:
   end
   unsigned<? left -= 32
   goto pair if !unsigned<
+  step "The rest"
 rest:
   =? left & 16
   goto partial if =
@@ -237,6 +246,7 @@ function void qk_ghash_whole_neon(uint8_t y[16], const uint8_t *m, size_t len, c
   sums[0] = 0
   sums[1] = 0
   hash_message()
+  step "The block of lengths"
   low = len << 3
   high = len unsigned>> 29
   block.lo = low, high
@@ -251,6 +261,7 @@ end
 
 # Afterwards byte l of each half of rows[d] is the one that was in rows[l XOR d].
 macro to_diagonals(rows)
+  step "From rows to diagonals"
   for bit in [1, 2, 4]
     reg128 mask
     2x mask = {[0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000][bit / 2]}
@@ -268,6 +279,7 @@ end
 # and rows 8 to 15 the other way round.
 int32 matrix
 subroutine write_matrix
+  step "The matrix"
   reg128 rows[8], next
   int32 half
   over_x(next, block)
@@ -289,6 +301,7 @@ end
 
 # For x = 0 the (a + t)(b + s) are just the s t. Adds those of one matrix to the sums, and stores the sums.
 macro write_offset(offset)
+  step "The sum of the s t"
   reg128 zero
   int32 at
   zero = 0

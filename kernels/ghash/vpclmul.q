@@ -11,13 +11,15 @@
 #             message, its partial block and the block of lengths make one last batch, with one reduction.
 # Bound       15 * 3 + 2 products of 2 cycles for 480 bytes: 0.196 cycles a byte.
 
+target amd64
+
 include "amd64.qi"
 
 # The powers of the key h.
 function void qk_ghash_expand_vpclmul(uint64_t powers[128], const uint8_t h[16])
   needs avx pclmul
 
-  expand_key(reg128, mem128, 16)
+  expand_key(reg128, mem128, 16, powers, h)
 end
 
 # y = (y XOR block) * h for each block of m. Zeros fill a partial last block.
@@ -27,7 +29,7 @@ function void qk_ghash_absorb_vpclmul(uint8_t y[16], const uint8_t *m, size_t le
   reads m[len]
   opaque powers from qk_ghash_expand
 
-  absorb(reg256, mem256, 32, 0)
+  absorb(reg256, mem256, 32, 0, y, m, len, powers)
 end
 
 # The same from y = 0, and with GCM's last block for m as associated data.
@@ -36,5 +38,5 @@ function void qk_ghash_whole_vpclmul(uint8_t y[16], const uint8_t *m, size_t len
   reads m[len]
   opaque powers from qk_ghash_expand
 
-  absorb(reg256, mem256, 32, 1)
+  absorb(reg256, mem256, 32, 1, y, m, len, powers)
 end

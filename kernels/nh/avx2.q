@@ -12,6 +12,9 @@
 # Bound. 32 bytes take a shuffle, and in each pass two additions, a shift and a multiplication: 17 instructions. With
 # four vector pipes that is 0.133 cycles a byte, and with three 0.177.
 
+target amd64
+macros closed
+
 const TURN = 4                          # pairs of blocks in a turn of the loop
 const KEY_BYTES = 1072
 
@@ -47,6 +50,7 @@ end
 
 # Adds neighbouring lanes, two passes to a register, and then the registers' halves.
 macro store_sums(out)
+  step "Add the lanes and store the sums"
   reg256 both[2], left, right
   for i in range(2)
     left = unpack low qwords of sum[2 * i] and sum[2 * i + 1]
@@ -70,6 +74,7 @@ function void qk_nh_chunks_avx2(uint8_t *sums, const uint8_t *m, size_t chunks, 
   stack8704 paired_key                  # KEY_BYTES, rounded up to whole registers
   reg256 ring[4], x                     # key blocks i and i + 1 are in ring[i % 4]
   int64 first_key, k, last_turn
+  step "Put the key's words in pairs"
   first_key = &paired_key
   for at in range(0, KEY_BYTES, 32)
     const inside = min(at, KEY_BYTES - 32)
@@ -78,11 +83,13 @@ function void qk_nh_chunks_avx2(uint8_t *sums, const uint8_t *m, size_t chunks, 
   end
   last_turn = first_key + 1024
 
+  step "Start a chunk"
 next_chunk:
   k = first_key
   ring[0] = mem256[k]
   ring[1] = mem256[k + 16]
   clear_sums()
+  step "Four passes"
   align 32
 next_turn:
   for i in range(0, 2 * TURN, 2)
@@ -96,6 +103,7 @@ next_turn:
   =? k - last_turn
   goto next_turn if !=
 
+  step "End the chunk"
   store_sums(sums)
   sums += 32
   =? chunks -= 1
@@ -112,6 +120,7 @@ function void qk_nh_blocks_avx2(uint8_t sums[32], const uint8_t *m, size_t block
   reg256 early, late, block, keys[2], left, right
   early = 0
   late = 0
+  step "Four passes over a block"
 next_block:
   2x block = mem128[m]
   load_paired(block, block)
@@ -123,6 +132,7 @@ next_block:
   =? blocks -= 1
   goto next_block if !=
 
+  step "Add the lanes and store the sums"
   left = unpack low qwords of early and late
   right = unpack high qwords of early and late
   4x left += right

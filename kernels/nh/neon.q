@@ -11,6 +11,9 @@
 #
 # Bound. Of the 64 block passes in a turn, NEON has 56 at 3 cycles each: 168 cycles for 256 bytes, 0.66 a byte.
 
+target arm
+macros closed
+
 const TURN = 16                         # blocks in a turn of the loop
 const ARM_SHARE = 2                     # the ARM unit has the last pass of one block in so many
 
@@ -19,6 +22,7 @@ reg128 ring[4]                          # key block i is in ring[i % 4]
 int32 k                                 # the next key block for the ring
 
 macro start_chunk(key)
+  step "Start a chunk"
   k = key
   for j in range(3)
     ring[j] = mem128[k]; k += 16
@@ -29,6 +33,7 @@ macro start_chunk(key)
 end
 
 macro vector_passes(m, i, passes)
+  step "Block {i} in NEON"
   reg128 block
   block = mem128[m]; m += 16
   ring[(i + 3) % 4] = mem128[k]; k += 16
@@ -41,6 +46,7 @@ end
 
 # One pass over the block at words + offset, with the key block at key_words + offset.
 macro integer_pass(high, low, words, key_words, offset)
+  step "Last pass of block {offset / 16} in the ARM unit"
   for at in [offset, offset + 4]
     int32 x, y, a, b
     x = mem32[words + at]
@@ -54,6 +60,7 @@ macro integer_pass(high, low, words, key_words, offset)
 end
 
 macro store_sums(out)
+  step "Add the lanes and store the sums"
   for pair in [sum[:2], sum[2:]]
     reg128 both
     const first, second = pair

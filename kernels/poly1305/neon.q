@@ -28,6 +28,9 @@
 # a later pass 28 words, 7 times 2^128 and the lanes: both stay below 2^63.7. The other bounds stand beside the code
 # that keeps them, and test/bounds/test_poly1305_neon.py recomputes them all.
 
+target arm
+macros closed
+
 include "neon-words.qi"                 # a block at a time, on the integer unit
 include "neon-limbs.qi"                 # arithmetic in radix 2^26
 include "neon-powers.qi"                # the table
@@ -40,7 +43,7 @@ const LONG = 2304
 
 stack32 tag_address, key_address
 
-macro start()
+macro start(tag, key)
   tag_address = tag
   key_address = key
   load_r(block, key)
@@ -48,6 +51,7 @@ end
 
 # The tag is h plus the second half of the key, mod 2^128.
 macro write_tag()
+  step "Write the tag"
   int32 from, to
   from = key_address
   load_words(block, from, 16)
@@ -88,7 +92,7 @@ function void qk_poly1305_mac_neon(uint8_t tag[16], const uint8_t *m, size_t len
   reads m[len]
 
   schedule cortex-a8
-    start()
+    start(tag, key)
     keep_r(block)
     clear(h + carries)
   end
@@ -99,16 +103,16 @@ function void qk_poly1305_mac_neon(uint8_t tag[16], const uint8_t *m, size_t len
   end
   return
 when len >= MIDDLING
-  start()
+  start(tag, key)
   copy([in, left], [m, len])
   with_a_table(left, mac_in_passes)
 end
 
 stack32 c_address, length[2]
 
-macro start_aead()
+macro start_aead(tag, adlen, c, len, key)
   copy([c_address] + length, [c, adlen, len])
-  start()
+  start(tag, key)
   keep_r(block)
 end
 
@@ -129,6 +133,7 @@ subroutine aead_in_passes
   copy(kept_table, [table, top_row])
   call make_table
   clear(h)
+  step "The associated data"
   =? left - 0
   goto ad_done if =
   unsigned<? left - 64
@@ -142,6 +147,7 @@ short_ad:
   settle(h)
 ad_done:
 
+  step "The ciphertext and the lengths"
   copy([in, left], [c_address, length[1]])
   unsigned<? left - 32
   goto short_c if unsigned<
@@ -160,14 +166,15 @@ short_c:
   absorb_c_and_lengths(blocks_beside_table)
   settle_plus_five()
 c_done:
+  step "Finish"
   schedule cortex-a8
     write_tag()
     return_address = way_back
   end
 end
 
-macro long_aead(bytes)
-  start_aead()
+macro long_aead(bytes, tag, ad, adlen, c, len, key)
+  start_aead(tag, adlen, c, len, key)
   copy([in, left], [ad, adlen])
   with_a_table(bytes, aead_in_passes)
 end
@@ -180,7 +187,7 @@ function void qk_poly1305_aead_neon(uint8_t tag[16], const uint8_t *ad, size_t a
   reads c[len]
 
   schedule cortex-a8
-    start_aead()
+    start_aead(tag, adlen, c, len, key)
     clear(h + carries)
   end
   =? adlen - 0
@@ -194,9 +201,9 @@ ad_done:
   end
   return
 when len >= MIDDLING - 16               # the lengths are a block too
-  long_aead(len)
+  long_aead(len, tag, ad, adlen, c, len, key)
 when adlen >= MIDDLING
-  long_aead(adlen)
+  long_aead(adlen, tag, ad, adlen, c, len, key)
 end
 
 include "neon-kept.qi"                  # the same for a key that lives long

@@ -20,6 +20,8 @@
 # another thread shares the core's issue slots. One or two blocks are a chain of 20 x 16 steps, 320 cycles; in integer
 # registers a rotation is one step, and the chain has 240.
 
+target amd64
+
 include "avx2-cipher.qi"
 include "../stream/avx2-walk.qi"
 
@@ -33,9 +35,9 @@ function void qk_salsa_xor_avx2(uint8_t *out, const uint8_t *in, size_t len, con
   inplace out in
   requires rounds % 2 == 0 && rounds >= 2 && rounds <= 20
 
-  short_walk()
+  short_walk(out, in, len, key, position, rounds)
 when len > 128
-  walk()
+  walk(out, in, len, key, position, rounds)
 end
 
 # HSalsa20: 20 rounds with `in` as words 6 to 9, and then words 0, 5, 10, 15 and 6 to 9 with no feed-forward.
@@ -44,16 +46,19 @@ function void qk_salsa_subkey_avx2(uint8_t out[32], const uint8_t in[16], const 
 
   const source = SOURCE[:6] + [12, 13, 14, 15] + SOURCE[10:]
   const constants = [0, 5, 10, 15]      # come last, into the pointers' registers
+  step "Load the words"
   parked_out = out
   rounds_left = 20
   for i in LATE + [i for i in range(16) if i not in LATE + constants] + constants
     load_word(i, 4 * source[i], key, in)
     set_word_aside(i, LATE)
   end
+  step "Twenty rounds"
   align 32
 double_round:
   block_double_round()
   repeat_from(double_round)
+  step "Store eight of the words"
   word[8] = word_aside[8]
   out = parked_out
   for i, words in enumerate([[0, 5], [10, 15], [6, 7], [8, 9]])

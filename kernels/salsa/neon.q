@@ -26,6 +26,9 @@
 #                 1 + 1    36 of latency                                5.63
 #                 0 + 1    20 of issue slots                            6.25
 
+target arm
+macros closed
+
 const SIGMA_WORDS, KEY_WORDS, POSITION_WORDS = [[0, 5, 10, 15], [1, 2, 3, 4, 11, 12, 13, 14], [8, 9, 6, 7]]
 const COUNTER_ROW = 2
 const MAC_KEY_SPAN = 32
@@ -62,7 +65,7 @@ reg128 sums[3], parts[3]
 
 # word ^= (y + z) <<< rotation. The two parts of a rotated sum have no bit in common, so adding them joins them. That
 # saves an instruction, but only three blocks can afford the wait.
-macro vector_step(start, word, y, z, rotation)
+macro vector_step(width, block, start, word, y, z, rotation) uses now
   const sum, part = [sums[block], parts[block]]
   at(start, 4x sum = y + z)
   at(start + 3, 4x part = sum << rotation)
@@ -76,20 +79,21 @@ macro vector_step(start, word, y, z, rotation)
   end
 end
 
-macro vector_round(width, block, odd)
+macro vector_round(width, block, odd) uses now
   const a, b, c, d = [row[block][i] for i in ([0, 3, 2, 1] if odd else [0, 1, 2, 3])]
   beside(0, d = d[3,0,1,2])
   beside(6, b = b[1,2,3,0])
   beside(18, c = c[2,3,0,1])
-  vector_step(3, b, a, d, 7)
-  vector_step(3 + STEP[width], c, b, a, 9)
-  vector_step(3 + 2 * STEP[width], d, c, b, 13)
-  vector_step(3 + 3 * STEP[width], a, d, c, 18)
+  vector_step(width, block, 3, b, a, d, 7)
+  vector_step(width, block, 3 + STEP[width], c, b, a, 9)
+  vector_step(width, block, 3 + 2 * STEP[width], d, c, b, 13)
+  vector_step(width, block, 3 + 3 * STEP[width], a, d, c, 18)
 end
 
 # ---- Into the rounds and out of them. The comments give the words that each result holds.
 
 macro vector_input(key, position)
+  step "Read the input block"
   reg128 k[2], constant
   int32 p
   p = &sigma_reversed
@@ -105,6 +109,7 @@ end
 
 # The blocks part ways while the counter's two words are still one 64-bit lane.
 macro vector_start(width)
+  step "Start the NEON blocks"
   const a, d, c, b = row[0]
   reg128 minus_one                                      # in the counter's place
   a.lo = input[0].lo                                    # 0 1
@@ -134,6 +139,7 @@ macro vector_start(width)
 end
 
 macro vector_finish(width, block)
+  step "Put block {block} in order"
   const a, d, c, b = row[block]
   reg128 second
   4x transpose a b                                      # 0 1 10 11, 5 6 15 12

@@ -14,6 +14,9 @@
 # operations, 40 cycles; with its three blocks it is about 250 instructions, 42 cycles, and the MAC's chain takes 33.
 # With the output that makes 0.86 cycles a byte. The vectors set the pace, so the MAC of all but one pass is free.
 
+target amd64
+macros closed
+
 const KEY_BYTES = 32
 const MARKER = 1
 
@@ -26,14 +29,14 @@ end
 include "../salsa/avx2-cipher.qi"
 include "../poly1305/avx2-fused.qi"
 
-macro secretbox(opening)
+macro secretbox(opening, out, tag, in, len, nonce, key)
   int64 t, position
   stack128 block_0
   mem64[&block_0] = 0
   t = mem64[nonce]
   block_0[1] = t
   position = &block_0
-  encrypt_and_hash(opening, position)
+  encrypt_and_hash(opening, out, tag, in, len, key, position)
 end
 
 # Encrypts in to out, and writes the tag of the ciphertext. key is the subkey from HSalsa20, and nonce the last
@@ -45,7 +48,7 @@ function void qk_secretbox_seal_avx2(uint8_t *out, uint8_t tag[16], const uint8_
   reads in[len]
   inplace out in
 
-  secretbox(0)
+  secretbox(0, out, tag, in, len, nonce, key)
 end
 
 # Decrypts in to out, forged or not, and writes the tag that in should have. The caller compares it in constant time
@@ -57,5 +60,5 @@ function void qk_secretbox_open_avx2(uint8_t *out, uint8_t tag[16], const uint8_
   reads in[len]
   inplace out in
 
-  secretbox(1)
+  secretbox(1, out, tag, in, len, nonce, key)
 end

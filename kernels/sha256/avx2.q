@@ -11,6 +11,9 @@
 # Bound       There is no rotation, so a big sigma is 6 shifts and 5 XORs. A round is 35 operations and a word of the
 #             schedule 21. On four pipes that is 812 cycles for eight blocks, and 544 for eight padding blocks.
 
+target amd64
+macros closed
+
 include "constants.qi"
 
 table uint32 initial = INITIAL
@@ -42,6 +45,7 @@ end
 
 # Maj(a, b, c) = b ^ ((a ^ b) & (b ^ c)), and this round's a ^ b is the next one's b ^ c.
 macro round(t, with_word)
+  step "Round {t} of a turn"
   const a, b, c, d, e, f, g, h = [state[(i - t) % 8] for i in range(8)]
   const a_b, b_c = [difference[t % 2], difference[1 - t % 2]]
   reg256 k, choice
@@ -66,6 +70,7 @@ macro round(t, with_word)
 end
 
 macro make_word(t)
+  step "W[t + {t}]"
   reg256 w, w15, w2
   w = mem256[here + {32 * (t - 16)}]
   8x w += mem256[here + {32 * (t - 7)}]
@@ -99,6 +104,7 @@ again:
 end
 
 macro begin_block(constants)
+  step "Save the state"
   for x, place in zip(state, saved)
     place = x
   end
@@ -107,6 +113,7 @@ macro begin_block(constants)
 end
 
 macro end_block()
+  step "Add the saved state"
   for x, place in zip(state, saved)
     8x x += place
   end
@@ -124,6 +131,7 @@ end
 
 # The block that pads 64 bytes has a constant schedule.
 macro compress_padding()
+  step "The padding block"
   table uint32 sums = [(k + w) % 2 ** 32 for k, w in zip(K, PADDING)]
   begin_block(sums)
   rounds(64, 0, 0)
@@ -176,6 +184,7 @@ macro put_words(first, v)
 end
 
 macro load_block(p, size, form)
+  step "Load the blocks"
   reg256 v[4]
   for offset in range(0, size, 16)
     load_columns(v, p, offset, size, form)
@@ -185,6 +194,7 @@ end
 
 # The last words of a block, from `first` on, are these.
 macro put_constants(first, values)
+  step "The constant words"
   table uint32 listed = values
   reg256 x
   for i in range(len(values))
@@ -194,16 +204,19 @@ macro put_constants(first, values)
 end
 
 macro load_states(p)
+  step "Load the states"
   load_columns(state[:4], p, 0, 32, WORDS)
   load_columns(state[4:], p, 16, 32, WORDS)
 end
 
 macro store_states(p, form)
+  step "Store the states"
   store_columns(p, 0, 32, state[:4], form)
   store_columns(p, 16, 32, state[4:], form)
 end
 
 macro same_state(p)
+  step "Start every lane from one state"
   for i, x in enumerate(state)
     8x x = mem32[p + {4 * i}]
   end
@@ -211,7 +224,7 @@ end
 
 # ---- The functions
 
-macro hash_each(size)
+macro hash_each(size, digests, m, count)
   if size == 32
     put_constants(8, [0x80000000] + [0] * 6 + [256])
   end
@@ -237,7 +250,7 @@ function void qk_sha256_hash32_avx2(uint8_t *digests, const uint8_t *m, size_t c
   inplace digests m
   requires count % 8 == 0 && count > 0
 
-  hash_each(32)
+  hash_each(32, digests, m, count)
   return
 end
 
@@ -249,7 +262,7 @@ function void qk_sha256_hash64_avx2(uint8_t *digests, const uint8_t *m, size_t c
   inplace digests m
   requires count % 8 == 0 && count > 0
 
-  hash_each(64)
+  hash_each(64, digests, m, count)
   return
 end
 
@@ -284,6 +297,7 @@ function void qk_sha256_abreast_avx2(uint32_t *states, const uint8_t *m, size_t 
   load_states(states)
 again:
   for offset in range(0, 64, 16)
+    step "Load words {offset / 4} to {offset / 4 + 3}"
     low = m + offset
     for x in v
       high = low + stride * 4
@@ -316,6 +330,7 @@ function void qk_sha256_chains_avx2(uint32_t *chains, size_t count, const uint32
   int64 left
 
   put_constants(10, [0] * 5 + [8 * (64 + 22 + 16)])
+  step "Load eight chains"
 eight_chains:
   load_columns(v, chains, 0, 48, WORDS)
   put_words(0, v)
@@ -325,6 +340,7 @@ eight_chains:
   load_columns(value, chains, 32, 48, WORDS)
   left = steps
 
+  step "One step"
 step:
   kept_counter = counter
   8x part = value[0] unsigned>> 16
@@ -346,6 +362,7 @@ step:
   =? left -= 1
   goto step if !=
 
+  step "Store the chains"
   store_columns(chains, 32, 48, value, WORDS)
   load_columns(v, chains, 16, 48, WORDS)
   store_columns(chains, 16, 48, [v[0], counter, v[2], v[3]], WORDS)

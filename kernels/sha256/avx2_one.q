@@ -8,6 +8,9 @@
 # Schedule    Three turns of 16 rounds that also make 16 words, then 16 rounds alone.
 # Bound       A round is 22 operations and two copies. On four ALUs that is 352 cycles a block, 5.5 a byte.
 
+target amd64
+macros closed
+
 include "constants.qi"
 
 table uint32 constants = K
@@ -30,6 +33,7 @@ end
 # The two terms of Ch have no bit in common, and are added one by one. Maj(a, b, c) = b ^ ((a ^ b) & (b ^ c)), and this
 # round's a ^ b is the next one's b ^ c.
 macro round(t)
+  step "Round {t} of 16"
   const a, b, c, d, e, f, g, h = [state_word[(i - t) % 8] for i in range(8)]
   const a_b, b_c = [difference[t % 2], difference[1 - t % 2]]
   int64 term
@@ -71,6 +75,7 @@ end
 
 # Four more words replace the oldest. The upper two depend on the lower two, so sigma1 is taken half by half.
 macro four_words(n)
+  step "Four more words"
   const w16, w12, w8, w4 = [w[(n + i) % 4] for i in range(4)]
   reg128 w15, w7, w2
   w15 = (w12 w16) >> 32
@@ -99,11 +104,13 @@ function void qk_sha256_blocks_avx2(uint32_t state[8], const uint8_t *m, size_t 
   stack64 kept_state, kept_blocks
   int64 last
 
+  step "Load the state"
   kept_state = state
   kept_blocks = blocks
   for i, x in enumerate(state_word)
     x = mem32[state + {4 * i}]
   end
+  step "Load a block"
 block:
   next_constant = &constants
   for n, x in enumerate(w)
@@ -114,6 +121,7 @@ block:
   (uint32) difference[1] = state_word[1]
   (uint32) difference[1] ^= state_word[2]
 
+  step "Rounds 0 to 47"
 sixteen_words:
   next_constant += 64
   for n in range(4)
@@ -128,9 +136,11 @@ sixteen_words:
   =? next_constant - last
   goto sixteen_words if !=
 
+  step "Rounds 48 to 63"
   for n in range(4)
     four_rounds(n)
   end
+  step "Add to the state"
   state = kept_state
   for i, x in enumerate(state_word)
     (uint32) x += mem32[state + {4 * i}]

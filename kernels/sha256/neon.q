@@ -20,16 +20,19 @@
 #                 64-byte messages              2048 + 64 * 27                   3776
 #                 steps of a Winternitz chain   2048 - 5 * 28 - 6                1902
 
+target arm
+macros closed
+
 include "constants.qi"
 include "neon-lanes.qi"
 include "neon-moves.qi"
 
 subroutine first_half_of_any_block
-  first_half([-1] * 16)
+  first_half([UNKNOWN] * 16)
 end
 
 subroutine first_half_of_32_bytes
-  first_half([-1] * 8 + [0x80000000] + [0] * 6 + [256])
+  first_half([UNKNOWN] * 8 + [0x80000000] + [0] * 6 + [256])
 end
 
 # The ARM unit wants all its registers, so a function's own variables wait in the frame.
@@ -162,7 +165,7 @@ end
 
 # ---- On items that lie one after the other, four at a time
 
-macro hash_each(size)
+macro hash_each(size, digests, m, count)
   int32 stride
 again:
   stride = size
@@ -183,7 +186,7 @@ function void qk_sha256_hash32_neon(uint8_t *digests, const uint8_t *m, size_t c
   inplace digests m
   requires count % 4 == 0 && count > 0
 
-  hash_each(32)
+  hash_each(32, digests, m, count)
   return
 end
 
@@ -195,7 +198,7 @@ function void qk_sha256_hash64_neon(uint8_t *digests, const uint8_t *m, size_t c
   inplace digests m
   requires count % 4 == 0 && count > 0
 
-  hash_each(64)
+  hash_each(64, digests, m, count)
   return
 end
 
@@ -252,6 +255,7 @@ function void qk_sha256_chains_neon(uint32_t *chains, size_t count, const uint32
   stack32 kept_count, kept_steps
 
   kept_steps = steps
+  step "Load four chains, and run their first five rounds"
 four_chains:
   kept_count = count
   stride = 48
@@ -281,6 +285,7 @@ four_chains:
   w[0] = address[1]
   left = kept_steps
 
+  step "One step"
 one_step:
   4x w[0] insert= value[0] >> 16
   for i in range(4)
@@ -296,7 +301,7 @@ one_step:
   end
   park([chains, start, left])
   restore(AFTER_FIVE)
-  first_half([-1] * 10 + [0] * 5 + [8 * (64 + 22 + 16)], 5)
+  first_half([UNKNOWN] * 10 + [0] * 5 + [8 * (64 + 22 + 16)], 5)
   call second_half
   unpark([chains, start, left])
   p = start
@@ -311,6 +316,7 @@ one_step:
   =? left -= 1
   goto one_step if !=
 
+  step "Store the chains"
   left = kept_steps
   for lane in range(4)
     counter = mem32[chains + {48 * lane + 20}]

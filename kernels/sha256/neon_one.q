@@ -9,6 +9,9 @@
 # Bound       Issue slots: 17 for a round, 30 for four words of the schedule, 20 to fetch a block, and 34 to add to the
 #             state and loop. That is 1502 slots or 751 cycles a block, 11.7 a byte.
 
+target arm
+macros closed
+
 include "constants.qi"
 
 table uint32 constants = K
@@ -21,6 +24,7 @@ stack2048 sums
 # b ^ ((a ^ b) & (b ^ c)), and this round's a ^ b is the next one's b ^ c. The next round adds Maj.
 # In this order no instruction needs its neighbour, and a rotated operand is always two cycles old.
 macro round(t)
+  step "Round {t}"
   const a, b, c, d, e, f, g, h = [state_word[(i - t) % 8] for i in range(8)]
   const a_b, b_c = [difference[t % 2], difference[1 - t % 2]]
   int32 sum, choice, sigma
@@ -69,6 +73,7 @@ end
 
 # Four more words replace the oldest. The upper two depend on the lower two, so sigma1 is taken half by half.
 macro four_words(n)
+  step "Words {16 + 4 * n} to {19 + 4 * n}"
   const w16, w12, w8, w4 = [w[(n + i) % 4] for i in range(4)]
   reg128 w15, w7, wide[3]
   reg64 narrow[3]
@@ -119,6 +124,7 @@ function void qk_sha256_blocks_neon(uint32_t state[8], const uint8_t *m, size_t 
   stack32 kept_state, kept_m, kept_blocks
   int32 before[8]
 
+  step "Load the first block and the state"
   next_constant = &constants
   fetch(m)
   hand_over_block()
@@ -129,6 +135,7 @@ function void qk_sha256_blocks_neon(uint32_t state[8], const uint8_t *m, size_t 
     state_word[i] = mem32[state + {4 * i}]
   end
 
+  step "A block"
   align 8
 again:
   schedule cortex-a8 vector=24
@@ -147,6 +154,7 @@ again:
       four_rounds(13)
       four_rounds(14)
     with
+      step "Fetch the next block"
       blocks = kept_blocks
       =? blocks -= 1
       kept_blocks = blocks
@@ -161,6 +169,7 @@ again:
     four_rounds(15)
 
     for i in range(8 + 3)                       # each load is three words ahead of its use
+      step "Add to the state"
       if i >= 3
         state_word[i - 3] += before[i - 3]
         mem32[state + {4 * (i - 3)}] = state_word[i - 3]

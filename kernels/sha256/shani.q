@@ -12,6 +12,9 @@
 # Bound       One stream: 32 times 4 cycles of latency, 2 cycles a byte. Four streams: 32 cycles a block for the rounds,
 #             which is all that a padding block needs, and about 20 more for the 12 groups of the schedule.
 
+target amd64
+macros closed
+
 include "constants.qi"
 
 table uint32 constants = K
@@ -21,6 +24,7 @@ table uint32 initial = [INITIAL[i] for i in [5, 4, 1, 0, 7, 6, 3, 2]]
 const BYTES, WORDS = [1, 0]                     # whether memory holds big-endian bytes, or numbers
 
 macro load_state(abef, cdgh, p, offset)
+  step "Load a state"
   reg128 abcd, efgh
   abcd = mem128[p + offset]
   efgh = mem128[p + {offset + 16}]
@@ -29,6 +33,7 @@ macro load_state(abef, cdgh, p, offset)
 end
 
 macro store_state(p, offset, abef, cdgh, form)
+  step "Store a state"
   reg128 half
   for n, i, j in [[0, 3, 2], [16, 1, 0]]
     4x half = abef[i,j]cdgh[i,j]
@@ -70,6 +75,7 @@ again:
   before[0] = abef
   before[1] = cdgh
   for n in range(16)
+    step "Rounds {4 * n} to {4 * n + 3}"
     if n < 4
       w[n] = mem128[m + {16 * n}]
       shuffle bytes of w[n] by mem128[byte_swap]
@@ -78,6 +84,7 @@ again:
     end
     four_rounds(abef, cdgh, w[n % 4], n)
   end
+  step "Add to the state"
   4x abef += before[0]
   4x cdgh += before[1]
   m += 64
@@ -103,6 +110,7 @@ macro take_group(s, n)
 end
 
 macro load_group(s, n, p, offset, form)
+  step "Stream {s}, group {n}"
   newest[s][n % 2] = mem128[p + {offset + 16 * n}]
   if form == BYTES
     shuffle bytes of newest[s][n % 2] by mem128[byte_swap]
@@ -123,6 +131,7 @@ end
 
 subroutine rounds_12_to_63
   for n in range(3, 16)
+    step "Rounds {4 * n} to {4 * n + 3}"
     for s in range(4)
       four_rounds(abef[s], cdgh[s], newest[s][n % 2], n)
       if n < 15
@@ -133,6 +142,7 @@ subroutine rounds_12_to_63
 end
 
 macro save_states()
+  step "Save the states"
   for s in range(4)
     saved[s][0] = abef[s]
     saved[s][1] = cdgh[s]
@@ -140,6 +150,7 @@ macro save_states()
 end
 
 macro add_saved_states()
+  step "Add the saved states"
   for s in range(4)
     4x abef[s] += saved[s][0]
     4x cdgh[s] += saved[s][1]
@@ -148,6 +159,7 @@ end
 
 # The block that pads 64 bytes has a constant schedule, so the streams share each pair of sums.
 macro padding_block()
+  step "The padding block"
   table uint32 sums = [(k + w) % 2 ** 32 for k, w in zip(K, PADDING)]
   reg128 pair
   save_states()
@@ -161,7 +173,9 @@ macro padding_block()
   add_saved_states()
 end
 
-macro hash_each(size)
+table uint32 padding_of_32 = [0x80000000] + [0] * 6 + [256]
+
+macro hash_each(size, digests, m, count)
 again:
   for s in range(4)
     abef[s] = mem128[initial]
@@ -202,8 +216,7 @@ function void qk_sha256_hash32_shani(uint8_t *digests, const uint8_t *m, size_t 
   inplace digests m
   requires count % 4 == 0 && count > 0
 
-  table uint32 padding_of_32 = [0x80000000] + [0] * 6 + [256]
-  hash_each(32)
+  hash_each(32, digests, m, count)
   return
 end
 
@@ -215,12 +228,12 @@ function void qk_sha256_hash64_shani(uint8_t *digests, const uint8_t *m, size_t 
   inplace digests m
   requires count % 4 == 0 && count > 0
 
-  hash_each(64)
+  hash_each(64, digests, m, count)
   return
 end
 
 # Compresses into each state the block at its pointer and offset.
-macro compress(pointers, offsets, form)
+macro compress(states, pointers, offsets, form)
   for s in range(4)
     load_state(abef[s], cdgh[s], states, 32 * s)
   end
@@ -245,7 +258,7 @@ function void qk_sha256_compress_shani(uint32_t *states, const uint32_t *blocks,
   requires count % 4 == 0 && count > 0
 
 again:
-  compress([blocks] * 4, [0, 64, 128, 192], WORDS)
+  compress(states, [blocks] * 4, [0, 64, 128, 192], WORDS)
   blocks += 256
   states += 128
   =? count -= 4
@@ -265,7 +278,7 @@ again:
   second = m + stride
   third = second + stride
   fourth = third + stride
-  compress([m, second, third, fourth], [0] * 4, BYTES)
+  compress(states, [m, second, third, fourth], [0] * 4, BYTES)
   m += 64
   =? blocks -= 1
   goto again if !=
@@ -292,6 +305,7 @@ function void qk_sha256_chains_shani(uint32_t *chains, size_t count, const uint3
 
   4x x = mem128[start][3,2,1,0]
   start_dcba = x
+  step "Load four chains, and run their first rounds"
 four_chains:
   for s in range(4)
     load_state(abef[s], cdgh[s], start, 0)
@@ -305,6 +319,7 @@ four_chains:
   save_states()
   left = steps
 
+  step "One step"
 step:
   for s in range(4)
     abef[s] = saved[s][0]
@@ -336,6 +351,7 @@ step:
   =? left -= 1
   goto step if !=
 
+  step "Store the chains"
   left = steps
   left <<= 16
   for s in range(4)

@@ -11,9 +11,12 @@
 # Registers. Integer: a to h, b ^ c, four temporaries, two pointers. Vector: the schedule 8, temporaries 4.
 #
 # Schedule. The order within a round matters even out of order, since only some of the integer pipes can rotate and an
-# instruction gets its pipe early. This one came from a search on Zen 3. The vector work is spread evenly over it.
+# instruction gets its pipe early. This one was chosen by timing on Zen 3. The vector work is spread evenly over it.
 #
 # Bound. A round has 22 operations for four integer pipes: 80 * 5.5 = 440 cycles a block, 3.44 a byte.
+
+target amd64
+macros closed
 
 include "constants.qi"
 
@@ -31,6 +34,7 @@ stack64 saved_state
 
 # Round t. No word moves: the new a takes the place of h, and the new e that of d. The two columns are T1 and T2.
 macro round(t)
+  step "Round {t} of a turn"
   const a, b, c, d, e, f, g, h = [working[(i - t) % 8] for i in range(8)]
   const majority, a_xor_b = [differences[t % 2], differences[1 - t % 2]]
   int64 sigma1, e18, e41, from_f, from_g, sigma0, a34, a39
@@ -78,6 +82,7 @@ end
 
 # W[t + 16] = W[t] + sigma0(W[t + 1]) + W[t + 9] + sigma1(W[t + 14]), and the word after it, in the place of W[t].
 macro two_words(i, k)
+  step "Two more words"
   const w0, w2, w8, w10, w14 = [w[(i + ahead / 2) % 8] for ahead in [0, 2, 8, 10, 14]]
   reg256 w1, w9, sigma0, sigma1, part
   2x w1 = (w2 w0) >> 64
@@ -99,6 +104,7 @@ end
 
 # W[0] to W[15] are the blocks' big-endian words.
 macro take_blocks(first, second)
+  step "Load two blocks"
   for i in range(8)
     reg128 words
     words = mem128[first + {16 * i}]
@@ -116,6 +122,7 @@ end
 
 # Rounds 0 to 63 of the first block, and with them the rest of both schedules.
 macro rounds_with_schedule()
+  step "Rounds 0 to 63 of the first block"
   int64 k
   k = &round_constants
   align 64
@@ -147,6 +154,7 @@ again:
   kw += {8 * ROUND_BYTES}
   unsigned<? kw - stop
   goto again if unsigned<
+  step "Add to the state"
   to = saved_state
   for i, word in enumerate(working)
     word += mem64[to + {8 * i}]

@@ -18,6 +18,9 @@
 # Bound. The arithmetic pipe has 16 instructions a round, 1 for two sums K + W, and 15 for two new words:
 # 80 * 16.5 + 32 * 15 = 1800 cycles a block, 14.1 a byte.
 
+target arm
+macros closed
+
 include "constants.qi"
 
 const UNROLLED = 8                      # rounds in a turn of a loop
@@ -28,6 +31,7 @@ int32 w, k                              # the addresses of W[t] and K[t]
 
 # Round t, given K[t] + W[t]. No word moves: the new a takes the place of d, and the new e that of h.
 macro round(t, kw)
+  step "Round {t} of a turn"
   const a, b, c, d = [upper[(i - t) % 4] for i in range(4)]
   const e, f, g, h = [lower[(i - t) % 4] for i in range(4)]
   reg128 sigma, second, third, logic
@@ -77,6 +81,7 @@ end
 
 # W[t + 16] = W[t] + sigma0(W[t + 1]) + W[t + 9] + sigma1(W[t + 14]), and the word after it. w is already at W[t + 2].
 macro two_words(oldest)
+  step "Two more words"
   reg128 x, y, sigma0, sigma1, part
   int32 at
   at = w - 8
@@ -122,6 +127,7 @@ end
 
 # W[0] to W[15] are the block's big-endian words.
 macro take_block(words, m)
+  step "Load a block"
   int32 to
   to = &words
   for i in range(4)
@@ -151,8 +157,11 @@ next_block:
   take_block(words, m)
   w = &words
   k = &round_constants
+  step "Rounds 0 to 63"
   rounds(64, 1)
+  step "Rounds 64 to 79"
   rounds(16, 0)
+  step "Add to the state"
   for i, word in enumerate(working)
     reg64 before
     before = mem64[state + {8 * i}]

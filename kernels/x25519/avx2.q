@@ -20,6 +20,9 @@
 #
 # Bound. A step is 710 vector operations for four pipes, 178 cycles: 45,300 for 255 steps, then a division.
 
+target amd64
+macros closed
+
 include "../field25519/avx2-field.qi"
 include "../field25519/amd64-limbs.qi"
 include "../field25519/amd64-divide.qi"
@@ -35,6 +38,7 @@ stack256 three_lanes[10], x1_t[3]
 # The matrix is constant along its diagonals, but for the doubling in odd rows. So row i is a window, from word 10 - i
 # on, into one of two strips that hold 19 x1, x1 and two zeros.
 macro make_matrix(x1)
+  step "The matrix of x1"
   stack1408 strip[2]
   for j in range(10)
     int64 limb, wrapped
@@ -70,6 +74,7 @@ end
 # products = (A, B, -D, C) * (A, B, A, B), at sizes (2, 3, 3, 2) and (2, 3, 2, 3). `swap` is all ones to exchange the
 # two points first, and otherwise 0. The point that is to be doubled gets its sum first, the other its difference.
 macro first_product(products, state, swap)
+  step "First product"
   table uint32 unswapped = [1, 1, -1, -1, -1, -1, 1, 1]
   table uint64 upper_half = [0, 0, -1, -1]
   reg256 left[5], right[5], signs, bias[2], from_other, sums, other
@@ -93,6 +98,7 @@ end
 
 # Keeps the right factor (BB, E, S, T), at sizes (1, 3, 3, 2). The three lanes are (AA, BB + 121666 E, S), below 2^45.
 macro prepare_factors(products)
+  step "The factors of the second product"
   const ZERO = 0x80
   table uint64 multiples = [0, 121666, 1, 0]
   table uint8 two_lanes = [4 * (b / 32) + b % 16 if b % 32 < 16 and b % 8 < 4 else ZERO for b in range(64)]
@@ -115,6 +121,7 @@ end
 
 # The columns of x1 T. They are below 124.5 * 2.01 * 2^52 < 2^60, and column 9 is below 21 * 2^51.
 macro times_x1()
+  step "x1 T"
   reg256 limb[10], sum[2], t
   for part in range(3)
     for i in range(10)
@@ -149,6 +156,7 @@ end
 # The chain's last carry is below 2^31. It wraps into limb 0, which passes less than 2^10 to limb 1, so those two rows
 # come last.
 macro second_product(state)
+  step "Second product"
   reg256 limb[10], excess, t
   stack256 early[2]
   for j in reversed(range(1, 10))
@@ -180,6 +188,7 @@ end
 
 # bits = the scalar, clamped
 macro clamp(bits, scalar)
+  step "Clamp the scalar"
   table uint64 top_word = [(1 << 63) - 1, 1 << 62]
   for k in range(4)
     bits[k] = mem64[scalar + {8 * k}]
@@ -192,6 +201,7 @@ end
 # Shifts the next bit to the top. The points change places if it differs from the one before; since the last bit is 0,
 # they end where they began.
 macro next_swap(swap, bits)
+  step "The next bit"
   int64 differ
   reg128 t
   differ = bits[3]

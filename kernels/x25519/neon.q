@@ -23,6 +23,9 @@
 #
 # Bound. A step keeps the arithmetic pipe busy for 2 x 246 + 2 x 149 + 143 + 31 = 964 cycles; 255 take 245,820.
 
+target arm
+macros closed
+
 include "../field25519/neon.qi"
 
 const A24 = 121665
@@ -32,10 +35,11 @@ stack1152 rows_of_u                     # from row 4 down to row -4
 stack256 choices                        # bit i is set if bits i and i + 1 of the scalar differ
 
 macro keep_rows(g)
+  step "The rows of u"
   reg64 wrapped[5], doubling
   reg128 row
   int32 to
-  const even = [g[0].lo, g[0].hi, g[1].lo, g[1].hi, g[2].lo] + wrapped
+  const even = halves(g) + wrapped
   set_doubling(doubling)
   for k in range(5)
     2x wrapped[k] = even[k] * wrap[0]
@@ -49,6 +53,7 @@ macro keep_rows(g)
 end
 
 macro keep_choices(scalar)
+  step "Clamp the scalar, and find where its bits change"
   int32 word[8], to
   for i in range(8)
     word[i] = mem32[scalar + {4 * i}]
@@ -78,7 +83,7 @@ end
 
 # h[0] = u w and h[1] = AA + 121665 E. Each is made with two columns in its lanes; then they trade halves.
 macro multiply_by_constants(h, w)
-  const x = [w[0].lo, w[0].hi, w[1].lo, w[1].hi, w[2].lo]
+  const x = halves(w)
   reg128 sum[10], row
   reg64 a24, two
   int32 from
@@ -106,6 +111,7 @@ end
 # x2 and z2 have size 1; C and D, which are kept in place of x3 and z3, have size 3 at most.
 macro ladder_step(x2, z2, position)
   reg128 a[3], b[3], c[3], d[3], da[3], cb[3], aa[3], bb[3], e[3], x3[3], z3[3], w[3], f[3], mask
+  step "DA and CB"
   butterfly(a, b, x2, z2)               # size 2
   store(kept_a, a)
   store(kept_b, b)
@@ -116,6 +122,7 @@ macro ladder_step(x2, z2, position)
   store(kept_plus, a)
   store(kept_minus, b)
 
+  step "AA, BB and E"
   choose(mask, position)
   load(a, kept_a)
   load(c, kept_c)
@@ -129,17 +136,20 @@ macro ladder_step(x2, z2, position)
   store(kept_bb, bb)
   store(kept_e, e)
 
+  step "x3 and W"
   load(a, kept_plus)
   load(b, kept_minus)
   square([x3, w], [a, b])
   store(kept_x3, x3)
 
+  step "z3 and F"
   multiply_by_constants([z3, f], w)
   load(x3, kept_x3)
   butterfly(c, d, x3, z3)               # size 2
   store(kept_c, c)
   store(kept_d, d)
 
+  step "x2 and z2"
   load(bb, kept_bb)
   load(e, kept_e)
   load(aa, kept_aa)
@@ -155,6 +165,7 @@ function void qk_x25519_scalarmult_neon(uint8_t out[32], const uint8_t scalar[32
   reg128 bytes[2], x2[3], z2[3], x3[3], c[3], d[3]
   int32 position
   stack32 out_address
+  step "Start"
   out_address = out
   start_field()
   keep_choices(scalar)
@@ -168,6 +179,7 @@ function void qk_x25519_scalarmult_neon(uint8_t out[32], const uint8_t scalar[32
   store(kept_d, d)
 
   position = 254
+  step "A ladder step"
 step:
   schedule cortex-a8 vector=30
     ladder_step(x2, z2, position)
@@ -175,6 +187,7 @@ step:
   negative? position -= 1
   goto step if !negative
 
+  step "x2 / z2"
   store(kept_a, x2)                     # bit 0 of the scalar is 0, so the result is the point that was doubled last
   store(kept_b, z2)
   invert_element(kept_b)
