@@ -26,6 +26,7 @@
 
 	.text
 
+	.section .text.qk_aes128_expand_vaes, "ax", %progbits
 	.p2align 6
 	.globl qk_aes128_expand_vaes
 	.type qk_aes128_expand_vaes, %function
@@ -141,6 +142,7 @@ qk_aes128_expand_vaes:
 	.cfi_endproc
 	.size qk_aes128_expand_vaes, . - qk_aes128_expand_vaes
 
+	.section .text.qk_aes128_xor_vaes, "ax", %progbits
 	.p2align 6
 	.globl qk_aes128_xor_vaes
 	.type qk_aes128_xor_vaes, %function
@@ -578,20 +580,28 @@ qk_aes128_xor_vaes:
 	.cfi_endproc
 	.size qk_aes128_xor_vaes, . - qk_aes128_xor_vaes
 
-	.section .rodata
+	.section .rodata.count_swap, "a", %progbits
 	.p2align 5
 .Lcount_swap:
 	.byte 0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09, 0x0a, 0x0b, 0x0f, 0x0e, 0x0d, 0x0c
 	.byte 0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09, 0x0a, 0x0b, 0x0f, 0x0e, 0x0d, 0x0c
+
+	.section .rodata.lane_numbers, "a", %progbits
 	.p2align 5
 .Llane_numbers:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000001
+
+	.section .rodata.count_step, "a", %progbits
 	.p2align 5
 .Lcount_step:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000002, 0x00000000, 0x00000000, 0x00000000, 0x00000002
+
+	.section .rodata.last_word_rotated, "a", %progbits
 	.p2align 5
 .Llast_word_rotated:
 	.byte 0x0d, 0x0e, 0x0f, 0x0c, 0x0d, 0x0e, 0x0f, 0x0c, 0x0d, 0x0e, 0x0f, 0x0c, 0x0d, 0x0e, 0x0f, 0x0c
+
+	.section .rodata.round_constants, "a", %progbits
 	.p2align 5
 .Lround_constants:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000002, 0x00000002, 0x00000002, 0x00000002

@@ -30,6 +30,7 @@
 
 	.text
 
+	.section .text.qk_chacha20poly1305_seal_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_chacha20poly1305_seal_avx2
 	.type qk_chacha20poly1305_seal_avx2, %function
@@ -671,8 +672,12 @@ qk_chacha20poly1305_seal_avx2:
 	ret                                         /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_restore_state
 	.cfi_endproc
+	.size qk_chacha20poly1305_seal_avx2, . - qk_chacha20poly1305_seal_avx2
 
+	.section .text.qk_chacha20poly1305_avx2.rows_pass, "ax", %progbits
 	.p2align 4
+	.type qk_chacha20poly1305_avx2.rows_pass, %function
+qk_chacha20poly1305_avx2.rows_pass:
 .Lrows_pass:
 	.cfi_startproc
 	lea 376(%rsp), %r12                         /* key = &start + 16  (../poly1305/avx2-passes.qi:rows_pass+2) */
@@ -1653,8 +1658,12 @@ qk_chacha20poly1305_seal_avx2:
 	mov $384, %r11d                             /* pass_bytes = 384  (../poly1305/avx2-passes.qi:rows_pass+16) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:rows_pass+17) */
 	.cfi_endproc
+	.size qk_chacha20poly1305_avx2.rows_pass, . - qk_chacha20poly1305_avx2.rows_pass
 
+	.section .text.qk_chacha20poly1305_avx2.lanes_rounds, "ax", %progbits
 	.p2align 4
+	.type qk_chacha20poly1305_avx2.lanes_rounds, %function
+qk_chacha20poly1305_avx2.lanes_rounds:
 .Llanes_rounds:
 	.cfi_startproc
 	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:lanes_rounds+2) */
@@ -2088,8 +2097,12 @@ qk_chacha20poly1305_seal_avx2:
 	jne .Lplain                                 /* goto plain if !=  (../poly1305/avx2-passes.qi:lanes_rounds+21) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_rounds+0) */
 	.cfi_endproc
+	.size qk_chacha20poly1305_avx2.lanes_rounds, . - qk_chacha20poly1305_avx2.lanes_rounds
 
+	.section .text.qk_chacha20poly1305_avx2.lanes_to_buffer, "ax", %progbits
 	.p2align 4
+	.type qk_chacha20poly1305_avx2.lanes_to_buffer, %function
+qk_chacha20poly1305_avx2.lanes_to_buffer:
 .Llanes_to_buffer:
 	.cfi_startproc
 	lea 424(%rsp), %r9                          /* to = &keystream  (../poly1305/avx2-passes.qi:lanes_to_buffer+2) */
@@ -2201,8 +2214,12 @@ qk_chacha20poly1305_seal_avx2:
 	mov $512, %r11d                             /* pass_bytes = 512  (../poly1305/avx2-passes.qi:lanes_to_buffer+5) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_to_buffer+0) */
 	.cfi_endproc
+	.size qk_chacha20poly1305_avx2.lanes_to_buffer, . - qk_chacha20poly1305_avx2.lanes_to_buffer
 
+	.section .text.qk_chacha20poly1305_avx2.hash_to_limit, "ax", %progbits
 	.p2align 4
+	.type qk_chacha20poly1305_avx2.hash_to_limit, %function
+qk_chacha20poly1305_avx2.hash_to_limit:
 .Lhash_to_limit:
 	.cfi_startproc
 	jmp .Lcheck                                 /* goto check  (../poly1305/avx2-passes.qi:hash_to_limit+1) */
@@ -2240,8 +2257,9 @@ qk_chacha20poly1305_seal_avx2:
 	jb .Lagain                                  /* goto again if unsigned<  (../poly1305/avx2-passes.qi:hash_to_limit+7) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:hash_to_limit+0) */
 	.cfi_endproc
-	.size qk_chacha20poly1305_seal_avx2, . - qk_chacha20poly1305_seal_avx2
+	.size qk_chacha20poly1305_avx2.hash_to_limit, . - qk_chacha20poly1305_avx2.hash_to_limit
 
+	.section .text.qk_chacha20poly1305_open_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_chacha20poly1305_open_avx2
 	.type qk_chacha20poly1305_open_avx2, %function
@@ -2885,25 +2903,33 @@ qk_chacha20poly1305_open_avx2:
 	.cfi_endproc
 	.size qk_chacha20poly1305_open_avx2, . - qk_chacha20poly1305_open_avx2
 
-	.section .rodata
+	.section .rodata.byte_rotations, "a", %progbits
 	.p2align 5
 .Lbyte_rotations:
 	.byte 0x03, 0x00, 0x01, 0x02, 0x07, 0x04, 0x05, 0x06, 0x0b, 0x08, 0x09, 0x0a, 0x0f, 0x0c, 0x0d, 0x0e
 	.byte 0x03, 0x00, 0x01, 0x02, 0x07, 0x04, 0x05, 0x06, 0x0b, 0x08, 0x09, 0x0a, 0x0f, 0x0c, 0x0d, 0x0e
 	.byte 0x02, 0x03, 0x00, 0x01, 0x06, 0x07, 0x04, 0x05, 0x0a, 0x0b, 0x08, 0x09, 0x0e, 0x0f, 0x0c, 0x0d
 	.byte 0x02, 0x03, 0x00, 0x01, 0x06, 0x07, 0x04, 0x05, 0x0a, 0x0b, 0x08, 0x09, 0x0e, 0x0f, 0x0c, 0x0d
+
+	.section .rodata.sigma, "a", %progbits
 	.p2align 5
 .Lsigma:
 	.long 0x61707865, 0x3320646e, 0x79622d32, 0x6b206574
+
+	.section .rodata.row_numbers, "a", %progbits
 	.p2align 5
 .Lrow_numbers:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000001, 0x0000000000000001
 	.quad 0x0000000000000002, 0x0000000000000002, 0x0000000000000003, 0x0000000000000003
 	.quad 0x0000000000000004, 0x0000000000000004, 0x0000000000000005, 0x0000000000000005
+
+	.section .rodata.lane_numbers, "a", %progbits
 	.p2align 5
 .Llane_numbers:
 	.quad 0x0000000000000000, 0x0000000000000001, 0x0000000000000004, 0x0000000000000005
 	.quad 0x0000000000000002, 0x0000000000000003, 0x0000000000000006, 0x0000000000000007
+
+	.section .rodata.clamp_masks, "a", %progbits
 	.p2align 5
 .Lclamp_masks:
 	.quad 0x0ffffffc0fffffff, 0x0ffffffc0ffffffc

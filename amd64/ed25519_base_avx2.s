@@ -27,6 +27,7 @@
 
 	.text
 
+	.section .text.qk_ed25519_base_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_ed25519_base_avx2
 	.type qk_ed25519_base_avx2, %function
@@ -316,8 +317,12 @@ qk_ed25519_base_avx2:
 	ret                                         /* return  (base_avx2.q:qk_ed25519_base_avx2+7) */
 	.cfi_restore_state
 	.cfi_endproc
+	.size qk_ed25519_base_avx2, . - qk_ed25519_base_avx2
 
+	.section .text.qk_ed25519_avx2.sum_entries, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_avx2.sum_entries, %function
+qk_ed25519_avx2.sum_entries:
 .Lsum_entries:
 	.cfi_startproc
 	vmovdqu .Lpairs+0(%rip), %ymm0              /* left[0] = mem256[pairs + 0]  (avx2-points.qi:load_constants+3) */
@@ -1212,8 +1217,12 @@ qk_ed25519_base_avx2:
 	vmovdqa %ymm4, 360(%rsp)                    /* final[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
 	ret                                         /* return  (base_avx2.q:sum_entries+0) */
 	.cfi_endproc
+	.size qk_ed25519_avx2.sum_entries, . - qk_ed25519_avx2.sum_entries
 
+	.section .text.qk_ed25519_avx2.divide_numerator, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_avx2.divide_numerator, %function
+qk_ed25519_avx2.divide_numerator:
 .Ldivide_numerator:
 	.cfi_startproc
 
@@ -1956,8 +1965,12 @@ qk_ed25519_base_avx2:
 	and .Llow_51(%rip), %r9                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
 	ret                                         /* return  (avx2-points.qi:divide_numerator+0) */
 	.cfi_endproc
+	.size qk_ed25519_avx2.divide_numerator, . - qk_ed25519_avx2.divide_numerator
 
+	.section .text.qk_ed25519_base_avx2.multiply_value, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_base_avx2.multiply_value, %function
+qk_ed25519_base_avx2.multiply_value:
 .Lmultiply_value:
 	.cfi_startproc
 
@@ -2122,8 +2135,12 @@ qk_ed25519_base_avx2:
 	lea (%rdi,%r8), %rdi                        /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	ret                                         /* return  (../field25519/amd64-products.qi:multiply_value+0) */
 	.cfi_endproc
+	.size qk_ed25519_base_avx2.multiply_value, . - qk_ed25519_base_avx2.multiply_value
 
+	.section .text.qk_ed25519_avx2.product, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_avx2.product, %function
+qk_ed25519_avx2.product:
 .Lproduct:
 	.cfi_startproc
 	vmovdqa %ymm1, 912(%rsp)                    /* waiting[1] = left[1]  (../field25519/avx2-field.qi:multiply+4) */
@@ -2448,8 +2465,9 @@ qk_ed25519_base_avx2:
 	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
 	ret                                         /* return  (avx2-points.qi:product+0) */
 	.cfi_endproc
-	.size qk_ed25519_base_avx2, . - qk_ed25519_base_avx2
+	.size qk_ed25519_avx2.product, . - qk_ed25519_avx2.product
 
+	.section .text.qk_ed25519_montgomery_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_ed25519_montgomery_avx2
 	.type qk_ed25519_montgomery_avx2, %function
@@ -2641,34 +2659,50 @@ qk_ed25519_montgomery_avx2:
 	.cfi_endproc
 	.size qk_ed25519_montgomery_avx2, . - qk_ed25519_montgomery_avx2
 
-	.section .rodata
+	.section .rodata.limb_masks, "a", %progbits
 	.p2align 5
 .Llimb_masks:
 	.quad 0x0000000003ffffff, 0x0000000003ffffff, 0x0000000003ffffff, 0x0000000003ffffff
 	.quad 0x0000000001ffffff, 0x0000000001ffffff, 0x0000000001ffffff, 0x0000000001ffffff
+
+	.section .rodata.pair_masks, "a", %progbits
 	.p2align 5
 .Lpair_masks:
 	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
 	.long 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff
+
+	.section .rodata.two_p, "a", %progbits
 	.p2align 5
 .Ltwo_p:
 	.long 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe
 	.long 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
+
+	.section .rodata.nineteen, "a", %progbits
 	.p2align 5
 .Lnineteen:
 	.quad 0x0000000000000013, 0x0000000000000013, 0x0000000000000013, 0x0000000000000013
+
+	.section .rodata.low_51, "a", %progbits
 	.p2align 5
 .Llow_51:
 	.quad 0x0007ffffffffffff
+
+	.section .rodata.run_constants, "a", %progbits
 	.p2align 5
 .Lrun_constants:
 	.quad 0x0000004000000000, 0x0800000000000000, 0x0000020000000000
+
+	.section .rodata.one_19th, "a", %progbits
 	.p2align 5
 .Lone_19th:
 	.quad 0x0004a1af286bca1b
+
+	.section .rodata.offset, "a", %progbits
 	.p2align 5
 .Loffset:
 	.quad 0x6b7618ba46cc4a8e, 0x6377adfa39bee7b8, 0xffffffffffffffff, 0x07ffffffffffffff
+
+	.section .rodata.entries, "a", %progbits
 	.p2align 5
 .Lentries:
 	.quad 0x00578849039faae6, 0x008ef187034a544c, 0x0047884b037c18fa, 0x01274f59021b7370
@@ -4591,6 +4625,8 @@ qk_ed25519_montgomery_avx2:
 	.quad 0x0071897a036837e6, 0x01f90e7f03063f2d, 0x014cb0220140032e, 0x00f1476002458f19
 	.quad 0x01b5f62602e791b6, 0x0143c1df035393e4, 0x000b89f001313112, 0x00b833de009f9b95
 	.quad 0x01145f7c012083fb, 0x01e312660194104f, 0x01187c250052ae5c, 0x0062ca6a0360c48d
+
+	.section .rodata.pairs, "a", %progbits
 	.p2align 5
 .Lpairs:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
@@ -4598,6 +4634,8 @@ qk_ed25519_montgomery_avx2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+
+	.section .rodata.pairs_2, "a", %progbits
 	.p2align 5
 .Lpairs_2:
 	.quad 0x0000000000000001, 0x0000000000000001, 0x0000000000000001, 0x0000000000000001
@@ -4605,6 +4643,8 @@ qk_ed25519_montgomery_avx2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+
+	.section .rodata.pairs_3, "a", %progbits
 	.p2align 5
 .Lpairs_3:
 	.quad 0x0000000000000001, 0x0000000000000001, 0x0000000000000001, 0x0000000000000001
@@ -4612,6 +4652,8 @@ qk_ed25519_montgomery_avx2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+
+	.section .rodata.pairs_4, "a", %progbits
 	.p2align 5
 .Lpairs_4:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
@@ -4619,6 +4661,8 @@ qk_ed25519_montgomery_avx2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+
+	.section .rodata.pairs_5, "a", %progbits
 	.p2align 5
 .Lpairs_5:
 	.quad 0x01a6e50902b2f159, 0x01a6e50902b2f159, 0x01a6e50902b2f159, 0x01a6e50902b2f159
@@ -4626,44 +4670,68 @@ qk_ed25519_montgomery_avx2:
 	.quad 0x00f3d13000038052, 0x00f3d13000038052, 0x00f3d13000038052, 0x00f3d13000038052
 	.quad 0x019ce33103407977, 0x019ce33103407977, 0x019ce33103407977, 0x019ce33103407977
 	.quad 0x00901b6701c56dff, 0x00901b6701c56dff, 0x00901b6701c56dff, 0x00901b6701c56dff
+
+	.section .rodata.signs, "a", %progbits
 	.p2align 5
 .Lsigns:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.bias, "a", %progbits
 	.p2align 5
 .Lbias:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.signs_2, "a", %progbits
 	.p2align 5
 .Lsigns_2:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
+
+	.section .rodata.bias_2, "a", %progbits
 	.p2align 5
 .Lbias_2:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
+
+	.section .rodata.signs_3, "a", %progbits
 	.p2align 5
 .Lsigns_3:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.bias_3, "a", %progbits
 	.p2align 5
 .Lbias_3:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.signs_4, "a", %progbits
 	.p2align 5
 .Lsigns_4:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
+
+	.section .rodata.bias_4, "a", %progbits
 	.p2align 5
 .Lbias_4:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
+
+	.section .rodata.signs_5, "a", %progbits
 	.p2align 5
 .Lsigns_5:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.bias_5, "a", %progbits
 	.p2align 5
 .Lbias_5:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.signs_6, "a", %progbits
 	.p2align 5
 .Lsigns_6:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
+
+	.section .rodata.bias_6, "a", %progbits
 	.p2align 5
 .Lbias_6:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000

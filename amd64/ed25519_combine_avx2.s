@@ -20,6 +20,7 @@
 
 	.text
 
+	.section .text.qk_ed25519_combine_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_ed25519_combine_avx2
 	.type qk_ed25519_combine_avx2, %function
@@ -2154,8 +2155,12 @@ qk_ed25519_combine_avx2:
 	ret                                         /* return status  (combine_avx2.q:qk_ed25519_combine_avx2+34) */
 	.cfi_restore_state
 	.cfi_endproc
+	.size qk_ed25519_combine_avx2, . - qk_ed25519_combine_avx2
 
+	.section .text.qk_ed25519_combine_avx2.square_value, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_combine_avx2.square_value, %function
+qk_ed25519_combine_avx2.square_value:
 .Lsquare_value:
 	.cfi_startproc
 
@@ -2284,8 +2289,12 @@ qk_ed25519_combine_avx2:
 	jne .Lagain                                 /* goto again if !=  (../field25519/amd64-products.qi:square_value+21) */
 	ret                                         /* return  (../field25519/amd64-products.qi:square_value+0) */
 	.cfi_endproc
+	.size qk_ed25519_combine_avx2.square_value, . - qk_ed25519_combine_avx2.square_value
 
+	.section .text.qk_ed25519_combine_avx2.multiply_value, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_combine_avx2.multiply_value, %function
+qk_ed25519_combine_avx2.multiply_value:
 .Lmultiply_value:
 	.cfi_startproc
 
@@ -2450,8 +2459,12 @@ qk_ed25519_combine_avx2:
 	lea (%rdx,%r13), %rcx                       /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	ret                                         /* return  (../field25519/amd64-products.qi:multiply_value+0) */
 	.cfi_endproc
+	.size qk_ed25519_combine_avx2.multiply_value, . - qk_ed25519_combine_avx2.multiply_value
 
+	.section .text.qk_ed25519_combine_avx2.product, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_combine_avx2.product, %function
+qk_ed25519_combine_avx2.product:
 .Lproduct:
 	.cfi_startproc
 	vmovdqa %ymm1, 456(%rsp)                    /* waiting[1] = left[1]  (../field25519/avx2-field.qi:multiply+4) */
@@ -2776,8 +2789,12 @@ qk_ed25519_combine_avx2:
 	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
 	ret                                         /* return  (avx2-points.qi:product+0) */
 	.cfi_endproc
+	.size qk_ed25519_combine_avx2.product, . - qk_ed25519_combine_avx2.product
 
+	.section .text.qk_ed25519_combine_avx2.divide_numerator, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_combine_avx2.divide_numerator, %function
+qk_ed25519_combine_avx2.divide_numerator:
 .Ldivide_numerator:
 	.cfi_startproc
 
@@ -3520,40 +3537,58 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
 	ret                                         /* return  (avx2-points.qi:divide_numerator+0) */
 	.cfi_endproc
-	.size qk_ed25519_combine_avx2, . - qk_ed25519_combine_avx2
+	.size qk_ed25519_combine_avx2.divide_numerator, . - qk_ed25519_combine_avx2.divide_numerator
 
-	.section .rodata
+	.section .rodata.limb_masks, "a", %progbits
 	.p2align 5
 .Llimb_masks:
 	.quad 0x0000000003ffffff, 0x0000000003ffffff, 0x0000000003ffffff, 0x0000000003ffffff
 	.quad 0x0000000001ffffff, 0x0000000001ffffff, 0x0000000001ffffff, 0x0000000001ffffff
+
+	.section .rodata.pair_masks, "a", %progbits
 	.p2align 5
 .Lpair_masks:
 	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
 	.long 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff
+
+	.section .rodata.nineteen, "a", %progbits
 	.p2align 5
 .Lnineteen:
 	.quad 0x0000000000000013, 0x0000000000000013, 0x0000000000000013, 0x0000000000000013
+
+	.section .rodata.low_51, "a", %progbits
 	.p2align 5
 .Llow_51:
 	.quad 0x0007ffffffffffff
+
+	.section .rodata.run_constants, "a", %progbits
 	.p2align 5
 .Lrun_constants:
 	.quad 0x0000004000000000, 0x0800000000000000, 0x0000020000000000
+
+	.section .rodata.one_19th, "a", %progbits
 	.p2align 5
 .Lone_19th:
 	.quad 0x0004a1af286bca1b
+
+	.section .rodata.lane_1, "a", %progbits
 	.p2align 5
 .Llane_1:
 	.quad 0x0000000000000000, 0xffffffffffffffff, 0x0000000000000000, 0x0000000000000000
+
+	.section .rodata.multiple_of_p, "a", %progbits
 	.p2align 5
 .Lmultiple_of_p:
 	.quad 0x0000000000000000, 0x3ffffed000000001, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
+
+	.section .rodata.square_weights, "a", %progbits
 	.p2align 5
 .Lsquare_weights:
 	.long 0x00000000, 0x00000000, 0x00000001, 0x00000001, 0x00000002, 0x00000002, 0x00000000, 0x00000000
+
+	.section .rodata.b_multiples, "a", %progbits
 	.p2align 5
 .Lb_multiples:
 	.quad 0x0124f1bd018c3b85, 0x01f1be8a00bf6eaf, 0x00448161037aaa68, 0x0000000000000002
@@ -3876,12 +3911,18 @@ qk_ed25519_combine_avx2:
 	.quad 0x01c454a50321ed87, 0x00b91b5903c0677f, 0x00071c97011768ee, 0x0000000000000000
 	.quad 0x000ea8a90199d849, 0x01859aea00e37f39, 0x0079eade0288ece0, 0x0000000000000000
 	.quad 0x00ae983e029c3cdc, 0x00ec42e700d4a7e4, 0x01c1522601c44b5f, 0x0000000000000000
+
+	.section .rodata.low_253, "a", %progbits
 	.p2align 5
 .Llow_253:
 	.quad 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x1fffffffffffffff
+
+	.section .rodata.low_253_2, "a", %progbits
 	.p2align 5
 .Llow_253_2:
 	.quad 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x1fffffffffffffff
+
+	.section .rodata.pairs, "a", %progbits
 	.p2align 5
 .Lpairs:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000001, 0x0000000000000000
@@ -3889,20 +3930,30 @@ qk_ed25519_combine_avx2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+
+	.section .rodata.signs, "a", %progbits
 	.p2align 5
 .Lsigns:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
+
+	.section .rodata.bias, "a", %progbits
 	.p2align 5
 .Lbias:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
+
+	.section .rodata.signs_2, "a", %progbits
 	.p2align 5
 .Lsigns_2:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.bias_2, "a", %progbits
 	.p2align 5
 .Lbias_2:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.pairs_2, "a", %progbits
 	.p2align 5
 .Lpairs_2:
 	.quad 0x0000000000000001, 0x0000000000000001, 0x01a6e50902b2f159, 0x0000000000000002
@@ -3910,13 +3961,19 @@ qk_ed25519_combine_avx2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x00f3d13000038052, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x019ce33103407977, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x00901b6701c56dff, 0x0000000000000000
+
+	.section .rodata.signs_3, "a", %progbits
 	.p2align 5
 .Lsigns_3:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.bias_3, "a", %progbits
 	.p2align 5
 .Lbias_3:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.pairs_3, "a", %progbits
 	.p2align 5
 .Lpairs_3:
 	.quad 0x0000000000000001, 0x0000000000000001, 0x01a6e50902b2f159, 0x0000000000000002
@@ -3924,20 +3981,30 @@ qk_ed25519_combine_avx2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x00f3d13000038052, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x019ce33103407977, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x00901b6701c56dff, 0x0000000000000000
+
+	.section .rodata.signs_4, "a", %progbits
 	.p2align 5
 .Lsigns_4:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.bias_4, "a", %progbits
 	.p2align 5
 .Lbias_4:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.signs_5, "a", %progbits
 	.p2align 5
 .Lsigns_5:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
+
+	.section .rodata.bias_5, "a", %progbits
 	.p2align 5
 .Lbias_5:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
+
+	.section .rodata.pairs_4, "a", %progbits
 	.p2align 5
 .Lpairs_4:
 	.quad 0x0000000000000000, 0x0000000000000001, 0x0000000000000001, 0x0000000000000000
@@ -3945,51 +4012,79 @@ qk_ed25519_combine_avx2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+
+	.section .rodata.signs_6, "a", %progbits
 	.p2align 5
 .Lsigns_6:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
+
+	.section .rodata.bias_6, "a", %progbits
 	.p2align 5
 .Lbias_6:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
+
+	.section .rodata.signs_7, "a", %progbits
 	.p2align 5
 .Lsigns_7:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
+
+	.section .rodata.bias_7, "a", %progbits
 	.p2align 5
 .Lbias_7:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
+
+	.section .rodata.signs_8, "a", %progbits
 	.p2align 5
 .Lsigns_8:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.bias_8, "a", %progbits
 	.p2align 5
 .Lbias_8:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.signs_9, "a", %progbits
 	.p2align 5
 .Lsigns_9:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
+
+	.section .rodata.bias_9, "a", %progbits
 	.p2align 5
 .Lbias_9:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
+
+	.section .rodata.signs_10, "a", %progbits
 	.p2align 5
 .Lsigns_10:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
+
+	.section .rodata.bias_10, "a", %progbits
 	.p2align 5
 .Lbias_10:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
+
+	.section .rodata.signs_11, "a", %progbits
 	.p2align 5
 .Lsigns_11:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.bias_11, "a", %progbits
 	.p2align 5
 .Lbias_11:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+
+	.section .rodata.signs_12, "a", %progbits
 	.p2align 5
 .Lsigns_12:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
+
+	.section .rodata.bias_12, "a", %progbits
 	.p2align 5
 .Lbias_12:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000

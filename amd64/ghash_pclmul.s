@@ -35,6 +35,7 @@
 
 	.text
 
+	.section .text.qk_ghash_expand_pclmul, "ax", %progbits
 	.p2align 6
 	.globl qk_ghash_expand_pclmul
 	.type qk_ghash_expand_pclmul, %function
@@ -97,6 +98,7 @@ qk_ghash_expand_pclmul:
 	.cfi_endproc
 	.size qk_ghash_expand_pclmul, . - qk_ghash_expand_pclmul
 
+	.section .text.qk_ghash_absorb_pclmul, "ax", %progbits
 	.p2align 6
 	.globl qk_ghash_absorb_pclmul
 	.type qk_ghash_absorb_pclmul, %function
@@ -665,6 +667,7 @@ qk_ghash_absorb_pclmul:
 	.cfi_endproc
 	.size qk_ghash_absorb_pclmul, . - qk_ghash_absorb_pclmul
 
+	.section .text.qk_ghash_whole_pclmul, "ax", %progbits
 	.p2align 6
 	.globl qk_ghash_whole_pclmul
 	.type qk_ghash_whole_pclmul, %function
@@ -1247,11 +1250,13 @@ qk_ghash_whole_pclmul:
 	.cfi_endproc
 	.size qk_ghash_whole_pclmul, . - qk_ghash_whole_pclmul
 
-	.section .rodata
+	.section .rodata.backwards, "a", %progbits
 	.p2align 5
 .Lbackwards:
 	.byte 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08, 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00
 	.byte 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08, 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00
+
+	.section .rodata.modulus, "a", %progbits
 	.p2align 5
 .Lmodulus:
 	.quad 0x0000000000000001, 0xc200000000000000, 0x0000000000000001, 0xc200000000000000

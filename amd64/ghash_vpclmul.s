@@ -35,6 +35,7 @@
 
 	.text
 
+	.section .text.qk_ghash_expand_vpclmul, "ax", %progbits
 	.p2align 6
 	.globl qk_ghash_expand_vpclmul
 	.type qk_ghash_expand_vpclmul, %function
@@ -97,6 +98,7 @@ qk_ghash_expand_vpclmul:
 	.cfi_endproc
 	.size qk_ghash_expand_vpclmul, . - qk_ghash_expand_vpclmul
 
+	.section .text.qk_ghash_absorb_vpclmul, "ax", %progbits
 	.p2align 6
 	.globl qk_ghash_absorb_vpclmul
 	.type qk_ghash_absorb_vpclmul, %function
@@ -475,6 +477,7 @@ qk_ghash_absorb_vpclmul:
 	.cfi_endproc
 	.size qk_ghash_absorb_vpclmul, . - qk_ghash_absorb_vpclmul
 
+	.section .text.qk_ghash_whole_vpclmul, "ax", %progbits
 	.p2align 6
 	.globl qk_ghash_whole_vpclmul
 	.type qk_ghash_whole_vpclmul, %function
@@ -867,11 +870,13 @@ qk_ghash_whole_vpclmul:
 	.cfi_endproc
 	.size qk_ghash_whole_vpclmul, . - qk_ghash_whole_vpclmul
 
-	.section .rodata
+	.section .rodata.backwards, "a", %progbits
 	.p2align 5
 .Lbackwards:
 	.byte 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08, 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00
 	.byte 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08, 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00
+
+	.section .rodata.modulus, "a", %progbits
 	.p2align 5
 .Lmodulus:
 	.quad 0x0000000000000001, 0xc200000000000000, 0x0000000000000001, 0xc200000000000000

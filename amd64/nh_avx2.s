@@ -27,6 +27,7 @@
 
 	.text
 
+	.section .text.qk_nh_chunks_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_nh_chunks_avx2
 	.type qk_nh_chunks_avx2, %function
@@ -255,6 +256,7 @@ qk_nh_chunks_avx2:
 	.cfi_endproc
 	.size qk_nh_chunks_avx2, . - qk_nh_chunks_avx2
 
+	.section .text.qk_nh_blocks_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_nh_blocks_avx2
 	.type qk_nh_blocks_avx2, %function

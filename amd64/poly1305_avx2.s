@@ -49,6 +49,7 @@
 
 	.text
 
+	.section .text.qk_poly1305_mac_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_poly1305_mac_avx2
 	.type qk_poly1305_mac_avx2, %function
@@ -452,8 +453,12 @@ qk_poly1305_mac_avx2:
 	ret                                         /* return  (avx2.q:mac+19) */
 	.cfi_restore_state
 	.cfi_endproc
+	.size qk_poly1305_mac_avx2, . - qk_poly1305_mac_avx2
 
+	.section .text.qk_poly1305_avx2.make_weights, "ax", %progbits
 	.p2align 4
+	.type qk_poly1305_avx2.make_weights, %function
+qk_poly1305_avx2.make_weights:
 .Lmake_weights:
 	.cfi_startproc
 
@@ -878,8 +883,12 @@ qk_poly1305_mac_avx2:
 	vmovq %xmm7, 680(%rcx)                      /* mem64[weights + 680] = x[0]  (avx2-weights.qi:make_weights+27) */
 	ret                                         /* return  (avx2-weights.qi:make_weights+0) */
 	.cfi_endproc
+	.size qk_poly1305_avx2.make_weights, . - qk_poly1305_avx2.make_weights
 
+	.section .text.qk_poly1305_avx2.absorb_by_table, "ax", %progbits
 	.p2align 4
+	.type qk_poly1305_avx2.absorb_by_table, %function
+qk_poly1305_avx2.absorb_by_table:
 .Labsorb_by_table:
 	.cfi_startproc
 	mov %r8, %r10                               /* first_chunk = stop  (avx2.q:absorb_by_table+2) */
@@ -1163,8 +1172,9 @@ qk_poly1305_mac_avx2:
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 	ret                                         /* return  (avx2.q:absorb_by_table+0) */
 	.cfi_endproc
-	.size qk_poly1305_mac_avx2, . - qk_poly1305_mac_avx2
+	.size qk_poly1305_avx2.absorb_by_table, . - qk_poly1305_avx2.absorb_by_table
 
+	.section .text.qk_poly1305_aead_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_poly1305_aead_avx2
 	.type qk_poly1305_aead_avx2, %function
@@ -1950,6 +1960,7 @@ qk_poly1305_aead_avx2:
 	.cfi_endproc
 	.size qk_poly1305_aead_avx2, . - qk_poly1305_aead_avx2
 
+	.section .text.qk_poly1305_expand_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_poly1305_expand_avx2
 	.type qk_poly1305_expand_avx2, %function
@@ -2038,6 +2049,7 @@ qk_poly1305_expand_avx2:
 	.cfi_endproc
 	.size qk_poly1305_expand_avx2, . - qk_poly1305_expand_avx2
 
+	.section .text.qk_poly1305_absorb_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_poly1305_absorb_avx2
 	.type qk_poly1305_absorb_avx2, %function
@@ -2641,16 +2653,22 @@ qk_poly1305_absorb_avx2:
 	.cfi_endproc
 	.size qk_poly1305_absorb_avx2, . - qk_poly1305_absorb_avx2
 
-	.section .rodata
+	.section .rodata.clamp_masks, "a", %progbits
 	.p2align 5
 .Lclamp_masks:
 	.quad 0x0ffffffc0fffffff, 0x0ffffffc0ffffffc
+
+	.section .rodata.limb_mask, "a", %progbits
 	.p2align 5
 .Llimb_mask:
 	.long 0x03ffffff
+
+	.section .rodata.fold_factors, "a", %progbits
 	.p2align 5
 .Lfold_factors:
 	.quad 0x0000000004000000, 0x0000000000000140
+
+	.section .rodata.pad_factors, "a", %progbits
 	.p2align 5
 .Lpad_factors:
 	.quad 0x0000000000000000, 0x0000000000000040, 0x0000000000000000, 0x0000000000000040

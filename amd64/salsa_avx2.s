@@ -29,6 +29,7 @@
 
 	.text
 
+	.section .text.qk_salsa_xor_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_salsa_xor_avx2
 	.type qk_salsa_xor_avx2, %function
@@ -3039,6 +3040,7 @@ qk_salsa_xor_avx2:
 	.cfi_endproc
 	.size qk_salsa_xor_avx2, . - qk_salsa_xor_avx2
 
+	.section .text.qk_salsa_subkey_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_salsa_subkey_avx2
 	.type qk_salsa_subkey_avx2, %function
@@ -3253,15 +3255,19 @@ qk_salsa_subkey_avx2:
 	.cfi_endproc
 	.size qk_salsa_subkey_avx2, . - qk_salsa_subkey_avx2
 
-	.section .rodata
+	.section .rodata.sigma, "a", %progbits
 	.p2align 5
 .Lsigma:
 	.long 0x61707865, 0x3320646e, 0x79622d32, 0x6b206574
+
+	.section .rodata.row_numbers, "a", %progbits
 	.p2align 5
 .Lrow_numbers:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000001, 0x0000000000000001
 	.quad 0x0000000000000002, 0x0000000000000002, 0x0000000000000003, 0x0000000000000003
 	.quad 0x0000000000000004, 0x0000000000000004, 0x0000000000000005, 0x0000000000000005
+
+	.section .rodata.lane_numbers, "a", %progbits
 	.p2align 5
 .Llane_numbers:
 	.quad 0x0000000000000000, 0x0000000000000001, 0x0000000000000004, 0x0000000000000005

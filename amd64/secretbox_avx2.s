@@ -31,6 +31,7 @@
 
 	.text
 
+	.section .text.qk_secretbox_seal_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_secretbox_seal_avx2
 	.type qk_secretbox_seal_avx2, %function
@@ -585,8 +586,12 @@ qk_secretbox_seal_avx2:
 	ret                                         /* return  (../poly1305/avx2-fused.qi:encrypt_and_hash+46) */
 	.cfi_restore_state
 	.cfi_endproc
+	.size qk_secretbox_seal_avx2, . - qk_secretbox_seal_avx2
 
+	.section .text.qk_secretbox_avx2.rows_pass, "ax", %progbits
 	.p2align 4
+	.type qk_secretbox_avx2.rows_pass, %function
+qk_secretbox_avx2.rows_pass:
 .Lrows_pass:
 	.cfi_startproc
 	lea 408(%rsp), %r12                         /* key = &start + 16  (../poly1305/avx2-passes.qi:rows_pass+2) */
@@ -1675,8 +1680,12 @@ qk_secretbox_seal_avx2:
 	mov $384, %r11d                             /* pass_bytes = 384  (../poly1305/avx2-passes.qi:rows_pass+16) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:rows_pass+17) */
 	.cfi_endproc
+	.size qk_secretbox_avx2.rows_pass, . - qk_secretbox_avx2.rows_pass
 
+	.section .text.qk_secretbox_avx2.lanes_rounds, "ax", %progbits
 	.p2align 4
+	.type qk_secretbox_avx2.lanes_rounds, %function
+qk_secretbox_avx2.lanes_rounds:
 .Llanes_rounds:
 	.cfi_startproc
 	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:lanes_rounds+2) */
@@ -2191,8 +2200,12 @@ qk_secretbox_seal_avx2:
 	jne .Lplain                                 /* goto plain if !=  (../poly1305/avx2-passes.qi:lanes_rounds+21) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_rounds+0) */
 	.cfi_endproc
+	.size qk_secretbox_avx2.lanes_rounds, . - qk_secretbox_avx2.lanes_rounds
 
+	.section .text.qk_secretbox_avx2.lanes_to_buffer, "ax", %progbits
 	.p2align 4
+	.type qk_secretbox_avx2.lanes_to_buffer, %function
+qk_secretbox_avx2.lanes_to_buffer:
 .Llanes_to_buffer:
 	.cfi_startproc
 	lea 456(%rsp), %r9                          /* to = &keystream  (../poly1305/avx2-passes.qi:lanes_to_buffer+2) */
@@ -2305,8 +2318,12 @@ qk_secretbox_seal_avx2:
 	mov $512, %r11d                             /* pass_bytes = 512  (../poly1305/avx2-passes.qi:lanes_to_buffer+5) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:lanes_to_buffer+0) */
 	.cfi_endproc
+	.size qk_secretbox_avx2.lanes_to_buffer, . - qk_secretbox_avx2.lanes_to_buffer
 
+	.section .text.qk_secretbox_avx2.hash_to_limit, "ax", %progbits
 	.p2align 4
+	.type qk_secretbox_avx2.hash_to_limit, %function
+qk_secretbox_avx2.hash_to_limit:
 .Lhash_to_limit:
 	.cfi_startproc
 	jmp .Lcheck                                 /* goto check  (../poly1305/avx2-passes.qi:hash_to_limit+1) */
@@ -2344,8 +2361,9 @@ qk_secretbox_seal_avx2:
 	jb .Lagain                                  /* goto again if unsigned<  (../poly1305/avx2-passes.qi:hash_to_limit+7) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:hash_to_limit+0) */
 	.cfi_endproc
-	.size qk_secretbox_seal_avx2, . - qk_secretbox_seal_avx2
+	.size qk_secretbox_avx2.hash_to_limit, . - qk_secretbox_avx2.hash_to_limit
 
+	.section .text.qk_secretbox_open_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_secretbox_open_avx2
 	.type qk_secretbox_open_avx2, %function
@@ -2902,19 +2920,25 @@ qk_secretbox_open_avx2:
 	.cfi_endproc
 	.size qk_secretbox_open_avx2, . - qk_secretbox_open_avx2
 
-	.section .rodata
+	.section .rodata.sigma, "a", %progbits
 	.p2align 5
 .Lsigma:
 	.long 0x61707865, 0x3320646e, 0x79622d32, 0x6b206574
+
+	.section .rodata.row_numbers, "a", %progbits
 	.p2align 5
 .Lrow_numbers:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000001, 0x0000000000000001
 	.quad 0x0000000000000002, 0x0000000000000002, 0x0000000000000003, 0x0000000000000003
 	.quad 0x0000000000000004, 0x0000000000000004, 0x0000000000000005, 0x0000000000000005
+
+	.section .rodata.lane_numbers, "a", %progbits
 	.p2align 5
 .Llane_numbers:
 	.quad 0x0000000000000000, 0x0000000000000001, 0x0000000000000004, 0x0000000000000005
 	.quad 0x0000000000000002, 0x0000000000000003, 0x0000000000000006, 0x0000000000000007
+
+	.section .rodata.clamp_masks, "a", %progbits
 	.p2align 5
 .Lclamp_masks:
 	.quad 0x0ffffffc0fffffff, 0x0ffffffc0ffffffc

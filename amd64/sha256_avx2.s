@@ -59,6 +59,7 @@
 
 	.text
 
+	.section .text.qk_sha256_hash32_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_hash32_avx2
 	.type qk_sha256_hash32_avx2, %function
@@ -229,8 +230,12 @@ qk_sha256_hash32_avx2:
 	ret                                         /* return  (avx2.q:qk_sha256_hash32_avx2+7) */
 	.cfi_restore_state
 	.cfi_endproc
+	.size qk_sha256_hash32_avx2, . - qk_sha256_hash32_avx2
 
+	.section .text.qk_sha256_avx2.compress, "ax", %progbits
 	.p2align 4
+	.type qk_sha256_avx2.compress, %function
+qk_sha256_avx2.compress:
 .Lcompress:
 	.cfi_startproc
 
@@ -1097,8 +1102,9 @@ qk_sha256_hash32_avx2:
 	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x state[7] += saved[7]  (avx2.q:end_block+3) */
 	ret                                         /* return  (avx2.q:compress+0) */
 	.cfi_endproc
-	.size qk_sha256_hash32_avx2, . - qk_sha256_hash32_avx2
+	.size qk_sha256_avx2.compress, . - qk_sha256_avx2.compress
 
+	.section .text.qk_sha256_hash64_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_hash64_avx2
 	.type qk_sha256_hash64_avx2, %function
@@ -1636,6 +1642,7 @@ qk_sha256_hash64_avx2:
 	.cfi_endproc
 	.size qk_sha256_hash64_avx2, . - qk_sha256_hash64_avx2
 
+	.section .text.qk_sha256_compress_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_compress_avx2
 	.type qk_sha256_compress_avx2, %function
@@ -1846,6 +1853,7 @@ qk_sha256_compress_avx2:
 	.cfi_endproc
 	.size qk_sha256_compress_avx2, . - qk_sha256_compress_avx2
 
+	.section .text.qk_sha256_abreast_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_abreast_avx2
 	.type qk_sha256_abreast_avx2, %function
@@ -2112,6 +2120,7 @@ qk_sha256_abreast_avx2:
 	.cfi_endproc
 	.size qk_sha256_abreast_avx2, . - qk_sha256_abreast_avx2
 
+	.section .text.qk_sha256_chains_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_chains_avx2
 	.type qk_sha256_chains_avx2, %function
@@ -2323,14 +2332,18 @@ qk_sha256_chains_avx2:
 	.cfi_endproc
 	.size qk_sha256_chains_avx2, . - qk_sha256_chains_avx2
 
-	.section .rodata
+	.section .rodata.initial, "a", %progbits
 	.p2align 5
 .Linitial:
 	.long 0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19
+
+	.section .rodata.byte_swap, "a", %progbits
 	.p2align 5
 .Lbyte_swap:
 	.byte 0x03, 0x02, 0x01, 0x00, 0x07, 0x06, 0x05, 0x04, 0x0b, 0x0a, 0x09, 0x08, 0x0f, 0x0e, 0x0d, 0x0c
 	.byte 0x03, 0x02, 0x01, 0x00, 0x07, 0x06, 0x05, 0x04, 0x0b, 0x0a, 0x09, 0x08, 0x0f, 0x0e, 0x0d, 0x0c
+
+	.section .rodata.round_constants, "a", %progbits
 	.p2align 5
 .Lround_constants:
 	.long 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
@@ -2341,9 +2354,13 @@ qk_sha256_chains_avx2:
 	.long 0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070
 	.long 0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3
 	.long 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2
+
+	.section .rodata.listed, "a", %progbits
 	.p2align 5
 .Llisted:
 	.long 0x80000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000100
+
+	.section .rodata.sums, "a", %progbits
 	.p2align 5
 .Lsums:
 	.long 0xc28a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
@@ -2354,9 +2371,13 @@ qk_sha256_chains_avx2:
 	.long 0x007f3e86, 0x37088980, 0xa507ea32, 0x6fab9537, 0x17406110, 0x0d8cd6f1, 0xcdaa3b6d, 0xc0bbbe37
 	.long 0x83613bda, 0xdb48a363, 0x0b02e931, 0x6fd15ca7, 0x521afaca, 0x31338431, 0x6ed41a95, 0x6d437890
 	.long 0xc39c91f2, 0x9eccabbd, 0xb5c9a0e6, 0x532fb63c, 0xd2c741c6, 0x07237ea3, 0xa4954b68, 0x4c191d76
+
+	.section .rodata.halves, "a", %progbits
 	.p2align 5
 .Lhalves:
 	.long 0x00008000, 0x00010000
+
+	.section .rodata.listed_2, "a", %progbits
 	.p2align 5
 .Llisted_2:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000330

@@ -18,6 +18,7 @@
 
 	.text
 
+	.section .text.qk_sha256_blocks_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_blocks_avx2
 	.type qk_sha256_blocks_avx2, %function
@@ -1130,7 +1131,7 @@ qk_sha256_blocks_avx2:
 	.cfi_endproc
 	.size qk_sha256_blocks_avx2, . - qk_sha256_blocks_avx2
 
-	.section .rodata
+	.section .rodata.constants, "a", %progbits
 	.p2align 5
 .Lconstants:
 	.long 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
@@ -1141,6 +1142,8 @@ qk_sha256_blocks_avx2:
 	.long 0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070
 	.long 0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3
 	.long 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2
+
+	.section .rodata.byte_swap, "a", %progbits
 	.p2align 5
 .Lbyte_swap:
 	.byte 0x03, 0x02, 0x01, 0x00, 0x07, 0x06, 0x05, 0x04, 0x0b, 0x0a, 0x09, 0x08, 0x0f, 0x0e, 0x0d, 0x0c

@@ -70,6 +70,7 @@
 
 	.text
 
+	.section .text.qk_sha256_blocks_shani, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_blocks_shani
 	.type qk_sha256_blocks_shani, %function
@@ -265,6 +266,7 @@ qk_sha256_blocks_shani:
 	.cfi_endproc
 	.size qk_sha256_blocks_shani, . - qk_sha256_blocks_shani
 
+	.section .text.qk_sha256_hash32_shani, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_hash32_shani
 	.type qk_sha256_hash32_shani, %function
@@ -463,8 +465,12 @@ qk_sha256_hash32_shani:
 	ret                                         /* return  (shani.q:qk_sha256_hash32_shani+7) */
 	.cfi_restore_state
 	.cfi_endproc
+	.size qk_sha256_hash32_shani, . - qk_sha256_hash32_shani
 
+	.section .text.qk_sha256_shani.rounds_12_to_63, "ax", %progbits
 	.p2align 4
+	.type qk_sha256_shani.rounds_12_to_63, %function
+qk_sha256_shani.rounds_12_to_63:
 .Lrounds_12_to_63:
 	.cfi_startproc
 
@@ -1031,8 +1037,9 @@ qk_sha256_hash32_shani:
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef[3] = sha256_rounds(abef[3], cdgh[3], sums)  (shani.q:four_rounds+5) */
 	ret                                         /* return  (shani.q:rounds_12_to_63+0) */
 	.cfi_endproc
-	.size qk_sha256_hash32_shani, . - qk_sha256_hash32_shani
+	.size qk_sha256_shani.rounds_12_to_63, . - qk_sha256_shani.rounds_12_to_63
 
+	.section .text.qk_sha256_hash64_shani, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_hash64_shani
 	.type qk_sha256_hash64_shani, %function
@@ -1439,6 +1446,7 @@ qk_sha256_hash64_shani:
 	.cfi_endproc
 	.size qk_sha256_hash64_shani, . - qk_sha256_hash64_shani
 
+	.section .text.qk_sha256_compress_shani, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_compress_shani
 	.type qk_sha256_compress_shani, %function
@@ -1669,6 +1677,7 @@ qk_sha256_compress_shani:
 	.cfi_endproc
 	.size qk_sha256_compress_shani, . - qk_sha256_compress_shani
 
+	.section .text.qk_sha256_abreast_shani, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_abreast_shani
 	.type qk_sha256_abreast_shani, %function
@@ -1917,6 +1926,7 @@ qk_sha256_abreast_shani:
 	.cfi_endproc
 	.size qk_sha256_abreast_shani, . - qk_sha256_abreast_shani
 
+	.section .text.qk_sha256_chains_shani, "ax", %progbits
 	.p2align 6
 	.globl qk_sha256_chains_shani
 	.type qk_sha256_chains_shani, %function
@@ -2195,7 +2205,7 @@ qk_sha256_chains_shani:
 	.cfi_endproc
 	.size qk_sha256_chains_shani, . - qk_sha256_chains_shani
 
-	.section .rodata
+	.section .rodata.constants, "a", %progbits
 	.p2align 5
 .Lconstants:
 	.long 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
@@ -2206,15 +2216,23 @@ qk_sha256_chains_shani:
 	.long 0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070
 	.long 0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3
 	.long 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2
+
+	.section .rodata.byte_swap, "a", %progbits
 	.p2align 5
 .Lbyte_swap:
 	.byte 0x03, 0x02, 0x01, 0x00, 0x07, 0x06, 0x05, 0x04, 0x0b, 0x0a, 0x09, 0x08, 0x0f, 0x0e, 0x0d, 0x0c
+
+	.section .rodata.initial, "a", %progbits
 	.p2align 5
 .Linitial:
 	.long 0x9b05688c, 0x510e527f, 0xbb67ae85, 0x6a09e667, 0x5be0cd19, 0x1f83d9ab, 0xa54ff53a, 0x3c6ef372
+
+	.section .rodata.padding_of_32, "a", %progbits
 	.p2align 5
 .Lpadding_of_32:
 	.long 0x80000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000100
+
+	.section .rodata.sums, "a", %progbits
 	.p2align 5
 .Lsums:
 	.long 0xc28a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
@@ -2225,16 +2243,24 @@ qk_sha256_chains_shani:
 	.long 0x007f3e86, 0x37088980, 0xa507ea32, 0x6fab9537, 0x17406110, 0x0d8cd6f1, 0xcdaa3b6d, 0xc0bbbe37
 	.long 0x83613bda, 0xdb48a363, 0x0b02e931, 0x6fd15ca7, 0x521afaca, 0x31338431, 0x6ed41a95, 0x6d437890
 	.long 0xc39c91f2, 0x9eccabbd, 0xb5c9a0e6, 0x532fb63c, 0xd2c741c6, 0x07237ea3, 0xa4954b68, 0x4c191d76
+
+	.section .rodata.parts, "a", %progbits
 	.p2align 5
 .Lparts:
 	.byte 0x80, 0x80, 0x80, 0x80, 0x0e, 0x0f, 0x80, 0x80, 0x0a, 0x0b, 0x0c, 0x0d, 0x06, 0x07, 0x08, 0x09
 	.byte 0x02, 0x03, 0x04, 0x05, 0x80, 0x80, 0x00, 0x01, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
+
+	.section .rodata.address_bits, "a", %progbits
 	.p2align 5
 .Laddress_bits:
 	.long 0xffffffff, 0xffff0000, 0x00000000, 0x00000000
+
+	.section .rodata.one_step, "a", %progbits
 	.p2align 5
 .Lone_step:
 	.long 0x00000000, 0x00010000, 0x00000000, 0x00000000
+
+	.section .rodata.padding, "a", %progbits
 	.p2align 5
 .Lpadding:
 	.long 0x00000000, 0x00008000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000330

@@ -17,6 +17,7 @@
 
 	.text
 
+	.section .text.qk_sha512_blocks_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_sha512_blocks_avx2
 	.type qk_sha512_blocks_avx2, %function
@@ -811,8 +812,12 @@ qk_sha512_blocks_avx2:
 	ret                                         /* return  (avx2.q:qk_sha512_blocks_avx2+31) */
 	.cfi_restore_state
 	.cfi_endproc
+	.size qk_sha512_blocks_avx2, . - qk_sha512_blocks_avx2
 
+	.section .text.qk_sha512_blocks_avx2.finish_block, "ax", %progbits
 	.p2align 4
+	.type qk_sha512_blocks_avx2.finish_block, %function
+qk_sha512_blocks_avx2.finish_block:
 .Lfinish_block:
 	.cfi_startproc
 	lea 1320(%rsp), %r12                        /* stop = &sums + 1280  (avx2.q:finish_block+2) */
@@ -1051,9 +1056,9 @@ qk_sha512_blocks_avx2:
 	movq %rcx, 56(%rdi)                         /* mem64[to + 56] = working[7]  (avx2.q:finish_block+15) */
 	ret                                         /* return  (avx2.q:finish_block+0) */
 	.cfi_endproc
-	.size qk_sha512_blocks_avx2, . - qk_sha512_blocks_avx2
+	.size qk_sha512_blocks_avx2.finish_block, . - qk_sha512_blocks_avx2.finish_block
 
-	.section .rodata
+	.section .rodata.round_constants, "a", %progbits
 	.p2align 5
 .Lround_constants:
 	.quad 0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc
@@ -1076,10 +1081,14 @@ qk_sha512_blocks_avx2:
 	.quad 0x06f067aa72176fba, 0x0a637dc5a2c898a6, 0x113f9804bef90dae, 0x1b710b35131c471b
 	.quad 0x28db77f523047d84, 0x32caab7b40c72493, 0x3c9ebe0a15c9bebc, 0x431d67c49c100d4c
 	.quad 0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817
+
+	.section .rodata.big_endian, "a", %progbits
 	.p2align 5
 .Lbig_endian:
 	.byte 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00, 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08
 	.byte 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00, 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08
+
+	.section .rodata.rotate_by_8, "a", %progbits
 	.p2align 5
 .Lrotate_by_8:
 	.byte 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x00, 0x09, 0x0a, 0x0b, 0x0c, 0x0d, 0x0e, 0x0f, 0x08

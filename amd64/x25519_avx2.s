@@ -18,6 +18,7 @@
 
 	.text
 
+	.section .text.qk_x25519_scalarmult_avx2, "ax", %progbits
 	.p2align 6
 	.globl qk_x25519_scalarmult_avx2
 	.type qk_x25519_scalarmult_avx2, %function
@@ -2021,56 +2022,84 @@ qk_x25519_scalarmult_avx2:
 	.cfi_endproc
 	.size qk_x25519_scalarmult_avx2, . - qk_x25519_scalarmult_avx2
 
-	.section .rodata
+	.section .rodata.limb_masks, "a", %progbits
 	.p2align 5
 .Llimb_masks:
 	.quad 0x0000000003ffffff, 0x0000000003ffffff, 0x0000000003ffffff, 0x0000000003ffffff
 	.quad 0x0000000001ffffff, 0x0000000001ffffff, 0x0000000001ffffff, 0x0000000001ffffff
+
+	.section .rodata.pair_masks, "a", %progbits
 	.p2align 5
 .Lpair_masks:
 	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
 	.long 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff
+
+	.section .rodata.two_p, "a", %progbits
 	.p2align 5
 .Ltwo_p:
 	.long 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe
 	.long 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
+
+	.section .rodata.nineteen, "a", %progbits
 	.p2align 5
 .Lnineteen:
 	.quad 0x0000000000000013, 0x0000000000000013, 0x0000000000000013, 0x0000000000000013
+
+	.section .rodata.low_51, "a", %progbits
 	.p2align 5
 .Llow_51:
 	.quad 0x0007ffffffffffff
+
+	.section .rodata.run_constants, "a", %progbits
 	.p2align 5
 .Lrun_constants:
 	.quad 0x0000004000000000, 0x0800000000000000, 0x0000020000000000
+
+	.section .rodata.one_19th, "a", %progbits
 	.p2align 5
 .Lone_19th:
 	.quad 0x0004a1af286bca1b
+
+	.section .rodata.ones, "a", %progbits
 	.p2align 5
 .Lones:
 	.quad 0x0000000000000001, 0x0000000000000000, 0x0000000000000000, 0x0000000000000001
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+
+	.section .rodata.top_word, "a", %progbits
 	.p2align 5
 .Ltop_word:
 	.quad 0x7fffffffffffffff, 0x4000000000000000
+
+	.section .rodata.unswapped, "a", %progbits
 	.p2align 5
 .Lunswapped:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
+
+	.section .rodata.upper_half, "a", %progbits
 	.p2align 5
 .Lupper_half:
 	.quad 0x0000000000000000, 0x0000000000000000, 0xffffffffffffffff, 0xffffffffffffffff
+
+	.section .rodata.multiples, "a", %progbits
 	.p2align 5
 .Lmultiples:
 	.quad 0x0000000000000000, 0x000000000001db42, 0x0000000000000001, 0x0000000000000000
+
+	.section .rodata.two_lanes, "a", %progbits
 	.p2align 5
 .Ltwo_lanes:
 	.byte 0x00, 0x01, 0x02, 0x03, 0x80, 0x80, 0x80, 0x80, 0x08, 0x09, 0x0a, 0x0b, 0x80, 0x80, 0x80, 0x80
 	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
 	.byte 0x04, 0x05, 0x06, 0x07, 0x80, 0x80, 0x80, 0x80, 0x0c, 0x0d, 0x0e, 0x0f, 0x80, 0x80, 0x80, 0x80
 	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
+
+	.section .rodata.signs, "a", %progbits
 	.p2align 5
 .Lsigns:
 	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
+
+	.section .rodata.bias, "a", %progbits
 	.p2align 5
 .Lbias:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000

@@ -34,10 +34,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_aes128_xor_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_aes128_xor_neon
 	.type qk_aes128_xor_neon, %function
 qk_aes128_xor_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_aes128_xor_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -68,6 +70,10 @@ qk_aes128_xor_neon:
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	ldr r4, [r12, #104]                         /* entry  (neon.q:qk_aes128_xor_neon+0) */
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_aes128_xor_neon+0) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #240
 	cmp r2, #0                                  /* =? len - 0  (neon.q:qk_aes128_xor_neon+7) */
 	beq .Ldone                                  /* goto done if =  (neon.q:qk_aes128_xor_neon+8) */
 	mov r1, r1                                  /* source = in  (neon.q:qk_aes128_xor_neon+9) */
@@ -1269,12 +1275,15 @@ qk_aes128_xor_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_aes128_xor_neon+57) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_aes128_xor_neon, . - qk_aes128_xor_neon
 
+	.section .text.qk_aes128_expand_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_aes128_expand_neon
 	.type qk_aes128_expand_neon, %function
 qk_aes128_expand_neon:
+	.fnstart
 	.cfi_startproc
 	vpush {d8-d14}                              /* entry  (neon.q:qk_aes128_expand_neon+0) */
 	.cfi_def_cfa_offset 56
@@ -1285,6 +1294,7 @@ qk_aes128_expand_neon:
 	.cfi_offset 268, -24
 	.cfi_offset 269, -16
 	.cfi_offset 270, -8
+	.vsave {d8, d9, d10, d11, d12, d13, d14}
 	vld1.8 {d0, d1}, [r1]                       /* current = mem128[key]  (neon.q:qk_aes128_expand_neon+4) */
 	vst1.8 {d0, d1}, [r0]                       /* mem128[schedule] = current  (neon.q:qk_aes128_expand_neon+5) */
 	add r1, r0, #32                             /* to = schedule + 32  (neon.q:qk_aes128_expand_neon+6) */
@@ -1498,9 +1508,10 @@ qk_aes128_expand_neon:
 	bx lr                                       /* return  (neon.q:qk_aes128_expand_neon+33) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_aes128_expand_neon, . - qk_aes128_expand_neon
 
-	.text
+	.section .rodata.row_below, "a", %progbits
 	.p2align 5
 .Lrow_below:
 	.byte 0x09, 0x0a, 0x0b, 0x08, 0x0d, 0x0e, 0x0f, 0x0c, 0x05, 0x06, 0x07, 0x04, 0x01, 0x02, 0x03, 0x00
@@ -1512,6 +1523,8 @@ qk_aes128_expand_neon:
 	.byte 0x0d, 0x0e, 0x0f, 0x0c, 0x09, 0x0a, 0x0b, 0x08, 0x01, 0x02, 0x03, 0x00, 0x05, 0x06, 0x07, 0x04
 	.byte 0x01, 0x02, 0x03, 0x00, 0x05, 0x06, 0x07, 0x04, 0x09, 0x0a, 0x0b, 0x08, 0x0d, 0x0e, 0x0f, 0x0c
 	.byte 0x09, 0x0a, 0x0b, 0x08, 0x0d, 0x0e, 0x0f, 0x0c, 0x05, 0x06, 0x07, 0x04, 0x01, 0x02, 0x03, 0x00
+
+	.section .rodata.key_order, "a", %progbits
 	.p2align 5
 .Lkey_order:
 	.byte 0x00, 0x0d, 0x0a, 0x07, 0x08, 0x05, 0x02, 0x0f, 0x04, 0x01, 0x0e, 0x0b, 0x0c, 0x09, 0x06, 0x03
@@ -1523,12 +1536,28 @@ qk_aes128_expand_neon:
 	.byte 0x00, 0x05, 0x0a, 0x0f, 0x08, 0x0d, 0x02, 0x07, 0x04, 0x09, 0x0e, 0x03, 0x0c, 0x01, 0x06, 0x0b
 	.byte 0x00, 0x01, 0x02, 0x03, 0x08, 0x09, 0x0a, 0x0b, 0x04, 0x05, 0x06, 0x07, 0x0c, 0x0d, 0x0e, 0x0f
 	.byte 0x00, 0x0d, 0x0a, 0x07, 0x08, 0x05, 0x02, 0x0f, 0x04, 0x01, 0x0e, 0x0b, 0x0c, 0x09, 0x06, 0x03
+
+	.section .rodata.output_order, "a", %progbits
 	.p2align 5
 .Loutput_order:
 	.byte 0x00, 0x05, 0x02, 0x07, 0x08, 0x0d, 0x0a, 0x0f, 0x04, 0x01, 0x06, 0x03, 0x0c, 0x09, 0x0e, 0x0b
+
+	.section .rodata.round_constants, "a", %progbits
 	.p2align 5
 .Lround_constants:
 	.long 0x63636362, 0x63636361, 0x63636367, 0x6363636b, 0x63636373, 0x63636343, 0x63636323, 0x636363e3
 	.long 0x63636378, 0x63636355
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

@@ -45,10 +45,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_chacha_xor_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_chacha_xor_neon
 	.type qk_chacha_xor_neon, %function
 qk_chacha_xor_neon:
+	.fnstart
 	.cfi_startproc
 	cmp r2, #64                                 /* when len > 64  (neon.q:qk_chacha_xor_neon+7) */
 	bhi .Lqk_chacha_xor_neon_when               /* when len > 64  (neon.q:qk_chacha_xor_neon+7) */
@@ -67,6 +69,8 @@ qk_chacha_xor_neon:
 	.cfi_def_cfa_offset 80
 	ldr r4, [sp, #84]                           /* entry  (neon.q:qk_chacha_xor_neon+0) */
 	ldr r12, [sp, #80]                          /* entry  (neon.q:qk_chacha_xor_neon+0) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #44
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] the rest */
@@ -405,9 +409,11 @@ qk_chacha_xor_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_chacha_xor_neon_when:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_xor_neon+7) */
 	.cfi_def_cfa_offset 36
@@ -438,6 +444,10 @@ qk_chacha_xor_neon:
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	ldr r4, [r12, #104]                         /* entry  (neon.q:qk_chacha_xor_neon+7) */
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_chacha_xor_neon+7) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #224
 	mov r5, #0                                  /* null = 0  (../stream/neon-functions.qi:xor_blocks+2) */
 	mov r2, r2                                  /* left = len  (../stream/neon-functions.qi:xor_blocks+3) */
 
@@ -494,9 +504,15 @@ qk_chacha_xor_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_chacha_xor_neon, . - qk_chacha_xor_neon
 
+	.section .text.qk_chacha_neon.walk, "ax", %progbits
 	.p2align 4
+	.type qk_chacha_neon.walk, %function
+qk_chacha_neon.walk:
 .Lwalk:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -516,6 +532,10 @@ qk_chacha_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #224
 	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:walk+3) */
 
 /* Read the input block */
@@ -2514,12 +2534,15 @@ qk_chacha_xor_neon:
 .Ldone:
 	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_endproc
-	.size qk_chacha_xor_neon, . - qk_chacha_xor_neon
+	.fnend
+	.size qk_chacha_neon.walk, . - qk_chacha_neon.walk
 
+	.section .text.qk_chacha_packet_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_chacha_packet_neon
 	.type qk_chacha_packet_neon, %function
 qk_chacha_packet_neon:
+	.fnstart
 	.cfi_startproc
 	cmp r2, #64                                 /* when len > 64  (neon.q:qk_chacha_packet_neon+6) */
 	bhi .Lqk_chacha_packet_neon_when            /* when len > 64  (neon.q:qk_chacha_packet_neon+6) */
@@ -2540,6 +2563,8 @@ qk_chacha_packet_neon:
 	.cfi_def_cfa_offset 80
 	ldr r4, [sp, #84]                           /* entry  (neon.q:qk_chacha_packet_neon+0) */
 	ldr r12, [sp, #80]                          /* entry  (neon.q:qk_chacha_packet_neon+0) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #44
 	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:packet_one_block+2) */
 	str r4, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-functions.qi:packet_one_block+3) */
 
@@ -2793,9 +2818,11 @@ qk_chacha_packet_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:packet_one_block+8) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_chacha_packet_neon_when:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_packet_neon+6) */
 	.cfi_def_cfa_offset 36
@@ -2826,6 +2853,10 @@ qk_chacha_packet_neon:
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	ldr r4, [r12, #104]                         /* entry  (neon.q:qk_chacha_packet_neon+6) */
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_chacha_packet_neon+6) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #224
 	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
 	add r2, r2, #64                             /* left = len + 64  (../stream/neon-functions.qi:take_packet+3) */
 
@@ -2882,9 +2913,11 @@ qk_chacha_packet_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_chacha_packet_neon_when_2:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_packet_neon+8) */
 	.cfi_def_cfa_offset 36
@@ -2905,6 +2938,9 @@ qk_chacha_packet_neon:
 	.cfi_escape 0x0f, 0x06, 0x7d, 0xe0, 0x00, 0x06, 0x23, 0x24
 	ldr r4, [r12, #40]                          /* entry  (neon.q:qk_chacha_packet_neon+8) */
 	ldr r12, [r12, #36]                         /* entry  (neon.q:qk_chacha_packet_neon+8) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.save {sp}
+	.pad #96
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Read the input block */
@@ -3397,12 +3433,15 @@ qk_chacha_packet_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_chacha_packet_neon, . - qk_chacha_packet_neon
 
+	.section .text.qk_chacha_subkey_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_chacha_subkey_neon
 	.type qk_chacha_subkey_neon, %function
 qk_chacha_subkey_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_chacha_subkey_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -3417,6 +3456,8 @@ qk_chacha_subkey_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #36                             /* entry  (neon.q:qk_chacha_subkey_neon+0) */
 	.cfi_def_cfa_offset 72
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #36
 	mov r3, #20                                 /* twenty = 20  (../stream/neon-functions.qi:derive_subkey+2) */
 
 /* Several steps; ordered by `schedule`: */
@@ -3638,14 +3679,29 @@ qk_chacha_subkey_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:derive_subkey+14) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_chacha_subkey_neon, . - qk_chacha_subkey_neon
 
-	.text
+	.section .rodata.left_by_8, "a", %progbits
 	.p2align 5
 .Lleft_by_8:
 	.byte 0x03, 0x00, 0x01, 0x02, 0x07, 0x04, 0x05, 0x06
+
+	.section .rodata.sigma, "a", %progbits
 	.p2align 5
 .Lsigma:
 	.long 0x61707865, 0x3320646e, 0x79622d32, 0x6b206574
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

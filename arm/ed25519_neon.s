@@ -45,10 +45,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_ed25519_base_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_ed25519_base_neon
 	.type qk_ed25519_base_neon, %function
 qk_ed25519_base_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_ed25519_base_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -77,6 +79,10 @@ qk_ed25519_base_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_ed25519_base_neon+0) */
 	str r12, [sp, #3008]                        /* entry  (neon.q:qk_ed25519_base_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 	str r0, [sp, #0]                            /* out_address = point  (neon.q:qk_ed25519_base_neon+3) */
 	mov r0, r1                                  /* scalar_at = scalar  (neon.q:qk_ed25519_base_neon+4) */
 	bl .Lmultiply_base                          /* call multiply_base  (neon.q:qk_ed25519_base_neon+5) */
@@ -132,9 +138,15 @@ qk_ed25519_base_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_ed25519_base_neon+7) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_base_neon, . - qk_ed25519_base_neon
 
+	.section .text.qk_ed25519_neon.multiply_base, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_neon.multiply_base, %function
+qk_ed25519_neon.multiply_base:
 .Lmultiply_base:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -154,6 +166,10 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Start from the constant point */
 	str r14, [sp, #4]                           /* way_back = return_address  (neon-comb.qi:multiply_base+5) */
@@ -553,9 +569,15 @@ qk_ed25519_base_neon:
 	ldr r14, [sp, #4]                           /* return_address = way_back  (neon-comb.qi:multiply_base+32) */
 	bx lr                                       /* return  (neon-comb.qi:multiply_base+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_neon.multiply_base, . - qk_ed25519_neon.multiply_base
 
+	.section .text.qk_ed25519_neon.encode_point, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_neon.encode_point, %function
+qk_ed25519_neon.encode_point:
 .Lencode_point:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -575,6 +597,10 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Encode */
 	str r14, [sp, #4]                           /* way_back = return_address  (neon-points.qi:encode_point+4) */
@@ -620,9 +646,15 @@ qk_ed25519_base_neon:
 	ldr r14, [sp, #4]                           /* return_address = way_back  (neon-points.qi:encode_point+18) */
 	bx lr                                       /* return  (neon-points.qi:encode_point+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_neon.encode_point, . - qk_ed25519_neon.encode_point
 
+	.section .text.qk_ed25519_neon.unpack_addend, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_neon.unpack_addend, %function
+qk_ed25519_neon.unpack_addend:
 .Lunpack_addend:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -642,6 +674,10 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] From bytes to limbs */
@@ -763,9 +799,15 @@ qk_ed25519_base_neon:
 	vst1.8 {d24}, [r12:64]                      /* [2] mem64[to] aligned= element[2][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (neon-points.qi:unpack_addend+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_neon.unpack_addend, . - qk_ed25519_neon.unpack_addend
 
+	.section .text.qk_ed25519_neon.add_affine_to_point, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_neon.add_affine_to_point, %function
+qk_ed25519_neon.add_affine_to_point:
 .Ladd_affine_to_point:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -785,6 +827,10 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] F and G / Multiply */
@@ -1596,9 +1642,15 @@ qk_ed25519_base_neon:
 	vst1.8 {d2}, [r9:64]                        /* [7] mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (neon-points.qi:add_affine_to_point+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_neon.add_affine_to_point, . - qk_ed25519_neon.add_affine_to_point
 
+	.section .text.qk_ed25519_neon.double_point, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_neon.double_point, %function
+qk_ed25519_neon.double_point:
 .Ldouble_point:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -1618,6 +1670,10 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] X, Y and Z */
@@ -2236,9 +2292,15 @@ qk_ed25519_base_neon:
 	vst1.8 {d1}, [r12:64]                       /* [5] mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (neon-points.qi:double_point+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_neon.double_point, . - qk_ed25519_neon.double_point
 
+	.section .text.qk_ed25519_neon.multiply_in_memory, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_neon.multiply_in_memory, %function
+qk_ed25519_neon.multiply_in_memory:
 .Lmultiply_in_memory:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -2258,6 +2320,10 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] the rest */
@@ -2386,9 +2452,15 @@ qk_ed25519_base_neon:
 	vst1.8 {d19}, [r0:64]                       /* [1] mem64[product_at] aligned= h[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (../field25519/neon-single.qi:multiply_in_memory+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_neon.multiply_in_memory, . - qk_ed25519_neon.multiply_in_memory
 
+	.section .text.qk_ed25519_neon.pack, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_neon.pack, %function
+qk_ed25519_neon.pack:
 .Lpack:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -2408,6 +2480,10 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] the rest */
@@ -2511,9 +2587,15 @@ qk_ed25519_base_neon:
 	orr r3, r3, r9, lsl #12                     /* [3] packed[6] |= (limb[8] << 12)  (../field25519/neon-bytes.qi:pack+18) */
 	bx lr                                       /* return  (../field25519/neon-bytes.qi:pack+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_neon.pack, . - qk_ed25519_neon.pack
 
+	.section .text.qk_ed25519_neon.invert, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_neon.invert, %function
+qk_ed25519_neon.invert:
 .Linvert:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -2533,6 +2615,10 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Start from p and x */
 	add r0, sp, #736                            /* to = &remainders  (../field25519/neon-invert.qi:invert+5) */
@@ -3205,12 +3291,15 @@ qk_ed25519_base_neon:
 	vst1.8 {d5}, [r0:64]                        /* mem64[to] aligned= old[0][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (../field25519/neon-invert.qi:invert+0) */
 	.cfi_endproc
-	.size qk_ed25519_base_neon, . - qk_ed25519_base_neon
+	.fnend
+	.size qk_ed25519_neon.invert, . - qk_ed25519_neon.invert
 
+	.section .text.qk_ed25519_montgomery_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_ed25519_montgomery_neon
 	.type qk_ed25519_montgomery_neon, %function
 qk_ed25519_montgomery_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_ed25519_montgomery_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -3239,6 +3328,10 @@ qk_ed25519_montgomery_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_ed25519_montgomery_neon+0) */
 	str r12, [sp, #3008]                        /* entry  (neon.q:qk_ed25519_montgomery_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 	str r0, [sp, #0]                            /* out_address = u  (neon.q:qk_ed25519_montgomery_neon+4) */
 	mov r0, r1                                  /* scalar_at = scalar  (neon.q:qk_ed25519_montgomery_neon+5) */
 	bl .Lmultiply_base                          /* call multiply_base  (neon.q:qk_ed25519_montgomery_neon+6) */
@@ -3334,12 +3427,15 @@ qk_ed25519_montgomery_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_ed25519_montgomery_neon+18) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_ed25519_montgomery_neon, . - qk_ed25519_montgomery_neon
 
+	.section .text.qk_ed25519_combine_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_ed25519_combine_neon
 	.type qk_ed25519_combine_neon, %function
 qk_ed25519_combine_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_ed25519_combine_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -3368,6 +3464,10 @@ qk_ed25519_combine_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_ed25519_combine_neon+0) */
 	str r12, [sp, #3008]                        /* entry  (neon.q:qk_ed25519_combine_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 	str r0, [sp, #0]                            /* out_address = point  (neon.q:qk_ed25519_combine_neon+10) */
 	mov r0, #19                                 /* low = 19  (../field25519/neon-pairs.qi:start_field+2) */
 	mov r12, #38                                /* high = 38  (../field25519/neon-pairs.qi:start_field+3) */
@@ -3865,9 +3965,15 @@ qk_ed25519_combine_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return verdict  (neon.q:qk_ed25519_combine_neon+22) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_combine_neon, . - qk_ed25519_combine_neon
 
+	.section .text.qk_ed25519_combine_neon.recode, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_combine_neon.recode, %function
+qk_ed25519_combine_neon.recode:
 .Lrecode:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -3887,6 +3993,10 @@ qk_ed25519_combine_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Recode */
 	vmov.i32 q1, #0                             /* nothing = 0  (neon-windows.qi:recode+4) */
@@ -3939,9 +4049,15 @@ qk_ed25519_combine_neon:
 .Ldone_2:
 	bx lr                                       /* return  (neon-windows.qi:recode+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_combine_neon.recode, . - qk_ed25519_combine_neon.recode
 
+	.section .text.qk_ed25519_combine_neon.raise_and_multiply, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_combine_neon.raise_and_multiply, %function
+qk_ed25519_combine_neon.raise_and_multiply:
 .Lraise_and_multiply:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -3961,6 +4077,10 @@ qk_ed25519_combine_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 	str r14, [sp, #8]                           /* way_back = return_address  (neon-decode.qi:raise_and_multiply+4) */
 	mov r12, r1                                 /* at = f_at  (neon-decode.qi:raise_and_multiply+5) */
 	vld1.8 {d2, d3}, [r12:128]!                 /* f[0][0] aligned= mem128[at]; at += 16  (../field25519/neon-elements.qi:load_through+1) */
@@ -4196,9 +4316,15 @@ qk_ed25519_combine_neon:
 	ldr r14, [sp, #8]                           /* return_address = way_back  (neon-decode.qi:raise_and_multiply+18) */
 	bx lr                                       /* return  (neon-decode.qi:raise_and_multiply+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_combine_neon.raise_and_multiply, . - qk_ed25519_combine_neon.raise_and_multiply
 
+	.section .text.qk_ed25519_combine_neon.keep_multiple, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_combine_neon.keep_multiple, %function
+qk_ed25519_combine_neon.keep_multiple:
 .Lkeep_multiple:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -4218,6 +4344,10 @@ qk_ed25519_combine_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Store the point as an addend */
 	str r14, [sp, #4]                           /* way_back = return_address  (neon-windows.qi:keep_multiple+4) */
@@ -4290,9 +4420,15 @@ qk_ed25519_combine_neon:
 	ldr r14, [sp, #4]                           /* return_address = way_back  (neon-windows.qi:keep_multiple+21) */
 	bx lr                                       /* return  (neon-windows.qi:keep_multiple+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_combine_neon.keep_multiple, . - qk_ed25519_combine_neon.keep_multiple
 
+	.section .text.qk_ed25519_combine_neon.fetch_multiple, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_combine_neon.fetch_multiple, %function
+qk_ed25519_combine_neon.fetch_multiple:
 .Lfetch_multiple:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -4312,6 +4448,10 @@ qk_ed25519_combine_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Keep the addend or its negative */
@@ -4369,9 +4509,15 @@ qk_ed25519_combine_neon:
 	vst1.8 {d10}, [r12:64]                      /* [1] mem64[to] aligned= element[2][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (neon-windows.qi:fetch_multiple+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_ed25519_combine_neon.fetch_multiple, . - qk_ed25519_combine_neon.fetch_multiple
 
+	.section .text.qk_ed25519_combine_neon.add_to_point, "ax", %progbits
 	.p2align 4
+	.type qk_ed25519_combine_neon.add_to_point, %function
+qk_ed25519_combine_neon.add_to_point:
 .Ladd_to_point:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -4391,6 +4537,10 @@ qk_ed25519_combine_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #3008
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Y + X, Y - X, T and Z */
@@ -5282,17 +5432,22 @@ qk_ed25519_combine_neon:
 	vst1.8 {d1}, [r9:64]                        /* [6] mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (neon-points.qi:add_to_point+0) */
 	.cfi_endproc
-	.size qk_ed25519_combine_neon, . - qk_ed25519_combine_neon
+	.fnend
+	.size qk_ed25519_combine_neon.add_to_point, . - qk_ed25519_combine_neon.add_to_point
 
-	.text
+	.section .rodata.scale, "a", %progbits
 	.p2align 5
 .Lscale:
 	.long 0x01a0f992, 0x0144c965, 0x00d1e7e3, 0x00921546, 0x00e016b1, 0x016c6c89, 0x00bb830a, 0x00a11648
 	.long 0x01511a76, 0x014719ca
+
+	.section .rodata.comb_start, "a", %progbits
 	.p2align 5
 .Lcomb_start:
 	.quad 0xae8b649081b6d7fa, 0x74c2aa2466668aa2, 0xce6fa075a121c189, 0x2cb573a8124d2db7
 	.quad 0x8b1688a39c3cc95e, 0xfdefae82fe0c3e08, 0x5bd7a0122049a8c3, 0x619486ae9323b606
+
+	.section .rodata.combs, "a", %progbits
 	.p2align 5
 .Lcombs:
 	.quad 0xac67318afb42f703, 0x6f5200781a8fab57, 0x047918879f9f467a, 0x595e49b7bc795362
@@ -6111,6 +6266,8 @@ qk_ed25519_combine_neon:
 	.quad 0x37e8cdd8002ce160, 0xebb4d6aee48e0e53, 0x095ce32e47117cc4, 0x592372559e95bdcc
 	.quad 0xa772a84490eb7830, 0x12105c7b4fae47b4, 0x14557a32d1a4de79, 0x354c257cd796edc8
 	.quad 0xec3498ebaebe12f6, 0x438d899f9287a59f, 0x02bcdc9f69656e0a, 0x6f0af7fc676f1955
+
+	.section .rodata.odd_multiples, "a", %progbits
 	.p2align 5
 .Lodd_multiples:
 	.quad 0x2fbc93c6f58c3b85, 0xcf932dc6fb8c0e19, 0x270b4898643d42c2, 0x07cf9d3a33d4ba65
@@ -6305,13 +6462,29 @@ qk_ed25519_combine_neon:
 	.quad 0xf83e6e3f94234b1c, 0xc87b61e69b421c10, 0x454b33b093c454a5, 0x2ba60fa9c3cdc075
 	.quad 0xf766a138a034513c, 0x0fe6202f46f9d39d, 0x28ae39018d46e4a6, 0x44ef4632b581b3d3
 	.quad 0xa3d6491c21d364c9, 0x45da3bac65224a25, 0x56f511d9c0071c97, 0x7054899c44b5f3cf
+
+	.section .rodata.curve_d, "a", %progbits
 	.p2align 5
 .Lcurve_d:
 	.long 0x035978a3, 0x00d37284, 0x03156ebd, 0x006a0a0e, 0x0001c029, 0x0179e898, 0x03a03cbb, 0x01ce7198
 	.long 0x02e2b6ff, 0x01480db3
+
+	.section .rodata.root_of_minus_one, "a", %progbits
 	.p2align 5
 .Lroot_of_minus_one:
 	.long 0x020ea0b0, 0x0186c9d2, 0x008f189d, 0x0035697f, 0x00bd0c60, 0x01fbd7a7, 0x02804c9e, 0x01e16569
 	.long 0x0004fc1d, 0x00ae0c92
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

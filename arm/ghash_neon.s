@@ -43,16 +43,19 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_ghash_absorb_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_ghash_absorb_neon
 	.type qk_ghash_absorb_neon, %function
 qk_ghash_absorb_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, lr}                           /* entry  (neon.q:qk_ghash_absorb_neon+0) */
 	.cfi_def_cfa_offset 12
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
+	.save {r4, r5, r14}
 	mov r3, r3                                  /* keys = powers  (neon.q:qk_ghash_absorb_neon+5) */
 	mov r1, r1                                  /* source = m  (neon.q:qk_ghash_absorb_neon+6) */
 	mov r2, r2                                  /* left = len  (neon.q:qk_ghash_absorb_neon+7) */
@@ -294,14 +297,21 @@ qk_ghash_absorb_neon:
 	vmov.i32 q15, #0                            /* return  (neon.q:qk_ghash_absorb_neon+12) */
 	pop {r4, r5, pc}                            /* return  (neon.q:qk_ghash_absorb_neon+12) */
 	.cfi_endproc
+	.fnend
+	.size qk_ghash_absorb_neon, . - qk_ghash_absorb_neon
 
+	.section .text.qk_ghash_neon.one_block, "ax", %progbits
 	.p2align 4
+	.type qk_ghash_neon.one_block, %function
+qk_ghash_neon.one_block:
 .Lone_block:
+	.fnstart
 	.cfi_startproc
 	.cfi_def_cfa_offset 12
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
+	.save {r4, r5, r14}
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Reduce */
@@ -403,18 +413,22 @@ qk_ghash_absorb_neon:
 	veor q0, q15, q3                            /* [3] sums[1] ^= product  (neon.q:add_matrix_product+11) */
 	bx lr                                       /* return  (neon.q:one_block+0) */
 	.cfi_endproc
-	.size qk_ghash_absorb_neon, . - qk_ghash_absorb_neon
+	.fnend
+	.size qk_ghash_neon.one_block, . - qk_ghash_neon.one_block
 
+	.section .text.qk_ghash_whole_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_ghash_whole_neon
 	.type qk_ghash_whole_neon, %function
 qk_ghash_whole_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, lr}                           /* entry  (neon.q:qk_ghash_whole_neon+0) */
 	.cfi_def_cfa_offset 12
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
+	.save {r4, r5, r14}
 	mov r3, r3                                  /* keys = powers  (neon.q:qk_ghash_whole_neon+5) */
 	mov r1, r1                                  /* source = m  (neon.q:qk_ghash_whole_neon+6) */
 	mov r12, r2                                 /* left = len  (neon.q:qk_ghash_whole_neon+7) */
@@ -664,18 +678,22 @@ qk_ghash_whole_neon:
 	vmov.i32 q15, #0                            /* return  (neon.q:qk_ghash_whole_neon+19) */
 	pop {r4, r5, pc}                            /* return  (neon.q:qk_ghash_whole_neon+19) */
 	.cfi_endproc
+	.fnend
 	.size qk_ghash_whole_neon, . - qk_ghash_whole_neon
 
+	.section .text.qk_ghash_expand_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_ghash_expand_neon
 	.type qk_ghash_expand_neon, %function
 qk_ghash_expand_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, lr}                           /* entry  (neon.q:qk_ghash_expand_neon+0) */
 	.cfi_def_cfa_offset 12
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
+	.save {r4, r5, r14}
 	mov r3, r0                                  /* keys = powers  (neon.q:qk_ghash_expand_neon+3) */
 	vld1.8 {d0, d1}, [r1]                       /* key = mem128[h]  (neon.q:qk_ghash_expand_neon+4) */
 	vmov q2, q0                                 /* block = key  (neon.q:qk_ghash_expand_neon+5) */
@@ -879,14 +897,21 @@ qk_ghash_expand_neon:
 	vmov.i32 q15, #0                            /* return  (neon.q:qk_ghash_expand_neon+19) */
 	pop {r4, r5, pc}                            /* return  (neon.q:qk_ghash_expand_neon+19) */
 	.cfi_endproc
+	.fnend
+	.size qk_ghash_expand_neon, . - qk_ghash_expand_neon
 
+	.section .text.qk_ghash_expand_neon.write_matrix, "ax", %progbits
 	.p2align 4
+	.type qk_ghash_expand_neon.write_matrix, %function
+qk_ghash_expand_neon.write_matrix:
 .Lwrite_matrix:
+	.fnstart
 	.cfi_startproc
 	.cfi_def_cfa_offset 12
 	.cfi_offset r4, -12
 	.cfi_offset r5, -8
 	.cfi_offset r14, -4
+	.save {r4, r5, r14}
 
 /* The matrix */
 	vshr.s8 d2, d4, #7                          /* 8x odd = block.lo signed>> 7  (neon.q:over_x+3) */
@@ -1025,6 +1050,19 @@ qk_ghash_expand_neon:
 	bne .Leight_rows                            /* goto eight_rows if !=  (neon.q:write_matrix+18) */
 	bx lr                                       /* return  (neon.q:write_matrix+0) */
 	.cfi_endproc
-	.size qk_ghash_expand_neon, . - qk_ghash_expand_neon
+	.fnend
+	.size qk_ghash_expand_neon.write_matrix, . - qk_ghash_expand_neon.write_matrix
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

@@ -33,10 +33,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_nh_chunks_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_nh_chunks_neon
 	.type qk_nh_chunks_neon, %function
 qk_nh_chunks_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_nh_chunks_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -49,6 +51,7 @@ qk_nh_chunks_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
 
 /* Start a chunk */
 .Lnext_chunk:
@@ -380,12 +383,15 @@ qk_nh_chunks_neon:
 	mov r14, #0                                 /* return  (neon.q:qk_nh_chunks_neon+33) */
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_nh_chunks_neon+33) */
 	.cfi_endproc
+	.fnend
 	.size qk_nh_chunks_neon, . - qk_nh_chunks_neon
 
+	.section .text.qk_nh_blocks_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_nh_blocks_neon
 	.type qk_nh_blocks_neon, %function
 qk_nh_blocks_neon:
+	.fnstart
 	.cfi_startproc
 
 /* Start a chunk */
@@ -481,6 +487,19 @@ qk_nh_blocks_neon:
 	vmov.i32 q15, #0                            /* return  (neon.q:qk_nh_blocks_neon+18) */
 	bx lr                                       /* return  (neon.q:qk_nh_blocks_neon+18) */
 	.cfi_endproc
+	.fnend
 	.size qk_nh_blocks_neon, . - qk_nh_blocks_neon
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

@@ -54,10 +54,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_poly1305_mac_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_poly1305_mac_neon
 	.type qk_poly1305_mac_neon, %function
 qk_poly1305_mac_neon:
+	.fnstart
 	.cfi_startproc
 	cmp r2, #145                                /* when len >= MIDDLING  (neon.q:qk_poly1305_mac_neon+14) */
 	bhs .Lqk_poly1305_mac_neon_when             /* when len >= MIDDLING  (neon.q:qk_poly1305_mac_neon+14) */
@@ -74,6 +76,8 @@ qk_poly1305_mac_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #68                             /* entry  (neon.q:qk_poly1305_mac_neon+0) */
 	.cfi_def_cfa_offset 104
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #68
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] the rest */
@@ -202,9 +206,11 @@ qk_poly1305_mac_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_poly1305_mac_neon+13) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_poly1305_mac_neon_when:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_poly1305_mac_neon+14) */
 	.cfi_def_cfa_offset 36
@@ -233,6 +239,10 @@ qk_poly1305_mac_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_poly1305_mac_neon+14) */
 	str r12, [sp, #1152]                        /* entry  (neon.q:qk_poly1305_mac_neon+14) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 	str r0, [sp, #32]                           /* tag_address = tag  (neon.q:start+1) */
 	str r3, [sp, #36]                           /* key_address = key  (neon.q:start+2) */
 
@@ -346,9 +356,15 @@ qk_poly1305_mac_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:with_a_table+9) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_poly1305_mac_neon, . - qk_poly1305_mac_neon
 
+	.section .text.qk_poly1305_neon.blocks, "ax", %progbits
 	.p2align 4
+	.type qk_poly1305_neon.blocks, %function
+qk_poly1305_neon.blocks:
 .Lblocks:
+	.fnstart
 	.cfi_startproc
 	.cfi_def_cfa_offset 104
 	.cfi_offset r4, -36
@@ -360,6 +376,8 @@ qk_poly1305_mac_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #68
 
 /* A block in the integer unit */
 	str r14, [sp, #48]                          /* way_back = return_address  (neon-words.qi:absorb_blocks+4) */
@@ -428,9 +446,15 @@ qk_poly1305_mac_neon:
 	ldr r14, [sp, #48]                          /* return_address = way_back  (neon-words.qi:absorb_blocks+19) */
 	bx lr                                       /* return  (neon-words.qi:blocks+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_poly1305_neon.blocks, . - qk_poly1305_neon.blocks
 
+	.section .text.qk_poly1305_mac_neon.mac_in_passes, "ax", %progbits
 	.p2align 4
+	.type qk_poly1305_mac_neon.mac_in_passes, %function
+qk_poly1305_mac_neon.mac_in_passes:
 .Lmac_in_passes:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -450,6 +474,10 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 	str r14, [sp, #40]                          /* way_back = return_address  (neon.q:mac_in_passes+2) */
 	bl .Lmake_table                             /* call make_table  (neon.q:mac_in_passes+3) */
 	mov r10, #0                                 /* h[0] = 0  (neon-words.qi:copy+2) */
@@ -531,9 +559,15 @@ qk_poly1305_mac_neon:
 	str r2, [r1, #12]                           /* [1] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	bx lr                                       /* return  (neon.q:mac_in_passes+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_poly1305_mac_neon.mac_in_passes, . - qk_poly1305_mac_neon.mac_in_passes
 
+	.section .text.qk_poly1305_neon.make_table, "ax", %progbits
 	.p2align 4
+	.type qk_poly1305_neon.make_table, %function
+qk_poly1305_neon.make_table:
 .Lmake_table:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -553,6 +587,10 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 	str r14, [sp, #44]                          /* way_back = return_address  (neon-powers.qi:make_table+2) */
 
 /* R to R^4; ordered by `schedule`: */
@@ -855,9 +893,15 @@ qk_poly1305_mac_neon:
 	ldr r14, [sp, #44]                          /* return_address = way_back  (neon-powers.qi:make_table+16) */
 	bx lr                                       /* return  (neon-powers.qi:make_table+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_poly1305_neon.make_table, . - qk_poly1305_neon.make_table
 
+	.section .text.qk_poly1305_neon.passes, "ax", %progbits
 	.p2align 4
+	.type qk_poly1305_neon.passes, %function
+qk_poly1305_neon.passes:
 .Lpasses:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -877,6 +921,10 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 
 /* Plan the passes */
 	str r14, [sp, #56]                          /* way_back = return_address  (neon-passes.qi:passes+6) */
@@ -1439,9 +1487,15 @@ qk_poly1305_mac_neon:
 	adc r8, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+22) */
 	bx lr                                       /* return  (neon-passes.qi:passes+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_poly1305_neon.passes, . - qk_poly1305_neon.passes
 
+	.section .text.qk_poly1305_neon.write_rows, "ax", %progbits
 	.p2align 4
+	.type qk_poly1305_neon.write_rows, %function
+qk_poly1305_neon.write_rows:
 .Lwrite_rows:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -1461,6 +1515,10 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 
 /* Write four rows of the table */
 	vshl.i32 q0, q12, #2                        /* 4x five[3] = power[3] << 2  (neon-limbs.qi:times_five+1) */
@@ -1590,12 +1648,15 @@ qk_poly1305_mac_neon:
 	vst1.8 {d30, d31}, [r3:128]                 /* mem128[to] aligned= entry[2]  (neon-powers.qi:write_rows+30) */
 	bx lr                                       /* return  (neon-powers.qi:write_rows+0) */
 	.cfi_endproc
-	.size qk_poly1305_mac_neon, . - qk_poly1305_mac_neon
+	.fnend
+	.size qk_poly1305_neon.write_rows, . - qk_poly1305_neon.write_rows
 
+	.section .text.qk_poly1305_aead_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_poly1305_aead_neon
 	.type qk_poly1305_aead_neon, %function
 qk_poly1305_aead_neon:
+	.fnstart
 	.cfi_startproc
 	ldr r12, [sp, #0]                           /* when len >= MIDDLING - 16  (neon.q:qk_poly1305_aead_neon+18) */
 	cmp r12, #129                               /* when len >= MIDDLING - 16  (neon.q:qk_poly1305_aead_neon+18) */
@@ -1617,6 +1678,8 @@ qk_poly1305_aead_neon:
 	.cfi_def_cfa_offset 104
 	ldr r5, [sp, #108]                          /* entry  (neon.q:qk_poly1305_aead_neon+0) */
 	ldr r12, [sp, #104]                         /* entry  (neon.q:qk_poly1305_aead_neon+0) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #68
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Clamp r */
@@ -1805,9 +1868,11 @@ qk_poly1305_aead_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_poly1305_aead_neon+17) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_poly1305_aead_neon_when:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_poly1305_aead_neon+18) */
 	.cfi_def_cfa_offset 36
@@ -1838,6 +1903,10 @@ qk_poly1305_aead_neon:
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	ldr r5, [r12, #100]                         /* entry  (neon.q:qk_poly1305_aead_neon+18) */
 	ldr r12, [r12, #104]                        /* entry  (neon.q:qk_poly1305_aead_neon+18) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 	str r3, [sp, #32]                           /* c_address = c  (neon-words.qi:copy+2) */
 	str r2, [sp, #36]                           /* length[0] = adlen  (neon-words.qi:copy+2) */
 	str r5, [sp, #40]                           /* length[1] = len  (neon-words.qi:copy+2) */
@@ -1970,9 +2039,11 @@ qk_poly1305_aead_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:with_a_table+9) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_poly1305_aead_neon_when_2:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_poly1305_aead_neon+20) */
 	.cfi_def_cfa_offset 36
@@ -2003,6 +2074,10 @@ qk_poly1305_aead_neon:
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	ldr r5, [r12, #100]                         /* entry  (neon.q:qk_poly1305_aead_neon+20) */
 	ldr r12, [r12, #104]                        /* entry  (neon.q:qk_poly1305_aead_neon+20) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 	str r3, [sp, #32]                           /* c_address = c  (neon-words.qi:copy+2) */
 	str r2, [sp, #36]                           /* length[0] = adlen  (neon-words.qi:copy+2) */
 	str r5, [sp, #40]                           /* length[1] = len  (neon-words.qi:copy+2) */
@@ -2135,9 +2210,15 @@ qk_poly1305_aead_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:with_a_table+9) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_poly1305_aead_neon, . - qk_poly1305_aead_neon
 
+	.section .text.qk_poly1305_aead_neon.aead_in_passes, "ax", %progbits
 	.p2align 4
+	.type qk_poly1305_aead_neon.aead_in_passes, %function
+qk_poly1305_aead_neon.aead_in_passes:
 .Laead_in_passes:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -2157,6 +2238,10 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 	str r14, [sp, #104]                         /* way_back = return_address  (neon.q:aead_in_passes+4) */
 	str r2, [sp, #108]                          /* kept_table[0] = table  (neon-words.qi:copy+2) */
 	str r6, [sp, #112]                          /* kept_table[1] = top_row  (neon-words.qi:copy+2) */
@@ -2447,9 +2532,15 @@ qk_poly1305_aead_neon:
 	str r2, [r1, #12]                           /* [1] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	bx lr                                       /* return  (neon.q:aead_in_passes+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_poly1305_aead_neon.aead_in_passes, . - qk_poly1305_aead_neon.aead_in_passes
 
+	.section .text.qk_poly1305_neon.blocks_beside_table, "ax", %progbits
 	.p2align 4
+	.type qk_poly1305_neon.blocks_beside_table, %function
+qk_poly1305_neon.blocks_beside_table:
 .Lblocks_beside_table:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -2469,6 +2560,10 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 
 /* A block in the integer unit */
 	str r14, [sp, #56]                          /* way_back = return_address  (neon-words.qi:absorb_blocks+4) */
@@ -2537,12 +2632,15 @@ qk_poly1305_aead_neon:
 	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-words.qi:absorb_blocks+19) */
 	bx lr                                       /* return  (neon-words.qi:blocks_beside_table+0) */
 	.cfi_endproc
-	.size qk_poly1305_aead_neon, . - qk_poly1305_aead_neon
+	.fnend
+	.size qk_poly1305_neon.blocks_beside_table, . - qk_poly1305_neon.blocks_beside_table
 
+	.section .text.qk_poly1305_expand_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_poly1305_expand_neon
 	.type qk_poly1305_expand_neon, %function
 qk_poly1305_expand_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -2571,6 +2669,10 @@ qk_poly1305_expand_neon:
 	bic sp, sp, #15                             /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
 	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:qk_poly1305_expand_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 	str r0, [sp, #32]                           /* powers_address = powers  (neon-kept.qi:qk_poly1305_expand_neon+5) */
 
 /* The table / Clamp r */
@@ -2741,12 +2843,15 @@ qk_poly1305_expand_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_expand_neon+42) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_poly1305_expand_neon, . - qk_poly1305_expand_neon
 
+	.section .text.qk_poly1305_absorb_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_poly1305_absorb_neon
 	.type qk_poly1305_absorb_neon, %function
 qk_poly1305_absorb_neon:
+	.fnstart
 	.cfi_startproc
 	cmp r2, #64                                 /* when len > 64  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
 	bhi .Lqk_poly1305_absorb_neon_when          /* when len > 64  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
@@ -2769,6 +2874,8 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+0) */
 	.cfi_def_cfa_offset 48
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #12
 	cmp r2, #0                                  /* =? len - 0  (neon-kept.qi:qk_poly1305_absorb_neon+6) */
 	beq .Lempty                                 /* goto empty if =  (neon-kept.qi:qk_poly1305_absorb_neon+7) */
 
@@ -2929,9 +3036,11 @@ qk_poly1305_absorb_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+15) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
 	.cfi_def_cfa_offset 36
@@ -2960,6 +3069,10 @@ qk_poly1305_absorb_neon:
 	bic sp, sp, #15                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
 	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+16) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1152
 	str r0, [sp, #32]                           /* accumulator_address = accumulator  (neon-words.qi:copy+2) */
 	mov r1, r1                                  /* in = m  (neon-words.qi:copy+2) */
 	mov r7, r2                                  /* left = len  (neon-words.qi:copy+2) */
@@ -3067,9 +3180,11 @@ qk_poly1305_absorb_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_2:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+24) */
 	.cfi_def_cfa_offset 36
@@ -3084,6 +3199,8 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+24) */
 	.cfi_def_cfa_offset 48
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #12
 
 /* 4 blocks / Load the last block */
 	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+3) */
@@ -3386,9 +3503,11 @@ qk_poly1305_absorb_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_3:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+27) */
 	.cfi_def_cfa_offset 36
@@ -3403,6 +3522,8 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+27) */
 	.cfi_def_cfa_offset 48
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #12
 
 /* 3 blocks / Load the last block */
 	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+3) */
@@ -3694,9 +3815,11 @@ qk_poly1305_absorb_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_4:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+30) */
 	.cfi_def_cfa_offset 36
@@ -3711,6 +3834,8 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #12                             /* entry  (neon-kept.qi:qk_poly1305_absorb_neon+30) */
 	.cfi_def_cfa_offset 48
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #12
 
 /* 2 blocks / Load the last block */
 	mov r12, #1                                 /* top = 1  (neon-kept.qi:load_last_block+3) */
@@ -3924,6 +4049,19 @@ qk_poly1305_absorb_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_poly1305_absorb_neon, . - qk_poly1305_absorb_neon
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

@@ -45,10 +45,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_salsa_xor_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_salsa_xor_neon
 	.type qk_salsa_xor_neon, %function
 qk_salsa_xor_neon:
+	.fnstart
 	.cfi_startproc
 	cmp r2, #64                                 /* when len > 64  (neon.q:qk_salsa_xor_neon+7) */
 	bhi .Lqk_salsa_xor_neon_when                /* when len > 64  (neon.q:qk_salsa_xor_neon+7) */
@@ -67,6 +69,8 @@ qk_salsa_xor_neon:
 	.cfi_def_cfa_offset 88
 	ldr r6, [sp, #88]                           /* entry  (neon.q:qk_salsa_xor_neon+0) */
 	ldr r4, [sp, #92]                           /* entry  (neon.q:qk_salsa_xor_neon+0) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #52
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Read a lone ARM block */
@@ -414,9 +418,11 @@ qk_salsa_xor_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_salsa_xor_neon_when:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_salsa_xor_neon+7) */
 	.cfi_def_cfa_offset 36
@@ -447,6 +453,10 @@ qk_salsa_xor_neon:
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	ldr r4, [r12, #104]                         /* entry  (neon.q:qk_salsa_xor_neon+7) */
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_salsa_xor_neon+7) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #240
 	mov r5, #0                                  /* null = 0  (../stream/neon-functions.qi:xor_blocks+2) */
 	mov r8, r2                                  /* left = len  (../stream/neon-functions.qi:xor_blocks+3) */
 
@@ -505,9 +515,15 @@ qk_salsa_xor_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:xor_blocks+6) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_salsa_xor_neon, . - qk_salsa_xor_neon
 
+	.section .text.qk_salsa_neon.walk, "ax", %progbits
 	.p2align 4
+	.type qk_salsa_neon.walk, %function
+qk_salsa_neon.walk:
 .Lwalk:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -527,6 +543,10 @@ qk_salsa_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #240
 	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:walk+3) */
 
 /* Read the input block */
@@ -2628,12 +2648,15 @@ qk_salsa_xor_neon:
 .Ldone:
 	bx lr                                       /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_endproc
-	.size qk_salsa_xor_neon, . - qk_salsa_xor_neon
+	.fnend
+	.size qk_salsa_neon.walk, . - qk_salsa_neon.walk
 
+	.section .text.qk_salsa_packet_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_salsa_packet_neon
 	.type qk_salsa_packet_neon, %function
 qk_salsa_packet_neon:
+	.fnstart
 	.cfi_startproc
 	cmp r2, #96                                 /* when len > 96  (neon.q:qk_salsa_packet_neon+6) */
 	bhi .Lqk_salsa_packet_neon_when             /* when len > 96  (neon.q:qk_salsa_packet_neon+6) */
@@ -2654,6 +2677,8 @@ qk_salsa_packet_neon:
 	.cfi_def_cfa_offset 96
 	ldr r6, [sp, #96]                           /* entry  (neon.q:qk_salsa_packet_neon+0) */
 	ldr r4, [sp, #100]                          /* entry  (neon.q:qk_salsa_packet_neon+0) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #60
 	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:packet_one_block+2) */
 	str r4, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-functions.qi:packet_one_block+3) */
 
@@ -2993,9 +3018,11 @@ qk_salsa_packet_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_salsa_packet_neon_when:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_salsa_packet_neon+6) */
 	.cfi_def_cfa_offset 36
@@ -3026,6 +3053,10 @@ qk_salsa_packet_neon:
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	ldr r4, [r12, #104]                         /* entry  (neon.q:qk_salsa_packet_neon+6) */
 	ldr r12, [r12, #100]                        /* entry  (neon.q:qk_salsa_packet_neon+6) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #240
 	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:take_packet+2) */
 	add r8, r2, #32                             /* left = len + 32  (../stream/neon-functions.qi:take_packet+3) */
 
@@ -3084,9 +3115,11 @@ qk_salsa_packet_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:packet_blocks+3) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 
 	.p2align 4
 .Lqk_salsa_packet_neon_when_2:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_salsa_packet_neon+8) */
 	.cfi_def_cfa_offset 36
@@ -3107,6 +3140,9 @@ qk_salsa_packet_neon:
 	.cfi_escape 0x0f, 0x06, 0x7d, 0xe0, 0x00, 0x06, 0x23, 0x24
 	ldr r4, [r12, #40]                          /* entry  (neon.q:qk_salsa_packet_neon+8) */
 	ldr r12, [r12, #36]                         /* entry  (neon.q:qk_salsa_packet_neon+8) */
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.save {sp}
+	.pad #96
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Read the input block */
@@ -3624,12 +3660,15 @@ qk_salsa_packet_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:xor_and_return+18) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_salsa_packet_neon, . - qk_salsa_packet_neon
 
+	.section .text.qk_salsa_subkey_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_salsa_subkey_neon
 	.type qk_salsa_subkey_neon, %function
 qk_salsa_subkey_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_salsa_subkey_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -3644,6 +3683,8 @@ qk_salsa_subkey_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #52                             /* entry  (neon.q:qk_salsa_subkey_neon+0) */
 	.cfi_def_cfa_offset 88
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.pad #52
 	mov r3, #20                                 /* twenty = 20  (../stream/neon-functions.qi:derive_subkey+2) */
 
 /* Several steps; ordered by `schedule`: */
@@ -3874,11 +3915,24 @@ qk_salsa_subkey_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:derive_subkey+14) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_salsa_subkey_neon, . - qk_salsa_subkey_neon
 
-	.text
+	.section .rodata.sigma_reversed, "a", %progbits
 	.p2align 5
 .Lsigma_reversed:
 	.long 0x6b206574, 0x79622d32, 0x3320646e, 0x61707865
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

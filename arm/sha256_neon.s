@@ -119,10 +119,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_sha256x4_compress_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256x4_compress_neon
 	.type qk_sha256x4_compress_neon, %function
 qk_sha256x4_compress_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_sha256x4_compress_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -151,6 +153,10 @@ qk_sha256x4_compress_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_sha256x4_compress_neon+0) */
 	str r12, [sp, #1216]                        /* entry  (neon.q:qk_sha256x4_compress_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 
 /* Load the blocks */
 	add r2, sp, #160                            /* to = &words  (neon-moves.qi:block_from_columns+4) */
@@ -264,9 +270,15 @@ qk_sha256x4_compress_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_sha256x4_compress_neon+11) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_sha256x4_compress_neon, . - qk_sha256x4_compress_neon
 
+	.section .text.qk_neon.first_half_of_any_block, "ax", %progbits
 	.p2align 4
+	.type qk_neon.first_half_of_any_block, %function
+qk_neon.first_half_of_any_block:
 .Lfirst_half_of_any_block:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -286,6 +298,10 @@ qk_sha256x4_compress_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 	movw r0, #:lower16:(.Lconstants_3 - (. + 16)) /* next_constant = &constants  (neon-lanes.qi:first_half+4) */
 	movt r0, #:upper16:(.Lconstants_3 - (. + 12)) /* next_constant = &constants  (neon-lanes.qi:first_half+4) */
 	add r0, pc, r0                              /* next_constant = &constants  (neon-lanes.qi:first_half+4) */
@@ -2129,9 +2145,15 @@ qk_sha256x4_compress_neon:
 	vadd.i32 q0, q15, q8                        /* [52] 4x top[0] = h[1] + sigma  (neon-lanes.qi:vector_round+19) */
 	bx lr                                       /* return  (neon.q:first_half_of_any_block+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_neon.first_half_of_any_block, . - qk_neon.first_half_of_any_block
 
+	.section .text.qk_neon.second_half, "ax", %progbits
 	.p2align 4
+	.type qk_neon.second_half, %function
+qk_neon.second_half:
 .Lsecond_half:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -2151,6 +2173,10 @@ qk_sha256x4_compress_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 	movw r8, #:lower16:(.Lconstants - (. + 16)) /* next_constant = &constants  (neon-lanes.qi:second_half+3) */
 	movt r8, #:upper16:(.Lconstants - (. + 12)) /* next_constant = &constants  (neon-lanes.qi:second_half+3) */
 	add r8, pc, r8                              /* next_constant = &constants  (neon-lanes.qi:second_half+3) */
@@ -2473,12 +2499,15 @@ qk_sha256x4_compress_neon:
 	bne .Lfour_rounds                           /* goto four_rounds if !=  (neon-lanes.qi:second_half+35) */
 	bx lr                                       /* return  (neon-lanes.qi:second_half+0) */
 	.cfi_endproc
-	.size qk_sha256x4_compress_neon, . - qk_sha256x4_compress_neon
+	.fnend
+	.size qk_neon.second_half, . - qk_neon.second_half
 
+	.section .text.qk_sha256x4_hash32_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256x4_hash32_neon
 	.type qk_sha256x4_hash32_neon, %function
 qk_sha256x4_hash32_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_sha256x4_hash32_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -2507,6 +2536,10 @@ qk_sha256x4_hash32_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_sha256x4_hash32_neon+0) */
 	str r12, [sp, #1216]                        /* entry  (neon.q:qk_sha256x4_hash32_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 
 /* Load the blocks */
 	add r2, sp, #160                            /* to = &words  (neon-moves.qi:block_from_columns+4) */
@@ -2609,9 +2642,15 @@ qk_sha256x4_hash32_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_sha256x4_hash32_neon+6) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_sha256x4_hash32_neon, . - qk_sha256x4_hash32_neon
 
+	.section .text.qk_hash32_neon.first_half_of_32_bytes, "ax", %progbits
 	.p2align 4
+	.type qk_hash32_neon.first_half_of_32_bytes, %function
+qk_hash32_neon.first_half_of_32_bytes:
 .Lfirst_half_of_32_bytes:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -2631,6 +2670,10 @@ qk_sha256x4_hash32_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 	movw r0, #:lower16:(.Lconstants_4 - (. + 16)) /* next_constant = &constants  (neon-lanes.qi:first_half+4) */
 	movt r0, #:upper16:(.Lconstants_4 - (. + 12)) /* next_constant = &constants  (neon-lanes.qi:first_half+4) */
 	add r0, pc, r0                              /* next_constant = &constants  (neon-lanes.qi:first_half+4) */
@@ -4219,12 +4262,15 @@ qk_sha256x4_hash32_neon:
 	vadd.i32 q0, q8, q1                         /* [52] 4x top[0] = h[1] + sigma  (neon-lanes.qi:vector_round+19) */
 	bx lr                                       /* return  (neon.q:first_half_of_32_bytes+0) */
 	.cfi_endproc
-	.size qk_sha256x4_hash32_neon, . - qk_sha256x4_hash32_neon
+	.fnend
+	.size qk_hash32_neon.first_half_of_32_bytes, . - qk_hash32_neon.first_half_of_32_bytes
 
+	.section .text.qk_sha256x4_hash64_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256x4_hash64_neon
 	.type qk_sha256x4_hash64_neon, %function
 qk_sha256x4_hash64_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_sha256x4_hash64_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -4253,6 +4299,10 @@ qk_sha256x4_hash64_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_sha256x4_hash64_neon+0) */
 	str r12, [sp, #1216]                        /* entry  (neon.q:qk_sha256x4_hash64_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 
 /* Load the blocks */
 	add r2, sp, #160                            /* to = &words  (neon-moves.qi:block_from_columns+4) */
@@ -4394,9 +4444,15 @@ qk_sha256x4_hash64_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_sha256x4_hash64_neon+6) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_sha256x4_hash64_neon, . - qk_sha256x4_hash64_neon
 
+	.section .text.qk_hash64_neon.padding_rounds, "ax", %progbits
 	.p2align 4
+	.type qk_hash64_neon.padding_rounds, %function
+qk_hash64_neon.padding_rounds:
 .Lpadding_rounds:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -4416,6 +4472,10 @@ qk_sha256x4_hash64_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 	movw r0, #:lower16:(.Lconstants_2 - (. + 16)) /* next_constant = &constants  (neon-lanes.qi:padding_rounds+3) */
 	movt r0, #:upper16:(.Lconstants_2 - (. + 12)) /* next_constant = &constants  (neon-lanes.qi:padding_rounds+3) */
 	add r0, pc, r0                              /* next_constant = &constants  (neon-lanes.qi:padding_rounds+3) */
@@ -4648,12 +4708,15 @@ qk_sha256x4_hash64_neon:
 	bne .Leight_rounds                          /* goto eight_rounds if !=  (neon-lanes.qi:padding_rounds+14) */
 	bx lr                                       /* return  (neon-lanes.qi:padding_rounds+0) */
 	.cfi_endproc
-	.size qk_sha256x4_hash64_neon, . - qk_sha256x4_hash64_neon
+	.fnend
+	.size qk_hash64_neon.padding_rounds, . - qk_hash64_neon.padding_rounds
 
+	.section .text.qk_sha256x4_interleave_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256x4_interleave_neon
 	.type qk_sha256x4_interleave_neon, %function
 qk_sha256x4_interleave_neon:
+	.fnstart
 	.cfi_startproc
 	mov r3, r2                                  /* left = len  (neon.q:qk_sha256x4_interleave_neon+7) */
 .Lagain:
@@ -4677,12 +4740,15 @@ qk_sha256x4_interleave_neon:
 	vmov.i32 q3, #0                             /* return  (neon.q:qk_sha256x4_interleave_neon+17) */
 	bx lr                                       /* return  (neon.q:qk_sha256x4_interleave_neon+17) */
 	.cfi_endproc
+	.fnend
 	.size qk_sha256x4_interleave_neon, . - qk_sha256x4_interleave_neon
 
+	.section .text.qk_sha256x4_deinterleave_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256x4_deinterleave_neon
 	.type qk_sha256x4_deinterleave_neon, %function
 qk_sha256x4_deinterleave_neon:
+	.fnstart
 	.cfi_startproc
 	mov r3, r2                                  /* left = len  (neon.q:qk_sha256x4_deinterleave_neon+7) */
 .Lagain_2:
@@ -4706,12 +4772,15 @@ qk_sha256x4_deinterleave_neon:
 	vmov.i32 q3, #0                             /* return  (neon.q:qk_sha256x4_deinterleave_neon+17) */
 	bx lr                                       /* return  (neon.q:qk_sha256x4_deinterleave_neon+17) */
 	.cfi_endproc
+	.fnend
 	.size qk_sha256x4_deinterleave_neon, . - qk_sha256x4_deinterleave_neon
 
+	.section .text.qk_sha256_hash32_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256_hash32_neon
 	.type qk_sha256_hash32_neon, %function
 qk_sha256_hash32_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_sha256_hash32_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -4740,6 +4809,10 @@ qk_sha256_hash32_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_sha256_hash32_neon+0) */
 	str r12, [sp, #1216]                        /* entry  (neon.q:qk_sha256_hash32_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 .Lagain_3:
 	mov r3, #32                                 /* stride = 32  (neon.q:hash_each+3) */
 
@@ -4883,12 +4956,15 @@ qk_sha256_hash32_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_sha256_hash32_neon+7) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_sha256_hash32_neon, . - qk_sha256_hash32_neon
 
+	.section .text.qk_sha256_hash64_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256_hash64_neon
 	.type qk_sha256_hash64_neon, %function
 qk_sha256_hash64_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_sha256_hash64_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -4917,6 +4993,10 @@ qk_sha256_hash64_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_sha256_hash64_neon+0) */
 	str r12, [sp, #1216]                        /* entry  (neon.q:qk_sha256_hash64_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 .Lagain_4:
 	mov r3, #64                                 /* stride = 64  (neon.q:hash_each+3) */
 
@@ -5113,12 +5193,15 @@ qk_sha256_hash64_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_sha256_hash64_neon+7) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_sha256_hash64_neon, . - qk_sha256_hash64_neon
 
+	.section .text.qk_sha256_compress_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256_compress_neon
 	.type qk_sha256_compress_neon, %function
 qk_sha256_compress_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_sha256_compress_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -5147,6 +5230,10 @@ qk_sha256_compress_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_sha256_compress_neon+0) */
 	str r12, [sp, #1216]                        /* entry  (neon.q:qk_sha256_compress_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 .Lagain_5:
 	mov r3, #64                                 /* stride = 64  (neon.q:qk_sha256_compress_neon+7) */
 
@@ -5303,12 +5390,15 @@ qk_sha256_compress_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_sha256_compress_neon+16) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_sha256_compress_neon, . - qk_sha256_compress_neon
 
+	.section .text.qk_sha256_abreast_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256_abreast_neon
 	.type qk_sha256_abreast_neon, %function
 qk_sha256_abreast_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_sha256_abreast_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -5337,6 +5427,10 @@ qk_sha256_abreast_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_sha256_abreast_neon+0) */
 	str r12, [sp, #1216]                        /* entry  (neon.q:qk_sha256_abreast_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 
 /* Load the states */
 	mov r12, #32                                /* stride = 32  (neon-moves.qi:state_from_rows+3) */
@@ -5509,12 +5603,15 @@ qk_sha256_abreast_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_sha256_abreast_neon+13) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_sha256_abreast_neon, . - qk_sha256_abreast_neon
 
+	.section .text.qk_sha256_chains_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256_chains_neon
 	.type qk_sha256_chains_neon, %function
 qk_sha256_chains_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_sha256_chains_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -5543,6 +5640,10 @@ qk_sha256_chains_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_sha256_chains_neon+0) */
 	str r12, [sp, #1216]                        /* entry  (neon.q:qk_sha256_chains_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x09, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #1216
 	str r3, [sp, #0]                            /* kept_steps = steps  (neon.q:qk_sha256_chains_neon+9) */
 
 /* Load four chains, and run their first five rounds */
@@ -7364,15 +7465,18 @@ qk_sha256_chains_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_sha256_chains_neon+83) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_sha256_chains_neon, . - qk_sha256_chains_neon
 
-	.text
+	.section .rodata.constants, "a", %progbits
 	.p2align 5
 .Lconstants:
 	.long 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85, 0xa2bfe8a1
 	.long 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070, 0x19a4c116
 	.long 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3, 0x748f82ee
 	.long 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2, 0x00000000
+
+	.section .rodata.constants_2, "a", %progbits
 	.p2align 5
 .Lconstants_2:
 	.long 0xc28a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
@@ -7384,9 +7488,13 @@ qk_sha256_chains_neon:
 	.long 0x83613bda, 0xdb48a363, 0x0b02e931, 0x6fd15ca7, 0x521afaca, 0x31338431, 0x6ed41a95, 0x6d437890
 	.long 0xc39c91f2, 0x9eccabbd, 0xb5c9a0e6, 0x532fb63c, 0xd2c741c6, 0x07237ea3, 0xa4954b68, 0x4c191d76
 	.long 0x00000000
+
+	.section .rodata.initial, "a", %progbits
 	.p2align 5
 .Linitial:
 	.long 0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19
+
+	.section .rodata.constants_3, "a", %progbits
 	.p2align 5
 .Lconstants_3:
 	.long 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
@@ -7394,6 +7502,8 @@ qk_sha256_chains_neon:
 	.long 0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da
 	.long 0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967
 	.long 0x27b70a85
+
+	.section .rodata.constants_4, "a", %progbits
 	.p2align 5
 .Lconstants_4:
 	.long 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
@@ -7401,9 +7511,13 @@ qk_sha256_chains_neon:
 	.long 0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da
 	.long 0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967
 	.long 0x27b70a85
+
+	.section .rodata.first_constants, "a", %progbits
 	.p2align 5
 .Lfirst_constants:
 	.long 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x00000000
+
+	.section .rodata.constants_5, "a", %progbits
 	.p2align 5
 .Lconstants_5:
 	.long 0x59f111f1, 0x923f82a4, 0xab1c5ed5, 0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74
@@ -7411,4 +7525,16 @@ qk_sha256_chains_neon:
 	.long 0x4a7484aa, 0x5cb0a9dc, 0x76f988da, 0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3
 	.long 0xd5a79147, 0x06ca6351, 0x14292967, 0x27b70a85
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

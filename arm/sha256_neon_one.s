@@ -23,10 +23,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_sha256_blocks_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha256_blocks_neon
 	.type qk_sha256_blocks_neon, %function
 qk_sha256_blocks_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon_one.q:qk_sha256_blocks_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -45,6 +47,9 @@ qk_sha256_blocks_neon:
 	bic sp, sp, #15                             /* entry  (neon_one.q:qk_sha256_blocks_neon+0) */
 	str r12, [sp, #272]                         /* entry  (neon_one.q:qk_sha256_blocks_neon+0) */
 	.cfi_escape 0x0f, 0x06, 0x7d, 0x90, 0x02, 0x06, 0x23, 0x24
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.save {sp}
+	.pad #272
 
 /* Load the first block and the state */
 	movw r3, #:lower16:(.Lconstants - (. + 16)) /* next_constant = &constants  (neon_one.q:qk_sha256_blocks_neon+8) */
@@ -1700,9 +1705,10 @@ qk_sha256_blocks_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon_one.q:qk_sha256_blocks_neon+60) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_sha256_blocks_neon, . - qk_sha256_blocks_neon
 
-	.text
+	.section .rodata.constants, "a", %progbits
 	.p2align 5
 .Lconstants:
 	.long 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
@@ -1714,4 +1720,16 @@ qk_sha256_blocks_neon:
 	.long 0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3
 	.long 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

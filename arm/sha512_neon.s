@@ -22,10 +22,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_sha512_blocks_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_sha512_blocks_neon
 	.type qk_sha512_blocks_neon, %function
 qk_sha512_blocks_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7}                       /* entry  (neon.q:qk_sha512_blocks_neon+0) */
 	.cfi_def_cfa_offset 16
@@ -49,6 +51,10 @@ qk_sha512_blocks_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_sha512_blocks_neon+0) */
 	str r12, [sp, #640]                         /* entry  (neon.q:qk_sha512_blocks_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x05, 0x06, 0x23, 0xd0, 0x00
+	.save {r4, r5, r6, r7}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #640
 	cmp r2, #0                                  /* =? blocks - 0  (neon.q:qk_sha512_blocks_neon+6) */
 	beq .Ldone                                  /* goto done if =  (neon.q:qk_sha512_blocks_neon+7) */
 	vldr d1, [r0, #0]                           /* upper[0].hi = mem64[state + 0]  (neon.q:qk_sha512_blocks_neon+9) */
@@ -635,9 +641,10 @@ qk_sha512_blocks_neon:
 	bx lr                                       /* return  (neon.q:qk_sha512_blocks_neon+29) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
 	.size qk_sha512_blocks_neon, . - qk_sha512_blocks_neon
 
-	.text
+	.section .rodata.round_constants, "a", %progbits
 	.p2align 5
 .Lround_constants:
 	.quad 0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc
@@ -661,4 +668,16 @@ qk_sha512_blocks_neon:
 	.quad 0x28db77f523047d84, 0x32caab7b40c72493, 0x3c9ebe0a15c9bebc, 0x431d67c49c100d4c
 	.quad 0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

@@ -23,10 +23,12 @@
 	.cfi_sections .debug_frame
 	.text
 
+	.section .text.qk_x25519_scalarmult_neon, "ax", %progbits
 	.p2align 4
 	.globl qk_x25519_scalarmult_neon
 	.type qk_x25519_scalarmult_neon, %function
 qk_x25519_scalarmult_neon:
+	.fnstart
 	.cfi_startproc
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:qk_x25519_scalarmult_neon+0) */
 	.cfi_def_cfa_offset 36
@@ -55,6 +57,10 @@ qk_x25519_scalarmult_neon:
 	bic sp, sp, #15                             /* entry  (neon.q:qk_x25519_scalarmult_neon+0) */
 	str r12, [sp, #992]                         /* entry  (neon.q:qk_x25519_scalarmult_neon+0) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x07, 0x06, 0x23, 0xe4, 0x00
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #992
 
 /* Start */
 	str r0, [sp, #0]                            /* out_address = out  (neon.q:qk_x25519_scalarmult_neon+8) */
@@ -1171,9 +1177,15 @@ qk_x25519_scalarmult_neon:
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
 	.cfi_restore_state
 	.cfi_endproc
+	.fnend
+	.size qk_x25519_scalarmult_neon, . - qk_x25519_scalarmult_neon
 
+	.section .text.qk_x25519_scalarmult_neon.pack, "ax", %progbits
 	.p2align 4
+	.type qk_x25519_scalarmult_neon.pack, %function
+qk_x25519_scalarmult_neon.pack:
 .Lpack:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x07, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -1193,6 +1205,10 @@ qk_x25519_scalarmult_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #992
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] the rest */
@@ -1296,9 +1312,15 @@ qk_x25519_scalarmult_neon:
 	orr r3, r3, r9, lsl #12                     /* [3] packed[6] |= (limb[8] << 12)  (../field25519/neon-bytes.qi:pack+18) */
 	bx lr                                       /* return  (../field25519/neon-bytes.qi:pack+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_x25519_scalarmult_neon.pack, . - qk_x25519_scalarmult_neon.pack
 
+	.section .text.qk_x25519_scalarmult_neon.invert, "ax", %progbits
 	.p2align 4
+	.type qk_x25519_scalarmult_neon.invert, %function
+qk_x25519_scalarmult_neon.invert:
 .Linvert:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x07, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -1318,6 +1340,10 @@ qk_x25519_scalarmult_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #992
 
 /* Start from p and x */
 	add r1, sp, #624                            /* to = &remainders  (../field25519/neon-invert.qi:invert+5) */
@@ -1990,9 +2016,15 @@ qk_x25519_scalarmult_neon:
 	vst1.8 {d30}, [r0:64]                       /* mem64[to] aligned= old[0][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (../field25519/neon-invert.qi:invert+0) */
 	.cfi_endproc
+	.fnend
+	.size qk_x25519_scalarmult_neon.invert, . - qk_x25519_scalarmult_neon.invert
 
+	.section .text.qk_x25519_scalarmult_neon.multiply_in_memory, "ax", %progbits
 	.p2align 4
+	.type qk_x25519_scalarmult_neon.multiply_in_memory, %function
+qk_x25519_scalarmult_neon.multiply_in_memory:
 .Lmultiply_in_memory:
+	.fnstart
 	.cfi_startproc
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x07, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
@@ -2012,6 +2044,10 @@ qk_x25519_scalarmult_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
+	.save {r4, r5, r6, r7, r8, r9, r10, r11, r14}
+	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
+	.save {sp}
+	.pad #992
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] the rest */
@@ -2140,12 +2176,25 @@ qk_x25519_scalarmult_neon:
 	vst1.8 {d0}, [r0:64]                        /* [1] mem64[product_at] aligned= h[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (../field25519/neon-single.qi:multiply_in_memory+0) */
 	.cfi_endproc
-	.size qk_x25519_scalarmult_neon, . - qk_x25519_scalarmult_neon
+	.fnend
+	.size qk_x25519_scalarmult_neon.multiply_in_memory, . - qk_x25519_scalarmult_neon.multiply_in_memory
 
-	.text
+	.section .rodata.scale, "a", %progbits
 	.p2align 5
 .Lscale:
 	.long 0x01a0f992, 0x0144c965, 0x00d1e7e3, 0x00921546, 0x00e016b1, 0x016c6c89, 0x00bb830a, 0x00a11648
 	.long 0x01511a76, 0x014719ca
 
+	/* The caller checks the CPU, so these claim nothing that would spread to the whole program. */
+	.object_arch armv4t
+	.eabi_attribute Tag_CPU_arch, 2
+	.eabi_attribute Tag_ABI_align_preserved, 1
+	.eabi_attribute Tag_CPU_arch_profile, 0
+	.eabi_attribute Tag_THUMB_ISA_use, 0
+	.eabi_attribute Tag_FP_arch, 0
+	.eabi_attribute Tag_Advanced_SIMD_arch, 0
+	.eabi_attribute Tag_CPU_unaligned_access, 0
+	/* An unwinder knows the standard routines by number. Their names would only pull it into the link. */
+	.set __aeabi_unwind_cpp_pr0, 0
+	.set __aeabi_unwind_cpp_pr1, 0
 	.section .note.GNU-stack, "", %progbits

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from qhasm.emit.header import comment_text
+from qhasm.emit.names import subroutine_names
 from qhasm.emit.steps import outline
 from qhasm.ir.form import Form, Operand, evaluate
 from qhasm.ir.program import Instruction, Label, Program, Ref, Routine, Symbol, Table
@@ -30,7 +31,7 @@ class Text:
 
 
 def emit(program: Program, plan: Plan, target: Target) -> Text:
-    emitter, format = _Emitter(plan, target), target.format
+    emitter, format = _Emitter(program, plan, target), target.format
     features = {feature for frame in plan.frames.values() for feature in frame.features}
     emitter.indented(*target.isa.directives(features), *format.open_file())
     for name in _foreign_symbols(program):
@@ -40,7 +41,7 @@ def emit(program: Program, plan: Plan, target: Target) -> Text:
             emitter.body(routine)
     emitter.close_function()
     tables = [table for table in program.tables if table.used or table.classic]
-    if tables:
+    if tables and emitter.is_one_block:
         emitter.lines.append("")
         emitter.indented(*format.open_tables(target.isa.tables_follow_code))
     for table in tables:
@@ -57,8 +58,13 @@ def _foreign_symbols(program: Program) -> list[str]:
 
 
 class _Emitter:
-    def __init__(self, plan: Plan, target: Target) -> None:
+    def __init__(self, program: Program, plan: Plan, target: Target) -> None:
         self.plan = plan
+        # Classic code may run on into the next function, and classic data into the next label.
+        self.is_one_block = any(each.kind == "classic" and each.instructions for each in program.routines) or any(
+            table.classic for table in program.tables
+        )
+        self.subroutine_names = subroutine_names(program)
         self.isa, self.convention, self.format = target.isa, target.convention, target.format
         self.pools = target.pools
         self.code: dict[Instruction, list[str]] = {}
@@ -125,7 +131,7 @@ class _Emitter:
         else:
             self.close_function()
             self.function = entry.name
-            self.lines.append("")
+            self.open_piece(entry.name, is_code=True)
             self.indented(f".p2align {self.isa.function_alignment}", *self.format.open_function(entry.name))
             self.indented(*self.format.open_frame(), *self.format.text(self.convention.landing()))
         for guard in entry.guards:
@@ -135,6 +141,11 @@ class _Emitter:
         arguments = [(each, ports[each.variable]) for each in entry.arguments if each.variable in ports]
         self.annotated(instruction, self.convention.entry(self.plan.frames[instruction], arguments), "entry")
 
+    def open_piece(self, name: str, is_code: bool) -> None:
+        self.lines.append("")
+        if not self.is_one_block:
+            self.indented(*self.format.own_section(name, is_code))
+
     def open_inner(self, label: Label) -> None:
         """Code with unwind data of its own, inside the function's symbol."""
         self.lines.append("")
@@ -143,19 +154,21 @@ class _Emitter:
     def close_function(self) -> None:
         if not self.function:
             return
-        self.indented(*self.format.close_frame())
+        self.indented(*self.format.close_frame(), *self.format.close_function(self.function))
         while self.subroutines_written < len(self.subroutines):
-            routine = self.subroutines[self.subroutines_written]
             self.subroutines_written += 1
-            assert routine.label
-            self.open_inner(routine.label)
-            self.indented(
-                *self.format.text(self.convention.subroutine_entry(self.plan.frames[routine.instructions[0]]))
-            )
-            self.body(routine)
-            self.indented(*self.format.close_frame())
-        self.indented(*self.format.close_function(self.function))
+            self.subroutine(self.subroutines[self.subroutines_written - 1])
         self.function = ""
+
+    def subroutine(self, routine: Routine) -> None:
+        assert routine.label
+        name = self.subroutine_names.get(routine, f"{self.function}.{routine.label.text}")
+        self.open_piece(name, is_code=True)
+        self.indented(".p2align 4", *self.format.open_function(name, exported=False))
+        self.indented(f"{self.format.spell(routine.label)}:", *self.format.open_frame())
+        self.indented(*self.format.text(self.convention.subroutine_entry(self.plan.frames[routine.instructions[0]])))
+        self.body(routine)
+        self.indented(*self.format.close_frame(), *self.format.close_function(name))
 
     def render(self, instruction: Instruction, form: Form) -> list[str]:
         condition = instruction.condition
@@ -202,6 +215,8 @@ class _Emitter:
 
     def table(self, table: Table) -> None:
         name, size = str(table.symbol), table.element_bytes
+        if not self.is_one_block:
+            self.open_piece(table.symbol.text, is_code=False)
         self.indented(".p2align 3" if table.classic and size == 8 else f".p2align {self.isa.table_alignment}")
         if not table.used and name.isidentifier():  # classic data that this file does not use is there for other files
             self.indented(*self.format.export_data(name))

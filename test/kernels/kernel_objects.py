@@ -30,7 +30,7 @@ def disassembly(library, target):
     listing = succeed(tool(target, "objdump"), "-dz", "--no-show-raw-insn", "--section=.text", library)
     for address, text in re.findall(r"^ *(\w+):\t([^@;\n]*)", listing, re.M):
         numbers[address] = len(kept)
-        if not re.search(r"\bnop|xchg +%ax,%ax|0xe320f000|\.word\t0x0+$|udf\t#0$", text):
+        if not re.search(r"\bnop|xchg +%ax,%ax|0xe320f000|\.word\t0x0+$|udf\t#0$|andeq\tr0, r0, r0", text):
             kept.append(re.sub(r"-?0x\w+(\(%rip\))| +# .*|\s*//.*", r"\1", text))
     return [re.sub(r"(\w+) <.*>", lambda found: str(numbers.get(found[1])), text) for text in kept]
 
@@ -79,14 +79,14 @@ def inspect(file, object_path):
         if symbol["st_info"]["bind"] != "STB_LOCAL"
     }
     assert set(symbols) == set(file.functions), "the exported names are not the documented ones"
-    code = elf.get_section_by_name(".text").data()
     for name, symbol in symbols.items():
         assert symbol["st_info"]["type"] == "STT_FUNC" and symbol["st_size"], f"{name} lacks its type or size"
         pads = tuple(map(bytes.fromhex, LANDING_PADS[file.target]))
+        code = elf.get_section(symbol["st_shndx"]).data()
         assert code.startswith(pads, symbol["st_value"]), f"{name} lacks its landing pad"
     if file.target == "arm64":
         marks = [symbol for symbol in elf.get_section_by_name(".symtab").iter_symbols() if symbol.name[:2] == "$d"]
-        assert all(elf.get_section(mark["st_shndx"]).name != ".text" for mark in marks), "there is data among the code"
+        assert all(".text" not in elf.get_section(each["st_shndx"]).name for each in marks), "data lies among the code"
         note = loaded_sections(object_path).get(".note.gnu.property", b"")
         assert note[16:20] == bytes.fromhex("000000c0") and note[24] & 3 == 3, "no note announces BTI and PAC"
 

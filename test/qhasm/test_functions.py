@@ -322,7 +322,9 @@ def test_the_contract(target):
 @each_target
 def test_only_functions_are_exported(target):
     text = "table uint8 data = [1]\nsubroutine helper\nend\n" + function("p = &data / loop: / call helper")
-    assert set(link(target, translate(target, text))[1]) - {"", "$a", "$d", "$x", "window", "code.o"} == {"f"}
+    assembly = translate(target, text)
+    names = {name for name in link(target, assembly)[1] if not name.startswith(("$", ".L", "__aeabi_unwind"))}
+    assert names - {"", "window", "code.o"} == {"f", "f.helper"} and assembly.count(".globl") == 1
 
 
 @each_target

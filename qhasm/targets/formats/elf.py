@@ -43,6 +43,9 @@ class Elf(ObjectFormat):
     def open_tables(self, after_code: bool) -> list[str]:
         return [".text" if after_code else ".section .rodata"]
 
+    def own_section(self, name: str, is_code: bool) -> list[str]:
+        return [f'.section .text.{name}, "ax", %progbits' if is_code else f'.section .rodata.{name}, "a", %progbits']
+
     def import_data(self, name: str) -> list[str]:
         # A shared library can reach a symbol relative to the program counter only if nothing can interpose it.
         return [f".hidden {name}"]
@@ -50,8 +53,8 @@ class Elf(ObjectFormat):
     def export_data(self, name: str) -> list[str]:
         return [f".globl {name}", f".hidden {name}", f"{name}:"]
 
-    def open_function(self, name: str) -> list[str]:
-        return [f".globl {name}", f".type {name}, %function", f"{name}:"]
+    def open_function(self, name: str, exported: bool = True) -> list[str]:
+        return [*[f".globl {name}"] * exported, f".type {name}, %function", f"{name}:"]
 
     def close_function(self, name: str) -> list[str]:
         return [f".size {name}, . - {name}"]
