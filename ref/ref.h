@@ -58,6 +58,9 @@ void qk_sha512_blocks_ref(uint64_t state[8], const uint8_t *m, size_t blocks);
  * X25519 as RFC 7748 has it: the scalar is clamped, and bit 255 of u is ignored. */
 void qk_x25519_scalarmult_ref(uint8_t out[32], const uint8_t scalar[32], const uint8_t u[32]);
 
+/* Eight of those, on strings that lie one after the other. Here `out` is one of the inputs, or overlaps neither. */
+void qk_x25519_eight_ref(uint8_t out[256], const uint8_t scalars[256], const uint8_t u[256]);
+
 /* scalar times the base point B of Ed25519, without clamping; bit 255 is ignored. `base` gives the point's encoding,
  * and `montgomery` its u coordinate, or 0 for the neutral point. */
 void qk_ed25519_base_ref(uint8_t encoded[32], const uint8_t scalar[32]);

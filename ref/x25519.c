@@ -56,3 +56,9 @@ void qk_x25519_scalarmult_ref(uint8_t out[32], const uint8_t scalar[32], const u
     ladder(out, scalar, u);
     wipe_frames(2048);
 }
+
+void qk_x25519_eight_ref(uint8_t out[256], const uint8_t scalars[256], const uint8_t u[256])
+{
+    for (size_t at = 0; at < 256; at += 32)
+        qk_x25519_scalarmult_ref(out + at, scalars + at, u + at);
+}

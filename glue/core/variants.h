@@ -116,18 +116,25 @@
 
 #define VARIANTS_qk_x25519_scalarmult(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
+
+#define VARIANTS_qk_x25519_eight(V, f, a) \
+    V(f, a, AMD64, avx512, QK_AVX512, 8, ALWAYS)
 
 #define VARIANTS_qk_ed25519_base(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_ed25519_montgomery(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_ed25519_combine(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 /* Every function above. */
@@ -137,6 +144,7 @@
     X(qk_chacha20poly1305_open) X(qk_secretbox_seal) X(qk_secretbox_open) X(qk_aes128_expand) X(qk_aes128_xor) \
     X(qk_ghash_expand) X(qk_ghash_absorb) X(qk_ghash_whole) X(qk_nh_chunks) X(qk_nh_blocks) X(qk_sha256_blocks) \
     X(qk_sha256_compress) X(qk_sha256_abreast) X(qk_sha256_hash32) X(qk_sha256_hash64) X(qk_sha256_chains) \
-    X(qk_sha512_blocks) X(qk_x25519_scalarmult) X(qk_ed25519_base) X(qk_ed25519_montgomery) X(qk_ed25519_combine)
+    X(qk_sha512_blocks) X(qk_x25519_scalarmult) X(qk_ed25519_base) X(qk_ed25519_montgomery) X(qk_ed25519_combine) \
+    X(qk_x25519_eight)
 
 #endif

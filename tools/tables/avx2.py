@@ -7,9 +7,10 @@ from tables.edwards import BASE, ORDER, D, P, divide, multiple, odd_multiples
 FOLDER = Path(__file__).parents[2] / "kernels" / "ed25519"
 
 
-def listing(comment: str, name: str, entries: list[list[int]]) -> str:
+def listing(comment: str, name: str, entries: list[list[int]], script: str = "avx2") -> str:
     rows = ("  [" + ",\n   ".join(f"{n % P:#066x}" for n in entry) + "]" for entry in entries)
-    return f"# Written by tools/tables/avx2.py.\n#\n# {comment}\n\nconst {name} = [\n" + ",\n".join(rows) + "]\n"
+    heading = f"# Written by tools/tables/{script}.py.\n#\n# {comment}\n\n"
+    return heading + f"const {name} = [\n" + ",\n".join(rows) + "]\n"
 
 
 def base_table() -> str:
