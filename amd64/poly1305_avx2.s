@@ -85,25 +85,25 @@ qk_poly1305_mac_avx2:
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
 
-	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	mov %rsi, %rsi                              /* next = m  (amd64-calls.qi:find_blocks+1) */
+	mov %rdx, %r8                               /* stop = len  (amd64-calls.qi:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (amd64-calls.qi:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (amd64-calls.qi:find_blocks+4) */
+	mov %rdx, %r9                               /* rest = len  (amd64-calls.qi:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (amd64-calls.qi:find_blocks+6) */
 	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
 	xor %r10d, %r10d                            /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
 
 /* Whole blocks in the integer unit */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
-	je .Ldone_2                                 /* goto done_2 if =  (avx2.q:absorb_blocks+3) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+2) */
+	je .Ldone_2                                 /* goto done_2 if =  (amd64-calls.qi:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %r10                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
-	je .Llast_2                                 /* goto last_2 if =  (avx2.q:absorb_blocks+7) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
+	je .Llast_2                                 /* goto last_2 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_2:
 	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -129,9 +129,9 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
-	jne .Lagain_2                               /* goto again_2 if !=  (avx2.q:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
+	jne .Lagain_2                               /* goto again_2 if !=  (amd64-calls.qi:absorb_blocks+12) */
 .Llast_2:
 	mov %r10, %r8                               /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -159,8 +159,8 @@ qk_poly1305_mac_avx2:
 .Ldone_2:
 
 /* The partial block */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
-	je .Ldone_3                                 /* goto done_3 if =  (avx2.q:absorb_rest+4) */
+	test %r9, %r9                               /* =? rest & rest  (amd64-calls.qi:absorb_rest+3) */
+	je .Ldone_3                                 /* goto done_3 if =  (amd64-calls.qi:absorb_rest+4) */
 
 /* The partial block / Load a partial block */
 	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
@@ -231,31 +231,31 @@ qk_poly1305_mac_avx2:
 	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+5) */
 	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:mac+19) */
-	xorl %esi, %esi                             /* return  (avx2.q:mac+19) */
-	xorl %edx, %edx                             /* return  (avx2.q:mac+19) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:mac+19) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:mac+19) */
-	xorl %eax, %eax                             /* return  (avx2.q:mac+19) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:mac+19) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:mac+19) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:mac+19) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:mac+19) */
-	addq $24, %rsp                              /* return  (avx2.q:mac+19) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64-calls.qi:mac+19) */
+	xorl %esi, %esi                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %edx, %edx                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %r8d, %r8d                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %r9d, %r9d                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %eax, %eax                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %r10d, %r10d                           /* return  (amd64-calls.qi:mac+19) */
+	xorl %r11d, %r11d                           /* return  (amd64-calls.qi:mac+19) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (amd64-calls.qi:mac+19) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (amd64-calls.qi:mac+19) */
+	addq $24, %rsp                              /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 40
-	popq %r15                                   /* return  (avx2.q:mac+19) */
+	popq %r15                                   /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:mac+19) */
+	popq %r14                                   /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:mac+19) */
+	popq %r13                                   /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:mac+19) */
+	popq %r12                                   /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	ret                                         /* return  (avx2.q:mac+19) */
+	ret                                         /* return  (amd64-calls.qi:mac+19) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -296,26 +296,26 @@ qk_poly1305_mac_avx2:
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
 
-	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (avx2.q:mac+5) */
-	movq %rcx, 32(%rsp)                         /* saved_key = key  (avx2.q:mac+6) */
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:mac+7) */
-	call .Lmake_weights                         /* call make_weights  (avx2.q:mac+8) */
+	mov %rsi, %rsi                              /* next = m  (amd64-calls.qi:find_blocks+1) */
+	mov %rdx, %r8                               /* stop = len  (amd64-calls.qi:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (amd64-calls.qi:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (amd64-calls.qi:find_blocks+4) */
+	mov %rdx, %r9                               /* rest = len  (amd64-calls.qi:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (amd64-calls.qi:find_blocks+6) */
+	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (amd64-calls.qi:mac+5) */
+	movq %rcx, 32(%rsp)                         /* saved_key = key  (amd64-calls.qi:mac+6) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (amd64-calls.qi:mac+7) */
+	call .Lmake_weights                         /* call make_weights  (avx2.q:make_table+1) */
 	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
 	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:mac+10) */
-	movq 24(%rsp), %rcx                         /* tag = saved_tag  (avx2.q:mac+11) */
-	movq 32(%rsp), %r8                          /* key = saved_key  (avx2.q:mac+12) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (amd64-calls.qi:mac+10) */
+	movq 24(%rsp), %rcx                         /* tag = saved_tag  (amd64-calls.qi:mac+11) */
+	movq 32(%rsp), %r8                          /* key = saved_key  (amd64-calls.qi:mac+12) */
 
 /* The partial block */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
-	je .Ldone_4                                 /* goto done_4 if =  (avx2.q:absorb_rest+4) */
+	test %r9, %r9                               /* =? rest & rest  (amd64-calls.qi:absorb_rest+3) */
+	je .Ldone_4                                 /* goto done_4 if =  (amd64-calls.qi:absorb_rest+4) */
 
 /* The partial block / Load a partial block */
 	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
@@ -386,71 +386,71 @@ qk_poly1305_mac_avx2:
 	movq %rdx, (%rcx)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+5) */
 	movq %rax, 8(%rcx)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:mac+19) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:mac+19) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:mac+19) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:mac+19) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:mac+19) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:mac+19) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:mac+19) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:mac+19) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:mac+19) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:mac+19) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:mac+19) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:mac+19) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:mac+19) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:mac+19) */
-	xorl %edi, %edi                             /* return  (avx2.q:mac+19) */
-	xorl %esi, %esi                             /* return  (avx2.q:mac+19) */
-	xorl %edx, %edx                             /* return  (avx2.q:mac+19) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:mac+19) */
-	xorl %eax, %eax                             /* return  (avx2.q:mac+19) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:mac+19) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:mac+19) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:mac+19) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:mac+19) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:mac+19) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:mac+19) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (amd64-calls.qi:mac+19) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (amd64-calls.qi:mac+19) */
+	xorl %edi, %edi                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %esi, %esi                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %edx, %edx                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %r9d, %r9d                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %eax, %eax                             /* return  (amd64-calls.qi:mac+19) */
+	xorl %r10d, %r10d                           /* return  (amd64-calls.qi:mac+19) */
+	xorl %r11d, %r11d                           /* return  (amd64-calls.qi:mac+19) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (amd64-calls.qi:mac+19) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (amd64-calls.qi:mac+19) */
+	movq 832(%rsp), %rsp                        /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:mac+19) */
+	popq %rbx                                   /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:mac+19) */
+	popq %r15                                   /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:mac+19) */
+	popq %r14                                   /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:mac+19) */
+	popq %r13                                   /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:mac+19) */
+	popq %r12                                   /* return  (amd64-calls.qi:mac+19) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:mac+19) */
-	ret                                         /* return  (avx2.q:mac+19) */
+	vzeroupper                                  /* return  (amd64-calls.qi:mac+19) */
+	ret                                         /* return  (amd64-calls.qi:mac+19) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_mac_avx2, . - qk_poly1305_mac_avx2
@@ -891,20 +891,20 @@ qk_poly1305_avx2.make_weights:
 qk_poly1305_avx2.absorb_by_table:
 .Labsorb_by_table:
 	.cfi_startproc
-	mov %r8, %r10                               /* first_chunk = stop  (avx2.q:absorb_by_table+2) */
-	sub %rsi, %r10                              /* first_chunk -= next  (avx2.q:absorb_by_table+3) */
-	and $127, %r10                              /* first_chunk &= 127  (avx2.q:absorb_by_table+4) */
-	add %rsi, %r10                              /* first_chunk += next  (avx2.q:absorb_by_table+5) */
+	mov %r8, %r10                               /* first_chunk = stop  (amd64-calls.qi:absorb_by_table+2) */
+	sub %rsi, %r10                              /* first_chunk -= next  (amd64-calls.qi:absorb_by_table+3) */
+	and $127, %r10                              /* first_chunk &= 127  (amd64-calls.qi:absorb_by_table+4) */
+	add %rsi, %r10                              /* first_chunk += next  (amd64-calls.qi:absorb_by_table+5) */
 
 /* Whole blocks in the integer unit */
-	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+2) */
-	je .Ldone                                   /* goto done if =  (avx2.q:absorb_blocks+3) */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (amd64-calls.qi:absorb_blocks+2) */
+	je .Ldone                                   /* goto done if =  (amd64-calls.qi:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
-	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+6) */
-	je .Llast                                   /* goto last if =  (avx2.q:absorb_blocks+7) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+5) */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (amd64-calls.qi:absorb_blocks+6) */
+	je .Llast                                   /* goto last if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain:
 	mov %rdi, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -930,9 +930,9 @@ qk_poly1305_avx2.absorb_by_table:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
-	cmp %r10, %rsi                              /* =? next - first_chunk  (avx2.q:absorb_blocks+11) */
-	jne .Lagain                                 /* goto again if !=  (avx2.q:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (amd64-calls.qi:absorb_blocks+11) */
+	jne .Lagain                                 /* goto again if !=  (amd64-calls.qi:absorb_blocks+12) */
 .Llast:
 	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1170,7 +1170,7 @@ qk_poly1305_avx2.absorb_by_table:
 	add %r13, %rdx                              /* carry? h0 += t  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	ret                                         /* return  (avx2.q:absorb_by_table+0) */
+	ret                                         /* return  (amd64-calls.qi:absorb_by_table+0) */
 	.cfi_endproc
 	.size qk_poly1305_avx2.absorb_by_table, . - qk_poly1305_avx2.absorb_by_table
 
@@ -1202,16 +1202,16 @@ qk_poly1305_aead_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
 	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_aead_avx2+0) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	mov %r8, %rax                               /* either = len  (avx2.q:qk_poly1305_aead_avx2+5) */
-	or %rdx, %rax                               /* either |= adlen  (avx2.q:qk_poly1305_aead_avx2+6) */
-	cmp $640, %rax                              /* unsigned<? either - 640  (avx2.q:qk_poly1305_aead_avx2+7) */
-	jae .Llong                                  /* goto long if !unsigned<  (avx2.q:qk_poly1305_aead_avx2+8) */
-	movq %rdi, 0(%rsp)                          /* saved_tag = tag  (avx2.q:aead+3) */
-	movq %r9, 8(%rsp)                           /* saved_key = key  (avx2.q:aead+3) */
-	movq %rsi, 16(%rsp)                         /* start[0] = ad  (avx2.q:aead+3) */
-	movq %rcx, 24(%rsp)                         /* start[1] = c  (avx2.q:aead+3) */
-	movq %rdx, 32(%rsp)                         /* length[0] = adlen  (avx2.q:aead+3) */
-	movq %r8, 40(%rsp)                          /* length[1] = len  (avx2.q:aead+3) */
+	mov %r8, %rax                               /* either = len  (amd64-calls.qi:aead+2) */
+	or %rdx, %rax                               /* either |= adlen  (amd64-calls.qi:aead+3) */
+	cmp $640, %rax                              /* unsigned<? either - 640  (amd64-calls.qi:aead+4) */
+	jae .Llong                                  /* goto long if !unsigned<  (amd64-calls.qi:aead+5) */
+	movq %rdi, 0(%rsp)                          /* saved_tag = tag  (amd64-calls.qi:aead_body+3) */
+	movq %r9, 8(%rsp)                           /* saved_key = key  (amd64-calls.qi:aead_body+3) */
+	movq %rsi, 16(%rsp)                         /* start[0] = ad  (amd64-calls.qi:aead_body+3) */
+	movq %rcx, 24(%rsp)                         /* start[1] = c  (amd64-calls.qi:aead_body+3) */
+	movq %rdx, 32(%rsp)                         /* length[0] = adlen  (amd64-calls.qi:aead_body+3) */
+	movq %r8, 40(%rsp)                          /* length[1] = len  (amd64-calls.qi:aead_body+3) */
 
 /* Clamp r */
 	movq (%r9), %rdi                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+3) */
@@ -1230,23 +1230,23 @@ qk_poly1305_aead_avx2:
 	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
 
 /* Part 1 of the message */
-	movq 16(%rsp), %rsi                         /* next = start[0]  (avx2.q:find_blocks+1) */
-	movq 32(%rsp), %r8                          /* stop = length[0]  (avx2.q:find_blocks+2) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
-	movq 32(%rsp), %r9                          /* rest = length[0]  (avx2.q:find_blocks+5) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	movq 16(%rsp), %rsi                         /* next = start[0]  (amd64-calls.qi:find_blocks+1) */
+	movq 32(%rsp), %r8                          /* stop = length[0]  (amd64-calls.qi:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (amd64-calls.qi:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (amd64-calls.qi:find_blocks+4) */
+	movq 32(%rsp), %r9                          /* rest = length[0]  (amd64-calls.qi:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (amd64-calls.qi:find_blocks+6) */
 
 /* Part 1 of the message / Whole blocks in the integer unit */
 .Lfew:
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
-	je .Ldone_5                                 /* goto done_5 if =  (avx2.q:absorb_blocks+3) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+2) */
+	je .Ldone_5                                 /* goto done_5 if =  (amd64-calls.qi:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
-	je .Llast_3                                 /* goto last_3 if =  (avx2.q:absorb_blocks+7) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
+	je .Llast_3                                 /* goto last_3 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_3:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1272,9 +1272,9 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
-	jne .Lagain_3                               /* goto again_3 if !=  (avx2.q:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
+	jne .Lagain_3                               /* goto again_3 if !=  (amd64-calls.qi:absorb_blocks+12) */
 .Llast_3:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1302,8 +1302,8 @@ qk_poly1305_aead_avx2:
 .Ldone_5:
 
 /* Part 1 of the message / The partial block */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
-	je .Ldone_6                                 /* goto done_6 if =  (avx2.q:absorb_rest+4) */
+	test %r9, %r9                               /* =? rest & rest  (amd64-calls.qi:absorb_rest+3) */
+	je .Ldone_6                                 /* goto done_6 if =  (amd64-calls.qi:absorb_rest+4) */
 
 /* Part 1 of the message / The partial block / Load a partial block */
 	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
@@ -1356,23 +1356,23 @@ qk_poly1305_aead_avx2:
 .Ldone_6:
 
 /* Part 2 of the message */
-	movq 24(%rsp), %rsi                         /* next = start[1]  (avx2.q:find_blocks+1) */
-	movq 40(%rsp), %r8                          /* stop = length[1]  (avx2.q:find_blocks+2) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
-	movq 40(%rsp), %r9                          /* rest = length[1]  (avx2.q:find_blocks+5) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
+	movq 24(%rsp), %rsi                         /* next = start[1]  (amd64-calls.qi:find_blocks+1) */
+	movq 40(%rsp), %r8                          /* stop = length[1]  (amd64-calls.qi:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (amd64-calls.qi:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (amd64-calls.qi:find_blocks+4) */
+	movq 40(%rsp), %r9                          /* rest = length[1]  (amd64-calls.qi:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (amd64-calls.qi:find_blocks+6) */
 
 /* Part 2 of the message / Whole blocks in the integer unit */
 .Lfew_2:
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
-	je .Ldone_7                                 /* goto done_7 if =  (avx2.q:absorb_blocks+3) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+2) */
+	je .Ldone_7                                 /* goto done_7 if =  (amd64-calls.qi:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
-	je .Llast_4                                 /* goto last_4 if =  (avx2.q:absorb_blocks+7) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
+	je .Llast_4                                 /* goto last_4 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_4:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1398,9 +1398,9 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
-	jne .Lagain_4                               /* goto again_4 if !=  (avx2.q:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
+	jne .Lagain_4                               /* goto again_4 if !=  (amd64-calls.qi:absorb_blocks+12) */
 .Llast_4:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1428,8 +1428,8 @@ qk_poly1305_aead_avx2:
 .Ldone_7:
 
 /* Part 2 of the message / The partial block */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
-	je .Ldone_8                                 /* goto done_8 if =  (avx2.q:absorb_rest+4) */
+	test %r9, %r9                               /* =? rest & rest  (amd64-calls.qi:absorb_rest+3) */
+	je .Ldone_8                                 /* goto done_8 if =  (amd64-calls.qi:absorb_rest+4) */
 
 /* Part 2 of the message / The partial block / Load a partial block */
 	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
@@ -1508,8 +1508,8 @@ qk_poly1305_aead_avx2:
 	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	movq 0(%rsp), %rsi                          /* tag = saved_tag  (avx2.q:aead+26) */
-	movq 8(%rsp), %r9                           /* key = saved_key  (avx2.q:aead+27) */
+	movq 0(%rsp), %rsi                          /* tag = saved_tag  (amd64-calls.qi:aead_body+26) */
+	movq 8(%rsp), %r9                           /* key = saved_key  (amd64-calls.qi:aead_body+27) */
 
 /* The lengths, and the tag / Write the tag / Reduce h fully */
 	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
@@ -1528,44 +1528,44 @@ qk_poly1305_aead_avx2:
 	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+5) */
 	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:aead+29) */
-	xorl %edi, %edi                             /* return  (avx2.q:aead+29) */
-	xorl %edx, %edx                             /* return  (avx2.q:aead+29) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:aead+29) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:aead+29) */
-	xorl %eax, %eax                             /* return  (avx2.q:aead+29) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:aead+29) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:aead+29) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (avx2.q:aead+29) */
-	vmovq %xmm0, 64(%rsp)                       /* return  (avx2.q:aead+29) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:aead+29) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %edi, %edi                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %edx, %edx                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %ecx, %ecx                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %r8d, %r8d                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %eax, %eax                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %r10d, %r10d                           /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %r11d, %r11d                           /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (amd64-calls.qi:aead_body+29) */
+	vmovq %xmm0, 64(%rsp)                       /* return  (amd64-calls.qi:aead_body+29) */
+	movq 832(%rsp), %rsp                        /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:aead+29) */
+	popq %rbx                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:aead+29) */
+	popq %r15                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:aead+29) */
+	popq %r14                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:aead+29) */
+	popq %r13                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:aead+29) */
+	popq %r12                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:aead+29) */
-	ret                                         /* return  (avx2.q:aead+29) */
+	vzeroupper                                  /* return  (amd64-calls.qi:aead_body+29) */
+	ret                                         /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_restore_state
 
 .Llong:
-	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (avx2.q:aead+3) */
-	movq %r9, 32(%rsp)                          /* saved_key = key  (avx2.q:aead+3) */
-	movq %rsi, 40(%rsp)                         /* start[0] = ad  (avx2.q:aead+3) */
-	movq %rcx, 48(%rsp)                         /* start[1] = c  (avx2.q:aead+3) */
-	movq %rdx, 56(%rsp)                         /* length[0] = adlen  (avx2.q:aead+3) */
-	movq %r8, 64(%rsp)                          /* length[1] = len  (avx2.q:aead+3) */
+	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (amd64-calls.qi:aead_body+3) */
+	movq %r9, 32(%rsp)                          /* saved_key = key  (amd64-calls.qi:aead_body+3) */
+	movq %rsi, 40(%rsp)                         /* start[0] = ad  (amd64-calls.qi:aead_body+3) */
+	movq %rcx, 48(%rsp)                         /* start[1] = c  (amd64-calls.qi:aead_body+3) */
+	movq %rdx, 56(%rsp)                         /* length[0] = adlen  (amd64-calls.qi:aead_body+3) */
+	movq %r8, 64(%rsp)                          /* length[1] = len  (amd64-calls.qi:aead_body+3) */
 
 /* Clamp r */
 	movq (%r9), %rdi                            /* low = mem64[key]  (amd64-scalar.qi:clamp_r+3) */
@@ -1579,33 +1579,33 @@ qk_poly1305_aead_avx2:
 	add %rdi, %rsi                              /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %rsi, 16(%rsp)                         /* s1 = high  (amd64-scalar.qi:keep_r+7) */
 
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:aead+7) */
-	call .Lmake_weights                         /* call make_weights  (avx2.q:aead+8) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (amd64-calls.qi:aead_body+7) */
+	call .Lmake_weights                         /* call make_weights  (avx2.q:make_table+1) */
 	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:clear_h+1) */
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:clear_h+2) */
 	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:clear_h+3) */
 
 /* Part 1 of the message */
-	movq 40(%rsp), %rsi                         /* next = start[0]  (avx2.q:find_blocks+1) */
-	movq 56(%rsp), %r8                          /* stop = length[0]  (avx2.q:find_blocks+2) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
-	movq 56(%rsp), %r9                          /* rest = length[0]  (avx2.q:find_blocks+5) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	cmpq $128, 56(%rsp)                         /* unsigned<? length[0] - 128  (avx2.q:aead+15) */
-	jb .Lfew_3                                  /* goto few_3 if unsigned<  (avx2.q:aead+16) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:aead+17) */
+	movq 40(%rsp), %rsi                         /* next = start[0]  (amd64-calls.qi:find_blocks+1) */
+	movq 56(%rsp), %r8                          /* stop = length[0]  (amd64-calls.qi:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (amd64-calls.qi:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (amd64-calls.qi:find_blocks+4) */
+	movq 56(%rsp), %r9                          /* rest = length[0]  (amd64-calls.qi:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (amd64-calls.qi:find_blocks+6) */
+	cmpq $128, 56(%rsp)                         /* unsigned<? length[0] - 128  (amd64-calls.qi:aead_body+15) */
+	jb .Lfew_3                                  /* goto few_3 if unsigned<  (amd64-calls.qi:aead_body+16) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (amd64-calls.qi:aead_body+17) */
 
 /* Part 1 of the message / Whole blocks in the integer unit */
 .Lfew_3:
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
-	je .Ldone_9                                 /* goto done_9 if =  (avx2.q:absorb_blocks+3) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+2) */
+	je .Ldone_9                                 /* goto done_9 if =  (amd64-calls.qi:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
-	je .Llast_5                                 /* goto last_5 if =  (avx2.q:absorb_blocks+7) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
+	je .Llast_5                                 /* goto last_5 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_5:
 	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1631,9 +1631,9 @@ qk_poly1305_aead_avx2:
 	add %r10, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r12, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
-	jne .Lagain_5                               /* goto again_5 if !=  (avx2.q:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
+	jne .Lagain_5                               /* goto again_5 if !=  (amd64-calls.qi:absorb_blocks+12) */
 .Llast_5:
 	mov %rdi, %r8                               /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1661,8 +1661,8 @@ qk_poly1305_aead_avx2:
 .Ldone_9:
 
 /* Part 1 of the message / The partial block */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
-	je .Ldone_10                                /* goto done_10 if =  (avx2.q:absorb_rest+4) */
+	test %r9, %r9                               /* =? rest & rest  (amd64-calls.qi:absorb_rest+3) */
+	je .Ldone_10                                /* goto done_10 if =  (amd64-calls.qi:absorb_rest+4) */
 
 /* Part 1 of the message / The partial block / Load a partial block */
 	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
@@ -1715,26 +1715,26 @@ qk_poly1305_aead_avx2:
 .Ldone_10:
 
 /* Part 2 of the message */
-	movq 48(%rsp), %rsi                         /* next = start[1]  (avx2.q:find_blocks+1) */
-	movq 64(%rsp), %r8                          /* stop = length[1]  (avx2.q:find_blocks+2) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
-	movq 64(%rsp), %r9                          /* rest = length[1]  (avx2.q:find_blocks+5) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	cmpq $128, 64(%rsp)                         /* unsigned<? length[1] - 128  (avx2.q:aead+15) */
-	jb .Lfew_4                                  /* goto few_4 if unsigned<  (avx2.q:aead+16) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:aead+17) */
+	movq 48(%rsp), %rsi                         /* next = start[1]  (amd64-calls.qi:find_blocks+1) */
+	movq 64(%rsp), %r8                          /* stop = length[1]  (amd64-calls.qi:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (amd64-calls.qi:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (amd64-calls.qi:find_blocks+4) */
+	movq 64(%rsp), %r9                          /* rest = length[1]  (amd64-calls.qi:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (amd64-calls.qi:find_blocks+6) */
+	cmpq $128, 64(%rsp)                         /* unsigned<? length[1] - 128  (amd64-calls.qi:aead_body+15) */
+	jb .Lfew_4                                  /* goto few_4 if unsigned<  (amd64-calls.qi:aead_body+16) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (amd64-calls.qi:aead_body+17) */
 
 /* Part 2 of the message / Whole blocks in the integer unit */
 .Lfew_4:
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+2) */
-	je .Ldone_11                                /* goto done_11 if =  (avx2.q:absorb_blocks+3) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+2) */
+	je .Ldone_11                                /* goto done_11 if =  (amd64-calls.qi:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %rax                           /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+6) */
-	je .Llast_6                                 /* goto last_6 if =  (avx2.q:absorb_blocks+7) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+5) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
+	je .Llast_6                                 /* goto last_6 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_6:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1760,9 +1760,9 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2.q:absorb_blocks+11) */
-	jne .Lagain_6                               /* goto again_6 if !=  (avx2.q:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
+	jne .Lagain_6                               /* goto again_6 if !=  (amd64-calls.qi:absorb_blocks+12) */
 .Llast_6:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r8, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1790,8 +1790,8 @@ qk_poly1305_aead_avx2:
 .Ldone_11:
 
 /* Part 2 of the message / The partial block */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
-	je .Ldone_12                                /* goto done_12 if =  (avx2.q:absorb_rest+4) */
+	test %r9, %r9                               /* =? rest & rest  (amd64-calls.qi:absorb_rest+3) */
+	je .Ldone_12                                /* goto done_12 if =  (amd64-calls.qi:absorb_rest+4) */
 
 /* Part 2 of the message / The partial block / Load a partial block */
 	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
@@ -1870,8 +1870,8 @@ qk_poly1305_aead_avx2:
 	add %rsi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	movq 24(%rsp), %rsi                         /* tag = saved_tag  (avx2.q:aead+26) */
-	movq 32(%rsp), %r9                          /* key = saved_key  (avx2.q:aead+27) */
+	movq 24(%rsp), %rsi                         /* tag = saved_tag  (amd64-calls.qi:aead_body+26) */
+	movq 32(%rsp), %r9                          /* key = saved_key  (amd64-calls.qi:aead_body+27) */
 
 /* The lengths, and the tag / Write the tag / Reduce h fully */
 	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
@@ -1890,72 +1890,72 @@ qk_poly1305_aead_avx2:
 	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:write_tag+5) */
 	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:write_tag+6) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:aead+29) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:aead+29) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:aead+29) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:aead+29) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:aead+29) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:aead+29) */
-	xorl %edi, %edi                             /* return  (avx2.q:aead+29) */
-	xorl %edx, %edx                             /* return  (avx2.q:aead+29) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:aead+29) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:aead+29) */
-	xorl %eax, %eax                             /* return  (avx2.q:aead+29) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:aead+29) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:aead+29) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:aead+29) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:aead+29) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:aead+29) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:aead+29) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (amd64-calls.qi:aead_body+29) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %edi, %edi                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %edx, %edx                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %ecx, %ecx                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %r8d, %r8d                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %eax, %eax                             /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %r10d, %r10d                           /* return  (amd64-calls.qi:aead_body+29) */
+	xorl %r11d, %r11d                           /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (amd64-calls.qi:aead_body+29) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (amd64-calls.qi:aead_body+29) */
+	movq 832(%rsp), %rsp                        /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:aead+29) */
+	popq %rbx                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:aead+29) */
+	popq %r15                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:aead+29) */
+	popq %r14                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:aead+29) */
+	popq %r13                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:aead+29) */
+	popq %r12                                   /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:aead+29) */
-	ret                                         /* return  (avx2.q:aead+29) */
+	vzeroupper                                  /* return  (amd64-calls.qi:aead_body+29) */
+	ret                                         /* return  (amd64-calls.qi:aead_body+29) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_aead_avx2, . - qk_poly1305_aead_avx2
@@ -2068,34 +2068,34 @@ qk_poly1305_absorb_avx2:
 	.cfi_offset %r13, -24
 	subq $40, %rsp                              /* entry  (avx2.q:qk_poly1305_absorb_avx2+0) */
 	.cfi_def_cfa_offset 64
-	movq %rdi, 0(%rsp)                          /* saved_h = h  (avx2.q:absorb+5) */
-	movq 704(%rcx), %r8                         /* low = mem64[powers + 704]  (avx2.q:absorb+6) */
-	movq 712(%rcx), %rcx                        /* high = mem64[powers + 712]  (avx2.q:absorb+7) */
+	movq %rdi, 0(%rsp)                          /* saved_h = h  (amd64-calls.qi:absorb+5) */
+	movq 704(%rcx), %r8                         /* low = mem64[powers + 704]  (amd64-calls.qi:absorb+6) */
+	movq 712(%rcx), %rcx                        /* high = mem64[powers + 712]  (amd64-calls.qi:absorb+7) */
 	movq %r8, 8(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
 	movq %rcx, 16(%rsp)                         /* r1 = high  (amd64-scalar.qi:keep_r+3) */
 	mov %rcx, %r8                               /* quarter = high  (amd64-scalar.qi:keep_r+4) */
 	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
 	add %r8, %rcx                               /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %rcx, 24(%rsp)                         /* s1 = high  (amd64-scalar.qi:keep_r+7) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
-	mov %rdx, %rcx                              /* stop = len  (avx2.q:find_blocks+2) */
-	and $-16, %rcx                              /* stop &= -16  (avx2.q:find_blocks+3) */
-	add %rsi, %rcx                              /* stop += next  (avx2.q:find_blocks+4) */
-	mov %rdx, %r8                               /* rest = len  (avx2.q:find_blocks+5) */
-	and $15, %r8                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+20) */
-	movq 8(%rdi), %r9                           /* h1 = mem64[h + 8]  (avx2.q:absorb+21) */
-	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+22) */
+	mov %rsi, %rsi                              /* next = m  (amd64-calls.qi:find_blocks+1) */
+	mov %rdx, %rcx                              /* stop = len  (amd64-calls.qi:find_blocks+2) */
+	and $-16, %rcx                              /* stop &= -16  (amd64-calls.qi:find_blocks+3) */
+	add %rsi, %rcx                              /* stop += next  (amd64-calls.qi:find_blocks+4) */
+	mov %rdx, %r8                               /* rest = len  (amd64-calls.qi:find_blocks+5) */
+	and $15, %r8                                /* rest &= 15  (amd64-calls.qi:find_blocks+6) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (amd64-calls.qi:absorb+20) */
+	movq 8(%rdi), %r9                           /* h1 = mem64[h + 8]  (amd64-calls.qi:absorb+21) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (amd64-calls.qi:absorb+22) */
 
 /* Whole blocks in the integer unit */
-	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+2) */
-	je .Ldone_13                                /* goto done_13 if =  (avx2.q:absorb_blocks+3) */
+	cmp %rcx, %rsi                              /* =? next - stop  (amd64-calls.qi:absorb_blocks+2) */
+	je .Ldone_13                                /* goto done_13 if =  (amd64-calls.qi:absorb_blocks+3) */
 	add (%rsi), %rdx                            /* carry? h0 += mem64[next]  (amd64-scalar.qi:add_block+1) */
 	adc 8(%rsi), %r9                            /* carry? h1 += mem64[next + 8] + carry  (amd64-scalar.qi:add_block+2) */
 	adc $1, %rdi                                /* h2 += 1 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+5) */
-	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+6) */
-	je .Llast_7                                 /* goto last_7 if =  (avx2.q:absorb_blocks+7) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+5) */
+	cmp %rcx, %rsi                              /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
+	je .Llast_7                                 /* goto last_7 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_7:
 	mov %rdi, %rax                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -2121,9 +2121,9 @@ qk_poly1305_absorb_avx2:
 	add %rax, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %r9                               /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (avx2.q:absorb_blocks+10) */
-	cmp %rcx, %rsi                              /* =? next - stop  (avx2.q:absorb_blocks+11) */
-	jne .Lagain_7                               /* goto again_7 if !=  (avx2.q:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
+	cmp %rcx, %rsi                              /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
+	jne .Lagain_7                               /* goto again_7 if !=  (amd64-calls.qi:absorb_blocks+12) */
 .Llast_7:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %rax, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -2151,8 +2151,8 @@ qk_poly1305_absorb_avx2:
 .Ldone_13:
 
 /* The partial block */
-	test %r8, %r8                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
-	je .Ldone_14                                /* goto done_14 if =  (avx2.q:absorb_rest+4) */
+	test %r8, %r8                               /* =? rest & rest  (amd64-calls.qi:absorb_rest+3) */
+	je .Ldone_14                                /* goto done_14 if =  (amd64-calls.qi:absorb_rest+4) */
 
 /* The partial block / Load a partial block */
 	cmp $8, %r8                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
@@ -2219,32 +2219,32 @@ qk_poly1305_absorb_avx2:
 	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
 	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
 
-	movq 0(%rsp), %rsi                          /* h = saved_h  (avx2.q:absorb+30) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+31) */
-	vpinsrq $1, %r9, %xmm0, %xmm0               /* both[1] = h1  (avx2.q:absorb+32) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+33) */
-	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+34) */
+	movq 0(%rsp), %rsi                          /* h = saved_h  (amd64-calls.qi:absorb+30) */
+	vmovq %rdx, %xmm0                           /* both = h0  (amd64-calls.qi:absorb+31) */
+	vpinsrq $1, %r9, %xmm0, %xmm0               /* both[1] = h1  (amd64-calls.qi:absorb+32) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (amd64-calls.qi:absorb+33) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (amd64-calls.qi:absorb+34) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+35) */
-	xorl %edi, %edi                             /* return  (avx2.q:absorb+35) */
-	xorl %edx, %edx                             /* return  (avx2.q:absorb+35) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+35) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+35) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+35) */
-	xorl %eax, %eax                             /* return  (avx2.q:absorb+35) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+35) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+35) */
-	vmovups %xmm0, 8(%rsp)                      /* return  (avx2.q:absorb+35) */
-	vmovq %xmm0, 24(%rsp)                       /* return  (avx2.q:absorb+35) */
-	addq $40, %rsp                              /* return  (avx2.q:absorb+35) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64-calls.qi:absorb+35) */
+	xorl %edi, %edi                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %edx, %edx                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %ecx, %ecx                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r8d, %r8d                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r9d, %r9d                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %eax, %eax                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r10d, %r10d                           /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r11d, %r11d                           /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %xmm0, 8(%rsp)                      /* return  (amd64-calls.qi:absorb+35) */
+	vmovq %xmm0, 24(%rsp)                       /* return  (amd64-calls.qi:absorb+35) */
+	addq $40, %rsp                              /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 24
-	popq %r13                                   /* return  (avx2.q:absorb+35) */
+	popq %r13                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:absorb+35) */
+	popq %r12                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	ret                                         /* return  (avx2.q:absorb+35) */
+	ret                                         /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -2272,9 +2272,9 @@ qk_poly1305_absorb_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
 	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_absorb_avx2+7) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:absorb+5) */
-	movq 704(%rcx), %r8                         /* low = mem64[powers + 704]  (avx2.q:absorb+6) */
-	movq 712(%rcx), %r9                         /* high = mem64[powers + 712]  (avx2.q:absorb+7) */
+	movq %rdi, 24(%rsp)                         /* saved_h = h  (amd64-calls.qi:absorb+5) */
+	movq 704(%rcx), %r8                         /* low = mem64[powers + 704]  (amd64-calls.qi:absorb+6) */
+	movq 712(%rcx), %r9                         /* high = mem64[powers + 712]  (amd64-calls.qi:absorb+7) */
 	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
 	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:keep_r+3) */
 	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:keep_r+4) */
@@ -2283,67 +2283,67 @@ qk_poly1305_absorb_avx2:
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
 
 /* Copy the table to the frame */
-	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[powers + 0]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + 0] = t  (avx2.q:absorb+13) */
-	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[powers + 32]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + 32] = t  (avx2.q:absorb+13) */
-	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[powers + 64]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + 64] = t  (avx2.q:absorb+13) */
-	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[powers + 96]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + 96] = t  (avx2.q:absorb+13) */
-	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[powers + 128]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + 128] = t  (avx2.q:absorb+13) */
-	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[powers + 160]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + 160] = t  (avx2.q:absorb+13) */
-	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[powers + 192]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + 192] = t  (avx2.q:absorb+13) */
-	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[powers + 224]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + 224] = t  (avx2.q:absorb+13) */
-	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[powers + 256]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + 256] = t  (avx2.q:absorb+13) */
-	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[powers + 288]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + 288] = t  (avx2.q:absorb+13) */
-	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[powers + 320]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + 320] = t  (avx2.q:absorb+13) */
-	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[powers + 352]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + 352] = t  (avx2.q:absorb+13) */
-	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[powers + 384]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + 384] = t  (avx2.q:absorb+13) */
-	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[powers + 416]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + 416] = t  (avx2.q:absorb+13) */
-	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[powers + 448]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + 448] = t  (avx2.q:absorb+13) */
-	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[powers + 480]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + 480] = t  (avx2.q:absorb+13) */
-	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[powers + 512]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + 512] = t  (avx2.q:absorb+13) */
-	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[powers + 544]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + 544] = t  (avx2.q:absorb+13) */
-	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[powers + 576]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + 576] = t  (avx2.q:absorb+13) */
-	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[powers + 608]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + 608] = t  (avx2.q:absorb+13) */
-	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[powers + 640]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + 640] = t  (avx2.q:absorb+13) */
-	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[powers + 672]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + 672] = t  (avx2.q:absorb+13) */
-	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[powers + 704]  (avx2.q:absorb+12) */
-	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + 704] = t  (avx2.q:absorb+13) */
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:absorb+15) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+20) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:absorb+21) */
-	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+22) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:absorb+24) */
+	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[powers + 0]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + 0] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[powers + 32]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + 32] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[powers + 64]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + 64] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[powers + 96]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + 96] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[powers + 128]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + 128] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[powers + 160]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + 160] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[powers + 192]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + 192] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[powers + 224]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + 224] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[powers + 256]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + 256] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[powers + 288]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + 288] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[powers + 320]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + 320] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[powers + 352]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + 352] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[powers + 384]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + 384] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[powers + 416]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + 416] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[powers + 448]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + 448] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[powers + 480]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + 480] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[powers + 512]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + 512] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[powers + 544]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + 544] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[powers + 576]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + 576] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[powers + 608]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + 608] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[powers + 640]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + 640] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[powers + 672]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + 672] = t  (amd64-calls.qi:absorb+13) */
+	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[powers + 704]  (amd64-calls.qi:absorb+12) */
+	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + 704] = t  (amd64-calls.qi:absorb+13) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (amd64-calls.qi:absorb+15) */
+	mov %rsi, %rsi                              /* next = m  (amd64-calls.qi:find_blocks+1) */
+	mov %rdx, %r8                               /* stop = len  (amd64-calls.qi:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (amd64-calls.qi:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (amd64-calls.qi:find_blocks+4) */
+	mov %rdx, %r9                               /* rest = len  (amd64-calls.qi:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (amd64-calls.qi:find_blocks+6) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (amd64-calls.qi:absorb+20) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (amd64-calls.qi:absorb+21) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (amd64-calls.qi:absorb+22) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (amd64-calls.qi:absorb+24) */
 
 /* Copy the table to the frame / The partial block */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
-	je .Ldone_15                                /* goto done_15 if =  (avx2.q:absorb_rest+4) */
+	test %r9, %r9                               /* =? rest & rest  (amd64-calls.qi:absorb_rest+3) */
+	je .Ldone_15                                /* goto done_15 if =  (amd64-calls.qi:absorb_rest+4) */
 
 /* Copy the table to the frame / The partial block / Load a partial block */
 	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
@@ -2411,78 +2411,78 @@ qk_poly1305_absorb_avx2:
 	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
 
 /* Copy the table to the frame */
-	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:absorb+30) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+31) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:absorb+32) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+33) */
-	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+34) */
+	movq 24(%rsp), %rsi                         /* h = saved_h  (amd64-calls.qi:absorb+30) */
+	vmovq %rdx, %xmm0                           /* both = h0  (amd64-calls.qi:absorb+31) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (amd64-calls.qi:absorb+32) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (amd64-calls.qi:absorb+33) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (amd64-calls.qi:absorb+34) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:absorb+35) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:absorb+35) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:absorb+35) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:absorb+35) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:absorb+35) */
-	xorl %edi, %edi                             /* return  (avx2.q:absorb+35) */
-	xorl %edx, %edx                             /* return  (avx2.q:absorb+35) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+35) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+35) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+35) */
-	xorl %eax, %eax                             /* return  (avx2.q:absorb+35) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+35) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+35) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:absorb+35) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:absorb+35) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:absorb+35) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:absorb+35) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (amd64-calls.qi:absorb+35) */
+	xorl %edi, %edi                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %edx, %edx                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %ecx, %ecx                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r8d, %r8d                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r9d, %r9d                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %eax, %eax                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r10d, %r10d                           /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r11d, %r11d                           /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (amd64-calls.qi:absorb+35) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (amd64-calls.qi:absorb+35) */
+	movq 832(%rsp), %rsp                        /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:absorb+35) */
+	popq %rbx                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:absorb+35) */
+	popq %r15                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:absorb+35) */
+	popq %r14                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:absorb+35) */
+	popq %r13                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:absorb+35) */
+	popq %r12                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:absorb+35) */
-	ret                                         /* return  (avx2.q:absorb+35) */
+	vzeroupper                                  /* return  (amd64-calls.qi:absorb+35) */
+	ret                                         /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -2510,30 +2510,30 @@ qk_poly1305_absorb_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
 	movq %r11, 832(%rsp)                        /* entry  (avx2.q:qk_poly1305_absorb_avx2+9) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:absorb+5) */
-	movq 704(%rcx), %r8                         /* low = mem64[powers + 704]  (avx2.q:absorb+6) */
-	movq 712(%rcx), %r9                         /* high = mem64[powers + 712]  (avx2.q:absorb+7) */
+	movq %rdi, 24(%rsp)                         /* saved_h = h  (amd64-calls.qi:absorb+5) */
+	movq 704(%rcx), %r8                         /* low = mem64[powers + 704]  (amd64-calls.qi:absorb+6) */
+	movq 712(%rcx), %r9                         /* high = mem64[powers + 712]  (amd64-calls.qi:absorb+7) */
 	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:keep_r+2) */
 	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:keep_r+3) */
 	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:keep_r+4) */
 	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:keep_r+5) */
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:keep_r+6) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:keep_r+7) */
-	mov %rcx, %rcx                              /* weights = powers  (avx2.q:absorb+17) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:find_blocks+1) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:find_blocks+2) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:find_blocks+3) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:find_blocks+4) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:find_blocks+5) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:find_blocks+6) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:absorb+20) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:absorb+21) */
-	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:absorb+22) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:absorb+24) */
+	mov %rcx, %rcx                              /* weights = powers  (amd64-calls.qi:absorb+17) */
+	mov %rsi, %rsi                              /* next = m  (amd64-calls.qi:find_blocks+1) */
+	mov %rdx, %r8                               /* stop = len  (amd64-calls.qi:find_blocks+2) */
+	and $-16, %r8                               /* stop &= -16  (amd64-calls.qi:find_blocks+3) */
+	add %rsi, %r8                               /* stop += next  (amd64-calls.qi:find_blocks+4) */
+	mov %rdx, %r9                               /* rest = len  (amd64-calls.qi:find_blocks+5) */
+	and $15, %r9                                /* rest &= 15  (amd64-calls.qi:find_blocks+6) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (amd64-calls.qi:absorb+20) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (amd64-calls.qi:absorb+21) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (amd64-calls.qi:absorb+22) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (amd64-calls.qi:absorb+24) */
 
 /* The partial block */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:absorb_rest+3) */
-	je .Ldone_16                                /* goto done_16 if =  (avx2.q:absorb_rest+4) */
+	test %r9, %r9                               /* =? rest & rest  (amd64-calls.qi:absorb_rest+3) */
+	je .Ldone_16                                /* goto done_16 if =  (amd64-calls.qi:absorb_rest+4) */
 
 /* The partial block / Load a partial block */
 	cmp $8, %r9                                 /* unsigned<? rest - 8  (amd64-scalar.qi:load_partial+3) */
@@ -2600,55 +2600,55 @@ qk_poly1305_absorb_avx2:
 	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
 	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
 
-	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:absorb+30) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:absorb+31) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:absorb+32) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:absorb+33) */
-	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:absorb+34) */
+	movq 24(%rsp), %rsi                         /* h = saved_h  (amd64-calls.qi:absorb+30) */
+	vmovq %rdx, %xmm0                           /* both = h0  (amd64-calls.qi:absorb+31) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (amd64-calls.qi:absorb+32) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (amd64-calls.qi:absorb+33) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (amd64-calls.qi:absorb+34) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:absorb+35) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:absorb+35) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:absorb+35) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:absorb+35) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:absorb+35) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:absorb+35) */
-	xorl %edi, %edi                             /* return  (avx2.q:absorb+35) */
-	xorl %edx, %edx                             /* return  (avx2.q:absorb+35) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:absorb+35) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:absorb+35) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:absorb+35) */
-	xorl %eax, %eax                             /* return  (avx2.q:absorb+35) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:absorb+35) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:absorb+35) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:absorb+35) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:absorb+35) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:absorb+35) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (amd64-calls.qi:absorb+35) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (amd64-calls.qi:absorb+35) */
+	xorl %edi, %edi                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %edx, %edx                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %ecx, %ecx                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r8d, %r8d                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r9d, %r9d                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %eax, %eax                             /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r10d, %r10d                           /* return  (amd64-calls.qi:absorb+35) */
+	xorl %r11d, %r11d                           /* return  (amd64-calls.qi:absorb+35) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (amd64-calls.qi:absorb+35) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (amd64-calls.qi:absorb+35) */
+	movq 832(%rsp), %rsp                        /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:absorb+35) */
+	popq %rbx                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:absorb+35) */
+	popq %r15                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:absorb+35) */
+	popq %r14                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:absorb+35) */
+	popq %r13                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:absorb+35) */
+	popq %r12                                   /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:absorb+35) */
-	ret                                         /* return  (avx2.q:absorb+35) */
+	vzeroupper                                  /* return  (amd64-calls.qi:absorb+35) */
+	ret                                         /* return  (amd64-calls.qi:absorb+35) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_absorb_avx2, . - qk_poly1305_absorb_avx2
