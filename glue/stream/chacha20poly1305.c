@@ -68,9 +68,8 @@ INLINE int unseal_fused(uint8_t *m, const uint8_t *c, size_t len, const uint8_t 
     return result;
 }
 
-/* Cipher and MAC take turns, so opening checks the tag before it writes. The cipher's first pass makes four blocks:
- * the MAC key and the head of the message, which waits in a buffer. */
-enum { HEAD_BLOCKS = 4, HEAD_BYTES = 64 * HEAD_BLOCKS - 64 };
+/* Cipher and MAC take turns, so opening checks the tag before it writes. The head of the message waits in a buffer. */
+enum { HEAD_BYTES = 64 * HEAD_BLOCKS - 64 };
 
 INLINE void packet(uint8_t *out, const uint8_t *in, size_t len, const uint8_t nonce[12], const uint8_t key[32],
                    uint8_t mac_key[32])

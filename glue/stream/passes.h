@@ -2,6 +2,13 @@
  * the two kernels. PASSES(seal, ...) then calls its seal_fused or its seal_in_turns. */
 #include "glue/core/kernels.h"
 
+/* What the cipher's first pass makes, when the two take turns to open: the MAC key and the head of the message. */
+#ifdef QK_AMD64
+enum { HEAD_BLOCKS = 32 };
+#else
+enum { HEAD_BLOCKS = 4 };
+#endif
+
 #define EXPANDED(macro, name) macro(name)
 
 #if !EXPANDED(HAS_KERNEL, FUSED)

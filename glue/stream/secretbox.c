@@ -31,9 +31,8 @@ INLINE int unseal_fused(uint8_t *m, const uint8_t *c, size_t len, const uint8_t 
     return -1;
 }
 
-/* Cipher and MAC take turns, so opening checks the tag before it writes. The cipher's first pass makes four blocks:
- * the MAC key and the head of the message, which waits in a buffer. */
-enum { HEAD_BLOCKS = 4, HEAD_BYTES = 64 * HEAD_BLOCKS - 32 };
+/* Cipher and MAC take turns, so opening checks the tag before it writes. The head of the message waits in a buffer. */
+enum { HEAD_BYTES = 64 * HEAD_BLOCKS - 32 };
 
 INLINE void seal_in_turns(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t nonce[8],
                           const uint8_t subkey[32])
