@@ -126,6 +126,7 @@
 
 #define VARIANTS_qk_x25519_scalarmult(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
