@@ -81,12 +81,14 @@
 
 #define VARIANTS_qk_aes128_expand(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, AMD64, avx512, QK_AVX512 | QK_VAES, 1, ALWAYS) \
     V(f, a, AMD64, vaes, QK_VAES, 1, ALWAYS) \
     V(f, a, AMD64, aesni, QK_AES, 1, ALWAYS)
 #define VARIANTS_qk_aes128_xor(V, f, a) VARIANTS_qk_aes128_expand(V, f, a)
 
 #define VARIANTS_qk_ghash_expand(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, AMD64, avx512, QK_AVX512 | QK_VAES, 1, ALWAYS) \
     V(f, a, AMD64, vpclmul, QK_VAES, 1, ALWAYS) \
     V(f, a, AMD64, pclmul, QK_AES, 1, ALWAYS)
 #define VARIANTS_qk_ghash_absorb(V, f, a) VARIANTS_qk_ghash_expand(V, f, a)
@@ -96,10 +98,12 @@
 
 #define VARIANTS_qk_nh_chunks(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_nh_blocks(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 /* SHA-2. For a batch, `when` gets the count alone. */
